@@ -1,0 +1,26 @@
+import type { Query } from "../index/query.ts";
+import type { XNode } from "../model/nodes/node.ts";
+import type { NodeTable } from "../model/nodes/table.ts";
+import type { Transaction } from "./transaction.ts";
+
+/** Document nodes in document order, read only as they are asked for. */
+export interface DocumentCursor {
+  /** Moves to the next document, or returns false at the end. */
+  next(): boolean;
+  readonly table: NodeTable;
+  readonly row: number;
+}
+
+/** What a statement sees of its database. */
+export interface Documents {
+  /** The document node at exactly this URI. */
+  doc(uri: string): XNode | undefined;
+  /** The documents that surely match or may match. */
+  search(query: Query): DocumentCursor;
+  /** Counts the documents that surely match without reading them, and gives those that only may. */
+  partition(query: Query): { readonly sure: number; readonly unsure: DocumentCursor };
+  /** Returns a function that drops every update asked for since this call. */
+  savepoint(): () => void;
+  /** For the built-ins that update, or that read metadata. Absent where there is no database. */
+  readonly transaction?: Transaction;
+}

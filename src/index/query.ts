@@ -1,0 +1,43 @@
+/**
+ * What the indexes can be asked about a document. The logic has three values: a document surely
+ * matches, may match, or does not. `not` swaps the first and the last, so a plan can put `unknown`
+ * for whatever it cannot translate and still lose no answer.
+ */
+export type Query =
+  | { readonly kind: "and" | "or"; readonly queries: readonly Query[] }
+  | { readonly kind: "not"; readonly query: Query }
+  /** Every document may match. */
+  | { readonly kind: "unknown" }
+  /** Exact: these child steps, taken from the document node, select something. */
+  | { readonly kind: "path"; readonly steps: readonly Step[] }
+  /** Exact: these child steps select more than one node. */
+  | { readonly kind: "repeated-path"; readonly steps: readonly Step[] }
+  /** Exact: a node at any depth has this name. */
+  | { readonly kind: "name"; readonly step: Step }
+  /**
+   * Never sure: a node with this name may have this string as its value, or as a text child. It
+   * ignores case, accents, spaces and punctuation, so it serves the codepoint collation and the
+   * Unicode root collation. It says nothing about comparing as a number or a date.
+   */
+  | { readonly kind: "value"; readonly step: Step; readonly value: string }
+  /** Never sure: a text node may hold every word of this text, ignoring case and accents. */
+  | { readonly kind: "words"; readonly text: string }
+  /** Exact. */
+  | { readonly kind: "collection"; readonly name: string }
+  /** Exact. The URI ends in a slash. A deep query includes subdirectories. */
+  | { readonly kind: "directory"; readonly uri: string; readonly deep: boolean }
+  /** Exact: the role has this capability on the document. */
+  | { readonly kind: "permission"; readonly role: string; readonly capability: string };
+
+/** A name test. Unless it is for an attribute, it selects elements and JSON properties alike. */
+export interface Step {
+  readonly namespace: string;
+  readonly local: string;
+  readonly attribute: boolean;
+}
+
+export const EVERYTHING: Query = { kind: "and", queries: [] };
+export const UNKNOWN: Query = { kind: "unknown" };
+
+/** Paths longer than this are not indexed: the indexes answer "may match" for them. */
+export const MAX_INDEXED_PATH_LENGTH = 64;

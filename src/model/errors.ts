@@ -1,0 +1,58 @@
+import type { QName } from "./atomic/qname.ts";
+import type { Sequence } from "./item.ts";
+
+/** A place in a module or a document. Lines and columns start at 1. */
+export interface Location {
+  readonly uri?: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface ErrorDetails {
+  readonly location?: Location;
+  /** MarkLogic's code, where it is not the usual one for the W3C code. */
+  readonly markLogicCode?: string;
+  /** The name given to fn:error. */
+  readonly qname?: QName;
+  /** The value given to fn:error. */
+  readonly value?: Sequence;
+  readonly cause?: unknown;
+}
+
+const MARKLOGIC_CODES: ReadonlyMap<string, string> = new Map([
+  ["FOAR0001", "XDMP-DIVBYZERO"],
+  ["FORG0001", "XDMP-CAST"],
+  ["FORG0003", "XDMP-MORETHANONEITEM"],
+  ["FORG0004", "XDMP-ZEROITEMS"],
+  ["FORG0005", "XDMP-NOTONEITEM"],
+  ["XPDY0002", "XDMP-CONTEXT"],
+  ["XPST0003", "XDMP-UNEXPECTED"],
+  ["XPST0008", "XDMP-UNDVAR"],
+  ["XPST0017", "XDMP-UNDFUN"],
+  ["XPTY0004", "XDMP-ARGTYPE"],
+  ["XPTY0019", "XDMP-NOTANODE"],
+  ["XQDY0025", "XDMP-DUPATTR"],
+  ["XQST0059", "XDMP-MODNOTFOUND"],
+]);
+
+/** Every error that a user should see. */
+export class CoppiceError extends Error {
+  /** A W3C code (FORG0001), one of MarkLogic's (XDMP-DOCNOTFOUND), or one of ours (COPPICE-CORRUPT). */
+  readonly code: string;
+  /** The code that a 1.0-ml program sees. */
+  readonly markLogicCode: string;
+  readonly qname?: QName;
+  readonly value?: Sequence;
+  /** Code that raises an error often lacks the place, so the first caller that knows it fills it in. */
+  location?: Location;
+
+  constructor(code: string, message: string, details: ErrorDetails = {}) {
+    super(message, details.cause === undefined ? undefined : { cause: details.cause });
+    this.name = "CoppiceError";
+    this.code = code;
+    this.markLogicCode = details.markLogicCode ?? MARKLOGIC_CODES.get(code) ?? code;
+    this.qname = details.qname;
+    this.value = details.value;
+    this.location = details.location;
+  }
+}

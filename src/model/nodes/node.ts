@@ -1,0 +1,69 @@
+import { ARRAY, BINARY, DOCUMENT, NULL, OBJECT } from "./kinds.ts";
+import { jsonText } from "./json-text.ts";
+import type { NodeTable } from "./table.ts";
+
+/** A node handed out as an item. Two of these can stand for one node: compare with `sameNode`. */
+export class XNode {
+  readonly table: NodeTable;
+  readonly row: number;
+
+  constructor(table: NodeTable, row: number) {
+    this.table = table;
+    this.row = row;
+  }
+
+  get kind(): number {
+    return this.table.kind(this.row);
+  }
+
+  /** The name's id in the pool. */
+  get name(): number {
+    return this.table.name(this.row);
+  }
+
+  parent(): XNode | undefined {
+    const parent = this.table.parent(this.row);
+    return parent < 0 ? undefined : new XNode(this.table, parent);
+  }
+
+  root(): XNode {
+    return new XNode(this.table, this.table.root(this.row));
+  }
+
+  children(): XNode[] {
+    const { table, row } = this;
+    const children: XNode[] = [];
+    for (let child = table.firstChild(row); child < table.end(row); child = table.end(child)) {
+      children.push(new XNode(table, child));
+    }
+    return children;
+  }
+
+  stringValue(): string {
+    return stringValue(this.table, this.row);
+  }
+}
+
+/** As in MarkLogic, that of a JSON object or array is its JSON text, and that of a binary is hex. */
+export function stringValue(table: NodeTable, row: number): string {
+  const content = contentRow(table, row);
+  const kind = table.kind(content);
+  if (kind < BINARY) return table.textContent(row);
+  if (kind === BINARY) return table.valueBytes(content).toString("hex").toUpperCase();
+  if (kind === OBJECT || kind === ARRAY) return jsonText(table, content);
+  return kind === NULL ? "" : table.value(content);
+}
+
+/** A document's first child, whose kind tells the document's format; for other nodes, the row itself. */
+export function contentRow(table: NodeTable, row: number): number {
+  return table.kind(row) === DOCUMENT && table.sizes[row] > 1 ? row + 1 : row;
+}
+
+export function sameNode(a: XNode, b: XNode): boolean {
+  return a.row === b.row && a.table.order === b.table.order;
+}
+
+/** Negative if `a` comes first in document order. */
+export function compareNodes(a: XNode, b: XNode): number {
+  return a.table.order === b.table.order ? a.row - b.row : a.table.order < b.table.order ? -1 : 1;
+}
