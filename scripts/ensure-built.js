@@ -1,0 +1,19 @@
+// Installs and builds, if either is out of date. Plain JavaScript, as it runs before anything is installed.
+import { execSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
+import path from "node:path";
+
+const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const isStale = (output, inputs) => inputs.some((input) => modified(input) > modified(output));
+// Standard output stays free for the command that follows.
+const run = (command) => execSync(command, { stdio: ["ignore", process.stderr, process.stderr] });
+
+if (isStale("node_modules/.package-lock.json", ["package-lock.json"])) {
+  run("npm install --no-save --include=dev --no-audit --no-fund");
+}
+
+const sources = readdirSync("src", { recursive: true }).map((file) => path.join("src", file));
+// The declarations are written last, so they also show that the build finished.
+if (isStale("dist/types/index.d.ts", [...sources, "package-lock.json", "tsdown.config.ts"])) {
+  run("npm run build");
+}

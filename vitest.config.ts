@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    // Tests that start processes run dist/, which `npm test` builds first. They are slow on a busy machine.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
