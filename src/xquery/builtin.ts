@@ -1,0 +1,48 @@
+import type { CallContext } from "./context.ts";
+
+/** Each effect is defined by what it forbids. A function with none may be moved, repeated or dropped. */
+export type Effect =
+  /** Depends on the statement's snapshot, which does not change while the statement runs. */
+  | "reads-database"
+  /** Makes the statement an update. Never moved, repeated or dropped. */
+  | "updates"
+  /** Two calls may give different values, or nodes or maps of different identity. Never hoisted. */
+  | "non-deterministic"
+  /** Reads a mutable value, such as a map:map. Never hoisted, nor moved across a side effect. */
+  | "reads-mutable"
+  /** Changes a mutable value or the world: map:put, xdmp:log, xdmp:spawn. Never moved, repeated or dropped. */
+  | "side-effect";
+
+/**
+ * Arguments reach `run` converted to their declared types and unboxed, and it returns its result the same way.
+ *
+ * | declared                 | in JavaScript                                              |
+ * | ------------------------ | ---------------------------------------------------------- |
+ * | `T`                      | the value                                                  |
+ * | `T?`                     | the value or `undefined`                                   |
+ * | `T*`, `T+`               | a readonly array of values, which may be shared            |
+ * | `empty-sequence()`       | nothing: the result is ignored                             |
+ * | `xs:string`              | a string, also when given an xs:anyURI or a derived string |
+ * | `xs:integer` or a subtype| a number, or a bigint beyond the safe range                |
+ * | `xs:double`, `xs:double?`| a bare number; but `xs:double*` holds boxed items          |
+ * | any other item type      | the `Item`; function items are coerced to a declared type  |
+ *
+ * An optional argument that was left out is not passed. Results are trusted, not checked.
+ */
+export interface Builtin {
+  /** As XQuery declares it, with every parameter: `fn:abs($value as xs:numeric?) as xs:numeric?`. */
+  readonly signature: string;
+  /** How many of the last parameters may be left out. */
+  readonly optional?: number;
+  /** The last parameter may be repeated. */
+  readonly variadic?: boolean;
+  /** The last parameter may be left out, and is then this expression's value at the call. */
+  readonly focus?: "." | "string(.)";
+  readonly effects: readonly Effect[];
+  readonly doc: string;
+  readonly run: (context: CallContext, ...args: never[]) => unknown;
+}
+
+export function builtin(definition: Builtin): Builtin {
+  return definition;
+}

@@ -1,0 +1,67 @@
+import type { Item } from "../model/item.ts";
+import type { Builtin } from "./builtin.ts";
+import type { Dialect, DynamicContext, StaticContext, Variables } from "./context.ts";
+
+export interface ModuleSource {
+  readonly uri: string;
+  readonly text: string;
+}
+
+/**
+ * Finds the library modules that an import names; none means not found.
+ * `locations` are as written after `at`, and `importer` is the importing module's URI.
+ */
+export type ModuleLoader = (
+  namespace: string,
+  locations: readonly string[],
+  importer: string | undefined,
+) => readonly ModuleSource[];
+
+export interface CompileOptions {
+  readonly functions: readonly Builtin[];
+  /** Names the main module in errors, and to the loader. */
+  readonly uri?: string;
+  readonly loadModules?: ModuleLoader;
+  /** For a module that declares no version. The default is 1.0-ml. */
+  readonly dialect?: Dialect;
+  readonly baseUri?: string;
+  /** The URI of the default collation. */
+  readonly collation?: string;
+  /** Prefixes that the main module may use without declaring them. */
+  readonly namespaces?: ReadonlyMap<string, string>;
+  /** Clark names of external variables that the main module may use without declaring them. */
+  readonly variables?: readonly string[];
+  /** False leaves out every rewrite and index plan, which must not change an answer. */
+  readonly optimize?: boolean;
+}
+
+export interface RunInput {
+  /** Converted to their declared types, so an xs:untypedAtomic is cast. */
+  readonly variables?: Variables;
+  readonly contextItem?: Item;
+}
+
+export interface Plan {
+  /** A line for each path over the database: what the indexes answer, and what is filtered. */
+  readonly scans: readonly string[];
+  /** The names of the rewrites that applied. */
+  readonly rewrites: readonly string[];
+}
+
+export interface Statement {
+  readonly isUpdate: boolean;
+  readonly staticContext: StaticContext;
+  /** The prolog's options by Clark name, serialization parameters among them. */
+  readonly options: ReadonlyMap<string, string>;
+  readonly plan: Plan;
+  /** Gives each item of the result to `emit` as soon as it is known. Throws a CoppiceError. */
+  run(context: DynamicContext, input: RunInput, emit: (item: Item) => void): void;
+}
+
+/** A compiled main module, which can be run any number of times. */
+export interface Program {
+  /** More than one where `;` separates them. */
+  readonly statements: readonly Statement[];
+  /** The library modules that were read. */
+  readonly modules: readonly ModuleSource[];
+}
