@@ -1,0 +1,18 @@
+import path from "node:path";
+import { type Engine, QUERIES } from "./engine.ts";
+
+const CLI = path.join(import.meta.dirname, "../dist/cli.js");
+
+export function coppice(folder: string): Engine {
+  const command = (...args: string[]) => [process.execPath, CLI, ...args, "--data", folder];
+  const run = (query: string) => command("run", "-e", query);
+  return {
+    name: "coppice",
+    folder,
+    load: (input, splitAt) => command("load", input, ...(splitAt ? ["--split", splitAt] : [])),
+    evaluate: run,
+    search: run,
+    giveToys: () => command("run", path.join(QUERIES, "santa/coppice.xqy")),
+    start: () => run("1+1"),
+  };
+}

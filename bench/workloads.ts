@@ -1,0 +1,110 @@
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import { generated } from "./cache.ts";
+import { BATCH_SIZE, type Engine, QUERIES } from "./engine.ts";
+import { type Command, measure, type Measurement, median } from "./measure.ts";
+
+/** One line of the report: the same work, done by each engine. Only `timed` is timed. */
+export interface Contest {
+  readonly name: string;
+  /** Multiplies the number of runs, for work that is short. */
+  readonly repeat?: number;
+  readonly beforeAll?: (engine: Engine) => Promise<void>;
+  readonly beforeEach?: (engine: Engine) => void;
+  readonly timed: (engine: Engine) => Command;
+  /** A query over the database that gives the answer. Without it, the answer is the command's output. */
+  readonly check?: string;
+  readonly remark?: (ourRuns: readonly Measurement[]) => string;
+}
+
+const KANJIDIC = process.env.KANJIDIC ?? "/usr/share/edict/kanjidic2.xml.gz";
+
+const readQuery = (file: string) => readFileSync(path.join(QUERIES, file), "utf8");
+const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
+
+async function loadAfresh(engine: Engine, input: string): Promise<void> {
+  remove(engine.folder);
+  await measure(engine.load(input));
+}
+
+function load(name: string, input: string, check: string, splitAt?: string): Contest {
+  return {
+    name,
+    beforeEach: ({ folder }) => remove(folder),
+    timed: (engine) => engine.load(input, splitAt),
+    check,
+  };
+}
+
+function queries(folder: string, method: "evaluate" | "search", name = folder): Contest[] {
+  return readdirSync(path.join(QUERIES, folder)).map((file) => ({
+    name: `${name} ${path.parse(file).name}`,
+    timed: (engine) => engine[method](readQuery(`${folder}/${file}`)),
+  }));
+}
+
+/** Each batch logs as it starts, so the time between two log lines is a whole batch with its commit. */
+function batchCosts(runs: readonly Measurement[]): string {
+  const fullBatch = new RegExp(`^(.*) Info: ${BATCH_SIZE} kids$`, "gm");
+  const starts = runs.map(({ log }) => Array.from(log.matchAll(fullBatch), (line) => Date.parse(line[1])));
+  const last = starts[0].length - 1;
+  const span = Math.min(10, Math.floor(last / 3));
+  if (span < 1) return "too few batches to compare";
+  const cost = (first: number) => median(starts.map((times) => (times[first + span] - times[first]) / span));
+  // The very first batches are left out: they also pay for compiling.
+  const [early, late] = [cost(span), cost(last - span)];
+  return `a batch takes ${early.toFixed(1)} ms early, ${late.toFixed(1)} ms at the end: ${(late / early).toFixed(2)}×`;
+}
+
+function santa(kids: number): Contest {
+  let niceKids = 0;
+  return {
+    name: `santa ${kids}`,
+    async beforeAll(engine) {
+      await loadAfresh(engine, generated("kids", kids));
+      niceKids = Number((await measure(engine.search("count(collection()/kid[nice])"))).output);
+      remove(`${engine.folder}-loaded`);
+      cpSync(engine.folder, `${engine.folder}-loaded`, { recursive: true });
+    },
+    beforeEach({ folder }) {
+      remove(folder);
+      cpSync(`${folder}-loaded`, folder, { recursive: true });
+    },
+    timed: (engine) => engine.giveToys(niceKids),
+    check: readQuery("santa/check.xq"),
+    remark: batchCosts,
+  };
+}
+
+function kanjidic(name: string, splitAt?: string): Contest[] {
+  if (!existsSync(KANJIDIC))
+    throw new Error(`${KANJIDIC} is missing: install kanjidic-xml, or set KANJIDIC.`);
+  const check = "count(collection()//character//*)";
+  return [load(`${name} load`, KANJIDIC, check, splitAt), ...queries("kanjidic", "search", name)];
+}
+
+const CENSUS = "string-join((count(collection()), count(collection()//*), count(collection()//@*)), ' ')";
+
+/** `scaled` gives the number of files to use in place of the full one. */
+export const WORKLOADS: Record<string, (scaled: (size: number) => number) => Contest[]> = {
+  startup: () => [
+    { name: "startup, plain JVM", repeat: 5, timed: (engine) => engine.start(true) },
+    { name: "startup, tuned JVM", repeat: 5, timed: (engine) => engine.start(false) },
+  ],
+  "load-kids": (scaled) => [
+    load(`load-kids ${scaled(1_000_000)}`, generated("kids", scaled(1_000_000)), CENSUS),
+  ],
+  "load-weather": (scaled) => [
+    load(`load-weather ${scaled(432)}`, generated("weather", scaled(432)), CENSUS),
+  ],
+  santa: (scaled) => [santa(scaled(100_000)), santa(scaled(1_000_000))],
+  kanjidic: () => [...kanjidic("kanjidic"), ...kanjidic("kanjidic split", "character")],
+  compute: () => queries("compute", "evaluate"),
+  "weather-queries"(scaled) {
+    const [first, ...rest] = queries("weather", "search");
+    return [
+      { ...first, beforeAll: (engine) => loadAfresh(engine, generated("weather", scaled(432))) },
+      ...rest,
+    ];
+  },
+};
