@@ -45,6 +45,8 @@ export class CoppiceError extends Error {
   readonly value?: Sequence;
   /** Code that raises an error often lacks the place, so the first caller that knows it fills it in. */
   location?: Location;
+  /** The text of the line that `location` names. */
+  sourceLine?: string;
 
   constructor(code: string, message: string, details: ErrorDetails = {}) {
     super(message, details.cause === undefined ? undefined : { cause: details.cause });
@@ -55,4 +57,8 @@ export class CoppiceError extends Error {
     this.value = details.value;
     this.location = details.location;
   }
+}
+
+export function divisionByZero(): CoppiceError {
+  return new CoppiceError("FOAR0001", "Division by zero");
 }

@@ -4,6 +4,7 @@ import type { NodeTable } from "./table.ts";
 
 /** A node handed out as an item. Two of these can stand for one node: compare with `sameNode`. */
 export class XNode {
+  readonly family = "node";
   readonly table: NodeTable;
   readonly row: number;
 

@@ -1,0 +1,98 @@
+import { Decimal } from "./decimal.ts";
+import { type Integer, integerOf } from "./numbers.ts";
+
+/** The bodies of two character classes for the `u` flag, from XML 1.0 fifth edition, without the colon. */
+export const NAME_START_CHARACTERS =
+  "A-Z_a-z\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u02FF\\u0370-\\u037D\\u037F-\\u1FFF\\u200C-\\u200D" +
+  "\\u2070-\\u218F\\u2C00-\\u2FEF\\u3001-\\uD7FF\\uF900-\\uFDCF\\uFDF0-\\uFFFD\\u{10000}-\\u{EFFFF}";
+export const NAME_CHARACTERS = `\\u0300-\\u036F${NAME_START_CHARACTERS}\\-.0-9\\u00B7\\u203F-\\u2040`;
+
+const NC_NAME = new RegExp(`^[${NAME_START_CHARACTERS}][${NAME_CHARACTERS}]*$`, "u");
+const NAME = new RegExp(`^[${NAME_START_CHARACTERS}:][${NAME_CHARACTERS}:]*$`, "u");
+const NMTOKEN = new RegExp(`^[${NAME_CHARACTERS}:]+$`, "u");
+
+export function isNCName(text: string): boolean {
+  return NC_NAME.test(text);
+}
+
+export function isName(text: string): boolean {
+  return NAME.test(text);
+}
+
+export function isNmtoken(text: string): boolean {
+  return NMTOKEN.test(text);
+}
+
+/** Undefined if the text is no QName. The prefix is empty if there is none. */
+export function splitQName(text: string): [prefix: string, local: string] | undefined {
+  const colon = text.indexOf(":");
+  const prefix = text.slice(0, Math.max(colon, 0));
+  const local = text.slice(colon + 1);
+  return isNCName(local) && (colon < 0 || isNCName(prefix)) ? [prefix, local] : undefined;
+}
+
+function isWhitespace(code: number): boolean {
+  return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d);
+}
+
+/** XML's whitespace only; String.trim removes more. */
+export function trimWhitespace(text: string): string {
+  let start = 0;
+  let end = text.length;
+  while (start < end && isWhitespace(text.charCodeAt(start))) start++;
+  while (end > start && isWhitespace(text.charCodeAt(end - 1))) end--;
+  return end - start === text.length ? text : text.slice(start, end);
+}
+
+export function collapseWhitespace(text: string): string {
+  return trimWhitespace(text).replace(/[ \t\r\n]{2,}|[\t\r\n]/g, " ");
+}
+
+const INTEGER = /^[+-]?\d+$/;
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)$/;
+const DOUBLE = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
+const SPECIAL_DOUBLES = new Map([
+  ["INF", Infinity],
+  ["+INF", Infinity],
+  ["-INF", -Infinity],
+  ["NaN", NaN],
+]);
+
+/** Up to this many digits always make a safe integer. */
+const SAFE_DIGITS = 15;
+const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+
+export function parseInteger(text: string): Integer | undefined {
+  const trimmed = trimWhitespace(text);
+  if (!INTEGER.test(trimmed)) return undefined;
+  return trimmed.length <= SAFE_DIGITS ? Number(trimmed) + 0 : integerOf(BigInt(trimmed));
+}
+
+export function parseDecimal(text: string): Decimal | undefined {
+  const trimmed = trimWhitespace(text);
+  return DECIMAL.test(trimmed) ? Decimal.parse(trimmed) : undefined;
+}
+
+export function parseDouble(text: string): number | undefined {
+  const short = parseShortNumber(text);
+  if (!Number.isNaN(short)) return short;
+  const trimmed = trimWhitespace(text);
+  return DOUBLE.test(trimmed) ? Number(trimmed) : SPECIAL_DOUBLES.get(trimmed);
+}
+
+/** Most numbers in data look like -12.5. Dividing two exact doubles rounds correctly. NaN for other forms. */
+function parseShortNumber(text: string): number {
+  const { length } = text;
+  if (length === 0 || length > SAFE_DIGITS) return NaN;
+  const start = text.charCodeAt(0) === 0x2d ? 1 : 0;
+  let digits = 0;
+  let places = 0;
+  for (let at = start; at < length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= 0x30 && code <= 0x39) digits = digits * 10 + (code - 0x30);
+    else if (code === 0x2e && places === 0 && at + 1 < length) places = length - at - 1;
+    else return NaN;
+  }
+  if (start === length) return NaN;
+  return (start === 0 ? digits : -digits) / POWERS_OF_TEN[places];
+}

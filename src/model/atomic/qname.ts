@@ -1,0 +1,31 @@
+export class QName {
+  readonly family = "QName";
+  /** Empty for no namespace. */
+  readonly namespace: string;
+  readonly local: string;
+  /** Empty for no prefix. */
+  readonly prefix: string;
+
+  constructor(namespace: string, local: string, prefix = "") {
+    this.namespace = namespace;
+    this.local = local;
+    this.prefix = prefix;
+  }
+
+  get type(): "xs:QName" {
+    return "xs:QName";
+  }
+
+  /** Q{namespace}local: equal for equal names, so it serves as a key. */
+  get expanded(): string {
+    return `Q{${this.namespace}}${this.local}`;
+  }
+
+  equals(other: QName): boolean {
+    return this.local === other.local && this.namespace === other.namespace;
+  }
+
+  toString(): string {
+    return this.prefix === "" ? this.local : `${this.prefix}:${this.local}`;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Sequence } from "./item.ts";
+import { CTS_NAMESPACE, JSON_NAMESPACE, MARKLOGIC_MAP_NAMESPACE, XDMP_NAMESPACE } from "./namespaces.ts";
+
+/** MarkLogic's own types, with the type that each one specializes. */
+const BASE_TYPES = new Map<string, string | undefined>([
+  ["map:map", undefined],
+  ["json:object", "map:map"],
+  ["json:array", undefined],
+  ["xdmp:function", undefined],
+]);
+
+const PREFIXES = new Map([
+  [MARKLOGIC_MAP_NAMESPACE, "map"],
+  [JSON_NAMESPACE, "json"],
+  [XDMP_NAMESPACE, "xdmp"],
+  [CTS_NAMESPACE, "cts"],
+]);
+
+/** The name that an item type of kind "marklogic" holds, or undefined if there is no such type. */
+export function markLogicTypeName(namespace: string, local: string): string | undefined {
+  const name = `${PREFIXES.get(namespace) ?? ""}:${local}`;
+  return BASE_TYPES.has(name) ? name : undefined;
+}
+
+export function specializes(type: string, base: string): boolean {
+  const parent = BASE_TYPES.get(type);
+  return type === base || (parent !== undefined && specializes(parent, base));
+}
+
+/** A value of one of MarkLogic's own types. */
+export abstract class MarkLogicValue {
+  readonly family = "marklogic";
+
+  abstract get type(): string;
+
+  /** What fn:string returns. */
+  abstract toString(): string;
+}
+
+/** map:map: mutable, with string keys. */
+export class MutableMap extends MarkLogicValue {
+  readonly entries = new Map<string, Sequence>();
+
+  get type(): string {
+    return "map:map";
+  }
+
+  /** Storing the empty sequence removes the key. */
+  put(key: string, value: Sequence): void {
+    if (value.length === 0) this.entries.delete(key);
+    else this.entries.set(key, value);
+  }
+
+  toString(): string {
+    return `${this.type}()`;
+  }
+}
+
+/** json:object: a map:map in which the empty sequence stands for null. */
+export class JsonObject extends MutableMap {
+  override get type(): string {
+    return "json:object";
+  }
+
+  override put(key: string, value: Sequence): void {
+    this.entries.set(key, value);
+  }
+}
+
+/** json:array: mutable. An empty member stands for null. */
+export class JsonArray extends MarkLogicValue {
+  readonly members: Sequence[];
+
+  constructor(members: Sequence[] = []) {
+    super();
+    this.members = members;
+  }
+
+  get type(): string {
+    return "json:array";
+  }
+
+  toString(): string {
+    return `${this.type}()`;
+  }
+}

@@ -1,0 +1,88 @@
+// The function conversion rules: how a value is made to fit a parameter or a result type.
+import { restrictInteger } from "../atomic/facets.ts";
+import { Double, Float, isFloating, isInteger, numericOf, toNumber } from "../atomic/numbers.ts";
+import { AnyUri } from "../atomic/strings.ts";
+import { type AtomicType, derivesFrom, typeOf } from "../atomic/types.ts";
+import { atomize } from "../atomize.ts";
+import { castText } from "../cast.ts";
+import { CoppiceError } from "../errors.ts";
+import { FunctionItem } from "../function-item.ts";
+import { type Atomic, isCallable, type Item, type Sequence } from "../item.ts";
+import type { SequenceType, Signature } from "../sequence-type.ts";
+import { describeSequence, describeType } from "./describe.ts";
+import { allowsCount, matchesItem, matchesSequence } from "./match.ts";
+import { isSignatureSubtype } from "./subtype.ts";
+
+/** `role` names the value in an error. With `lenient`, as in 1.0-ml, an integer fits any subtype whose range it is in. */
+export function convert(items: Sequence, type: SequenceType, role: string, lenient = false): Sequence {
+  const { item: itemType } = type;
+  if (itemType.kind === "function" && itemType.signature !== undefined) {
+    const { signature } = itemType;
+    return convertEach(items, type, role, (item) => coerce(item, signature, role, lenient));
+  }
+  if (matchesSequence(items, type)) return items;
+  if (itemType.kind === "atomic") {
+    return convertEach(atomize(items), type, role, (value) => convertAtomic(value, itemType.name, lenient));
+  }
+  if (itemType.kind !== "marklogic") throw typeMismatch(items, type, role);
+  // A JSON node atomizes to a json:object or json:array.
+  return convertEach(atomize(items), type, role, (value) =>
+    matchesItem(value, itemType) ? value : undefined,
+  );
+}
+
+function convertEach<From extends Item>(
+  items: readonly From[],
+  type: SequenceType,
+  role: string,
+  convertItem: (item: From) => Item | undefined,
+): Sequence {
+  if (!allowsCount(type.occurrence, items.length)) throw typeMismatch(items, type, role);
+  return items.map((item) => {
+    const converted = convertItem(item);
+    if (converted === undefined) throw typeMismatch([item], type, role);
+    return converted;
+  });
+}
+
+/** Undefined if the value does not fit. */
+export function convertAtomic(value: Atomic, type: AtomicType, lenient = false): Atomic | undefined {
+  if (derivesFrom(typeOf(value), type)) return value;
+  if (typeof value === "object" && value.family === "untypedAtomic") {
+    if (type !== "xs:QName" && type !== "xs:NOTATION") return castText(value.value, type);
+    throw new CoppiceError("XPTY0117", `An untyped value cannot stand for an ${type}`);
+  }
+  const number = numericOf(value);
+  if (number === undefined) return type === "xs:string" && value instanceof AnyUri ? value.value : undefined;
+  if (type === "xs:double") return new Double(toNumber(number));
+  if (type === "xs:float" && !isFloating(number)) return new Float(toNumber(number));
+  return lenient && isInteger(number) ? restrictInteger(number, type) : undefined;
+}
+
+function coerce(item: Item, signature: Signature, role: string, lenient: boolean): Item | undefined {
+  if (!isCallable(item) || item.arity !== signature.parameters.length) return undefined;
+  // A function handed down a recursion would otherwise gain a wrapper at each level.
+  const isSame =
+    isSignatureSubtype(item.signature, signature) && isSignatureSubtype(signature, item.signature);
+  if (isSame) return item;
+  const argumentRole = `an argument of the function given as ${role}`;
+  const resultRole = `the result of the function given as ${role}`;
+  return new FunctionItem(item.name, signature, (...args) => {
+    const converted = args.map((argument, index) =>
+      convert(argument, signature.parameters[index], argumentRole, lenient),
+    );
+    return convert(item.call(...converted), signature.result, resultRole, lenient);
+  });
+}
+
+export function typeMismatch(
+  items: Sequence,
+  type: SequenceType,
+  role: string,
+  code = "XPTY0004",
+): CoppiceError {
+  return new CoppiceError(
+    code,
+    `Expected ${describeType(type)} as ${role}, but got ${describeSequence(items)}`,
+  );
+}
