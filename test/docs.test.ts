@@ -1,0 +1,34 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { afterAll, expect, test } from "vitest";
+
+/** An xquery block, directly followed by a text block with its output. */
+const EXAMPLE = /^```xquery\n((?:(?!^```).)*)^```\s+^```text\n(.*?)^```/gms;
+
+const pages = readdirSync("docs", { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".md"))
+  .map((file) => path.join("docs", file));
+
+const examples = ["README.md", ...pages].flatMap((page) => {
+  const text = readFileSync(page, "utf8");
+  return Array.from(text.matchAll(EXAMPLE), ({ index, 1: query, 2: output }) => {
+    return { page, line: text.slice(0, index).split("\n").length, query, output };
+  });
+});
+
+const scratch = mkdtempSync(path.join(tmpdir(), "coppice-docs-"));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+test("the docs have examples", () => {
+  expect(examples).not.toEqual([]);
+});
+
+// The examples of a page run in order on one database. One that fails shows its error as output.
+test.each(examples)("$page:$line", ({ page, query, output }) => {
+  const data = path.join(scratch, encodeURIComponent(page));
+  const args = ["dist/cli.js", "run", "--data", data, "-e", query];
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  expect(status === 0 ? stdout : stdout + stderr).toBe(output);
+});

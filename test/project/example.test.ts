@@ -1,0 +1,18 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+
+test("the example of `npm start` plans every plot but the reserves", () => {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["examples/woodland/start.js"], {
+    encoding: "utf8",
+  });
+  expect(status, stderr).toBe(0);
+  expect(stderr).toContain("Batch 5 plans 1090 plots");
+  expect(stdout.trimEnd().split("\n").slice(-6)).toEqual([
+    "willow: 1818 plots, to be cut from 2027 to 2029",
+    "hazel: 1818 plots, to be cut from 2032 to 2034",
+    "chestnut: 1818 plots, to be cut from 2039 to 2041",
+    "hornbeam: 1818 plots, to be cut from 2044 to 2046",
+    "oak: 1818 plots, to be cut from 2049 to 2051",
+    "910 reserves left alone, 0 plots without a plan",
+  ]);
+});
