@@ -3,7 +3,7 @@ import { copyBytes, encodeUtf8, grown } from "./bytes.ts";
 import { ARRAY, ELEMENT, isJsonContainer, NAMESPACE, tagOf, TEXT } from "./kinds.ts";
 import { nameId, NO_NAME, NO_PREFIX } from "./names.ts";
 import { addOwnBindings, inheritsNamespaces, inScopeNamespaces } from "./namespaces.ts";
-import { NodeTable } from "./table.ts";
+import { NodeTable, type Columns } from "./table.ts";
 
 const MAX_ROWS = 2 ** 28;
 const MAX_BYTES = 2 ** 31 - 1;
@@ -128,7 +128,7 @@ export class TreeBuilder {
   }
 
   /** Copies a run of sibling subtrees just as they are. */
-  copyRows(source: NodeTable, start: number, end: number): void {
+  copyRows(source: Columns, start: number, end: number): void {
     const { table } = this;
     const { tags, parents, sizes, offsets } = source;
     this.reserve(end - start, offsets[end] - offsets[start]);
@@ -163,7 +163,8 @@ export class TreeBuilder {
     table.prefixes[row] = prefix;
   }
 
-  private startText(): void {
+  /** Makes the last row a text node of the open container, adding an empty one if need be. */
+  startText(): void {
     const { table } = this;
     const last = table.rowCount - 1;
     if (last < 0 || this.parent < 0 || table.tags[last] !== TEXT || table.parent(last) !== this.parent) {

@@ -1,0 +1,59 @@
+import { shareElement } from "../../index/sorted.ts";
+import type { Deletion } from "../manifest.ts";
+import type { PreparedUpdate } from "../update-builder.ts";
+
+interface Written {
+  readonly position: number;
+  readonly database: string;
+  readonly writes: Float64Array;
+}
+
+interface Moved {
+  readonly position: number;
+  readonly stand: number;
+  /** The new number of each document, or -1 for one that the merge dropped. */
+  readonly numbers: Int32Array;
+}
+
+/** What has happened since the oldest snapshot in use: enough to check and place an update made on it. */
+export class History {
+  private readonly written: Written[] = [];
+  private readonly moved = new Map<number, Moved>();
+
+  recordUpdate(position: number, { database, writes }: PreparedUpdate): void {
+    this.written.push({ position, database, writes });
+  }
+
+  recordMove(from: number, move: Moved): void {
+    this.moved.set(from, move);
+  }
+
+  /** Whether a later commit wrote a document that the update read or wrote. */
+  conflictsWith(update: PreparedUpdate): boolean {
+    for (let index = this.written.length - 1; index >= 0; index--) {
+      const { position, database, writes } = this.written[index];
+      if (position <= update.position) break;
+      if (database !== update.database) continue;
+      if (shareElement(writes, update.writes) || shareElement(writes, update.reads)) return true;
+    }
+    return false;
+  }
+
+  /** The same documents, where merges have put them since. */
+  follow(deletion: Deletion): Deletion {
+    const move = this.moved.get(deletion.stand);
+    if (move === undefined) return deletion;
+    const documents = deletion.documents
+      .map((number) => move.numbers[number])
+      .filter((number) => number >= 0);
+    return this.follow({ stand: move.stand, documents });
+  }
+
+  forgetUpTo(position: number): void {
+    while (this.written.length > 0 && this.written[0].position <= position) this.written.shift();
+    for (const [from, move] of this.moved) {
+      if (move.position > position) break;
+      this.moved.delete(from);
+    }
+  }
+}

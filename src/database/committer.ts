@@ -1,0 +1,147 @@
+import { EventEmitter, once } from "node:events";
+import type { RecordChange, Store } from "../store/store.ts";
+import { CommitLog, type Append, type Pin } from "./commit/commit-log.ts";
+import { History } from "./commit/history.ts";
+import { Locks, type Lock } from "./commit/locks.ts";
+import { cheapestRun, chooseMerge, MERGE_GROWTH, weightOf } from "./commit/merge-policy.ts";
+import { RunningMerge } from "./commit/running-merge.ts";
+import type { Deletion, StandState } from "./manifest.ts";
+import { blobsOf, segmentBlobs } from "./stand/layout.ts";
+import type { PreparedUpdate } from "./update-builder.ts";
+
+export type { Lock, Pin, RunningMerge };
+
+export interface Commit {
+  readonly update?: PreparedUpdate;
+  /** Called once if the commit is accepted, in commit order. */
+  readonly records?: () => readonly RecordChange[];
+  readonly lock?: Lock;
+}
+
+// How much a merge could grow its largest input tells how far merging has fallen behind.
+const GROWTH_WHEN_BEHIND = 2 * MERGE_GROWTH;
+const GROWTH_THAT_SLOWS_WRITERS = 8 * MERGE_GROWTH;
+/** A merge starts beside others only if it is this many times smaller than each. */
+const SIDE_MERGE_RATIO = 256;
+
+/** Decides which updates commit, and in what order. There is one to a store, in the process that owns it. */
+export class Committer {
+  private readonly log: CommitLog;
+  private readonly history = new History();
+  private readonly locks = new Locks();
+  private readonly merges = new Set<RunningMerge>();
+  private readonly events = new EventEmitter().setMaxListeners(0);
+
+  constructor(store: Store) {
+    this.log = new CommitLog(store);
+  }
+
+  static open(store: Store): Promise<Committer> {
+    return Promise.resolve(new Committer(store));
+  }
+
+  databases(): string[] {
+    return [...this.log.durableManifest.keys()];
+  }
+
+  /** The latest durable snapshot. Keep it pinned until the update made on it has committed. */
+  pin(): Pin {
+    return this.log.pin();
+  }
+
+  /** True once the commit is durable. False if it conflicts, and then nothing is written. */
+  async commit({ update, records, lock }: Commit): Promise<boolean> {
+    if (update) {
+      while (this.merges.size > 0 && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS))
+        await once(this.events, "merged");
+      if (this.history.conflictsWith(update) || this.locks.blocks(update.database, update.writes, lock))
+        return false;
+    }
+    await this.log.append({ records: records?.(), ...(update && this.accept(update)) });
+    this.history.forgetUpTo(this.log.oldestPosition);
+    return true;
+  }
+
+  /** Locks all that a losing update touched, with what `held` covered, so that its next try can win. */
+  async lock(update: PreparedUpdate, held?: Lock): Promise<Lock> {
+    const keys = new Float64Array(new Set([...update.writes, ...update.reads, ...(held?.keys ?? [])])).sort();
+    held?.release();
+    const lock = await this.locks.acquire(update.database, keys);
+    // The next snapshot has to include the commit that won.
+    await this.log.flushed().catch((error: unknown) => {
+      lock.release();
+      throw error;
+    });
+    return lock;
+  }
+
+  /** A merge for an evaluator to run, if one is due. */
+  startMerge(): RunningMerge | undefined {
+    for (const [database, stands] of this.log.durableManifest) {
+      const current = new Set(this.log.manifest.get(database)?.map((stand) => stand.id));
+      const inputs = chooseMerge(stands, (stand) => this.isMerging(stand) || !current.has(stand.id));
+      if (!inputs || [...this.merges].some((other) => other.weight < SIDE_MERGE_RATIO * weightOf(inputs)))
+        continue;
+      const merge: RunningMerge = new RunningMerge(this.log, this.history, database, inputs, () => {
+        this.merges.delete(merge);
+        this.events.emit("merged");
+      });
+      this.merges.add(merge);
+      return merge;
+    }
+    return undefined;
+  }
+
+  /** If so, a host should merge before it stops, or short commands would leave ever more stands. */
+  get mergesAreBehind(): boolean {
+    return this.couldGrow(GROWTH_WHEN_BEHIND);
+  }
+
+  /** Finishes its writes and deletes unused blobs. The store stays open. */
+  async close(): Promise<void> {
+    await this.log.flushed();
+    if (!this.log.garbage.isEmpty) await this.log.append({});
+  }
+
+  private accept(update: PreparedUpdate): Append {
+    const { database, stand } = update;
+    this.history.recordUpdate(this.log.nextPosition, update);
+    const deletions = update.deletions.map((deletion) => this.history.follow(deletion));
+    const emptied = this.standsEmptiedBy(database, deletions);
+    const remove = emptied.map(({ id }) => id);
+    const add = stand && { ...stand.shape, id: this.log.newSegment() };
+    return {
+      change: {
+        database,
+        add,
+        remove,
+        deletions: deletions.filter((deletion) => !remove.includes(deletion.stand)),
+      },
+      blobs: add && blobsOf(add.id, stand.parts),
+      unused: emptied.flatMap(({ id, partCount }) => segmentBlobs(id, partCount)),
+    };
+  }
+
+  /** These need no merge to go away, so a document that is rewritten often leaves no trail of stands. */
+  private standsEmptiedBy(database: string, deletions: readonly Deletion[]): StandState[] {
+    return (this.log.manifest.get(database) ?? []).filter(
+      (stand) =>
+        deletions.some(
+          (deletion) =>
+            deletion.stand === stand.id &&
+            deletion.documents.length + stand.deletedCount === stand.documentCount,
+        ) &&
+        !stand.sharesBlocks &&
+        !this.isMerging(stand),
+    );
+  }
+
+  private isMerging(stand: StandState): boolean {
+    for (const merge of this.merges) if (merge.job.stands.includes(stand.id)) return true;
+    return false;
+  }
+
+  private couldGrow(growth: number): boolean {
+    return [...this.log.manifest.values()].some((stands) => cheapestRun(stands, growth) !== undefined);
+  }
+}

@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from "node:util";
+import { uriTerm, type Term } from "../index/terms.ts";
+import type { TreeBuilder } from "../model/nodes/builder.ts";
+import { identicalTrees } from "../model/nodes/identical.ts";
+import { checkUri, keepingProperties, type Metadata } from "./metadata.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { StoredDocument } from "./stored-block.ts";
+import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
+
+/** What to do when a URI already holds different content. */
+export type ImportPolicy = "refuse" | "replace" | "skip";
+
+export type ImportOutcome = "created" | "unchanged" | "replaced" | "skipped" | "refused" | "duplicate";
+
+const OUTCOMES = { refuse: "refused", replace: "replaced", skip: "skipped" } as const;
+
+/** One commit of a bulk load. Documents are parsed straight into the blocks of its stand. */
+export class Import {
+  private readonly snapshot: Snapshot;
+  private readonly policy: ImportPolicy;
+  private readonly update: UpdateBuilder;
+  private readonly uris = new Set<string>();
+  private changed = false;
+
+  constructor(snapshot: Snapshot, policy: ImportPolicy) {
+    this.snapshot = snapshot;
+    this.policy = policy;
+    this.update = new UpdateBuilder(snapshot);
+  }
+
+  /** `build` appends one document. If it throws, nothing is added. */
+  add(uri: string, metadata: Metadata, build: (builder: TreeBuilder) => void): ImportOutcome {
+    checkUri(uri);
+    if (this.uris.has(uri)) return "duplicate";
+    const key: Term = uriTerm(uri);
+    const old = this.snapshot.find(uri, key);
+    const { builder } = this.update;
+    const root = builder.table.rowCount;
+    try {
+      build(builder);
+    } catch (error) {
+      builder.truncate(root);
+      throw error;
+    }
+    this.uris.add(uri);
+
+    const outcome = old === undefined ? "created" : this.outcomeOver(old, metadata, root);
+    if (outcome === "created" || outcome === "replaced") {
+      this.update.write(uri, key, old ? keepingProperties(metadata, old.metadata) : metadata, root, old);
+      this.changed = true;
+    } else {
+      builder.truncate(root);
+    }
+    return outcome;
+  }
+
+  prepare(): PreparedUpdate | undefined {
+    return this.changed ? this.update.finish([]) : undefined;
+  }
+
+  private outcomeOver(old: StoredDocument, metadata: Metadata, root: number): ImportOutcome {
+    const stored = old.node();
+    if (!identicalTrees(stored.table, stored.row, this.update.builder.table, root))
+      return OUTCOMES[this.policy];
+    const relabelled =
+      this.policy === "replace" && !isDeepStrictEqual(labelsOf(metadata), labelsOf(old.metadata));
+    return relabelled ? "replaced" : "unchanged";
+  }
+}
+
+function labelsOf({ collections, permissions }: Metadata): unknown {
+  return { collections, permissions };
+}

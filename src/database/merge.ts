@@ -1,0 +1,96 @@
+import { hasBit, type Bitmap } from "../index/bitmap.ts";
+import { MergedPostings } from "../index/merged-postings.ts";
+import type { BlobKey } from "../store/store.ts";
+import type { SnapshotRef } from "./manifest.ts";
+import type { DatabaseReader } from "./reader.ts";
+import { borrowedBlobs, segmentBlobs, type StandShape } from "./stand/layout.ts";
+import { StandWriter } from "./stand/stand-writer.ts";
+import type { Stand } from "./stand/stand.ts";
+
+export interface MergeJob {
+  readonly database: string;
+  readonly snapshot: SnapshotRef;
+  /** The ids of neighbouring stands, in order. */
+  readonly stands: readonly number[];
+}
+
+export interface MergeResult {
+  /** Absent if no document is left. */
+  readonly shape?: StandShape;
+  /** The last parts of the new stand: those not staged. */
+  readonly parts: readonly Uint8Array[];
+  /** For each input, the new number of each of its documents, or -1. */
+  readonly numbers: readonly Int32Array[];
+  /** The inputs' blobs that the new stand does not share. */
+  readonly unused: readonly BlobKey[];
+}
+
+const STAGE_BYTES = 8 * 2 ** 20;
+/** A full block is kept where it is, unless more than this share of its documents is deleted. */
+const MAX_DELETED_SHARE = 0.25;
+
+/** Folds stands into one, in bounded memory: it reads a part at a time, and gives finished ones to `stage`. */
+export function runMerge(
+  reader: DatabaseReader,
+  job: MergeJob,
+  stage: (parts: Uint8Array[]) => void,
+): MergeResult {
+  const states = reader
+    .snapshot(job.snapshot, job.database)
+    .states.filter(({ id }) => job.stands.includes(id));
+  let parts: Uint8Array[] = [];
+  let heldBytes = 0;
+  const writer = new StandWriter((part) => {
+    parts.push(part);
+    heldBytes += part.length;
+    if (heldBytes < STAGE_BYTES) return;
+    stage(parts);
+    parts = [];
+    heldBytes = 0;
+  });
+
+  const inputs = states.map((state) => {
+    const stand = reader.passOver(state);
+    return { stand, deleted: state.deleted, numbers: copyDocuments(stand, state.deleted, writer) };
+  });
+  const shape =
+    writer.documentCount === 0 ? undefined : writer.finish(new MergedPostings(inputs, writer.documentCount));
+
+  const shared = new Set(borrowedBlobs(writer.blocks).map(String));
+  const unused = states
+    .flatMap((state, index) => [
+      ...segmentBlobs(state.id, state.partCount),
+      ...borrowedBlobs(inputs[index].stand.header.blocks),
+    ])
+    .filter((key) => !shared.has(String(key)));
+  return { shape, parts, numbers: inputs.map((input) => input.numbers), unused };
+}
+
+/** Returns the new number of each document. */
+function copyDocuments(stand: Stand, deleted: Bitmap | undefined, writer: StandWriter): Int32Array {
+  const numbers = new Int32Array(stand.documentCount).fill(-1);
+  stand.header.blocks.forEach((info, index) => {
+    const first = stand.blockStarts[index];
+    const live: number[] = [];
+    for (let offset = 0; offset < info.documentCount; offset++) {
+      if (!deleted || !hasBit(deleted, first + offset)) live.push(offset);
+    }
+
+    if (info.full && live.length >= (1 - MAX_DELETED_SHARE) * info.documentCount) {
+      for (let offset = 0; offset < info.documentCount; offset++)
+        numbers[first + offset] = writer.documentCount + offset;
+      writer.borrow({ segment: stand.id, ...info });
+    } else if (live.length > 0) {
+      const block = stand.block(index);
+      const { uris, metadata } = stand.catalog(index);
+      for (const offset of live) {
+        numbers[first + offset] = writer.documentCount;
+        const root = writer.builder.table.rowCount;
+        const row = block.roots[offset];
+        writer.builder.copyRows(block, row, row + block.sizes[row]);
+        writer.add(uris[offset], metadata[offset], root);
+      }
+    }
+  });
+  return numbers;
+}

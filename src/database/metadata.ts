@@ -1,0 +1,54 @@
+import { hash } from "node:crypto";
+import { CoppiceError } from "../model/errors.ts";
+
+export interface Permission {
+  /** The role's 64-bit id, in decimal. */
+  readonly role: string;
+  readonly capability: string;
+}
+
+/** All that is stored with a document beside its URI and nodes. */
+export interface Metadata {
+  readonly collections: readonly string[];
+  readonly permissions: readonly Permission[];
+  readonly quality: number;
+  /** What MarkLogic calls metadata: strings by key. */
+  readonly values: readonly (readonly [key: string, value: string])[];
+  /** A serialized prop:properties element. */
+  readonly properties?: string;
+}
+
+export const NO_METADATA: Metadata = { collections: [], permissions: [], quality: 0, values: [] };
+
+export const MAX_URI_LENGTH = 4096;
+
+const CAPABILITIES = ["read", "update", "insert", "node-update", "execute"];
+
+/** `role` is a name, or an id. A name always gives the same id. */
+export function permission(role: string | bigint, capability: string): Permission {
+  if (!CAPABILITIES.includes(capability)) {
+    const known = CAPABILITIES.join(", ");
+    throw new CoppiceError(
+      "SEC-INVALCAP",
+      `${JSON.stringify(capability)} is not a capability. Use one of: ${known}`,
+    );
+  }
+  const id = typeof role === "string" ? BigInt(`0x${hash("sha256", role).slice(0, 16)}`) : role;
+  return { role: String(id), capability };
+}
+
+export function checkUri(uri: string): void {
+  if (uri === "") throw new CoppiceError("XDMP-URI", "A document's URI cannot be empty");
+  if (uri.length > MAX_URI_LENGTH) {
+    const start = JSON.stringify(uri.slice(0, 60));
+    throw new CoppiceError(
+      "XDMP-URI",
+      `The URI that starts ${start} is longer than ${MAX_URI_LENGTH} characters`,
+    );
+  }
+}
+
+/** Replacing a document resets everything about it but its properties. */
+export function keepingProperties(metadata: Metadata, old: Metadata): Metadata {
+  return old.properties === undefined ? metadata : { ...metadata, properties: old.properties };
+}

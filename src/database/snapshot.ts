@@ -1,0 +1,85 @@
+import { countBits, hasBit, subtract, type Bitmap } from "../index/bitmap.ts";
+import type { Query } from "../index/query.ts";
+import { resolve, toTermQuery, type TermQuery } from "../index/resolve.ts";
+import { uriTerm, type Term } from "../index/terms.ts";
+import type { StandState } from "./manifest.ts";
+import { MatchCursor } from "./match-cursor.ts";
+import type { Stand } from "./stand/stand.ts";
+import { StoredDocument, type StandView } from "./stored-block.ts";
+
+// Each snapshot takes its own range of table orders: one per document, since blocks are fewer.
+let nextOrder = 1;
+
+/** One database at one position of the commit log. */
+export class Snapshot {
+  readonly database: string;
+  readonly position: number;
+  readonly states: readonly StandState[];
+  private readonly openStand: (state: StandState) => Stand;
+  private readonly firstOrders: number[];
+  private readonly views: (StandView | undefined)[];
+
+  constructor(
+    database: string,
+    position: number,
+    states: readonly StandState[],
+    openStand: (state: StandState) => Stand,
+  ) {
+    this.database = database;
+    this.position = position;
+    this.states = states;
+    this.openStand = openStand;
+    this.firstOrders = states.map((state) => (nextOrder += state.documentCount) - state.documentCount);
+    this.views = states.map(() => undefined);
+  }
+
+  view(index: number): StandView {
+    return (this.views[index] ??= {
+      stand: this.openStand(this.states[index]),
+      firstOrder: this.firstOrders[index],
+      snapshot: this,
+    });
+  }
+
+  find(uri: string, key: Term = uriTerm(uri)): StoredDocument | undefined {
+    // Documents that change often are in the newest stands.
+    for (let index = this.states.length - 1; index >= 0; index--) {
+      const view = this.view(index);
+      const { deleted } = this.states[index];
+      for (const number of view.stand.documentsWithUri(key)) {
+        if (deleted && hasBit(deleted, number)) continue;
+        const document = new StoredDocument(view, number);
+        if (document.uri === uri) return document;
+      }
+    }
+    return undefined;
+  }
+
+  /** The documents that surely match or may match. */
+  search(query: Query): MatchCursor {
+    const possible = toTermQuery(query, "possible");
+    return this.cursor((index) => this.matches(possible, index));
+  }
+
+  partition(query: Query): { sure: number; unsure: MatchCursor } {
+    const possible = toTermQuery(query, "possible");
+    const certain = toTermQuery(query, "sure");
+    let sure = 0;
+    const unsure = this.states.map((_, index) => {
+      const candidates = this.matches(possible, index);
+      const matches = candidates && this.matches(certain, index);
+      if (matches) sure += countBits(matches);
+      return candidates && subtract(candidates, matches);
+    });
+    return { sure, unsure: this.cursor((index) => unsure[index]) };
+  }
+
+  private matches(query: TermQuery, index: number): Bitmap | undefined {
+    const found = resolve(query, this.view(index).stand);
+    return found && subtract(found, this.states[index].deleted);
+  }
+
+  private cursor(matchesIn: (index: number) => Bitmap | undefined): MatchCursor {
+    return new MatchCursor(this.states.length, (index) => this.view(index), matchesIn);
+  }
+}

@@ -1,0 +1,67 @@
+import type { Term } from "../../index/terms.ts";
+import type { BlobKey, StoreReader } from "../../store/store.ts";
+import { unseal } from "../../store/seal.ts";
+import { readSections } from "../sections.ts";
+
+// A stand is one segment of blobs, its parts: a node block and a catalog for each run of documents,
+// pages of terms, a URI filter, and last a header that says which is which.
+
+/** What is known of a stand before it is given an id. */
+export interface StandShape {
+  readonly partCount: number;
+  /** Documents are numbered from 0, and deleted ones keep their numbers. */
+  readonly documentCount: number;
+  /** On disk, with the blocks that it shares with earlier stands. */
+  readonly bytes: number;
+  readonly sharesBlocks: boolean;
+}
+
+export interface StandInfo extends StandShape {
+  /** Also the number of its segment. */
+  readonly id: number;
+}
+
+export interface BlockInfo {
+  /** Absent for a block that the stand wrote itself. A merge keeps full blocks where they are. */
+  readonly segment?: number;
+  /** The nodes are in this part, and the catalog in the next. */
+  readonly part: number;
+  readonly documentCount: number;
+  readonly bytes: number;
+  /** False if the block was closed with room to spare. */
+  readonly full: boolean;
+}
+
+export interface StandHeader {
+  readonly blocks: readonly BlockInfo[];
+  /** The first term of each page. The pages are consecutive parts, and the URI filter follows them. */
+  readonly pageTerms: readonly Term[];
+  readonly firstPage: number;
+}
+
+export function readPart(store: StoreReader, key: BlobKey): Buffer {
+  return unseal(store.readBlob(key), `part ${key[1]} of segment ${key[0]}`);
+}
+
+export function readHeader(store: StoreReader, stand: StandInfo): StandHeader {
+  return readSections<StandHeader>(readPart(store, [stand.id, stand.partCount - 1]))[0];
+}
+
+export function segmentBlobs(segment: number, partCount: number): BlobKey[] {
+  return Array.from({ length: partCount }, (_, part) => [segment, part]);
+}
+
+/** The blobs of earlier segments that hold some of these blocks. */
+export function borrowedBlobs(blocks: readonly BlockInfo[]): BlobKey[] {
+  return blocks.flatMap(({ segment, part }): BlobKey[] =>
+    segment === undefined ? [] : [part, part + 1].map((each) => [segment, each]),
+  );
+}
+
+export function blobsOf(
+  segment: number,
+  parts: readonly Uint8Array[],
+  firstPart: number = 0,
+): { key: BlobKey; bytes: Uint8Array }[] {
+  return parts.map((bytes, index) => ({ key: [segment, firstPart + index], bytes }));
+}

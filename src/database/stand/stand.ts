@@ -1,0 +1,129 @@
+import type { Bitmap } from "../../index/bitmap.ts";
+import type { Postings } from "../../index/resolve.ts";
+import { indexOfSorted, lastAtMost } from "../../index/sorted.ts";
+import { forEachDocument, readBitmap, type TermPage } from "../../index/term-page.ts";
+import type { Term } from "../../index/terms.ts";
+import { mayHaveUri, type UriFilter } from "../../index/uri-filter.ts";
+import type { StoreReader } from "../../store/store.ts";
+import { fromGaps, readSections, type Section } from "../sections.ts";
+import { decodedSize, readBlock, type Block } from "./block.ts";
+import { readCatalog, type Catalog } from "./catalog.ts";
+import { readHeader, readPart, type StandHeader, type StandInfo } from "./layout.ts";
+import { CachedPart, type PartCache } from "./part-cache.ts";
+
+/** How one kind of part is decoded, and what it then takes in memory. */
+interface PartKind<T> {
+  decode(part: Buffer): T;
+  size(value: T, part: Buffer): number;
+}
+
+const BLOCK: PartKind<Block> = {
+  decode: readBlock,
+  size: (block) => decodedSize(block, 0, block.tags.length),
+};
+const CATALOG: PartKind<Catalog> = {
+  decode: readCatalog,
+  size: (catalog, part) => part.length + 40 * catalog.uris.length,
+};
+const PAGE: PartKind<TermPage> = {
+  decode(part: Buffer): TermPage {
+    const [, terms, gaps, postings] = readSections<null, [Float64Array, Section, Uint8Array]>(part);
+    return { terms, ends: fromGaps(gaps), postings };
+  },
+  size: (page, part) => part.length + page.ends.byteLength,
+};
+const URI_FILTER: PartKind<UriFilter> = {
+  decode: (part) => readSections<null, [UriFilter]>(part)[1],
+  size: (_, part) => part.length,
+};
+
+const NO_DOCUMENTS: readonly number[] = [];
+
+/** Reads a stand's parts as they are needed. It knows nothing of deletions. */
+export class Stand implements Postings {
+  readonly id: number;
+  readonly documentCount: number;
+  readonly header: StandHeader;
+  /** The number of each block's first document, and last the document count. */
+  readonly blockStarts: Int32Array;
+  private readonly store: StoreReader;
+  private readonly cache: PartCache;
+  private readonly pageTerms: Float64Array;
+  private readonly blocks: CachedPart<Block>[];
+  private readonly catalogs: CachedPart<Catalog>[];
+  private readonly pages: CachedPart<TermPage>[];
+  private readonly uriFilter = new CachedPart<UriFilter>();
+
+  constructor(info: StandInfo, store: StoreReader, cache: PartCache) {
+    this.id = info.id;
+    this.documentCount = info.documentCount;
+    this.store = store;
+    this.cache = cache;
+    this.header = readHeader(store, info);
+    const { blocks, pageTerms } = this.header;
+    this.blockStarts = fromGaps(new Int32Array([0, ...blocks.map((block) => block.documentCount)]));
+    this.pageTerms = new Float64Array(pageTerms);
+    this.blocks = blocks.map(() => new CachedPart());
+    this.catalogs = blocks.map(() => new CachedPart());
+    this.pages = pageTerms.map(() => new CachedPart());
+  }
+
+  get pageCount(): number {
+    return this.pages.length;
+  }
+
+  blockOf(document: number): number {
+    return lastAtMost(this.blockStarts, document);
+  }
+
+  block(index: number): Block {
+    const { segment = this.id, part } = this.header.blocks[index];
+    return this.read(BLOCK, this.blocks[index], segment, part);
+  }
+
+  catalog(index: number): Catalog {
+    const { segment = this.id, part } = this.header.blocks[index];
+    return this.read(CATALOG, this.catalogs[index], segment, part + 1);
+  }
+
+  page(index: number): TermPage {
+    return this.read(PAGE, this.pages[index], this.id, this.header.firstPage + index);
+  }
+
+  documentsWith(term: Term): Bitmap | undefined {
+    const page = this.pageFor(term);
+    const index = indexOfSorted(page.terms, term);
+    return index < 0 ? undefined : readBitmap(page, index, this.documentCount);
+  }
+
+  /** The documents whose URI has this term: nearly always none or one. */
+  documentsWithUri(term: Term): readonly number[] {
+    const filter = this.read(URI_FILTER, this.uriFilter, this.id, this.header.firstPage + this.pageCount);
+    if (!mayHaveUri(filter, term)) return NO_DOCUMENTS;
+    const page = this.pageFor(term);
+    const index = indexOfSorted(page.terms, term);
+    const documents: number[] = [];
+    if (index >= 0) forEachDocument(page, index, this.documentCount, (document) => documents.push(document));
+    return documents;
+  }
+
+  /** Gives its memory back to the cache. */
+  release(): void {
+    for (const part of [...this.blocks, ...this.catalogs, ...this.pages, this.uriFilter])
+      this.cache.drop(part);
+  }
+
+  private pageFor(term: Term): TermPage {
+    return this.page(Math.max(0, lastAtMost(this.pageTerms, term)));
+  }
+
+  private read<T>(kind: PartKind<T>, cached: CachedPart<T>, segment: number, partNumber: number): T {
+    if (cached.value !== undefined) {
+      cached.used = true;
+      return cached.value;
+    }
+    const part = readPart(this.store, [segment, partNumber]);
+    const value = kind.decode(part);
+    return this.cache.keep(cached, value, kind.size(value, part));
+  }
+}

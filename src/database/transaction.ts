@@ -1,0 +1,173 @@
+import type { Query } from "../index/query.ts";
+import { uriTerm } from "../index/terms.ts";
+import { CoppiceError } from "../model/errors.ts";
+import type { EditKind } from "../model/nodes/edits.ts";
+import { DOCUMENT } from "../model/nodes/kinds.ts";
+import type { XNode } from "../model/nodes/node.ts";
+import type { DocumentCursor, Documents } from "./documents.ts";
+import type { MatchCursor } from "./match-cursor.ts";
+import { checkUri, keepingProperties, NO_METADATA, type Metadata } from "./metadata.ts";
+import { propertiesDocument, PropertiesOrigin } from "./properties.ts";
+import { ReadSet } from "./read-set.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { StoredBlock, type StandView, type StoredDocument } from "./stored-block.ts";
+import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
+import { PendingDocument, type MetadataChange, type Undo } from "./updates/pending-document.ts";
+import { checkContent, checkEdit } from "./updates/shape-rules.ts";
+
+/** One statement's view of a database. It reads a snapshot, and never sees the updates that it collects. */
+export class Transaction implements Documents {
+  readonly transaction: Transaction = this;
+  readonly isUpdate: boolean;
+  /** How many times a document was handed out. */
+  documentsRead = 0;
+  private readonly openSnapshot: () => Snapshot;
+  private opened: Snapshot | undefined;
+  private readonly reads = new ReadSet();
+  private readonly pending = new Map<string, PendingDocument>();
+  private readonly undos: Undo[] = [];
+  /** Parsed once each, so that their nodes keep their identity. */
+  private readonly propertiesByUri = new Map<string, XNode | undefined>();
+
+  /** `openSnapshot` is called on first use, so a statement that reads nothing needs no database. */
+  constructor(openSnapshot: () => Snapshot, options: { readonly update: boolean }) {
+    this.openSnapshot = openSnapshot;
+    this.isUpdate = options.update;
+  }
+
+  get snapshot(): Snapshot {
+    return (this.opened ??= this.openSnapshot());
+  }
+
+  find(uri: string): StoredDocument | undefined {
+    const key = uriTerm(uri);
+    if (this.isUpdate) this.reads.addUri(key);
+    const document = this.snapshot.find(uri, key);
+    if (document) this.documentsRead++;
+    return document;
+  }
+
+  doc(uri: string): XNode | undefined {
+    return this.find(uri)?.node();
+  }
+
+  search(query: Query): MatchCursor {
+    return this.watched(this.snapshot.search(query));
+  }
+
+  partition(query: Query): { sure: number; unsure: DocumentCursor } {
+    const { sure, unsure } = this.snapshot.partition(query);
+    return { sure, unsure: this.watched(unsure) };
+  }
+
+  properties(uri: string): XNode | undefined {
+    if (!this.propertiesByUri.has(uri)) {
+      const document = this.find(uri);
+      this.propertiesByUri.set(uri, document && propertiesDocument(document));
+    }
+    return this.propertiesByUri.get(uri);
+  }
+
+  insert(uri: string, node: XNode, metadata: Metadata = NO_METADATA): void {
+    checkUri(uri);
+    checkContent(node);
+    const pending = this.pendingAt(uri);
+    this.undos.push(
+      pending.insert(node, pending.old ? keepingProperties(metadata, pending.old.metadata) : metadata),
+    );
+  }
+
+  delete(uri: string): void {
+    this.undos.push(this.existing(uri).delete());
+  }
+
+  /** Deletes the documents that match an exact query, without reading their nodes. */
+  deleteAll(query: Query): void {
+    for (const document of this.snapshot.search(query).documents()) {
+      this.undos.push(this.pendingAt(document.uri, document).delete());
+    }
+  }
+
+  changeMetadata(uri: string, change: MetadataChange): void {
+    this.undos.push(this.existing(uri).changeMetadata(change));
+  }
+
+  editNode(kind: EditKind, target: XNode, nodes: readonly XNode[]): void {
+    const document = this.documentOf(target);
+    const pending = this.pendingAt(document.uri, document);
+    const inProperties = target.table.origin instanceof PropertiesOrigin;
+    if (kind === "replace" && target.kind === DOCUMENT && !inProperties) {
+      nodes.forEach(checkContent);
+      this.undos.push(nodes.length === 0 ? pending.delete() : pending.insert(nodes[0], document.metadata));
+      return;
+    }
+    const edit = { kind, row: target.row, nodes };
+    checkEdit(target.table, edit);
+    this.undos.push(inProperties ? pending.editProperties(target, edit) : pending.editNodes(target, edit));
+  }
+
+  savepoint(): () => void {
+    const kept = this.undos.length;
+    return () => {
+      for (const undo of this.undos.splice(kept).reverse()) undo();
+    };
+  }
+
+  /** Applies the updates to a new stand. Undefined if there are none. */
+  prepare(): PreparedUpdate | undefined {
+    if (this.undos.length === 0) return undefined;
+    const update = new UpdateBuilder(this.snapshot);
+    for (const pending of this.pending.values()) if (pending.isChanged) pending.writeTo(update);
+    return update.finish(this.reads.keys());
+  }
+
+  private watched(cursor: MatchCursor): MatchCursor {
+    cursor.onRead = this.onRead;
+    return cursor;
+  }
+
+  private readonly onRead = (view: StandView, number: number): void => {
+    this.documentsRead++;
+    if (this.isUpdate) this.reads.addDocument(view, number);
+  };
+
+  private pendingAt(uri: string, stored?: StoredDocument): PendingDocument {
+    if (!this.isUpdate) {
+      throw new CoppiceError(
+        "XDMP-UPDATEFUNCTIONFROMQUERY",
+        `A query statement cannot update ${JSON.stringify(uri)}`,
+      );
+    }
+    let pending = this.pending.get(uri);
+    if (pending === undefined)
+      this.pending.set(uri, (pending = new PendingDocument(uri, stored ?? this.find(uri))));
+    return pending;
+  }
+
+  private existing(uri: string): PendingDocument {
+    const pending = this.pendingAt(uri);
+    if (!pending.exists) throw documentNotFound(uri);
+    return pending;
+  }
+
+  private documentOf({ table, row }: XNode): StoredDocument {
+    const { origin } = table;
+    const document =
+      origin instanceof StoredBlock
+        ? origin.documentAt(row)
+        : origin instanceof PropertiesOrigin && origin.document;
+    if (!document)
+      throw new CoppiceError("XDMP-UPCONSTNODES", "Only a node of a stored document can be updated");
+    if (document.view.snapshot !== this.snapshot) {
+      throw new CoppiceError(
+        "XDMP-UPEXTNODES",
+        `This node of ${JSON.stringify(document.uri)} is from another transaction`,
+      );
+    }
+    return document;
+  }
+}
+
+export function documentNotFound(uri: string): CoppiceError {
+  return new CoppiceError("XDMP-DOCNOTFOUND", `There is no document at ${JSON.stringify(uri)}`);
+}

@@ -1,0 +1,75 @@
+import { Indexer } from "../index/indexer.ts";
+import type { Term } from "../index/terms.ts";
+import type { TreeBuilder } from "../model/nodes/builder.ts";
+import type { Deletion } from "./manifest.ts";
+import type { Metadata } from "./metadata.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { StandShape } from "./stand/layout.ts";
+import { StandWriter } from "./stand/stand-writer.ts";
+import type { StoredDocument } from "./stored-block.ts";
+
+/** An update, ready to commit: what an evaluator hands to the committer. */
+export interface PreparedUpdate {
+  readonly database: string;
+  /** The position of the snapshot that it read. */
+  readonly position: number;
+  readonly stand?: { readonly shape: StandShape; readonly parts: readonly Uint8Array[] };
+  readonly deletions: readonly Deletion[];
+  /** The URI terms of the documents that it writes or deletes, ascending. */
+  readonly writes: Float64Array;
+  /** Those of the documents that it read or found absent, ascending. */
+  readonly reads: Float64Array;
+  readonly documentCount: number;
+}
+
+/** Builds the stand and the deletions of one commit. */
+export class UpdateBuilder {
+  private readonly snapshot: Snapshot;
+  private readonly parts: Buffer[] = [];
+  private readonly writer = new StandWriter((part) => this.parts.push(part));
+  private readonly indexer = new Indexer();
+  private readonly deleted = new Map<number, number[]>();
+  private readonly writes: Term[] = [];
+
+  constructor(snapshot: Snapshot) {
+    this.snapshot = snapshot;
+  }
+
+  /** Append a document's tree to this, then call `write`. */
+  get builder(): TreeBuilder {
+    return this.writer.builder;
+  }
+
+  /** Stores the builder's last tree, which starts at `root`, in place of `old`. */
+  write(uri: string, key: Term, metadata: Metadata, root: number, old: StoredDocument | undefined): void {
+    this.indexer.add(uri, key, metadata, this.builder.table, root);
+    this.writer.add(uri, metadata, root);
+    this.remove(key, old);
+  }
+
+  remove(key: Term, old: StoredDocument | undefined): void {
+    this.writes.push(key);
+    if (old === undefined) return;
+    const { id } = old.view.stand;
+    const numbers = this.deleted.get(id);
+    if (numbers) numbers.push(old.number);
+    else this.deleted.set(id, [old.number]);
+  }
+
+  finish(reads: readonly Term[]): PreparedUpdate {
+    const { database, position } = this.snapshot;
+    const { writer, parts } = this;
+    return {
+      database,
+      position,
+      stand: writer.documentCount > 0 ? { shape: writer.finish(this.indexer.postings), parts } : undefined,
+      deletions: [...this.deleted].map(([stand, numbers]) => ({
+        stand,
+        documents: new Int32Array(numbers).sort(),
+      })),
+      writes: new Float64Array(this.writes).sort(),
+      reads: new Float64Array(reads).sort(),
+      documentCount: this.writes.length,
+    };
+  }
+}

@@ -1,0 +1,169 @@
+import { isNameTestable, isTransparent } from "../model/nodes/axes.ts";
+import { ATTRIBUTE, ELEMENT, KIND_MASK, OBJECT, tagOf, TEXT } from "../model/nodes/kinds.ts";
+import { localOf, namespaceOf } from "../model/nodes/names.ts";
+import type { NodeTable } from "../model/nodes/table.ts";
+import { PostingsBuilder } from "./postings-builder.ts";
+import { MAX_INDEXED_PATH_LENGTH, type Step } from "./query.ts";
+import { collectionTerm, complexContentTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
+import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
+import { scanText, valueSeed } from "./text-terms.ts";
+
+/** What is indexed about a document beside its nodes and URI. */
+export interface Labels {
+  readonly collections: readonly string[];
+  readonly permissions: readonly { readonly role: string; readonly capability: string }[];
+}
+
+/** A rooted path met in the documents so far, with its terms. */
+class Path {
+  readonly parent: Path | undefined;
+  /** The last step's tag: of an attribute, or of an element for anything else that a name test selects. */
+  readonly tag: number;
+  readonly length: number;
+  readonly term: Term;
+  readonly name: Term;
+  readonly seed: number;
+  readonly children = new Map<number, Path>();
+  /** The path that came next last time. Documents repeat themselves, so this saves most lookups. */
+  follower: Path = this;
+  /** The last document that had this path at all, had it twice, and had complex content in it. */
+  seenIn = -1;
+  repeatedIn = -1;
+  complexIn = -1;
+  private repeatedTerm: Term | undefined;
+  private complexTerm: Term | undefined;
+
+  constructor(parent: Path | undefined, tag: number, step: Step) {
+    this.parent = parent;
+    this.tag = tag;
+    this.length = parent ? parent.length + 1 : 0;
+    this.term = parent ? pathTerm(parent.term, step) : ROOT_PATH;
+    this.name = nameTerm(step);
+    this.seed = valueSeed(this.name);
+  }
+
+  get repeated(): Term {
+    return (this.repeatedTerm ??= repeatedPathTerm(this.term));
+  }
+
+  get complex(): Term {
+    return (this.complexTerm ??= complexContentTerm(this.name));
+  }
+}
+
+/** Turns documents into the postings of the always-on indexes. */
+export class Indexer {
+  readonly postings = new PostingsBuilder();
+  private readonly root = new Path(undefined, -1, { namespace: "", local: "", attribute: false });
+  private previous = this.root;
+  private document = -1;
+  private directory = { uri: "", terms: [] as Term[] };
+  private readonly labelTerms = new Map<Labels, Term[]>();
+
+  /** Indexes the next document, whose document node is at `root`. */
+  add(uri: string, uriKey: Term, labels: Labels, table: NodeTable, root: number): void {
+    const { postings } = this;
+    postings.nextDocument();
+    this.document++;
+    postings.add(uriKey);
+    for (const term of this.termsOfDirectory(uri)) postings.add(term);
+    for (const term of this.termsOfLabels(labels)) postings.add(term);
+    this.addChildren(table, root + 1, table.end(root), this.root);
+  }
+
+  private addChildren(table: NodeTable, start: number, end: number, parent: Path): void {
+    for (let row = start; row < end; row = table.end(row)) {
+      if (isNameTestable(table, row)) this.addNamed(table, row, parent);
+      else if (isTransparent(table, row)) this.addChildren(table, row + 1, table.end(row), parent);
+      else if (table.kind(row) === TEXT) this.scan(table, row, 0);
+    }
+  }
+
+  private addNamed(table: NodeTable, row: number, parent: Path): void {
+    const kind = table.kind(row);
+    const path = this.visit(table, row, parent, tagOf(ELEMENT, table.name(row)));
+    if (kind !== ELEMENT && kind !== OBJECT) return this.postings.add(this.scan(table, row, path.seed));
+
+    const end = table.end(row);
+    const child = this.addAttributes(table, row, path);
+    if (kind === ELEMENT && child === end) {
+      this.postings.add(scanText(table.bytes, 0, 0, path.seed));
+    } else if (kind === ELEMENT && child === end - 1 && table.kind(child) === TEXT) {
+      this.postings.add(this.scan(table, child, path.seed));
+    } else {
+      if (path.complexIn !== this.document) this.postings.add(path.complex);
+      path.complexIn = this.document;
+      this.addChildren(table, child, end, path);
+    }
+  }
+
+  /** Returns the row of the first child. */
+  private addAttributes(table: NodeTable, element: number, parent: Path): number {
+    const { tags, offsets, bytes } = table;
+    const children = table.firstChild(element);
+    for (let row = element + 1; row < children; row++) {
+      if ((tags[row] & KIND_MASK) !== ATTRIBUTE) continue;
+      const { seed } = this.visit(table, row, parent, tags[row]);
+      this.postings.add(scanText(bytes, offsets[row], offsets[row + 1], seed));
+    }
+    return children;
+  }
+
+  /** Posts the row's words, and returns its value term. */
+  private scan(table: NodeTable, row: number, seed: number): Term {
+    const words = table.kind(row) === TEXT ? this.postings : undefined;
+    return scanText(table.bytes, table.offsets[row], table.offsets[row + 1], seed, words);
+  }
+
+  /** Posts the name and path of the row, and returns that path. */
+  private visit(table: NodeTable, row: number, parent: Path, tag: number): Path {
+    // Paths too long to index all hang from one ancestor, so that deep documents make few of them.
+    if (parent.length > MAX_INDEXED_PATH_LENGTH) parent = parent.parent ?? parent;
+    let path = this.previous.follower;
+    if (path.tag !== tag || path.parent !== parent) {
+      path = this.previous.follower = parent.children.get(tag) ?? newPath(parent, tag, table.name(row));
+    }
+    this.previous = path;
+
+    if (path.seenIn !== this.document) {
+      path.seenIn = this.document;
+      this.postings.add(path.name);
+      this.postings.add(path.term);
+    } else if (path.repeatedIn !== this.document) {
+      path.repeatedIn = this.document;
+      this.postings.add(path.repeated);
+    }
+    return path;
+  }
+
+  private termsOfDirectory(uri: string): Term[] {
+    const directory = uri.slice(0, uri.lastIndexOf("/") + 1);
+    if (directory !== this.directory.uri) {
+      const terms = directory === "" ? [] : [directoryTerm(directory, false)];
+      for (let slash = uri.indexOf("/"); slash >= 0; slash = uri.indexOf("/", slash + 1)) {
+        terms.push(directoryTerm(uri.slice(0, slash + 1), true));
+      }
+      this.directory = { uri: directory, terms };
+    }
+    return this.directory.terms;
+  }
+
+  private termsOfLabels(labels: Labels): Term[] {
+    let terms = this.labelTerms.get(labels);
+    if (terms === undefined) {
+      terms = [
+        ...labels.collections.map(collectionTerm),
+        ...labels.permissions.map(({ role, capability }) => permissionTerm(role, capability)),
+      ];
+      this.labelTerms.set(labels, terms);
+    }
+    return terms;
+  }
+}
+
+function newPath(parent: Path, tag: number, name: number): Path {
+  const attribute = (tag & KIND_MASK) === ATTRIBUTE;
+  const path = new Path(parent, tag, { namespace: namespaceOf(name), local: localOf(name), attribute });
+  parent.children.set(tag, path);
+  return path;
+}

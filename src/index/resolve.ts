@@ -1,0 +1,114 @@
+import { fullBitmap, intersect, subtract, unite, type Bitmap } from "./bitmap.ts";
+import { MAX_INDEXED_PATH_LENGTH, type Query, type Step } from "./query.ts";
+import { collectionTerm, complexContentTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
+import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
+import { valueTerm, wordTerms } from "./text-terms.ts";
+
+/** The index of one stand. */
+export interface Postings {
+  readonly documentCount: number;
+  /** A bitmap that the caller may change, or undefined if no document has the term. */
+  documentsWith(term: Term): Bitmap | undefined;
+}
+
+/** One bound of a query, as plain set algebra. */
+export type TermQuery =
+  | Term
+  | { readonly kind: "all"; readonly of: readonly TermQuery[]; readonly except: readonly TermQuery[] }
+  | { readonly kind: "any"; readonly of: readonly TermQuery[] };
+
+/** Whether to find the documents that surely match, or all those that may. */
+export type Bound = "sure" | "possible";
+
+const EVERY_DOCUMENT: TermQuery = { kind: "all", of: [], except: [] };
+const NO_DOCUMENT: TermQuery = { kind: "any", of: [] };
+
+export function toTermQuery(query: Query, bound: Bound): TermQuery {
+  switch (query.kind) {
+    case "and":
+      return allOf(query.queries.map((part) => toTermQuery(part, bound)));
+    case "or":
+      return anyOf(query.queries.map((part) => toTermQuery(part, bound)));
+    case "not":
+      return complement(toTermQuery(query.query, bound === "sure" ? "possible" : "sure"));
+    case "unknown":
+      return inexact(EVERY_DOCUMENT, bound);
+    case "path":
+    case "repeated-path":
+      return pathQuery(query.steps, query.kind === "repeated-path", bound);
+    case "name":
+      return nameTerm(query.step);
+    case "value":
+      return inexact(valueQuery(nameTerm(query.step), query.value), bound);
+    case "words":
+      return inexact(allOf(wordTerms(query.text)), bound);
+    case "collection":
+      return collectionTerm(query.name);
+    case "directory":
+      return directoryTerm(query.uri, query.deep);
+    case "permission":
+      return permissionTerm(query.role, query.capability);
+  }
+}
+
+/** The stand's documents that match, deleted ones included, or undefined if there are none. */
+export function resolve(query: TermQuery, postings: Postings): Bitmap | undefined {
+  if (typeof query === "number") return postings.documentsWith(query);
+  let found: Bitmap | undefined;
+  if (query.kind === "any") {
+    for (const part of query.of) {
+      const more = resolve(part, postings);
+      if (more) found = found ? unite(found, more) : more;
+    }
+    return found;
+  }
+
+  for (const part of query.of) {
+    const more = resolve(part, postings);
+    found = found && more ? intersect(found, more) : more;
+    if (!found) return undefined;
+  }
+  found ??= fullBitmap(postings.documentCount);
+  for (const part of query.except) found &&= subtract(found, resolve(part, postings));
+  return found;
+}
+
+function inexact(candidates: TermQuery, bound: Bound): TermQuery {
+  return bound === "sure" ? NO_DOCUMENT : candidates;
+}
+
+function pathQuery(steps: readonly Step[], repeated: boolean, bound: Bound): TermQuery {
+  if (steps.length > MAX_INDEXED_PATH_LENGTH) return inexact(EVERY_DOCUMENT, bound);
+  if (steps.length === 0) return repeated ? NO_DOCUMENT : EVERY_DOCUMENT;
+  const path = steps.reduce(pathTerm, ROOT_PATH);
+  return repeated ? repeatedPathTerm(path) : path;
+}
+
+function valueQuery(name: Term, value: string): TermQuery {
+  return anyOf([valueTerm(name, value), complexContentTerm(name)]);
+}
+
+function allOf(parts: readonly TermQuery[]): TermQuery {
+  if (parts.includes(NO_DOCUMENT)) return NO_DOCUMENT;
+  const of = new Set<TermQuery>();
+  const except = new Set<TermQuery>();
+  for (const part of parts) {
+    if (typeof part === "number" || part.kind === "any") of.add(part);
+    else {
+      for (const wanted of part.of) of.add(wanted);
+      for (const unwanted of part.except) except.add(unwanted);
+    }
+  }
+  return of.size + except.size === 0 ? EVERY_DOCUMENT : { kind: "all", of: [...of], except: [...except] };
+}
+
+function anyOf(parts: readonly TermQuery[]): TermQuery {
+  if (parts.includes(EVERY_DOCUMENT)) return EVERY_DOCUMENT;
+  const of = parts.filter((part) => part !== NO_DOCUMENT);
+  return of.length === 0 ? NO_DOCUMENT : of.length === 1 ? of[0] : { kind: "any", of };
+}
+
+function complement(query: TermQuery): TermQuery {
+  if (query === EVERY_DOCUMENT) return NO_DOCUMENT;
+  return query === NO_DOCUMENT ? EVERY_DOCUMENT : { kind: "all", of: [], except: [query] };
+}

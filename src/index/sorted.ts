@@ -1,0 +1,22 @@
+/** The index of the last element that is at most `value`, or -1. */
+export function lastAtMost(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** The index of `value`, or -1. */
+export function indexOfSorted(sorted: Float64Array, value: number): number {
+  const index = lastAtMost(sorted, value);
+  return index >= 0 && sorted[index] === value ? index : -1;
+}
+
+export function shareElement(a: Float64Array, b: Float64Array): boolean {
+  if (a.length > b.length) return shareElement(b, a);
+  return a.some((value) => indexOfSorted(b, value) >= 0);
+}

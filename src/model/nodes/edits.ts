@@ -1,0 +1,81 @@
+import type { XNode } from "./node.ts";
+import type { NodeTable } from "./table.ts";
+
+/** `replace` with no nodes deletes. `append` adds last children, or attributes. */
+export type EditKind = "before" | "after" | "append" | "replace";
+
+export interface Edit {
+  readonly kind: EditKind;
+  readonly row: number;
+  readonly nodes: readonly XNode[];
+}
+
+const NO_EDITS: readonly Edit[] = [];
+
+/** Changes to one tree that wait to be applied together. Rows are those of the unchanged tree. */
+export class TreeEdits {
+  readonly table: NodeTable;
+  readonly root: number;
+  private readonly byRow = new Map<number, Edit[]>();
+  /** For each row, how many edits change something inside it. */
+  private readonly inside = new Map<number, number>();
+  private readonly replaced = new Map<number, Edit>();
+
+  constructor(table: NodeTable, root: number) {
+    this.table = table;
+    this.root = root;
+  }
+
+  get isEmpty(): boolean {
+    return this.byRow.size === 0;
+  }
+
+  editsAt(row: number): readonly Edit[] {
+    return this.byRow.get(row) ?? NO_EDITS;
+  }
+
+  hasEditsInside(row: number): boolean {
+    return this.inside.has(row);
+  }
+
+  /** Whether one of two edits would be lost: a node is replaced twice, or replaced and changed inside. */
+  conflictsWith(edit: Edit): boolean {
+    if (edit.kind === "replace") {
+      const earlier = this.replaced.get(edit.row);
+      if (this.inside.has(edit.row) || (earlier && earlier.nodes.length + edit.nodes.length > 0)) return true;
+    }
+    for (let row = this.containerOf(edit); row >= 0; row = this.table.parent(row)) {
+      if (this.replaced.has(row)) return true;
+    }
+    return false;
+  }
+
+  add(edit: Edit): void {
+    const edits = this.byRow.get(edit.row);
+    if (edits) edits.push(edit);
+    else this.byRow.set(edit.row, [edit]);
+    if (edit.kind === "replace" && !this.replaced.has(edit.row)) this.replaced.set(edit.row, edit);
+    this.countInside(edit, 1);
+  }
+
+  /** Takes back the latest edit. */
+  undo(edit: Edit): void {
+    const edits = this.byRow.get(edit.row);
+    edits?.pop();
+    if (edits?.length === 0) this.byRow.delete(edit.row);
+    if (this.replaced.get(edit.row) === edit) this.replaced.delete(edit.row);
+    this.countInside(edit, -1);
+  }
+
+  private containerOf(edit: Edit): number {
+    return edit.kind === "append" ? edit.row : this.table.parent(edit.row);
+  }
+
+  private countInside(edit: Edit, step: number): void {
+    for (let row = this.containerOf(edit); row >= 0; row = this.table.parent(row)) {
+      const count = (this.inside.get(row) ?? 0) + step;
+      if (count === 0) this.inside.delete(row);
+      else this.inside.set(row, count);
+    }
+  }
+}

@@ -1,0 +1,143 @@
+import { mkdirSync } from "node:fs";
+import { open, type Database, type RootDatabase } from "lmdb";
+import { CoppiceError } from "../model/errors.ts";
+import { storeFile } from "./folder.ts";
+import { FORMAT_VERSION } from "./store.ts";
+import type { BlobKey, Owner, RecordKey, Store, StoredRecord, StoreReader, StoreWrite } from "./store.ts";
+
+type Key = (string | number)[];
+
+// Everything is in LMDB's root database, under these keys, so a reader never has to create a table.
+const FORMAT: Key = ["format"];
+const OWNER: Key = ["owner"];
+const blobKey = (key: BlobKey): Key => ["blob", ...key];
+const entryKey = (position: number): Key => ["log", position];
+const recordKey = (key: RecordKey): Key => ["record", ...key];
+
+/** Sorts after every string and number. */
+const LAST_ELEMENT = Buffer.from([0xff]);
+
+/** Opens the store in a folder, and creates both if need be. */
+export function openStore(folder: string): Store {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return new LmdbStore(folder, false);
+}
+
+export function openStoreReader(folder: string): StoreReader {
+  return new LmdbStore(folder, true);
+}
+
+class LmdbStore implements Store {
+  private readonly folder: string;
+  private readonly database: RootDatabase<Uint8Array, Key>;
+  private epoch = 0;
+
+  constructor(folder: string, readOnly: boolean) {
+    this.folder = folder;
+    this.database = open({
+      path: storeFile(folder),
+      noSubdir: true,
+      readOnly,
+      encoding: "binary",
+      useVersions: true,
+      maxReaders: 1024,
+      // A commit is then on disk before anyone can read it.
+      overlappingSync: false,
+    });
+    this.checkFormat();
+  }
+
+  readBlob(key: BlobKey): Buffer | undefined {
+    return this.get(blobKey(key));
+  }
+
+  readEntry(position: number): Buffer | undefined {
+    return this.get(entryKey(position));
+  }
+
+  readRecord(key: RecordKey): Buffer | undefined {
+    return this.get(recordKey(key));
+  }
+
+  readRecords(prefix: RecordKey, range: { after?: RecordKey; limit?: number } = {}): StoredRecord[] {
+    return this.read((database) => {
+      const entries = database.getRange({
+        start: recordKey(range.after ?? prefix),
+        exclusiveStart: range.after !== undefined,
+        end: [...recordKey(prefix), LAST_ELEMENT],
+        limit: range.limit,
+      });
+      return Array.from(entries, ({ key, value }) => ({ key: key.slice(1), value: value as Buffer }));
+    });
+  }
+
+  owner(): Owner | undefined {
+    const entry = this.read((database) => database.getEntry(OWNER));
+    return entry && { epoch: entry.version ?? 0, address: (entry.value as Buffer).toString() };
+  }
+
+  claim(previous: Owner | undefined, address: string): boolean {
+    const { database } = this;
+    return database.transactionSync(() => {
+      if (database.getEntry(OWNER)?.version !== previous?.epoch) return false;
+      this.epoch = (previous?.epoch ?? 0) + 1;
+      database.putSync(FORMAT, Buffer.from(String(FORMAT_VERSION)));
+      database.putSync(OWNER, Buffer.from(address), this.epoch);
+      // A process killed in the middle of a read would stop LMDB from ever reusing pages.
+      database.readerCheck();
+      return true;
+    });
+  }
+
+  async write(write: StoreWrite): Promise<void> {
+    const { database } = this;
+    const written = database.ifVersion(OWNER, this.epoch, () => {
+      for (const key of write.removeBlobs ?? []) void database.remove(blobKey(key));
+      for (const position of write.removeEntries ?? []) void database.remove(entryKey(position));
+      for (const { key, bytes } of write.blobs ?? []) void database.put(blobKey(key), bytes);
+      for (const { key, value } of write.records ?? []) {
+        void (value ? database.put(recordKey(key), value) : database.remove(recordKey(key)));
+      }
+      if (write.entry) void database.put(entryKey(write.entry.position), write.entry.bytes);
+    });
+    if (!(await written.catch((error: unknown) => this.explainFailure(error)))) {
+      throw new CoppiceError("COPPICE-NOTOWNER", `Another process has taken over ${this.folder}`);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.database.close();
+  }
+
+  private get(key: Key): Buffer | undefined {
+    return this.read((database) => database.getBinary(key));
+  }
+
+  /** A read transaction left open would miss later writes, and make the file grow without bound. */
+  private read<T>(reading: (database: Database<Uint8Array, Key>) => T): T {
+    try {
+      return reading(this.database);
+    } finally {
+      this.database.resetReadTxn();
+    }
+  }
+
+  private checkFormat(): void {
+    const format = this.get(FORMAT)?.toString();
+    if (format === undefined || format === String(FORMAT_VERSION)) return;
+    void this.close();
+    throw new CoppiceError(
+      "COPPICE-FORMAT",
+      `${this.folder} is in storage format ${format}, and this coppice reads format ${FORMAT_VERSION}. Upgrade coppice.`,
+    );
+  }
+
+  /** lmdb gives the reason for a failed commit through a second promise. */
+  private async explainFailure(error: unknown): Promise<never> {
+    const cause = await (error as { commitError?: Promise<never> }).commitError?.catch(
+      (reason: unknown) => reason,
+    );
+    const reason = ((cause ?? error) as Error).message;
+    throw new CoppiceError("COPPICE-WRITE", `Could not write to ${this.folder}: ${reason}`, { cause });
+  }
+}

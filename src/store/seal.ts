@@ -1,0 +1,43 @@
+import { createRequire } from "node:module";
+import { crc32 } from "node:zlib";
+import type * as Lz4 from "lz4-napi";
+import { CoppiceError } from "../model/errors.ts";
+
+// A sealed value is a CRC-32 of all that follows, one byte that names the encoding, and the payload.
+const ENCODING_AT = 4;
+const PAYLOAD_AT = 5;
+const PLAIN = 0;
+const LZ4 = 1;
+const MIN_COMPRESSED_BYTES = 1024;
+
+/** The most that LZ4 takes in one block. */
+export const MAX_SEALED_BYTES = 0x7e000000;
+
+// A native module: commands that store nothing start faster without it.
+let loadedLz4: typeof Lz4 | undefined;
+const lz4 = (): typeof Lz4 => (loadedLz4 ??= createRequire(import.meta.url)("lz4-napi") as typeof Lz4);
+
+/** Compresses bytes for the store, and adds their checksum. */
+export function seal(bytes: Buffer): Buffer {
+  const compress = bytes.length >= MIN_COMPRESSED_BYTES;
+  const payload = compress ? lz4().compressSync(bytes) : bytes;
+  const sealed = Buffer.allocUnsafe(PAYLOAD_AT + payload.length);
+  sealed[ENCODING_AT] = compress ? LZ4 : PLAIN;
+  sealed.set(payload, PAYLOAD_AT);
+  sealed.writeUInt32LE(crc32(sealed.subarray(ENCODING_AT)));
+  return sealed;
+}
+
+/** `what` names the value in the error that a missing or damaged one raises. */
+export function unseal(sealed: Buffer | undefined, what: string): Buffer {
+  if (sealed === undefined) throw corruption(`${what} is missing`);
+  if (sealed.length < PAYLOAD_AT || sealed.readUInt32LE() !== crc32(sealed.subarray(ENCODING_AT))) {
+    throw corruption(`${what} fails its checksum`);
+  }
+  const payload = sealed.subarray(PAYLOAD_AT);
+  return sealed[ENCODING_AT] === LZ4 ? lz4().uncompressSync(payload) : payload;
+}
+
+function corruption(problem: string): CoppiceError {
+  return new CoppiceError("COPPICE-CORRUPT", `The database is damaged: ${problem}`);
+}

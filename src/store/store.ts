@@ -1,0 +1,54 @@
+/** The version of everything in a store. A store of a later version is refused, untouched. */
+export const FORMAT_VERSION = 1;
+
+/** The blobs written together form a segment, and are numbered from 0 within it. */
+export type BlobKey = readonly [segment: number, part: number];
+
+/** Keys sort element by element, numbers by value. The first element names the record's kind. */
+export type RecordKey = readonly (string | number)[];
+
+export interface StoredRecord {
+  readonly key: RecordKey;
+  readonly value: Buffer;
+}
+
+/** With no value, it removes the record. */
+export interface RecordChange {
+  readonly key: RecordKey;
+  readonly value?: Uint8Array;
+}
+
+/** Applied whole or not at all. Removals of blobs come first; records change in the order given. */
+export interface StoreWrite {
+  readonly entry?: { readonly position: number; readonly bytes: Uint8Array };
+  readonly blobs?: readonly { readonly key: BlobKey; readonly bytes: Uint8Array }[];
+  readonly records?: readonly RecordChange[];
+  readonly removeBlobs?: readonly BlobKey[];
+  readonly removeEntries?: readonly number[];
+}
+
+export interface Owner {
+  readonly epoch: number;
+  /** Where the owner takes other processes' work. */
+  readonly address: string;
+}
+
+/** Reads are synchronous, see every finished write, and hold nothing open. */
+export interface StoreReader {
+  readBlob(key: BlobKey): Buffer | undefined;
+  readEntry(position: number): Buffer | undefined;
+  readRecord(key: RecordKey): Buffer | undefined;
+  /** The records whose keys start with `prefix`, in key order. */
+  readRecords(prefix: RecordKey, range?: { after?: RecordKey; limit?: number }): StoredRecord[];
+  close(): Promise<void>;
+}
+
+/** Immutable blobs, a commit log and small ordered records. It knows only bytes. */
+export interface Store extends StoreReader {
+  /** The last process to claim the store, alive or not. */
+  owner(): Owner | undefined;
+  /** Becomes the owner, unless someone else has since `previous` was read. */
+  claim(previous: Owner | undefined, address: string): boolean;
+  /** Resolves once the write is durable. Raises COPPICE-NOTOWNER if another process has claimed the store. */
+  write(write: StoreWrite): Promise<void>;
+}
