@@ -66,6 +66,8 @@ export type SchemaType = AtomicType | ListType | "xs:anyType" | "xs:anySimpleTyp
 
 const bases: Partial<Record<string, AtomicType>> = BASE_TYPES;
 
+export const ATOMIC_TYPES: readonly string[] = Object.keys(BASE_TYPES);
+
 export function isAtomicType(name: string): name is AtomicType {
   return Object.hasOwn(BASE_TYPES, name) || name === "xs:numeric" || name === "xs:error";
 }

@@ -1,3 +1,12 @@
+import { resolveUri } from "../../model/uri.ts";
+import { CODEPOINT_COLLATION, findCollation, ROOT_COLLATION } from "../../model/collation.ts";
+import {
+  ARRAY_NAMESPACE,
+  FN_NAMESPACE,
+  MARKLOGIC_PREFIXES,
+  XQUERY_1_PREFIXES,
+  XQUERY_3_PREFIXES,
+} from "../../model/namespaces.ts";
 import type { DecimalFormat } from "../../model/decimal-format.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 
@@ -9,19 +18,67 @@ export type Namespaces = ReadonlyMap<string, string>;
 /** A module has one. Inside a direct constructor that declares namespaces there is a copy with those added. */
 export interface StaticContext {
   readonly dialect: Dialect;
-  readonly moduleUri?: string;
+  readonly moduleUri: string | undefined;
   readonly namespaces: Namespaces;
   readonly defaultFunctionNamespace: string;
-  readonly baseUri?: string;
+  readonly baseUri: string | undefined;
   /** The default collation's URI. */
   readonly collation: string;
   readonly construction: "preserve" | "strip";
   readonly preserveNamespaces: boolean;
   readonly inheritNamespaces: boolean;
   readonly preserveBoundarySpace: boolean;
-  readonly emptyGreatest: boolean;
+  /** Absent unless declared. */
+  readonly emptyGreatest?: boolean;
   readonly functionMapping: boolean;
   /** By `Q{uri}local`; the default format, if declared, is under "". */
   readonly decimalFormats: ReadonlyMap<string, DecimalFormat>;
   readonly options: readonly { readonly name: QName; readonly value: string }[];
+}
+
+/** What the caller settles before a module's prolog does. */
+export interface ContextDefaults {
+  readonly dialect?: Dialect;
+  readonly uri?: string;
+  readonly baseUri?: string;
+  readonly collation?: string;
+  readonly namespaces?: Namespaces;
+}
+
+const PREDECLARED: Readonly<Record<Dialect, Namespaces>> = {
+  "1.0-ml": new Map([...MARKLOGIC_PREFIXES, ["array", ARRAY_NAMESPACE]]),
+  "1.0": XQUERY_1_PREFIXES,
+  "3.0": XQUERY_3_PREFIXES,
+  "3.1": XQUERY_3_PREFIXES,
+};
+
+export function isDialect(version: string): version is Dialect {
+  return Object.hasOwn(PREDECLARED, version);
+}
+
+export function initialContext(defaults: ContextDefaults): StaticContext {
+  const { dialect = "1.0-ml", uri, namespaces } = defaults;
+  const isMarkLogic = dialect === "1.0-ml";
+  return {
+    dialect,
+    moduleUri: uri,
+    namespaces: namespaces ? new Map([...PREDECLARED[dialect], ...namespaces]) : PREDECLARED[dialect],
+    defaultFunctionNamespace: FN_NAMESPACE,
+    baseUri: defaults.baseUri ?? uri,
+    collation: defaults.collation ?? (isMarkLogic ? ROOT_COLLATION : CODEPOINT_COLLATION).uri,
+    construction: "strip",
+    preserveNamespaces: true,
+    inheritNamespaces: true,
+    preserveBoundarySpace: false,
+    emptyGreatest: undefined,
+    functionMapping: isMarkLogic,
+    decimalFormats: new Map(),
+    options: [],
+  };
+}
+
+/** The absolute URI of a collation, if it is supported. */
+export function knownCollation(uri: string, baseUri: string | undefined): string | undefined {
+  const absolute = resolveUri(uri, baseUri);
+  return findCollation(absolute) && absolute;
 }

@@ -170,6 +170,8 @@ export interface CatchClause {
   readonly result: Expr;
 }
 
+export type ClauseOf<Kind extends Clause["kind"]> = Extract<Clause, { readonly kind: Kind }>;
+
 export type Clause =
   | {
       readonly kind: "for";

@@ -1,0 +1,53 @@
+import { QName } from "../../model/atomic/qname.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import type { Module, VariableDeclaration } from "../syntax/declarations.ts";
+import { parseModules } from "../syntax/modules.ts";
+import { linkModules } from "./imports.ts";
+import type { AnalysisOptions, Statement } from "./program.ts";
+import { resolveModule } from "./resolver.ts";
+import { Symbols } from "./symbols.ts";
+
+const CLARK_NAME = /^(?:\{(.*)\})?(.*)$/s;
+
+/** Parses a main module and what it imports, and resolves every name. Throws the first static error. */
+export function analyze(source: string, options: AnalysisOptions): Statement[] {
+  return parseModules(source, options).map((module) => analyzeStatement(asMain(module, options), options));
+}
+
+function analyzeStatement(main: Statement["main"], options: AnalysisOptions): Statement {
+  const rootIsDatabase = options.rootIsDatabase ?? (options.dialect ?? "1.0-ml") === "1.0-ml";
+  const root = { rootIsDatabase, hasContextItem: main.contextItem !== undefined };
+  const symbols = new Map<Module, Symbols>();
+  for (const [module, imported] of linkModules(main, options)) {
+    const visible = new Symbols(module, imported, options.functions);
+    symbols.set(module, visible);
+    resolveModule(module, visible, root);
+  }
+  return {
+    main,
+    modules: [...symbols.keys()],
+    findFunction: (module, name, arity) => symbols.get(module)?.findFunction(name, arity),
+  };
+}
+
+function asMain(module: Module, options: AnalysisOptions): Statement["main"] {
+  const { body, context } = module;
+  const location = { uri: context.moduleUri, line: 1, column: 1 };
+  if (!body) {
+    const message = "This is a library module, which cannot be run. Import it from a main module.";
+    throw new CoppiceError("XPST0003", message, { location, markLogicCode: "XDMP-EVALLIBMOD" });
+  }
+  const supplied = (options.variables ?? [])
+    .map(fromClarkName)
+    .filter((name) => !module.variables.some(({ variable }) => variable.name.equals(name)))
+    .map((name): VariableDeclaration => {
+      const variable = { name, location, global: true, assigned: false };
+      return { variable, external: true, annotations: [], isPrivate: false, location, context };
+    });
+  return { ...module, variables: [...supplied, ...module.variables], body };
+}
+
+function fromClarkName(name: string): QName {
+  const [, namespace = "", local = ""] = CLARK_NAME.exec(name) ?? [];
+  return new QName(namespace, local);
+}

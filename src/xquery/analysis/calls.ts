@@ -1,0 +1,59 @@
+import { CoppiceError, type Location } from "../../model/errors.ts";
+import type { Rewrite } from "../syntax/traverse.ts";
+import type { Expr, ExprOf, NameUse } from "../syntax/tree.ts";
+import type { Symbols } from "./symbols.ts";
+import { unknownFunction } from "./unknown-names.ts";
+
+/** A call of a named function, a partial application of one, or a reference to one. */
+export function resolveFunctionName(
+  expr: ExprOf<"unresolved">,
+  use: Exclude<NameUse, { as: "variable" }>,
+  symbols: Symbols,
+  resolve: Rewrite,
+): Expr {
+  const reference = referenceTo(expr, use.as === "call" ? use.args.length : use.arity, symbols);
+  if (use.as === "reference") return reference;
+  const args = use.args.map((arg) => arg && resolve(arg));
+  if (args.every((arg) => arg !== undefined)) return directCall(reference, args);
+  return { kind: "partial-application", callee: reference, args, location: expr.location };
+}
+
+function referenceTo(
+  expr: ExprOf<"unresolved">,
+  arity: number,
+  symbols: Symbols,
+): ExprOf<"function-reference"> {
+  const { location } = expr;
+  // A direct constructor copies the context, and the option may be declared after it.
+  const { functionMapping } = symbols.module.context;
+  const context =
+    expr.context.functionMapping === functionMapping ? expr.context : { ...expr.context, functionMapping };
+  for (const name of symbols.readingsOf(expr.name)) {
+    const target = symbols.findFunction(name, arity);
+    if (target) return { kind: "function-reference", name, arity, target, context, location };
+  }
+  throw unknownFunction(expr.name, arity, symbols, location);
+}
+
+function directCall(
+  { target, context, location }: ExprOf<"function-reference">,
+  args: readonly Expr[],
+): Expr {
+  switch (target.kind) {
+    case "declared":
+      return { kind: "declared-call", declaration: target.declaration, args, context, location };
+    case "constructor":
+      return { kind: "cast", operand: args[0], type: target.type, allowsEmpty: true, context, location };
+    case "builtin":
+      if (target.builtin.label === "xdmp:set") return assignment(args[0], args[1], location);
+      return { kind: "builtin-call", builtin: target.builtin, args, context, location };
+  }
+}
+
+function assignment(target: Expr, value: Expr, location: Location): Expr {
+  if (target.kind !== "variable") {
+    throw new CoppiceError("XDMP-SETVAR", "The first argument of xdmp:set must be a variable.", { location });
+  }
+  target.variable.assigned = true;
+  return { kind: "assign", variable: target.variable, value, location };
+}

@@ -1,0 +1,59 @@
+import { parseIf, parseQuantified, parseSwitch, parseTry, parseTypeswitch } from "./control.ts";
+import { atFlwor, parseFlwor } from "./flwor.ts";
+import { emptySequence } from "./literals.ts";
+import { parseOperators } from "./operators.ts";
+import type { Parser } from "./parser.ts";
+import type { Expr } from "./tree.ts";
+
+/** One expression, or several with commas between them. */
+export function parseExpr(parser: Parser): Expr {
+  const first = parseSingle(parser);
+  if (!parser.take(",")) return first;
+  return { kind: "sequence", items: [first].concat(parser.list(parseSingle)), location: first.location };
+}
+
+export function parseSingle(parser: Parser): Expr {
+  parser.descend();
+  const expr = productionAt(parser)(parser);
+  parser.depth--;
+  return expr;
+}
+
+/** An expression in braces, which may be empty. */
+export function parseEnclosed(parser: Parser): Expr {
+  const location = parser.location();
+  parser.expect("{");
+  const expr = parser.at("}") ? emptySequence(location) : parseExpr(parser);
+  parser.expect("}");
+  return expr;
+}
+
+/** An expression in parentheses, which may not be empty. */
+export function parseOperand(parser: Parser): Expr {
+  parser.expect("(");
+  const expr = parseExpr(parser);
+  parser.expect(")");
+  return expr;
+}
+
+/** No word is reserved: `if` is a keyword only before a parenthesis, `for` only before a variable. */
+function productionAt(parser: Parser): (parser: Parser) => Expr {
+  switch (parser.peekWord()) {
+    case "for":
+    case "let":
+      return atFlwor(parser) ? parseFlwor : parseOperators;
+    case "some":
+    case "every":
+      return parser.peekAfterWord() === "$" ? parseQuantified : parseOperators;
+    case "if":
+      return parser.peekAfterWord() === "(" ? parseIf : parseOperators;
+    case "switch":
+      return parser.peekAfterWord() === "(" ? parseSwitch : parseOperators;
+    case "typeswitch":
+      return parser.peekAfterWord() === "(" ? parseTypeswitch : parseOperators;
+    case "try":
+      return parser.peekAfterWord() === "{" ? parseTry : parseOperators;
+    default:
+      return parseOperators;
+  }
+}
