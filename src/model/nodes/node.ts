@@ -1,5 +1,6 @@
 import { ARRAY, BINARY, DOCUMENT, NULL, OBJECT } from "./kinds.ts";
 import { jsonText } from "./json-text.ts";
+import { nameId } from "./names.ts";
 import type { NodeTable } from "./table.ts";
 
 /** A node handed out as an item. Two of these can stand for one node: compare with `sameNode`. */
@@ -38,6 +39,11 @@ export class XNode {
       children.push(new XNode(table, child));
     }
     return children;
+  }
+
+  attributeValue(namespace: string, local: string): string | undefined {
+    const attribute = this.table.attribute(this.row, nameId(namespace, local));
+    return attribute < 0 ? undefined : this.table.value(attribute);
   }
 
   stringValue(): string {

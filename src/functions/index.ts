@@ -1,0 +1,100 @@
+import type { Builtin } from "../xquery/builtin.ts";
+import { arrayFunctions } from "./array/arrays.ts";
+import { accessorFunctions } from "./fn/accessors.ts";
+import { aggregateFunctions } from "./fn/aggregates.ts";
+import { booleanFunctions } from "./fn/booleans.ts";
+import { contextFunctions } from "./fn/context.ts";
+import { dateFunctions } from "./fn/dates.ts";
+import { diagnosticFunctions } from "./fn/diagnostics.ts";
+import { documentFunctions } from "./fn/documents.ts";
+import { formattingFunctions } from "./fn/formatting.ts";
+import { higherOrderFunctions, draftHigherOrderFunctions } from "./fn/higher-order.ts";
+import { identifierFunctions } from "./fn/identifiers.ts";
+import { w3cJsonFunctions } from "./fn/json/functions.ts";
+import { nodeFunctions } from "./fn/nodes.ts";
+import { numberFunctions } from "./fn/numbers.ts";
+import { parseAndSerializeFunctions } from "./fn/parse-and-serialize.ts";
+import { qnameFunctions } from "./fn/qnames.ts";
+import { randomFunctions } from "./fn/random.ts";
+import { regularExpressionFunctions } from "./fn/regular-expressions.ts";
+import { sequenceFunctions } from "./fn/sequences.ts";
+import { stringComparisonFunctions } from "./fn/string-comparison.ts";
+import { stringFunctions } from "./fn/strings.ts";
+import { unparsedTextFunctions } from "./fn/unparsed-text.ts";
+import { unsupportedFunctions } from "./fn/unsupported.ts";
+import { uriFunctions } from "./fn/uris.ts";
+import { jsonContainerFunctions } from "./json/containers.ts";
+import { mapFunctions } from "./map/maps.ts";
+import { elementaryMathFunctions } from "./math/elementary.ts";
+import { statisticsFunctions } from "./math/statistics.ts";
+import { w3cMapFunctions } from "./w3c-map/maps.ts";
+import { binaryFunctions } from "./xdmp/binaries.ts";
+import { describeFunctions } from "./xdmp/describe.ts";
+import { documentMetadataFunctions } from "./xdmp/document-metadata.ts";
+import { storedDocumentFunctions } from "./xdmp/documents.ts";
+import { environmentFunctions } from "./xdmp/environment.ts";
+import { functionValueFunctions } from "./xdmp/function-values.ts";
+import { hashFunctions } from "./xdmp/hashes.ts";
+import { integerFunctions } from "./xdmp/integers.ts";
+import { jsonConversionFunctions } from "./xdmp/json.ts";
+import { nodeUpdateFunctions } from "./xdmp/node-updates.ts";
+import { markLogicNodeFunctions } from "./xdmp/nodes.ts";
+import { permissionFunctions } from "./xdmp/permissions.ts";
+import { propertyFunctions } from "./xdmp/properties.ts";
+import { quoteFunctions } from "./xdmp/quote.ts";
+import { markLogicRandomFunctions } from "./xdmp/random.ts";
+import { taskFunctions } from "./xdmp/spawn.ts";
+import { markLogicStringFunctions } from "./xdmp/strings.ts";
+import { typeFunctions } from "./xdmp/types.ts";
+
+/** Every built-in function, as the compiler is given them. */
+export const builtins: readonly Builtin[] = [
+  ...arrayFunctions,
+  ...accessorFunctions,
+  ...aggregateFunctions,
+  ...booleanFunctions,
+  ...contextFunctions,
+  ...dateFunctions,
+  ...diagnosticFunctions,
+  ...documentFunctions,
+  ...formattingFunctions,
+  ...higherOrderFunctions,
+  ...draftHigherOrderFunctions,
+  ...identifierFunctions,
+  ...w3cJsonFunctions,
+  ...nodeFunctions,
+  ...numberFunctions,
+  ...parseAndSerializeFunctions,
+  ...qnameFunctions,
+  ...randomFunctions,
+  ...regularExpressionFunctions,
+  ...sequenceFunctions,
+  ...stringComparisonFunctions,
+  ...stringFunctions,
+  ...unparsedTextFunctions,
+  ...unsupportedFunctions,
+  ...uriFunctions,
+  ...jsonContainerFunctions,
+  ...mapFunctions,
+  ...elementaryMathFunctions,
+  ...statisticsFunctions,
+  ...w3cMapFunctions,
+  ...binaryFunctions,
+  ...describeFunctions,
+  ...documentMetadataFunctions,
+  ...storedDocumentFunctions,
+  ...environmentFunctions,
+  ...functionValueFunctions,
+  ...hashFunctions,
+  ...integerFunctions,
+  ...jsonConversionFunctions,
+  ...nodeUpdateFunctions,
+  ...markLogicNodeFunctions,
+  ...permissionFunctions,
+  ...propertyFunctions,
+  ...quoteFunctions,
+  ...markLogicRandomFunctions,
+  ...taskFunctions,
+  ...markLogicStringFunctions,
+  ...typeFunctions,
+];

@@ -1,0 +1,48 @@
+import { CoppiceError } from "../../model/errors.ts";
+import { translatePattern } from "./translate.ts";
+
+export interface Regex {
+  /** Global, and shared by all callers: set `lastIndex` before `test` or `exec`. */
+  readonly native: RegExp;
+  /** For each capturing group, the one that encloses it. Group 0 is the whole match. */
+  readonly groupParents: readonly number[];
+  readonly matchesEmpty: boolean;
+}
+
+const CACHED_PATTERNS_PER_FLAGS = 1000;
+const cache = new Map<string, Map<string, Regex>>();
+
+/** Compiles an XPath regular expression with its flags: any of s, m, i, x and q. */
+export function compileRegex(pattern: string, flags: string): Regex {
+  let regex = cache.get(flags)?.get(pattern);
+  if (regex === undefined) {
+    regex = compile(pattern, flags);
+    const known = cache.get(flags);
+    if (known === undefined || known.size === CACHED_PATTERNS_PER_FLAGS)
+      cache.set(flags, new Map([[pattern, regex]]));
+    else known.set(pattern, regex);
+  }
+  return regex;
+}
+
+function compile(pattern: string, flags: string): Regex {
+  if (!/^[smixq]*$/.test(flags)) {
+    throw new CoppiceError("FORX0001", `${JSON.stringify(flags)} has a flag other than s, m, i, x and q`);
+  }
+  const isLiteral = flags.includes("q");
+  const ignoreCase = flags.includes("i");
+  // In XPath \p{Lu} means upper case even under the i flag. In JavaScript it would not.
+  const spellOutCases = ignoreCase && !isLiteral && /\\[pP]\{L[ult]\}/.test(pattern);
+  const { source, groupParents } = translatePattern(isLiteral ? escapeMetacharacters(pattern) : pattern, {
+    dotAll: flags.includes("s"),
+    multiline: flags.includes("m"),
+    ignoreWhitespace: flags.includes("x") && !isLiteral,
+    spellOutCases,
+  });
+  const native = new RegExp(source, ignoreCase && !spellOutCases ? "giu" : "gu");
+  return { native, groupParents, matchesEmpty: native.test("") };
+}
+
+function escapeMetacharacters(text: string): string {
+  return text.replace(/[\\|.?*+(){}[\]^$]/g, "\\$&");
+}

@@ -1,0 +1,28 @@
+import { decodeText } from "../formats/encoding.ts";
+import { CoppiceError } from "../model/errors.ts";
+import { isUriReference, resolveUri } from "../model/uri.ts";
+import type { CallContext } from "../xquery/context.ts";
+
+/** Reads only what the host offers through `Services`, never the machine's files or the network. */
+export function readText(context: CallContext, reference: string, encoding?: string): string {
+  const uri = resolveUri(reference, context.baseUri);
+  const bytes = isUriReference(uri) && !uri.includes("#") ? context.services.readResource(uri) : undefined;
+  if (bytes === undefined)
+    throw new CoppiceError("FOUT1170", `No text is available at ${JSON.stringify(uri)}`);
+  return withErrorCode(encoding === undefined ? "FOUT1200" : "FOUT1190", () =>
+    decodeText(bytes, { uri, encoding }),
+  );
+}
+
+/** Gives a parser's error the code that the standard asks for, with its place in the message. */
+export function withErrorCode<T>(code: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (cause) {
+    if (!(cause instanceof CoppiceError)) throw cause;
+    const { location, message, markLogicCode } = cause;
+    const place =
+      location === undefined ? "" : ` (line ${location.line}, column ${location.column} of the input)`;
+    throw new CoppiceError(code, message + place, { markLogicCode, cause });
+  }
+}

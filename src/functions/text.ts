@@ -1,0 +1,43 @@
+// XQuery counts code points, and JavaScript counts UTF-16 units. They differ only where there are surrogates.
+const SURROGATE = /[\uD800-\uDFFF]/;
+
+/** Matches a character that XML 1.0 forbids. */
+export const NON_XML_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
+
+export function hasSurrogates(text: string): boolean {
+  return SURROGATE.test(text);
+}
+
+export function codePointLength(text: string): number {
+  return hasSurrogates(text) ? codePointsOf(text).length : text.length;
+}
+
+export function codePointsOf(text: string): number[] {
+  const codes: number[] = [];
+  for (let index = 0; index < text.length; index++) {
+    const code = text.codePointAt(index) ?? 0;
+    if (code > 0xffff) index++;
+    codes.push(code);
+  }
+  return codes;
+}
+
+export function isXmlCharacter(code: number): boolean {
+  if (code >= 0x20 && code < 0xd800) return true;
+  return code >= 0 && code <= 0x10ffff && !NON_XML_CHARACTER.test(String.fromCodePoint(code));
+}
+
+/** The parts of the text between runs of white space. */
+export function tokensOf(text: string): string[] {
+  return text.match(/[^ \t\r\n]+/g) ?? [];
+}
+
+/** Each byte of the text's UTF-8 as % and two upper-case hex digits. */
+export function percentEncode(text: string): string {
+  return Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
+}
+
+/** The text as XQuery source. */
+export function stringLiteral(text: string): string {
+  return `"${text.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}"`;
+}

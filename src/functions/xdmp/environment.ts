@@ -1,0 +1,66 @@
+import { contentTypeOfUri, formatOfUri } from "../../formats/mimetypes.ts";
+import { dayTimeDuration } from "../../model/atomic/duration.ts";
+import type { Sequence } from "../../model/item.ts";
+import { builtin } from "../../xquery/builtin.ts";
+
+const NANOSECONDS_PER_MILLISECOND = 1e6;
+const PLATFORMS: Readonly<Partial<Record<NodeJS.Platform, string>>> = {
+  darwin: "macosx",
+  sunos: "solaris",
+  win32: "winnt",
+};
+
+export const environmentFunctions = [
+  builtin({
+    signature: "xdmp:version() as xs:string",
+    effects: [],
+    doc: "Returns the MarkLogic release whose behaviour coppice follows, for programs that test it.",
+    run: () => "10.0-1",
+  }),
+  builtin({
+    signature: "xdmp:xquery-version() as xs:string",
+    effects: [],
+    doc: "Returns the dialect of the calling module, such as 1.0-ml or 3.1.",
+    run: (context) => context.dialect,
+  }),
+  builtin({
+    signature: "xdmp:platform() as xs:string",
+    effects: [],
+    doc: "Names the operating system as MarkLogic does: linux, macosx, winnt or solaris.",
+    run: () => PLATFORMS[process.platform] ?? process.platform,
+  }),
+  builtin({
+    signature: "xdmp:elapsed-time() as xs:dayTimeDuration",
+    // Programs time their own work with it, so it must stay where it is written.
+    effects: ["side-effect"],
+    doc: "Returns the time since the statement began, to the millisecond.",
+    run: (context) =>
+      dayTimeDuration(
+        BigInt(Math.round(Math.max(Date.now() - context.now, 0) * NANOSECONDS_PER_MILLISECOND)),
+      ),
+  }),
+  builtin({
+    signature: "xdmp:uri-content-type($uri as xs:string) as xs:string",
+    effects: [],
+    doc: "Returns the media type that the URI's extension stands for.",
+    run: (_, uri: string) => contentTypeOfUri(uri),
+  }),
+  builtin({
+    signature: "xdmp:uri-format($uri as xs:string) as xs:string",
+    effects: [],
+    doc: "Returns the format that the URI's extension stands for: xml, json, text or binary.",
+    run: (_, uri: string) => formatOfUri(uri),
+  }),
+  builtin({
+    signature: "xdmp:eager($items as item()*) as item()*",
+    effects: ["side-effect"],
+    doc: "Returns $items, evaluated in full where the call is written.",
+    run: (_, items: Sequence) => items,
+  }),
+  builtin({
+    signature: "xdmp:lazy($items as item()*) as item()*",
+    effects: [],
+    doc: "Returns $items, and leaves it to the compiler when to evaluate them.",
+    run: (_, items: Sequence) => items,
+  }),
+];

@@ -1,0 +1,65 @@
+import type { QName } from "../../model/atomic/qname.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { FunctionReference } from "../../model/function-reference.ts";
+import { type Callable, isCallable, type Item, type Sequence } from "../../model/item.ts";
+import { describeItem, describeItemType, describeType } from "../../model/types/describe.ts";
+import { builtin } from "../../xquery/builtin.ts";
+
+export const functionValueFunctions = [
+  builtin({
+    signature: "xdmp:function($name as xs:QName, $module as xs:string?) as xdmp:function",
+    optional: 1,
+    effects: [],
+    doc: "Refers to a function by name, in scope or in the library at $module. It is looked up when it is applied.",
+    run: (context, name: QName, modulePath?: string) =>
+      new FunctionReference(name, modulePath, (arity) => context.findFunction(name, arity, modulePath)),
+  }),
+  builtin({
+    signature: "xdmp:apply($function as item(), $argument as item()*) as item()*",
+    optional: 1,
+    variadic: true,
+    effects: ["side-effect"],
+    doc: "Calls an xdmp:function or a function item with the remaining arguments.",
+    run: (_, item: Item, ...args: Sequence[]) => {
+      const value = functionValue(item);
+      const callable = value instanceof FunctionReference ? value.resolve(args.length) : value;
+      if (callable.arity === args.length) return callable.call(...args);
+      throw new CoppiceError(
+        "XPTY0004",
+        `The function takes ${callable.arity} arguments, not ${args.length}`,
+        {
+          markLogicCode: args.length < callable.arity ? "XDMP-TOOFEWARGS" : "XDMP-TOOMANYARGS",
+        },
+      );
+    },
+  }),
+  builtin({
+    signature: "xdmp:function-name($function as item()) as xs:QName?",
+    effects: [],
+    doc: "Returns the name of an xdmp:function or a function item, or nothing if it is anonymous.",
+    run: (_, item: Item) => functionValue(item).name,
+  }),
+  builtin({
+    signature: "xdmp:function-module($function as xdmp:function) as xs:string",
+    effects: [],
+    doc: 'Returns the module path that xdmp:function was given, or "".',
+    run: (_, item: Item) => (item instanceof FunctionReference ? (item.modulePath ?? "") : ""),
+  }),
+  builtin({
+    signature: "xdmp:function-signature($function as function(*)) as xs:string",
+    effects: [],
+    doc: "Writes the function's type, such as function(item()*) as xs:boolean.",
+    run: (_, { signature }: Callable) => describeItemType({ kind: "function", signature }),
+  }),
+  builtin({
+    signature: "xdmp:function-return-type($function as function(*)) as xs:string",
+    effects: [],
+    doc: "Writes the declared type of the function's result.",
+    run: (_, { signature }: Callable) => describeType(signature.result),
+  }),
+];
+
+function functionValue(item: Item): FunctionReference | Callable {
+  if (item instanceof FunctionReference || isCallable(item)) return item;
+  throw new CoppiceError("XPTY0004", `Expected a function, but got ${describeItem(item)}`);
+}

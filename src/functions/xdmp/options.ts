@@ -1,0 +1,30 @@
+import { trimWhitespace } from "../../model/atomic/lexical.ts";
+import { stringOf } from "../../model/atomize.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { isNode, type Item } from "../../model/item.ts";
+import { MutableMap } from "../../model/marklogic-values.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { localOf } from "../../model/nodes/names.ts";
+import { describeItem } from "../../model/types/describe.ts";
+
+/** Reads an options element, or a map whose keys may be in camel case, by hyphenated names. */
+export function readOptions(options: Item | undefined): Map<string, string> {
+  if (options === undefined) return new Map();
+  if (options instanceof MutableMap) {
+    return new Map(
+      Array.from(options.entries, ([key, value]) => [hyphenate(key), value.map(stringOf).join(" ")]),
+    );
+  }
+  if (!isNode(options) || options.kind !== ELEMENT) {
+    throw new CoppiceError(
+      "XPTY0004",
+      `Options must be an element or a map:map, not ${describeItem(options)}`,
+    );
+  }
+  const elements = options.children().filter(({ kind }) => kind === ELEMENT);
+  return new Map(elements.map((element) => [localOf(element.name), trimWhitespace(element.stringValue())]));
+}
+
+function hyphenate(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}

@@ -1,0 +1,91 @@
+import type { Format } from "../../formats/mimetypes.ts";
+import { parseDocument } from "../../formats/parse.ts";
+import { serializeNode } from "../../formats/serialize/node.ts";
+import { parseParameter, type SerializationParameters } from "../../formats/serialize/parameters.ts";
+import { serialize } from "../../formats/serialize/serialize.ts";
+import { stringOf } from "../../model/atomize.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { EMPTY, isNode, type Item, type Sequence } from "../../model/item.ts";
+import { isContainer } from "../../model/marklogic-markup.ts";
+import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { builtin } from "../../xquery/builtin.ts";
+import type { CallContext } from "../../xquery/context.ts";
+import { buildNode } from "../build-node.ts";
+import { toJsonText } from "./json.ts";
+import { readOptions } from "./options.ts";
+import { withDefaults } from "./unquote-defaults.ts";
+
+const FORMATS: readonly Format[] = ["xml", "json", "text", "binary"];
+const LANGUAGE_OPTION = "default-language=";
+/** MarkLogic's own names for serialization parameters. */
+const PARAMETER_NAMES = new Map([
+  ["indent-untyped", "indent"],
+  ["output-encoding", "encoding"],
+]);
+
+export const quoteFunctions = [
+  builtin({
+    signature: "xdmp:quote($items as item()*, $options as item()?) as xs:string",
+    optional: 1,
+    effects: ["reads-mutable"],
+    doc: "Writes nodes as XML or JSON, maps as JSON and values as text. $options holds serialization parameters.",
+    run: (context, items: Sequence, options?: Item) =>
+      quoteItems(items, options === undefined ? undefined : parametersOf(context, options)),
+  }),
+  builtin({
+    signature:
+      "xdmp:unquote($text as xs:string, $namespace as xs:string?, $options as xs:string*) as document-node()+",
+    optional: 2,
+    effects: ["non-deterministic"],
+    doc: "Parses XML, or JSON if $text starts with { or [. Options: format-xml, -json, -text, -binary, default-language=.",
+    run: (_, text: string, namespace: string = "", options: readonly string[] = EMPTY) => [
+      unquote(text, namespace, options),
+    ],
+  }),
+];
+
+export function quoteItems(items: Sequence, parameters?: SerializationParameters): string {
+  let text = "";
+  items.forEach((item, index) => {
+    if (index > 0 && !isNode(item) && !isNode(items[index - 1])) text += " ";
+    text += quoteItem(item, parameters);
+  });
+  return text;
+}
+
+function quoteItem(item: Item, parameters: SerializationParameters | undefined): string {
+  if (!isNode(item)) return isContainer(item) ? toJsonText([item]) : stringOf(item);
+  const isXml =
+    item.kind === ELEMENT || (item.kind === DOCUMENT && item.children().some(({ kind }) => kind === ELEMENT));
+  return parameters !== undefined && isXml ? serialize([item], parameters) : serializeNode(item);
+}
+
+function parametersOf(context: CallContext, options: Item): SerializationParameters {
+  let parameters: SerializationParameters = {};
+  for (const [name, value] of readOptions(options)) {
+    const parameter = PARAMETER_NAMES.get(name) ?? name;
+    parameters = {
+      ...parameters,
+      ...parseParameter(parameter, value, (prefix) => context.namespaces.get(prefix)),
+    };
+  }
+  return parameters;
+}
+
+function unquote(text: string, namespace: string, options: readonly string[]): XNode {
+  let format: Format = /^\s*[{[]/.test(text) ? "json" : "xml";
+  let language: string | undefined;
+  for (const option of options) {
+    const chosen = FORMATS.find((name) => option === `format-${name}`);
+    if (chosen !== undefined) format = chosen;
+    else if (option.startsWith(LANGUAGE_OPTION)) language = option.slice(LANGUAGE_OPTION.length);
+    // Nothing is repaired, so "repair-full" holds only for input that needs no repair.
+    else if (option !== "repair-none" && option !== "repair-full") {
+      throw new CoppiceError("XDMP-OPTION", `xdmp:unquote has no option ${JSON.stringify(option)}`);
+    }
+  }
+  if (text === "") return buildNode((builder) => builder.add(DOCUMENT));
+  const document = parseDocument(text, format);
+  return format === "xml" ? withDefaults(document, namespace, language) : document;
+}
