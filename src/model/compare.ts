@@ -93,11 +93,16 @@ export function sameValue(a: Atomic, b: Atomic, collation: Collation): boolean {
 
 /** Negative if `a` is less; NaN if either is NaN. Untyped values compare as strings. */
 export function compareAtomics(a: Atomic, b: Atomic, collation: Collation): number {
+  return tryCompareAtomics(a, b, collation) ?? incomparable(a, b);
+}
+
+/** Undefined for values that have no order. */
+export function tryCompareAtomics(a: Atomic, b: Atomic, collation: Collation): number | undefined {
   if (typeof a === "number" && typeof b === "number") return a - b;
   const left = textOf(a);
   const right = textOf(b);
   if (left !== undefined && right !== undefined) return collation.compare(left, right);
-  return order(a, b) ?? incomparable(a, b);
+  return order(a, b);
 }
 
 /** As `compareAtomics`, with NaN before every other number. */

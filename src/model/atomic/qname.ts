@@ -21,6 +21,11 @@ export class QName {
     return `Q{${this.namespace}}${this.local}`;
   }
 
+  /** {namespace}local, or the local name alone in no namespace. */
+  get clarkName(): string {
+    return this.namespace === "" ? this.local : `{${this.namespace}}${this.local}`;
+  }
+
   equals(other: QName): boolean {
     return this.local === other.local && this.namespace === other.namespace;
   }

@@ -1,0 +1,54 @@
+import type { DateTime } from "../../model/atomic/date-time.ts";
+import { collapseWhitespace } from "../../model/atomic/lexical.ts";
+import { parseDateTime } from "../../model/atomic/parse-date-time.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
+import { MONTHS, WEEKDAYS } from "./english.ts";
+
+const ZONES: Partial<Record<string, string>> = {
+  UT: "Z",
+  UTC: "Z",
+  GMT: "Z",
+  EST: "-05:00",
+  EDT: "-04:00",
+  CST: "-06:00",
+  CDT: "-05:00",
+  MST: "-07:00",
+  MDT: "-06:00",
+  PST: "-08:00",
+  PDT: "-07:00",
+};
+
+const MONTH_NAMES = MONTHS.map((month) => month.slice(0, 3).toUpperCase());
+const ZONE_NAME = Object.keys(ZONES).join("|");
+
+const WEEKDAY = `(?:(?:${WEEKDAYS.flatMap((day) => [day, day.slice(0, 3)]).join("|")}),? )?`;
+const DAY = "(?<day>\\d\\d?)";
+const MONTH = `(?<month>${MONTH_NAMES.join("|")})`;
+const YEAR = "(?<year>\\d\\d(?:\\d\\d)?)";
+const GAP = "(?: ?- ?| )";
+const OFFSET = `(?<sign>[+-])(?<hours>\\d\\d?):?(?<minutes>\\d\\d)?(?: ?\\( ?(?:${ZONE_NAME}) ?\\))?`;
+const TIME = `(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d(?:\\.\\d+)?))?(?: ?(?:(?<zone>${ZONE_NAME})|${OFFSET}))?`;
+
+/** That of mail headers, and that of C's asctime. */
+const LAYOUTS = [`${DAY}${GAP}${MONTH}${GAP}${YEAR} ${TIME}`, `${MONTH}${GAP}${DAY} ${TIME} ${YEAR}`].map(
+  (layout) => new RegExp(`^${WEEKDAY}${layout}$`, "i"),
+);
+
+export function parseIetfDate(text: string): DateTime {
+  const collapsed = collapseWhitespace(text);
+  const fields = LAYOUTS.map((layout) => layout.exec(collapsed)?.groups).find(
+    (groups) => groups !== undefined,
+  );
+  const value = fields && parseDateTime("xs:dateTime", toIsoText(fields));
+  if (value === undefined) throw new CoppiceError("FORG0010", `${quote(text)} is not an IETF date`);
+  return value;
+}
+
+function toIsoText(fields: Partial<Record<string, string>>): string {
+  const { year = "", month = "", day, hour, minute, second, zone = "UTC", sign, hours, minutes } = fields;
+  const pad = (digits = "0"): string => digits.padStart(2, "0");
+  const date = `${year.padStart(4, "19")}-${pad(String(MONTH_NAMES.indexOf(month.toUpperCase()) + 1))}-${pad(day)}`;
+  const timezone = sign === undefined ? ZONES[zone.toUpperCase()] : `${sign}${pad(hours)}:${pad(minutes)}`;
+  return `${date}T${pad(hour)}:${pad(minute)}:${pad(second)}${timezone ?? ""}`;
+}
