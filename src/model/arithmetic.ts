@@ -60,7 +60,8 @@ const MULTIPLY: Operation = {
 
 const DIVIDE: Operation = {
   operator: "div",
-  onIntegers: (a, b) => DIVIDE.onDecimals(toDecimal(a), toDecimal(b)),
+  onIntegers: (a, b) =>
+    moduloIntegers(a, b) === 0 ? toDecimal(divideIntegers(a, b)) : toDecimal(a).dividedBy(toDecimal(b)),
   onDecimals: (a, b) => a.dividedBy(b),
   onDoubles: (a, b) => a / b,
 };

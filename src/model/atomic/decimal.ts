@@ -63,7 +63,8 @@ export class Decimal {
   }
 
   dividedBy(divisor: Decimal): Decimal {
-    const leadingZeros = Math.max(0, divisor.magnitude() - this.magnitude());
+    const isBelowOne = this.abs().compare(divisor.abs()) < 0;
+    const leadingZeros = isBelowOne ? divisor.magnitude() - this.magnitude() : 0;
     const scale = Math.max(DIVISION_DIGITS + leadingZeros, this.scale);
     const quotient = divideRounding(this.unscaledAt(scale + divisor.scale), divisor.unscaled, "half-even");
     return new Decimal(quotient, scale).trimmed();
@@ -129,8 +130,13 @@ export class Decimal {
     return `${this.unscaled < 0n ? "-" : ""}${whole || "0"}${fraction && `.${fraction}`}`;
   }
 
+  /** Without trailing zeros, which would pile up in a chain of divisions. */
   private trimmed(): Decimal {
-    return this.rounded(this.digits()[1].length, "truncate");
+    let { unscaled, scale } = this;
+    for (let step = 16; step >= 1; step /= 2) {
+      for (; scale >= step && unscaled % powerOfTen(step) === 0n; scale -= step) unscaled /= powerOfTen(step);
+    }
+    return new Decimal(unscaled, scale);
   }
 
   private unscaledAt(scale: number): bigint {
