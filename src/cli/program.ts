@@ -1,0 +1,92 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import packageJson from "../../package.json" with { type: "json" };
+import { describeError, say, UsageError } from "./report.ts";
+
+const WRONG_CALL = 2;
+
+/** Sets the exit status. Each command's code is loaded only when it is called. */
+export async function runProgram(argv: readonly string[]): Promise<void> {
+  try {
+    await createProgram().parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : WRONG_CALL;
+    } else {
+      say(error instanceof UsageError ? `error: ${error.message}` : describeError(error));
+      process.exitCode = error instanceof UsageError ? WRONG_CALL : 1;
+    }
+  }
+}
+
+function createProgram(): Command {
+  const program = new Command("coppice")
+    .description(packageJson.description)
+    .version(packageJson.version)
+    .addOption(
+      new Option("--data <folder>", "the data folder")
+        .env("COPPICE_DATA")
+        .default("./coppice-data")
+        .argParser(nonEmpty),
+    )
+    .option("--database <name>", "the database in it", "Documents")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError("Add --help to see how it is called.")
+    .exitOverride();
+  addModuleCommands(program);
+  addTaskCommands(program);
+  program
+    .command("check")
+    .description("verify the data and the indexes")
+    .option("--json", "print the report as JSON")
+    .action(async (_, command: Command) => (await import("./check.ts")).check(command.optsWithGlobals()));
+  return program;
+}
+
+function addModuleCommands(program: Command): void {
+  const moduleCommand = (name: string): Command =>
+    program
+      .command(name)
+      .argument("[file]", "an XQuery main module")
+      .option("-e, --eval <code>", "XQuery to use instead of a file")
+      .option("--root <folder>", "the modules root (default: the file's folder, else the current one)");
+  moduleCommand("run")
+    .description("evaluate a module, then work off the tasks that it spawns")
+    .option("--var <name=value>", "set an external variable (repeatable)", collectVariable)
+    .option("--no-wait", "leave the spawned tasks in the queue")
+    .option("--time-limit <seconds>", "for each statement and task (default: 600)", Number)
+    .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number)
+    .action(async (file: string | undefined, _, command: Command) =>
+      (await import("./run.ts")).run(file, command.optsWithGlobals()),
+    );
+  moduleCommand("explain")
+    .description("show which indexes answer what, and what is scanned")
+    .option("--json", "print the plan as JSON")
+    .action(async (file: string | undefined, _, command: Command) =>
+      (await import("./explain.ts")).explain(file, command.optsWithGlobals()),
+    );
+}
+
+function addTaskCommands(program: Command): void {
+  program
+    .command("tasks")
+    .description("show the state of the task queue")
+    .option("--json", "print the report as JSON")
+    .action(async (_, command: Command) => (await import("./tasks.ts")).showTasks(command.optsWithGlobals()))
+    .command("wait")
+    .description("work off the queue until it is empty")
+    .action(async (_, command: Command) =>
+      (await import("./tasks.ts")).waitForAll(command.optsWithGlobals()),
+    );
+}
+
+function nonEmpty(value: string): string {
+  if (value === "") throw new InvalidArgumentError("It cannot be empty.");
+  return value;
+}
+
+function collectVariable(assignment: string, earlier: [string, string][] = []): [string, string][] {
+  // The namespace of a name in braces may itself hold an equals sign.
+  const match = /^\$?((?:\{[^}]*\})?[^=]+)=(.*)$/s.exec(assignment);
+  if (!match) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+  return [...earlier, [match[1], match[2]]];
+}

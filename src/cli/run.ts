@@ -1,0 +1,39 @@
+import { runToText } from "../host/run-module.ts";
+import { type Limits, limitsOf } from "../pool/limits.ts";
+import type { PortableVariables } from "../tasks/task.ts";
+import { moduleFrom, type ModuleOptions } from "./module-options.ts";
+import { print, UsageError } from "./report.ts";
+import { workOffTasks } from "./tasks.ts";
+import { fail, withSession } from "./with-session.ts";
+
+interface RunOptions extends ModuleOptions {
+  readonly var?: readonly [name: string, value: string][];
+  readonly wait: boolean;
+  readonly timeLimit?: number;
+  readonly memoryLimit?: number;
+}
+
+export async function run(file: string | undefined, options: RunOptions): Promise<void> {
+  const moduleRun = {
+    module: moduleFrom(file, options),
+    variables: variablesFrom(options),
+    limits: limitsFrom(options),
+  };
+  await withSession(options, options.wait ? "own" : "none", async (session) => {
+    // What was spawned before an error still runs.
+    await runToText(session, moduleRun, print).catch((error: unknown) => session.isClosed || fail(error));
+    if (session.hasJoined) await workOffTasks(session);
+  });
+}
+
+function variablesFrom(options: RunOptions): PortableVariables {
+  return (options.var ?? []).map(([name, text]) => [name, [{ type: "xs:untypedAtomic", text }]]);
+}
+
+function limitsFrom(options: RunOptions): Limits {
+  try {
+    return limitsOf(options);
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+}

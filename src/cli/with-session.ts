@@ -1,0 +1,57 @@
+import { constants } from "node:os";
+import type { TaskScope } from "../host/connection.ts";
+import { Session } from "../host/session.ts";
+import { describeError, say, shortPath } from "./report.ts";
+
+/** The options that every command takes. */
+export interface DataOptions {
+  readonly data: string;
+  readonly database: string;
+}
+
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/**
+ * Runs a command's work on the data folder, reports its failure, and closes the folder.
+ * After Ctrl-C it stops, and prints `howToResume`, which by default is about tasks.
+ */
+export async function withSession(
+  options: DataOptions,
+  runTasks: TaskScope,
+  work: (session: Session) => Promise<void>,
+  howToResume?: string,
+): Promise<void> {
+  const session = new Session({
+    folder: options.data,
+    database: options.database,
+    runTasks,
+    onLog: (lines) => process.stderr.write(lines),
+    onCreate: (folder) => say(`Created the data folder ${folder}`),
+  });
+  const stop = (signal: NodeJS.Signals): void => {
+    // Without a listener, the next signal ends the process at once.
+    for (const name of SIGNALS) process.off(name, stop);
+    const advice = howToResume ?? (runTasks !== "none" && session.hasJoined ? resumeTasks(options) : "");
+    say(`Stopped. ${advice}`.trim());
+    void session.close({ orderly: false }).finally(() => process.exit(128 + constants.signals[signal]));
+  };
+  for (const name of SIGNALS) process.on(name, stop);
+  try {
+    await work(session);
+  } catch (error) {
+    if (!session.isClosed) fail(error);
+  } finally {
+    await session.close();
+  }
+}
+
+export function fail(error: unknown): void {
+  say(describeError(error));
+  process.exitCode = 1;
+}
+
+function resumeTasks({ data }: DataOptions): string {
+  const path = shortPath(data);
+  const quoted = /^[\w./@:+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return `Unfinished tasks stay queued. To resume them: coppice tasks wait --data ${quoted}`;
+}

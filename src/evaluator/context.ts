@@ -1,0 +1,44 @@
+import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
+import { DatabaseReader } from "../database/reader.ts";
+import type { Snapshot } from "../database/snapshot.ts";
+import type { EvaluatorRequest } from "../host/requests.ts";
+import type { StoreReader } from "../store/store.ts";
+
+export interface RequestContext {
+  readonly folder: string;
+  /** If not, the snapshot is empty, and the folder is created if the request writes. */
+  readonly folderExists: boolean;
+  readonly reader: DatabaseReader;
+  /** The request's database, as the host has pinned it. */
+  snapshot(): Snapshot;
+}
+
+const NO_STORE: StoreReader = {
+  readBlob: () => undefined,
+  readEntry: () => undefined,
+  readRecord: () => undefined,
+  readRecords: () => [],
+  close: () => Promise.resolve(),
+};
+
+/** An evaluator serves one host, and so one folder. */
+let storeReader: DatabaseReader | undefined;
+
+export async function createContext({
+  folder,
+  database,
+  snapshot,
+}: EvaluatorRequest): Promise<RequestContext> {
+  const reader = snapshot ? (storeReader ??= await openReader(folder)) : new DatabaseReader(NO_STORE);
+  return {
+    folder,
+    folderExists: snapshot !== undefined,
+    reader,
+    snapshot: () => reader.snapshot(snapshot ?? EMPTY_SNAPSHOT, database),
+  };
+}
+
+async function openReader(folder: string): Promise<DatabaseReader> {
+  const { openStoreReader } = await import("../store/lmdb-store.ts");
+  return new DatabaseReader(openStoreReader(folder));
+}

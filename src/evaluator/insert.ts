@@ -1,0 +1,16 @@
+import { NO_METADATA } from "../database/metadata.ts";
+import { Transaction } from "../database/transaction.ts";
+import { formatOfUri } from "../formats/mimetypes.ts";
+import { parseDocument } from "../formats/parse.ts";
+import type { InsertInput, Outcome } from "../host/requests.ts";
+import type { RequestContext } from "./context.ts";
+
+export function handle(
+  { uri, content, format, collections }: InsertInput,
+  context: RequestContext,
+): Outcome<"insert"> {
+  const document = parseDocument(content, format ?? formatOfUri(uri), { uri });
+  const transaction = new Transaction(() => context.snapshot(), { update: true });
+  transaction.insert(uri, document, { ...NO_METADATA, collections });
+  return { result: undefined, update: transaction.prepare() };
+}

@@ -1,0 +1,27 @@
+import type { EvaluatorRequest, InputOf, Kind, Outcome } from "../host/requests.ts";
+import { serveRequests } from "../pool/channel.ts";
+import { createContext, type RequestContext } from "./context.ts";
+
+type Handler<K extends Kind> = (
+  input: InputOf<K>,
+  context: RequestContext,
+) => Outcome<K> | Promise<Outcome<K>>;
+
+/** Each is loaded on first use. */
+const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } = {
+  statement: () => import("./statement.ts"),
+  explain: () => import("./explain.ts"),
+  insert: () => import("./insert.ts"),
+  check: () => import("./check.ts"),
+  merge: () => import("./merge.ts"),
+};
+
+const loaded: { [K in Kind]?: Handler<K> } = {};
+
+async function serve<K extends Kind>(request: EvaluatorRequest<K>): Promise<Outcome<K>> {
+  const handle: Handler<K> = loaded[request.kind] ?? (await HANDLERS[request.kind]()).handle;
+  Object.assign(loaded, { [request.kind]: handle });
+  return handle(request.input, await createContext(request));
+}
+
+await serveRequests<EvaluatorRequest>(serve);

@@ -1,0 +1,59 @@
+import { itemText } from "../formats/serialize/item-text.ts";
+import { parseParameter, type SerializationParameters } from "../formats/serialize/parameters.ts";
+import { serialize } from "../formats/serialize/serialize.ts";
+import type { StatementInput, StatementResult } from "../host/requests.ts";
+import type { Item } from "../model/item.ts";
+import type { Statement } from "../xquery/program.ts";
+import { host } from "./host-calls.ts";
+import { toResultValue } from "./result-values.ts";
+
+const CHUNK_LENGTH = 64 * 1024;
+const OUTPUT_OPTION = "{http://www.w3.org/2010/xslt-xquery-serialization}";
+
+/** Stops a query whose reader has gone. It is no CoppiceError, so the query cannot catch it. */
+export class OutputUnwanted extends Error {}
+
+/** Takes a statement's items as they come. */
+export interface Results {
+  readonly add: (item: Item) => void;
+  finish(): Omit<StatementResult, "isLast">;
+}
+
+export function resultsFor(output: StatementInput["output"], statement: Statement): Results {
+  if (output === "none") return { add: () => {}, finish: () => ({}) };
+  if (output === "values") {
+    const values: unknown[] = [];
+    return { add: (item) => values.push(toResultValue(item)), finish: () => ({ values }) };
+  }
+  const parameters = declaredParameters(statement);
+  if (!parameters) return lines(!statement.isUpdate);
+  const items: Item[] = [];
+  return { add: (item) => items.push(item), finish: () => ({ text: `${serialize(items, parameters)}\n` }) };
+}
+
+function lines(streaming: boolean): Results {
+  let text = "";
+  let chunksStreamed = 0;
+  const add = (item: Item): void => {
+    text += `${itemText(item)}\n`;
+    if (!streaming || text.length < CHUNK_LENGTH) return;
+    const chunk = { index: chunksStreamed++, text };
+    text = "";
+    if (!host.output(chunk)) throw new OutputUnwanted();
+  };
+  return { add, finish: () => ({ text, chunksStreamed }) };
+}
+
+/** What the prolog says with `declare option output:…`, if anything. */
+function declaredParameters({ options, staticContext }: Statement): SerializationParameters | undefined {
+  let parameters: SerializationParameters | undefined;
+  for (const [name, value] of options) {
+    if (!name.startsWith(OUTPUT_OPTION)) continue;
+    const local = name.slice(OUTPUT_OPTION.length);
+    parameters = {
+      ...parameters,
+      ...parseParameter(local, value, (prefix) => staticContext.namespaces.get(prefix)),
+    };
+  }
+  return parameters;
+}

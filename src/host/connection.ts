@@ -1,0 +1,63 @@
+import type { ErrorReport } from "../pool/error-report.ts";
+import type { QueueMark } from "../tasks/queue.ts";
+import type { TaskStatus } from "../tasks/scheduler.ts";
+import type { Attempt, Request } from "./attempt.ts";
+import type { OutputChunk } from "./requests.ts";
+
+/** Which queued tasks are run while a session is open: those that it caused, any, or none. */
+export type TaskScope = "own" | "all" | "none";
+
+export interface Greeting {
+  readonly session: string;
+  readonly runTasks: TaskScope;
+  /** Where the queue stood when the session began, if it began with an earlier owner. */
+  readonly since: QueueMark | undefined;
+}
+
+export interface Submission {
+  readonly request: Request;
+  /** Counts the requests of one session. */
+  readonly number: number;
+  /** The session has the answers to all requests before this one. */
+  readonly oldestUnanswered: number;
+  readonly job: string;
+  /** An earlier owner may have committed it. */
+  readonly isRepeat: boolean;
+  readonly firstAttempt: Attempt | undefined;
+}
+
+export interface Answer {
+  readonly result?: unknown;
+  readonly error?: ErrorReport;
+}
+
+export interface TaskFailures {
+  readonly count: number;
+  /** The first few. */
+  readonly first: readonly { readonly id: number; readonly module: string; readonly error: ErrorReport }[];
+  /** Where the queue stood when they were counted. */
+  readonly until: QueueMark;
+}
+
+/** What a session asks of the folder's owner, in this process or in another. */
+export interface Connection {
+  /** Returns where the queue stood when the session began. */
+  greet(greeting: Greeting): Promise<QueueMark>;
+  submit(submission: Submission): Promise<Answer>;
+  /** Resolves when no task in the session's scope is left, with those that have failed since the mark. */
+  waitForTasks(since: QueueMark): Promise<TaskFailures>;
+  taskStatus(): Promise<TaskStatus>;
+  databases(): Promise<string[]>;
+  /** An orderly close by the owner waits for the work of its guests. */
+  close(orderly: boolean): Promise<void>;
+}
+
+/** What the owner sends to a session. */
+export interface Listener {
+  /** Answers whether more is wanted. */
+  output(sent: { readonly number: number; readonly chunk: OutputChunk }): Promise<boolean>;
+  log(lines: string): void;
+}
+
+/** The owner has gone, and the session must find the next one. */
+export class ConnectionLost extends Error {}

@@ -1,0 +1,54 @@
+import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { CoppiceError } from "../model/errors.ts";
+import { storeExists } from "../store/folder.ts";
+
+const LOGS = "Logs";
+
+export function noFolderError(path: string): CoppiceError {
+  return new CoppiceError(
+    "COPPICE-NODATA",
+    `There is no data folder at ${path}. Name another with --data, or create this one by loading documents`,
+  );
+}
+
+/** A data folder, which is made only when something is written. */
+export class DataFolder {
+  readonly path: string;
+  private readonly onCreate: (path: string) => void;
+
+  constructor(path: string, onCreate: (path: string) => void) {
+    if (/^[a-z][a-z0-9+.-]+:\/\//i.test(path)) {
+      throw new CoppiceError("COPPICE-UNSUPPORTED", "Data can only be kept in a folder, not at a URL");
+    }
+    this.path = resolve(path);
+    this.onCreate = onCreate;
+  }
+
+  /** An empty folder is a new database. One that holds other things was probably named by mistake. */
+  get exists(): boolean {
+    if (storeExists(this.path)) return true;
+    try {
+      return readdirSync(this.path).every((name) => name === LOGS);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ENOENT") return false;
+      throw error;
+    }
+  }
+
+  create(): void {
+    if (mkdirSync(this.path, { recursive: true, mode: 0o700 }) !== undefined) this.onCreate(this.path);
+  }
+
+  /** The file is opened for each entry, so that it can be rotated or removed at any time. */
+  appendToLog(lines: string): void {
+    const file = join(this.path, LOGS, "ErrorLog.txt");
+    try {
+      appendFileSync(file, lines);
+    } catch {
+      this.create();
+      mkdirSync(join(this.path, LOGS), { recursive: true });
+      appendFileSync(file, lines);
+    }
+  }
+}

@@ -1,0 +1,164 @@
+import { CoppiceError } from "../model/errors.ts";
+import { fromReport } from "../pool/error-report.ts";
+import { limitsOf } from "../pool/limits.ts";
+import { closedError } from "../pool/pool.ts";
+import type { TaskStatus } from "../tasks/scheduler.ts";
+import type { TaskScope } from "./connection.ts";
+import type { InsertInput, MainModule } from "./requests.ts";
+import { moduleInFile, moduleOfCode, runToValues } from "./run-module.ts";
+import { Session } from "./session.ts";
+import { type InputValue, type ResultValue, toPortableVariables } from "./values.ts";
+
+export interface OpenOptions {
+  /** `Documents` by default. */
+  readonly database?: string;
+  /** Whether a missing folder is created, or is an error. True by default. */
+  readonly create?: boolean;
+  /**
+   * Which queued tasks run in the background while the database is open: those spawned through this
+   * object and by its tasks (the default), all that are in the folder's queue, or none.
+   */
+  readonly runTasks?: TaskScope;
+  /** Gets each entry that this object's queries and tasks add to Logs/ErrorLog.txt. */
+  readonly onLog?: (entry: string) => void;
+}
+
+export interface QueryOptions {
+  /** Instead of the one given to `open`. */
+  readonly database?: string;
+  /** The folder of the modules that are imported or spawned: by default the file's, else the current one. */
+  readonly root?: string;
+  /** In seconds, for each statement and each task that it spawns. 600 by default. */
+  readonly timeLimit?: number;
+  /** In megabytes, likewise. 2048 by default. */
+  readonly memoryLimit?: number;
+}
+
+export interface InsertOptions {
+  /** Instead of the one given to `open`. */
+  readonly database?: string;
+  readonly collections?: readonly string[];
+  /** By default the URI's extension decides, and an object is JSON. */
+  readonly format?: InsertInput["format"];
+}
+
+/** Values for external variables, by name. A name in a namespace is written `{namespace}local`. */
+export type Variables = Readonly<Record<string, InputValue>>;
+
+/**
+ * Opens a data folder. Other processes can use it at the same time.
+ *
+ * @example
+ * const db = await open("./data");
+ * await db.insert("/kids/1.xml", "<kid><nice/></kid>");
+ * const [count] = await db.xquery("count(/kid)");
+ * await db.close();
+ */
+export async function open(folder: string, options: OpenOptions = {}): Promise<Database> {
+  const { database = "Documents", create = true, runTasks = "own", onLog } = options;
+  if (typeof folder !== "string" || folder === "") {
+    throw new CoppiceError("XDMP-ARG", "open() needs the path of a data folder");
+  }
+  const session = new Session({
+    folder,
+    database,
+    runTasks,
+    onLog: onLog && ((lines) => onLog(lines.slice(0, -1))),
+  });
+  await session.open({ create });
+  return new Database(session);
+}
+
+/** An open data folder. Calls may overlap, and each rejects with a `CoppiceError` if it fails. */
+export class Database {
+  private readonly session: Session;
+  private readonly calls = new Set<Promise<unknown>>();
+  private closing: Promise<void> | undefined;
+
+  /** Use `open`. */
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  /**
+   * Stores a document, replacing any at that URI, and resolves once it is on disk.
+   * A string or bytes are parsed; any other object is stored as JSON.
+   */
+  insert(uri: string, content: string | Uint8Array | object, options: InsertOptions = {}): Promise<void> {
+    return this.track(() => {
+      const { database, collections = [], format } = options;
+      if (typeof uri !== "string" || content === undefined || !Array.isArray(collections)) {
+        throw new CoppiceError(
+          "XDMP-ARG",
+          "insert() needs a URI, the content, and any collections as an array",
+        );
+      }
+      const source =
+        typeof content === "string" || content instanceof Uint8Array
+          ? { content, format }
+          : { content: JSON.stringify(content), format: format ?? "json" };
+      return this.session.submit("insert", { uri, collections, ...source }, { database });
+    });
+  }
+
+  /** Evaluates XQuery and returns the items of its result. Its updates are on disk by then. */
+  xquery<Value = ResultValue>(
+    code: string,
+    variables: Variables = {},
+    options: QueryOptions = {},
+  ): Promise<Value[]> {
+    return this.track(() => this.evaluate<Value>(moduleOfCode(code, options.root), variables, options));
+  }
+
+  /** Like `xquery`, for the main module in a file. */
+  run<Value = ResultValue>(
+    file: string,
+    variables: Variables = {},
+    options: QueryOptions = {},
+  ): Promise<Value[]> {
+    return this.track(() => this.evaluate<Value>(moduleInFile(file, options.root), variables, options));
+  }
+
+  /**
+   * Resolves when none of the tasks that `runTasks` names is queued or running. If any have failed
+   * since the last call, it then rejects with COPPICE-TASKFAILED, whose `cause` is the first one's error.
+   */
+  async waitForTasks(): Promise<void> {
+    const { count, first } = await this.session.waitForTasks();
+    if (count === 0) return;
+    const [{ module, error }] = first;
+    const which = count === 1 ? "A task failed" : `${count} tasks failed, the first`;
+    throw new CoppiceError("COPPICE-TASKFAILED", `${which} in ${module}: ${error.code}: ${error.message}`, {
+      cause: fromReport(error),
+    });
+  }
+
+  /** Counts the folder's tasks, for each priority. */
+  taskStatus(): Promise<TaskStatus> {
+    return this.track(() => this.session.taskStatus());
+  }
+
+  /**
+   * Waits for the calls under way, and for work that other processes have handed to this one.
+   * Unfinished tasks stay queued: call `waitForTasks` first to finish them.
+   */
+  close(): Promise<void> {
+    return (this.closing ??= Promise.allSettled(this.calls).then(() => this.session.close()));
+  }
+
+  private evaluate<Value>(module: MainModule, variables: Variables, options: QueryOptions): Promise<Value[]> {
+    const run = { module, variables: toPortableVariables(variables), limits: limitsOf(options) };
+    return runToValues(this.session, { ...run, database: options.database }) as Promise<Value[]>;
+  }
+
+  private async track<Value>(start: () => Promise<Value>): Promise<Value> {
+    if (this.closing) throw closedError();
+    const call = start();
+    this.calls.add(call);
+    try {
+      return await call;
+    } finally {
+      this.calls.delete(call);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import { connect, type Socket } from "node:net";
+import type { QueueMark } from "../../tasks/queue.ts";
+import type { TaskStatus } from "../../tasks/scheduler.ts";
+import {
+  type Answer,
+  type Connection,
+  ConnectionLost,
+  type Greeting,
+  type Listener,
+  type Submission,
+  type TaskFailures,
+} from "../connection.ts";
+import { Peer } from "./peer.ts";
+
+/** Returns nothing if no process listens there. */
+export async function dial(path: string): Promise<Socket | undefined> {
+  const socket = connect(path);
+  try {
+    await once(socket, "connect");
+    return socket;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT" || code === "ECONNREFUSED") return undefined;
+    throw code === "EAGAIN" || code === "ECONNRESET" ? new ConnectionLost() : error;
+  }
+}
+
+/** A connection to an owner in another process. It keeps this process alive only during a call. */
+export class Guest implements Connection {
+  readonly lost: Promise<void>;
+  private readonly socket: Socket;
+  private readonly peer: Peer<Connection>;
+  private calls = 0;
+
+  constructor(socket: Socket, listener: Listener) {
+    this.socket = socket;
+    this.peer = new Peer(socket, listener);
+    this.lost = this.peer.closed;
+  }
+
+  greet(greeting: Greeting): Promise<QueueMark> {
+    return this.during(this.peer.call("greet", greeting));
+  }
+
+  submit(submission: Submission): Promise<Answer> {
+    return this.during(this.peer.call("submit", submission));
+  }
+
+  waitForTasks(since: QueueMark): Promise<TaskFailures> {
+    return this.during(this.peer.call("waitForTasks", since));
+  }
+
+  taskStatus(): Promise<TaskStatus> {
+    return this.during(this.peer.call("taskStatus"));
+  }
+
+  databases(): Promise<string[]> {
+    return this.during(this.peer.call("databases"));
+  }
+
+  close(): Promise<void> {
+    this.socket.destroy();
+    return this.lost;
+  }
+
+  private async during<Value>(call: Promise<Value>): Promise<Value> {
+    if (this.calls++ === 0) this.socket.ref();
+    try {
+      return await call;
+    } finally {
+      if (--this.calls === 0) this.socket.unref();
+    }
+  }
+}

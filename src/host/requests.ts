@@ -1,0 +1,95 @@
+import type { SnapshotRef } from "../database/manifest.ts";
+import type { MergeJob, MergeResult } from "../database/merge.ts";
+import type { PreparedUpdate } from "../database/update-builder.ts";
+import type { PortableVariables, Spawn } from "../tasks/task.ts";
+
+/** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
+export interface RequestKinds {
+  statement: { input: StatementInput; result: StatementResult };
+  explain: { input: MainModule; result: StatementPlan[] };
+  insert: { input: InsertInput; result: undefined };
+  check: { input: undefined; result: DatabaseCheck };
+  merge: { input: MergeJob; result: MergeResult };
+}
+
+export type Kind = keyof RequestKinds;
+export type InputOf<K extends Kind> = RequestKinds[K]["input"];
+export type ResultOf<K extends Kind> = RequestKinds[K]["result"];
+
+/** What the host sends to an evaluator. */
+export interface EvaluatorRequest<K extends Kind = Kind> {
+  readonly kind: K;
+  readonly input: InputOf<K>;
+  readonly folder: string;
+  readonly database: string;
+  /** Absent where the folder holds no database yet. */
+  readonly snapshot: SnapshotRef | undefined;
+}
+
+/** What comes back. The result reaches the caller only if the update is committed. */
+export interface Outcome<K extends Kind = Kind> {
+  readonly result: ResultOf<K>;
+  readonly update?: PreparedUpdate;
+}
+
+/** What an evaluator can ask of its host, or tell it, during a request. */
+export interface HostCalls {
+  /** Answers whether more output is wanted. */
+  output(chunk: OutputChunk): Promise<boolean>;
+  log(entry: LogEntry): void;
+  spawn(spawns: readonly Spawn[]): void;
+  stage(parts: Uint8Array[]): Promise<void>;
+}
+
+export interface OutputChunk {
+  /** From 0, in each run of the request. */
+  readonly index: number;
+  readonly text: string;
+}
+
+export interface LogEntry {
+  readonly level: string;
+  readonly message: string;
+}
+
+/** Paths are absolute. */
+export type MainModule = { readonly root: string } & ({ readonly file: string } | { readonly code: string });
+
+export interface StatementInput {
+  readonly module: MainModule;
+  /** Which of the module's statements to run, from 0. */
+  readonly statement: number;
+  readonly variables: PortableVariables;
+  /** Text streams, an item on each line. Values are JavaScript's, and come all at once. */
+  readonly output: "text" | "values" | "none";
+}
+
+export interface StatementResult {
+  readonly isLast: boolean;
+  /** An update streams nothing, because it may yet be run again. */
+  readonly chunksStreamed?: number;
+  /** What follows the chunks. */
+  readonly text?: string;
+  readonly values?: unknown[];
+}
+
+export interface StatementPlan {
+  readonly isUpdate: boolean;
+  readonly scans: readonly string[];
+  readonly rewrites: readonly string[];
+}
+
+export interface InsertInput {
+  readonly uri: string;
+  readonly content: string | Uint8Array;
+  /** By default, the URI's extension decides. */
+  readonly format?: "xml" | "json" | "text" | "binary";
+  readonly collections: readonly string[];
+}
+
+export interface DatabaseCheck {
+  readonly documents: number;
+  readonly stands: number;
+  readonly bytes: number;
+  readonly problems: readonly string[];
+}

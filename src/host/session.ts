@@ -1,0 +1,213 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import { fromReport } from "../pool/error-report.ts";
+import { DEFAULT_LIMITS, type Limits } from "../pool/limits.ts";
+import { closedError, Pool } from "../pool/pool.ts";
+import type { QueueMark } from "../tasks/queue.ts";
+import type { TaskStatus } from "../tasks/scheduler.ts";
+import { type Attempt, attempt, type Request } from "./attempt.ts";
+import {
+  type Answer,
+  type Connection,
+  ConnectionLost,
+  type Listener,
+  type TaskFailures,
+  type TaskScope,
+} from "./connection.ts";
+import { DataFolder, noFolderError } from "./data-folder.ts";
+import { formatLogEntry } from "./log.ts";
+import type { HostCalls, InputOf, Kind, LogEntry, ResultOf } from "./requests.ts";
+
+const REJOIN_MILLISECONDS = 15;
+
+export interface SessionOptions {
+  readonly folder: string;
+  readonly database: string;
+  readonly runTasks: TaskScope;
+  /** Gets the log lines of this session's requests, and of the tasks in its scope. */
+  readonly onLog?: (lines: string) => void;
+  readonly onCreate?: (folder: string) => void;
+}
+
+export interface SubmitOptions {
+  readonly database?: string;
+  readonly limits?: Limits;
+  /** From `newJob`, for requests whose tasks belong together. */
+  readonly job?: string;
+  readonly output?: HostCalls["output"];
+}
+
+/**
+ * One command's or library user's hold on a data folder. It works the same whether this process
+ * owns the folder or another does, and carries on when the owner changes.
+ */
+export class Session {
+  private readonly id = `${process.pid}-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
+  private readonly options: SessionOptions;
+  private readonly folder: DataFolder;
+  private readonly pool = new Pool();
+  private readonly closing = new AbortController();
+  /** The requests that have no answer yet, by number, oldest first. */
+  private readonly unanswered = new Map<number, SubmitOptions>();
+  private requests = 0;
+  private jobs = 0;
+  private joining: Promise<Connection> | undefined;
+  private connection: Connection | undefined;
+  private began: QueueMark | undefined;
+  private failuresSeen: QueueMark | undefined;
+
+  /** Touches nothing until it is used. */
+  constructor(options: SessionOptions) {
+    this.options = options;
+    this.folder = new DataFolder(options.folder, options.onCreate ?? (() => {}));
+    setMaxListeners(0, this.closing.signal);
+  }
+
+  /** Whether it has used the folder, and so may have queued tasks. */
+  get hasJoined(): boolean {
+    return this.began !== undefined;
+  }
+
+  get isClosed(): boolean {
+    return this.closing.signal.aborted;
+  }
+
+  /** Opens the folder, which must exist unless `create` is set. */
+  async open({ create }: { create: boolean }): Promise<void> {
+    if (create) this.folder.create();
+    else if (!this.joining && !this.folder.exists) throw noFolderError(this.folder.path);
+    await this.connect();
+  }
+
+  newJob(): string {
+    return `${this.id}.${++this.jobs}`;
+  }
+
+  /** Runs a request in an evaluator and commits its update, exactly once. Many may be under way at a time. */
+  async submit<K extends Kind>(
+    kind: K,
+    input: InputOf<K>,
+    options: SubmitOptions = {},
+  ): Promise<ResultOf<K>> {
+    const { database = this.options.database, limits = DEFAULT_LIMITS, job = this.newJob() } = options;
+    const number = ++this.requests;
+    this.unanswered.set(number, options);
+    try {
+      const { result, error } = await this.answer({ kind, input, database, limits }, number, job);
+      if (error) throw fromReport(error);
+      return result as ResultOf<K>;
+    } finally {
+      this.unanswered.delete(number);
+    }
+  }
+
+  /** Resolves when no task in the session's scope is left, with those that failed since the last call. */
+  async waitForTasks(): Promise<TaskFailures> {
+    const failures = await this.ask((owner) =>
+      owner.waitForTasks((this.failuresSeen ?? this.began) as QueueMark),
+    );
+    this.failuresSeen = failures.until;
+    return failures;
+  }
+
+  taskStatus(): Promise<TaskStatus> {
+    return this.ask((owner) => owner.taskStatus());
+  }
+
+  databases(): Promise<string[]> {
+    return this.ask((owner) => owner.databases());
+  }
+
+  /** Fails the requests under way. Tasks stay queued. Unless `orderly`, an owner does not wait for its guests. */
+  async close({ orderly } = { orderly: true }): Promise<void> {
+    this.closing.abort(closedError());
+    try {
+      const connection = await this.joining?.catch(() => undefined);
+      await connection?.close(orderly);
+    } finally {
+      await this.pool.close();
+    }
+  }
+
+  private async answer(request: Request, number: number, job: string): Promise<Answer> {
+    let firstAttempt: Attempt | undefined;
+    if (!this.joining && !this.folder.exists) {
+      firstAttempt = await this.attemptWithoutFolder(request, number);
+      if (!firstAttempt.update && firstAttempt.spawns.length === 0) return firstAttempt;
+      this.folder.create();
+    }
+    let tries = 0;
+    return this.ask((owner) => {
+      const [oldestUnanswered] = this.unanswered.keys();
+      return owner.submit({ request, number, oldestUnanswered, job, isRepeat: tries++ > 0, firstAttempt });
+    });
+  }
+
+  private attemptWithoutFolder(request: Request, number: number): Promise<Attempt> {
+    const log = (entry: LogEntry): void => {
+      const lines = formatLogEntry(entry);
+      this.folder.appendToLog(lines);
+      this.options.onLog?.(lines);
+    };
+    const { pool, folder, closing } = this;
+    const calls = { log, output: this.unanswered.get(number)?.output };
+    const context = { pool, folder: folder.path, urgency: "urgent", signal: closing.signal, calls } as const;
+    return attempt(request, context, () => undefined);
+  }
+
+  /** Puts a question to the owner, and to each later one until it is answered. */
+  private async ask<Value>(question: (owner: Connection) => Promise<Value>): Promise<Value> {
+    for (;;) {
+      const connection = await this.connect();
+      try {
+        this.closing.signal.throwIfAborted();
+        return await question(connection);
+      } catch (error) {
+        if (!(error instanceof ConnectionLost)) throw error;
+        this.forget(connection);
+      }
+    }
+  }
+
+  private async connect(): Promise<Connection> {
+    this.closing.signal.throwIfAborted();
+    return (this.joining ??= this.joinWhenPossible().catch((error: unknown) => {
+      this.joining = undefined;
+      throw error;
+    }));
+  }
+
+  private async joinWhenPossible(): Promise<Connection> {
+    const { join } = await import("./hand-over/join.ts");
+    const listener: Listener = {
+      output: async ({ number, chunk }) => (await this.unanswered.get(number)?.output?.(chunk)) ?? false,
+      log: (lines) => this.options.onLog?.(lines),
+    };
+    for (;;) {
+      this.closing.signal.throwIfAborted();
+      try {
+        const { folder, pool, options } = this;
+        const connection = await join({ folder, pool, listener, onLost: (lost) => this.rejoin(lost) });
+        this.began = await connection.greet({
+          session: this.id,
+          runTasks: options.runTasks,
+          since: this.began,
+        });
+        return (this.connection = connection);
+      } catch (error) {
+        if (!(error instanceof ConnectionLost)) throw error;
+        await delay(REJOIN_MILLISECONDS);
+      }
+    }
+  }
+
+  private forget(connection: Connection): void {
+    if (this.connection === connection) this.connection = this.joining = undefined;
+  }
+
+  /** At once, because the session's tasks run only while it is connected. The next request reports a failure. */
+  private rejoin(lost: Connection): void {
+    this.forget(lost);
+    if (this.hasJoined) this.connect().catch(() => {});
+  }
+}

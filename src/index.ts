@@ -1,0 +1,5 @@
+export { open } from "./host/database.ts";
+export type { Database, InsertOptions, OpenOptions, QueryOptions, Variables } from "./host/database.ts";
+export type { InputValue, ResultValue } from "./host/values.ts";
+export { CoppiceError, type Location } from "./model/errors.ts";
+export type { PriorityStatus, TaskStatus } from "./tasks/scheduler.ts";

@@ -1,0 +1,147 @@
+import { availableParallelism } from "node:os";
+import { CoppiceError } from "../model/errors.ts";
+import { type Assignment, EvaluatorProcess } from "./evaluator-process.ts";
+import { discardSpare } from "./launch.ts";
+
+/**
+ * Urgent work goes ahead of normal work. Background work never waits, and has evaluators of its
+ * own, so that it does not take one whose caches are warm from a chain of requests.
+ */
+export type Urgency = "urgent" | "normal" | "background";
+
+const CORES = availableParallelism();
+const MAX_EVALUATORS = 64;
+/** If no evaluator has come free in this time, they are all on long requests, and another starts. */
+const PATIENCE_MILLISECONDS = 400;
+/** Longer than the usual gaps within a job. */
+const IDLE_MILLISECONDS = 5000;
+/** V8 seldom gives memory back, so an evaluator that has grown past this is replaced. */
+const BLOATED_MEGABYTES = 512;
+
+interface Waiter {
+  readonly megabytes: number;
+  readonly urgency: Urgency;
+  readonly resolve: (evaluator: EvaluatorProcess) => void;
+  readonly reject: (reason: unknown) => void;
+}
+
+interface Idle {
+  readonly evaluator: EvaluatorProcess;
+  readonly background: boolean;
+  readonly retirement: NodeJS.Timeout;
+}
+
+/** Evaluator processes, started on demand: about one for each core, and more while those are held up. */
+export class Pool {
+  private readonly all = new Set<EvaluatorProcess>();
+  private readonly inForeground = new Set<EvaluatorProcess>();
+  /** The most recently used is last. */
+  private readonly idle: Idle[] = [];
+  private readonly waiters: Waiter[] = [];
+  private patience: NodeJS.Timeout | undefined;
+  private closed = false;
+
+  /** Lends an evaluator for one request, which is made only when that evaluator is ready for it. */
+  async run(
+    urgency: Urgency,
+    assignment: Omit<Assignment, "request">,
+    makeRequest: () => unknown,
+  ): Promise<unknown> {
+    if (this.closed) throw closedError();
+    const evaluator = await this.acquire(assignment.limits.megabytes, urgency);
+    try {
+      return await evaluator.run({ ...assignment, request: makeRequest() });
+    } finally {
+      this.release(evaluator, urgency === "background");
+    }
+  }
+
+  /** Ends every evaluator, and fails the requests that are running or waiting. */
+  async close(): Promise<void> {
+    this.closed = true;
+    discardSpare();
+    clearTimeout(this.patience);
+    for (const waiter of this.waiters.splice(0)) waiter.reject(closedError());
+    for (const { retirement } of this.idle.splice(0)) clearTimeout(retirement);
+    for (const evaluator of this.all) evaluator.kill(closedError());
+    await Promise.all([...this.all].map((evaluator) => evaluator.exited));
+  }
+
+  private acquire(megabytes: number, urgency: Urgency): Promise<EvaluatorProcess> {
+    if (urgency === "background")
+      return Promise.resolve(this.takeIdle(megabytes, true) ?? this.start(megabytes));
+    return new Promise((resolve, reject) => {
+      const place = urgency === "urgent" ? this.waiters.findIndex((other) => other.urgency === "normal") : -1;
+      this.waiters.splice(place < 0 ? this.waiters.length : place, 0, {
+        megabytes,
+        urgency,
+        resolve,
+        reject,
+      });
+      this.dispatch();
+    });
+  }
+
+  private release(evaluator: EvaluatorProcess, background: boolean): void {
+    this.inForeground.delete(evaluator);
+    if (evaluator.usedMegabytes > BLOATED_MEGABYTES) evaluator.kill();
+    if (evaluator.alive) {
+      const retirement = setTimeout(() => evaluator.kill(), IDLE_MILLISECONDS).unref();
+      this.idle.push({ evaluator, background, retirement });
+    }
+    this.dispatch();
+  }
+
+  private dispatch(outOfPatience: boolean = false): void {
+    while (this.waiters.length > 0) {
+      const { megabytes, resolve } = this.waiters[0];
+      const mayStart = this.all.size < MAX_EVALUATORS && (outOfPatience || this.hasFreeCore());
+      const evaluator = this.takeIdle(megabytes, false) ?? (mayStart ? this.start(megabytes) : undefined);
+      if (!evaluator) break;
+      this.waiters.shift();
+      this.inForeground.add(evaluator);
+      resolve(evaluator);
+      outOfPatience = false;
+      clearTimeout(this.patience);
+      this.patience = undefined;
+    }
+    if (this.waiters.length === 0) return;
+    this.patience ??= setTimeout(() => {
+      this.patience = undefined;
+      this.dispatch(true);
+    }, PATIENCE_MILLISECONDS);
+  }
+
+  private hasFreeCore(): boolean {
+    return [...this.inForeground].filter((evaluator) => evaluator.state !== "sleeping").length < CORES;
+  }
+
+  private takeIdle(megabytes: number, background: boolean): EvaluatorProcess | undefined {
+    const index = this.idle.findLastIndex(
+      (idle) =>
+        idle.background === background && idle.evaluator.alive && idle.evaluator.megabytes === megabytes,
+    );
+    return index < 0 ? undefined : this.removeIdle(index);
+  }
+
+  private removeIdle(index: number): EvaluatorProcess {
+    const [{ evaluator, retirement }] = this.idle.splice(index, 1);
+    clearTimeout(retirement);
+    return evaluator;
+  }
+
+  private start(megabytes: number): EvaluatorProcess {
+    const evaluator = new EvaluatorProcess(megabytes, () => this.dispatch());
+    this.all.add(evaluator);
+    void evaluator.exited.then(() => {
+      this.all.delete(evaluator);
+      const index = this.idle.findIndex((idle) => idle.evaluator === evaluator);
+      if (index >= 0) this.removeIdle(index);
+    });
+    return evaluator;
+  }
+}
+
+export function closedError(): CoppiceError {
+  return new CoppiceError("COPPICE-CLOSED", "The database was closed");
+}
