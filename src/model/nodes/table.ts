@@ -50,6 +50,8 @@ export class NodeTable implements Columns {
   /** Identifies the table, and orders its nodes against those of other tables. */
   readonly order: number;
   origin: TreeOrigin | undefined;
+  /** From a parsed document's DTD, and never stored: "ID", "IDREF" or "IDREFS" by "element-name attribute-name". */
+  attributeTypes: ReadonlyMap<string, string> | undefined;
 
   constructor(columns: Columns, rowCount: number, order: number = nextUnstoredOrder++) {
     this.tags = columns.tags;
@@ -61,6 +63,7 @@ export class NodeTable implements Columns {
     this.rowCount = rowCount;
     this.order = order;
     this.origin = undefined;
+    this.attributeTypes = undefined;
   }
 
   kind(row: number): number {

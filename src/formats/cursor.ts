@@ -1,0 +1,130 @@
+import { CoppiceError, type Location } from "../model/errors.ts";
+import { copyBytes } from "../model/nodes/bytes.ts";
+import type { NodeTable } from "../model/nodes/table.ts";
+import { isSpace } from "./ascii.ts";
+import { invalidBytes, UTF8 } from "./encoding.ts";
+import { codePointAt, describeCodePoint, INVALID, locate } from "./utf8.ts";
+
+/** How deep elements, or JSON objects and arrays, may nest. */
+export const MAX_DEPTH = 10_000;
+
+/** Where some UTF-8 came from, for errors. */
+export interface Source {
+  /** The place of its first byte. */
+  readonly start: Location;
+  /** The encoding that it had. */
+  readonly encoding: string;
+}
+
+const NO_INPUT = Buffer.alloc(1);
+const NO_SOURCE: Source = { start: { line: 1, column: 1 }, encoding: UTF8 };
+const MAX_KEPT_BYTES = 4 << 20;
+
+/** A position in UTF-8 input. A zero byte follows the input, so that loops need not test for its end. */
+export class Cursor {
+  bytes: Buffer = NO_INPUT;
+  position = 0;
+  end = 0;
+  source = NO_SOURCE;
+  private kept: Buffer = NO_INPUT;
+
+  /** Starts on a copy of the input. */
+  load(input: Uint8Array, source: Source): void {
+    const { length } = input;
+    this.bytes = length < this.kept.length ? this.kept : Buffer.allocUnsafe(length + (length >> 3) + 1024);
+    if (length <= MAX_KEPT_BYTES) this.kept = this.bytes;
+    copyBytes(input, 0, length, this.bytes, 0);
+    this.bytes[length] = 0;
+    this.position = 0;
+    this.end = length;
+    this.source = source;
+  }
+
+  /** Lets go of a large input. */
+  unload(): void {
+    this.bytes = NO_INPUT;
+  }
+
+  peek(): number {
+    return this.bytes[this.position];
+  }
+
+  atEnd(): boolean {
+    return this.position >= this.end;
+  }
+
+  /** Returns whether there was any. */
+  skipSpace(): boolean {
+    const { bytes, position: start } = this;
+    let at = start;
+    while (isSpace(bytes[at])) at++;
+    this.position = at;
+    return at > start;
+  }
+
+  lookingAt(ascii: string): boolean {
+    const { bytes, position } = this;
+    for (let index = 0; index < ascii.length; index++) {
+      if (bytes[position + index] !== ascii.charCodeAt(index)) return false;
+    }
+    return true;
+  }
+
+  /** Steps over the text if it comes next. */
+  accept(ascii: string): boolean {
+    const found = this.lookingAt(ascii);
+    if (found) this.position += ascii.length;
+    return found;
+  }
+
+  /**
+   * Appends the bytes in `plain` that come next to the value of the table's last row, which must have
+   * room for the rest of the input. Returns the byte that ends the run.
+   */
+  copyRun(plain: Uint8Array, table: NodeTable): number {
+    const { bytes } = this;
+    const { bytes: output, offsets, rowCount } = table;
+    let from = this.position;
+    let to = offsets[rowCount];
+    let byte = bytes[from];
+    while (plain[byte] === 1) {
+      output[to++] = byte;
+      byte = bytes[++from];
+    }
+    this.position = from;
+    offsets[rowCount] = to;
+    return byte;
+  }
+
+  /** Like `copyRun`, for one character of that many bytes. */
+  copyCharacter(length: number, table: NodeTable): void {
+    copyBytes(this.bytes, this.position, this.position + length, table.bytes, table.offsets[table.rowCount]);
+    this.position += length;
+    table.offsets[table.rowCount] += length;
+  }
+
+  /** The code point that comes next. */
+  codePoint(): number {
+    const codePoint = codePointAt(this.bytes, this.position);
+    if (codePoint === INVALID) throw invalidBytes(this.source.encoding, this.location(this.position));
+    return codePoint;
+  }
+
+  location(at: number): Location {
+    return locate(this.bytes, at, this.source.start);
+  }
+
+  error(code: string, message: string, at: number = this.position): CoppiceError {
+    return new CoppiceError(code, message, { location: this.location(at) });
+  }
+
+  /** An error that says what should have come next, and what did. */
+  expected(code: string, what: string): CoppiceError {
+    const found = this.atEnd() ? "the end of the input" : describeCodePoint(this.codePoint());
+    return this.error(code, `Expected ${what}, but found ${found}`);
+  }
+
+  tooDeep(): CoppiceError {
+    return this.error("XDMP-DOCTOODEEP", `The document nests deeper than the limit of ${MAX_DEPTH} levels`);
+  }
+}

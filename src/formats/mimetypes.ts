@@ -1,0 +1,68 @@
+export type Format = "xml" | "json" | "text" | "binary";
+
+interface Mimetype {
+  readonly name: string;
+  readonly format: Format;
+}
+
+const MIMETYPES: readonly (readonly [name: string, format: Format, extensions: string])[] = [
+  ["application/xml", "xml", "xml xsd sch tei gml"],
+  ["application/atom+xml", "xml", "atom"],
+  ["application/docbook+xml", "xml", "dbk"],
+  ["application/dita+xml", "xml", "dita ditamap"],
+  ["application/gpx+xml", "xml", "gpx"],
+  ["application/mathml+xml", "xml", "mml mathml"],
+  ["application/rdf+xml", "xml", "rdf owl"],
+  ["application/rss+xml", "xml", "rss"],
+  ["application/vnd.google-earth.kml+xml", "xml", "kml"],
+  ["application/wsdl+xml", "xml", "wsdl"],
+  ["application/xhtml+xml", "xml", "xhtml xht"],
+  ["application/xliff+xml", "xml", "xlf xliff"],
+  ["application/xproc+xml", "xml", "xpl"],
+  ["application/xslt+xml", "xml", "xsl xslt"],
+  ["image/svg+xml", "xml", "svg"],
+  ["application/json", "json", "json"],
+  ["application/geo+json", "json", "geojson"],
+  ["application/ld+json", "json", "jsonld"],
+  ["application/javascript", "text", "js"],
+  ["application/vnd.marklogic-javascript", "text", "sjs"],
+  ["application/vnd.marklogic-js-module", "text", "mjs"],
+  ["application/vnd.marklogic-xdmp", "text", "xqy xq xqm xqe xquery"],
+  ["application/x-ndjson", "text", "jsonl ndjson"],
+  ["application/xml-dtd", "text", "dtd"],
+  ["text/css", "text", "css"],
+  ["text/csv", "text", "csv"],
+  ["text/html", "text", "html htm"],
+  ["text/markdown", "text", "md"],
+  ["text/plain", "text", "txt text log"],
+  ["text/tab-separated-values", "text", "tsv"],
+  ["application/gzip", "binary", "gz"],
+  ["application/pdf", "binary", "pdf"],
+  ["application/zip", "binary", "zip"],
+  ["image/gif", "binary", "gif"],
+  ["image/jpeg", "binary", "jpg jpeg"],
+  ["image/png", "binary", "png"],
+  ["image/webp", "binary", "webp"],
+];
+
+const UNKNOWN: Mimetype = { name: "application/x-unknown-content-type", format: "binary" };
+
+const BY_EXTENSION = new Map<string, Mimetype>(
+  MIMETYPES.flatMap(([name, format, extensions]) =>
+    extensions.split(" ").map((extension) => [extension, { name, format }] as const),
+  ),
+);
+
+/** In lower case and without its dot; empty if there is none. */
+export function extensionOf(uri: string): string {
+  const dot = uri.lastIndexOf(".");
+  return dot < 0 || uri.includes("/", dot) ? "" : uri.slice(dot + 1).toLowerCase();
+}
+
+export function formatOfUri(uri: string): Format {
+  return (BY_EXTENSION.get(extensionOf(uri)) ?? UNKNOWN).format;
+}
+
+export function contentTypeOfUri(uri: string): string {
+  return (BY_EXTENSION.get(extensionOf(uri)) ?? UNKNOWN).name;
+}

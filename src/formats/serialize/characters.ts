@@ -1,0 +1,75 @@
+import { CoppiceError } from "../../model/errors.ts";
+import { describeCodePoint } from "../utf8.ts";
+import type { SerializationParameters } from "./parameters.ts";
+
+const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
+
+/** What each supported output encoding cannot hold. */
+const BEYOND_ENCODING: readonly (readonly [encoding: RegExp, beyond: RegExp | undefined])[] = [
+  [/^utf-?(8|16(le|be)?)$/i, undefined],
+  [/^(iso-8859-1|latin-?1)$/i, /[\u0100-\u{10ffff}]/gu],
+  [/^(us-)?ascii$/i, /[\u0080-\u{10ffff}]/gu],
+];
+
+/** Applies the parameters that concern single characters: character maps, normalization and the encoding. */
+export class CharacterRules {
+  private readonly encoding: string;
+  private readonly beyondEncoding: RegExp | undefined;
+  private readonly form: string;
+  private readonly map: ReadonlyMap<string, string> | undefined;
+
+  constructor({ encoding = "UTF-8", normalizationForm = "none", characterMap }: SerializationParameters) {
+    const known = BEYOND_ENCODING.find(([name]) => name.test(encoding));
+    if (known === undefined) {
+      throw new CoppiceError(
+        "SESU0007",
+        `Output can be in UTF-8, UTF-16, ISO-8859-1 or US-ASCII, but not ${encoding}`,
+      );
+    }
+    if (normalizationForm !== "none" && !NORMALIZATION_FORMS.includes(normalizationForm)) {
+      throw new CoppiceError("SESU0011", `The normalization form ${normalizationForm} is not supported`);
+    }
+    this.encoding = encoding;
+    this.beyondEncoding = known[1];
+    this.form = normalizationForm;
+    this.map = characterMap;
+  }
+
+  /** Replaces mapped characters, and normalizes and escapes the others. */
+  expand(text: string, escape: (run: string) => string): string {
+    if (this.map === undefined) return escape(this.normalize(text));
+    let done = "";
+    let run = "";
+    for (const character of text) {
+      const replacement = this.map.get(character);
+      if (replacement === undefined) {
+        run += character;
+      } else {
+        done += escape(this.normalize(run)) + replacement;
+        run = "";
+      }
+    }
+    return done + escape(this.normalize(run));
+  }
+
+  normalize(text: string): string {
+    return this.form === "none" ? text : text.normalize(this.form);
+  }
+
+  /** Replaces the characters that the encoding lacks. */
+  escapeUnencodable(text: string, escape: (character: string) => string): string {
+    return this.beyondEncoding === undefined ? text : text.replace(this.beyondEncoding, escape);
+  }
+
+  /** For places where nothing can be escaped. */
+  requireEncodable(text: string): string {
+    return this.escapeUnencodable(text, (character) => {
+      const name = describeCodePoint(character.codePointAt(0) as number);
+      throw new CoppiceError("SERE0008", `The character ${name} cannot be written here in ${this.encoding}`);
+    });
+  }
+}
+
+export function characterReference(character: string): string {
+  return `&#x${(character.codePointAt(0) as number).toString(16).toUpperCase()};`;
+}

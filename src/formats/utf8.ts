@@ -1,0 +1,50 @@
+import type { Location } from "../model/errors.ts";
+import { CARRIAGE_RETURN, FIRST_NON_ASCII, LINE_FEED } from "./ascii.ts";
+
+export const INVALID = -1;
+
+/** The code point whose encoding starts at `at`, or INVALID. */
+export function codePointAt(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at];
+  if (lead < FIRST_NON_ASCII) return lead;
+  if (lead < 0xc2 || lead > 0xf4) return INVALID;
+  const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  let codePoint = lead & (0x7f >> length);
+  for (let index = 1; index < length; index++) {
+    const byte = bytes[at + index];
+    if (!isContinuation(byte)) return INVALID;
+    codePoint = (codePoint << 6) | (byte & 0x3f);
+  }
+  const isScalar = codePoint < 0xd800 || (codePoint > 0xdfff && codePoint <= 0x10ffff);
+  return isScalar && encodedLength(codePoint) === length ? codePoint : INVALID;
+}
+
+export function encodedLength(codePoint: number): number {
+  return codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+}
+
+/** Names a character in a message without letting a control character reach the terminal. */
+export function describeCodePoint(codePoint: number): string {
+  const character = String.fromCodePoint(codePoint);
+  if (/[\p{L}\p{N}\p{P}\p{S}]/u.test(character)) return character === '"' ? `'"'` : `"${character}"`;
+  return `U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+/** The place of `bytes[at]`, given that of `bytes[0]`. Columns count characters. */
+export function locate(bytes: Uint8Array, at: number, start: Location): Location {
+  let { line, column } = start;
+  for (let index = 0; index < at; index++) {
+    const byte = bytes[index];
+    if (byte === LINE_FEED || (byte === CARRIAGE_RETURN && bytes[index + 1] !== LINE_FEED)) {
+      line++;
+      column = 1;
+    } else if (!isContinuation(byte)) {
+      column++;
+    }
+  }
+  return { uri: start.uri, line, column };
+}
+
+function isContinuation(byte: number): boolean {
+  return (byte & 0xc0) === 0x80;
+}
