@@ -1,19 +1,99 @@
 import { type Query, type Step, UNKNOWN } from "../../index/query.ts";
-import { textOf } from "../../model/atomic/strings.ts";
-import type { Item, Sequence } from "../../model/item.ts";
-import { isNode } from "../../model/item.ts";
+import { parseDouble, trimWhitespace } from "../../model/atomic/lexical.ts";
+import { textOf, UntypedAtomic } from "../../model/atomic/strings.ts";
 import { typedValue } from "../../model/atomize.ts";
+import { CoppiceError, type Location } from "../../model/errors.ts";
+import { isNode, type Item, type Sequence } from "../../model/item.ts";
+import { atomicType } from "../../model/sequence-type.ts";
+import { convert } from "../../model/types/convert.ts";
 
-/** A `Query` whose strings are known only at run time. `operand` indexes the search's operands. */
+/** A `Query` whose strings are known only at run time. An `operand` is a position among the search's operands. */
 export type QueryTemplate =
   | { readonly kind: "and" | "or"; readonly queries: readonly QueryTemplate[] }
   | { readonly kind: "not"; readonly query: QueryTemplate }
-  | Extract<Query, { kind: "unknown" | "path" | "repeated-path" | "name" }>
-  /** A node with this name may have one of the operand's values. */
-  | { readonly kind: "value"; readonly step: Step; readonly operand: number }
-  /** In one of the collections that the operand names. */
+  /** The indexes cannot decide the part of the query at this place. */
+  | { readonly kind: "unknown"; readonly location: Location }
+  | { readonly kind: "path"; readonly steps: readonly Step[] }
+  | { readonly kind: "name"; readonly step: Step }
+  /** True where these steps select at most one node, and otherwise unknown. */
+  | { readonly kind: "single"; readonly steps: readonly Step[] }
+  | ValueTemplate
   | { readonly kind: "collection"; readonly operand: number }
-  /** In one of the directories that the operand names. */
   | { readonly kind: "directory"; readonly operand: number; readonly deep: boolean };
 
+/** A node with this name may equal one of the operand's values. */
+interface ValueTemplate {
+  readonly kind: "value";
+  readonly step: Step;
+  readonly operand: number;
+  /** The node may be a JSON number or boolean, to whose type an untyped operand is cast. */
+  readonly castsUntyped: boolean;
+}
+
 export const EVERY_DOCUMENT: QueryTemplate = { kind: "and", queries: [] };
+
+const STRINGS = atomicType("xs:string", "*");
+
+export function allOf(...parts: readonly QueryTemplate[]): QueryTemplate {
+  const queries = parts.flatMap(conjunctsOf);
+  return queries.length === 1 ? queries[0] : { kind: "and", queries };
+}
+
+export function conjunctsOf(template: QueryTemplate): readonly QueryTemplate[] {
+  return template.kind === "and" ? template.queries : [template];
+}
+
+export function bindQuery(template: QueryTemplate, values: readonly Sequence[]): Query {
+  switch (template.kind) {
+    case "and":
+    case "or":
+      return { kind: template.kind, queries: template.queries.map((part) => bindQuery(part, values)) };
+    case "not":
+      return { kind: "not", query: bindQuery(template.query, values) };
+    case "unknown":
+      return UNKNOWN;
+    case "path":
+    case "name":
+      return template;
+    case "single":
+      return anyOf([{ kind: "not", query: { kind: "repeated-path", steps: template.steps } }, UNKNOWN]);
+    case "value":
+      return anyOf(values[template.operand].map((item) => valueQuery(template, item)));
+    case "collection":
+      return collectionQuery(stringsOf(values[template.operand], "fn:collection"));
+    case "directory":
+      return directoryQuery(stringsOf(values[template.operand], "xdmp:directory"), template.deep);
+  }
+}
+
+export function collectionQuery(names: readonly string[]): Query {
+  return anyOf(names.map((name) => ({ kind: "collection", name })));
+}
+
+export function directoryQuery(uris: readonly string[], deep: boolean): Query {
+  const invalid = uris.find((uri) => !uri.endsWith("/"));
+  if (invalid !== undefined)
+    throw new CoppiceError("XDMP-URI", `The directory URI ${JSON.stringify(invalid)} must end with a slash.`);
+  return anyOf(uris.map((uri) => ({ kind: "directory", uri, deep })));
+}
+
+function anyOf(queries: readonly Query[]): Query {
+  return { kind: "or", queries };
+}
+
+function stringsOf(items: Sequence, functionName: string): string[] {
+  return convert(items, STRINGS, `argument 1 of ${functionName}`).map(String);
+}
+
+function valueQuery({ step, castsUntyped }: ValueTemplate, item: Item): Query {
+  const atomic = isNode(item) ? typedValue(item.table, item.row) : item;
+  const value = atomic === undefined ? undefined : textOf(atomic);
+  if (value === undefined) return UNKNOWN;
+  const mayCompareByType = castsUntyped && atomic instanceof UntypedAtomic && isNumberOrBoolean(value);
+  return mayCompareByType ? UNKNOWN : { kind: "value", step, value };
+}
+
+function isNumberOrBoolean(text: string): boolean {
+  const trimmed = trimWhitespace(text);
+  return trimmed === "true" || trimmed === "false" || parseDouble(trimmed) !== undefined;
+}

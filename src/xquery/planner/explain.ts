@@ -1,0 +1,165 @@
+import type { Step } from "../../index/query.ts";
+import type { Location } from "../../model/errors.ts";
+import type { Statement } from "../analysis/program.ts";
+import { children, rewriteModule } from "../syntax/traverse.ts";
+import type { Expr, ExprOf } from "../syntax/tree.ts";
+import { conjunctsOf, type QueryTemplate } from "./query-template.ts";
+
+type Search = ExprOf<"database-scan" | "database-count" | "database-exists">;
+
+const PURPOSES: Readonly<Record<Search["kind"], string>> = {
+  "database-scan": "select from the database",
+  "database-count": "count in the database",
+  "database-exists": "look for a match in the database",
+};
+
+/** A paragraph for each path over the database: what the indexes answer, and which documents are read. */
+export function explainStatement(statement: Statement): string[] {
+  const paragraphs: string[] = [];
+  for (const module of statement.modules) {
+    const searches: Search[] = [];
+    rewriteModule(module, (expr) => collectSearches(expr, searches));
+    searches.sort((a, b) => a.location.line - b.location.line || a.location.column - b.location.column);
+    const where = module === statement.main ? "Line" : `${module.context.moduleUri}, line`;
+    paragraphs.push(
+      ...searches.map((search) => `${where} ${search.location.line}: ${explainSearch(search)}`),
+    );
+  }
+  return paragraphs;
+}
+
+function collectSearches(expr: Expr, found: Search[]): Expr {
+  if (expr.kind === "database-scan" || expr.kind === "database-count" || expr.kind === "database-exists")
+    found.push(expr);
+  for (const child of children(expr)) collectSearches(child, found);
+  return expr;
+}
+
+function explainSearch(search: Search): string {
+  const answered = conjunctsOf(search.query).filter(narrows);
+  const lines = new Set(answered.map((part) => `${indexesOf(part)}: ${describe(part, search.operands)}`));
+  const undecided = leavesOf(search.query).flatMap((leaf) =>
+    leaf.kind === "unknown" ? [describeLocation(leaf.location)] : [],
+  );
+  if (undecided.length > 0) lines.add(`filtered: the parts at ${[...new Set(undecided)].join("; ")}`);
+  lines.add(`reads: ${describeReading(search, answered.length > 0)}`);
+  return [PURPOSES[search.kind], ...lines].join("\n  ");
+}
+
+function describeReading({ kind, query }: Search, isNarrowed: boolean): string {
+  const leaves = leavesOf(query);
+  const isExact = leaves.every((leaf) => leaf.kind !== "unknown" && leaf.kind !== "value");
+  if (kind === "database-scan" || !isExact) {
+    const documents = !isNarrowed
+      ? "every document"
+      : isExact
+        ? "the documents that match"
+        : "the documents that may match, to check them";
+    return kind === "database-exists" ? `${documents}, until one matches` : documents;
+  }
+  const repeatable = new Set(
+    leaves.flatMap((leaf) => (leaf.kind === "single" ? [describePath(leaf.steps)] : [])),
+  );
+  return repeatable.size === 0
+    ? "no document"
+    : `no document, unless it repeats ${[...repeatable].join(" or ")}`;
+}
+
+/** Whether the query can rule a document out. */
+function narrows(query: QueryTemplate): boolean {
+  return canBe(false, query);
+}
+
+function canBe(truth: boolean, query: QueryTemplate): boolean {
+  switch (query.kind) {
+    case "and":
+    case "or": {
+      const needsAll = truth === (query.kind === "and");
+      return needsAll
+        ? query.queries.every((part) => canBe(truth, part))
+        : query.queries.some((part) => canBe(truth, part));
+    }
+    case "not":
+      return canBe(!truth, query.query);
+    case "unknown":
+      return false;
+    case "single":
+      return truth;
+    case "value":
+      return !truth;
+    default:
+      return true;
+  }
+}
+
+function leavesOf(query: QueryTemplate): QueryTemplate[] {
+  if (query.kind === "not") return leavesOf(query.query);
+  return "queries" in query ? query.queries.flatMap(leavesOf) : [query];
+}
+
+function indexesOf(query: QueryTemplate): string {
+  const kinds = [
+    ...new Set(
+      leavesOf(query)
+        .filter(narrows)
+        .map(({ kind }) => kind),
+    ),
+  ];
+  return `${kinds.join(" and ")} ${kinds.length > 1 ? "indexes" : "index"}`;
+}
+
+function describe(query: QueryTemplate, operands: readonly Expr[], isNested = false): string {
+  switch (query.kind) {
+    case "and":
+    case "or": {
+      const parts = query.queries.filter(({ kind }) => kind !== "single" && kind !== "unknown");
+      if (parts.length === 1) return describe(parts[0], operands, isNested);
+      const text = parts.map((part) => describe(part, operands, true)).join(` ${query.kind} `);
+      return isNested ? `(${text})` : text;
+    }
+    case "not": {
+      const text = describe(query.query, operands, true);
+      return text.startsWith("has ") ? `lacks ${text.slice("has ".length)}` : `not ${text}`;
+    }
+    case "path":
+      return `has ${describePath(query.steps)}`;
+    case "name":
+      return `has //${describeStep(query.step)}`;
+    case "value":
+      return `${describeStep(query.step)} = ${describeOperand(operands[query.operand])}`;
+    case "collection":
+      return `in ${describeOperand(operands[query.operand])}`;
+    case "directory":
+      return `${query.deep ? "below" : "directly in"} ${describeOperand(operands[query.operand])}`;
+    case "single":
+    case "unknown":
+      return "passes a filter";
+  }
+}
+
+function describePath(steps: readonly Step[]): string {
+  return steps.map((step) => `/${describeStep(step)}`).join("");
+}
+
+function describeStep({ attribute, namespace, local }: Step): string {
+  return (attribute ? "@" : "") + (namespace === "" ? local : `Q{${namespace}}${local}`);
+}
+
+function describeOperand(expr: Expr): string {
+  switch (expr.kind) {
+    case "literal":
+      return typeof expr.value === "string" ? JSON.stringify(expr.value) : String(expr.value);
+    case "variable":
+      return `$${expr.variable.name}`;
+    case "sequence":
+      return `(${expr.items.map(describeOperand).join(", ")})`;
+    case "try":
+      return describeOperand(expr.body);
+    default:
+      return `the value at ${describeLocation(expr.location)}`;
+  }
+}
+
+function describeLocation({ line, column }: Location): string {
+  return `line ${line}, column ${column}`;
+}
