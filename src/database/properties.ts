@@ -1,6 +1,7 @@
 // A document's properties are stored as the text of one prop:properties element, and parsed when asked for.
 import { parseDocument } from "../formats/parse.ts";
 import { serializeNode } from "../formats/serialize/node.ts";
+import { PROPERTY_NAMESPACE } from "../model/namespaces.ts";
 import { applyEdits } from "../model/nodes/apply-edits.ts";
 import { TreeBuilder } from "../model/nodes/builder.ts";
 import type { TreeEdits } from "../model/nodes/edits.ts";
@@ -9,8 +10,6 @@ import { nameId, prefixId } from "../model/nodes/names.ts";
 import { XNode } from "../model/nodes/node.ts";
 import type { TreeOrigin } from "../model/nodes/table.ts";
 import type { StoredDocument } from "./stored-block.ts";
-
-const PROPERTY_NAMESPACE = "http://marklogic.com/xdmp/property";
 
 /** Leads from a node of a properties document to the document it describes. */
 export class PropertiesOrigin implements TreeOrigin {

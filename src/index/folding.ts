@@ -1,5 +1,5 @@
-// Text is indexed as words of folded letters. Folding must give one result for any two strings that
-// the Unicode root collation calls equal, or an index would change an answer.
+// Text is indexed as words of folded letters. Any two strings that the Unicode root collation calls
+// equal must fold alike, or hold an irregular character. Otherwise an index would change an answer.
 
 /** Ends a word. */
 export const SEPARATOR = -1;
@@ -10,8 +10,32 @@ const IDEOGRAPH = /[\u3400-\u9fff\u{20000}-\u{3ffff}]/u;
 const INVISIBLE = /[\p{M}\p{Cf}\p{Cc}\p{Lm}]/u;
 // Later versions of Unicode add most of their characters past U+FFFF, so those fold alike in all of them.
 const BETWEEN_WORDS = /[\p{P}\p{S}\p{Z}\u{10000}-\u{10ffff}]/u;
-const WHITE_SPACE = /[\t-\r\x85]/;
+const NEXT_LINE = "\x85";
 const NUMERAL = /\p{N}/u;
+/** Rare variant letters and numerals, which the collation equates in ways that no normalization does. */
+const IRREGULAR_RANGES = [
+  [0x2a3, 0x2ab],
+  [0x363, 0x36f],
+  [0x870, 0x8ad],
+  [0xd4e, 0xd4e],
+  [0x180a, 0x180a],
+  [0x1ab0, 0x1aff],
+  [0x1bc0, 0x1bff],
+  [0x1c80, 0x1c8f],
+  [0x1cd0, 0x1cff],
+  [0x1dc0, 0x1dff],
+  [0x24eb, 0x24ff],
+  [0x2776, 0x2793],
+  [0x2de0, 0x2dff],
+  [0x2e80, 0x2eff],
+  [0x3248, 0x324f],
+  [0xa640, 0xa69f],
+  [0xa8e0, 0xa8ff],
+  [0xfe73, 0xfe73],
+  [0x10ec0, 0x10eff],
+  [0x16ff0, 0x16fff],
+  [0x1f150, 0x1f18f],
+];
 
 /** For each ASCII code: its folded letter, SEPARATOR or IGNORED. */
 export const ASCII_FOLDS = Int32Array.from({ length: 0x80 }, (_, code) => {
@@ -20,30 +44,62 @@ export const ASCII_FOLDS = Int32Array.from({ length: 0x80 }, (_, code) => {
   return /[\t-\r -~]/.test(character) ? SEPARATOR : IGNORED;
 });
 
-const folds = new Map<number, readonly number[]>();
-let rootCollator: Intl.Collator | undefined;
+export interface Folded {
+  /** UTF-8, in which every character past ASCII is a folded letter. */
+  readonly bytes: Buffer;
+  readonly length: number;
+  readonly irregular: boolean;
+}
 
-/** The folded letters and separators that a character stands for. */
-export function foldsOf(codePoint: number): readonly number[] {
-  let folded = folds.get(codePoint);
-  if (folded === undefined) {
-    const plain = String.fromCodePoint(codePoint).normalize("NFKD").replace(/\p{M}/gu, "");
-    folded = Array.from(plain.toUpperCase().toLowerCase()).flatMap(foldPlain);
-    folds.set(codePoint, folded);
+const foldedCharacters = new Map<number, Folded>();
+/** No character folds to more bytes than this. */
+const MAX_FOLDED_BYTES = 64;
+const scratch = Buffer.allocUnsafeSlow(2 ** 16);
+
+/** Folds the characters past ASCII in some UTF-8 text. The result is valid until the next call. */
+export function foldText(text: Uint8Array, start: number, end: number): Folded {
+  let bytes = scratch;
+  let length = 0;
+  let irregular = false;
+  for (let at = start; at < end;) {
+    if (length + MAX_FOLDED_BYTES > bytes.length) bytes = Buffer.concat([bytes], 2 * bytes.length);
+    if (text[at] < 0x80) {
+      bytes[length++] = text[at++];
+      continue;
+    }
+    const size = Math.clz32(~(text[at] << 24));
+    let codePoint = text[at++] & (0x7f >> size);
+    for (let index = 1; index < size; index++) codePoint = (codePoint << 6) | (text[at++] & 0x3f);
+    const folded = foldedCharacters.get(codePoint) ?? foldCharacter(codePoint);
+    for (let index = 0; index < folded.length; index++) bytes[length++] = folded.bytes[index];
+    irregular ||= folded.irregular;
   }
+  return { bytes, length, irregular };
+}
+
+function foldCharacter(codePoint: number): Folded {
+  const plain = String.fromCodePoint(codePoint).normalize("NFKD").replace(/\p{M}/gu, "");
+  const bytes = Buffer.from(
+    plain
+      .toUpperCase()
+      .toLowerCase()
+      .replace(/\P{ASCII}/gu, foldPlain),
+  );
+  const irregular = IRREGULAR_RANGES.some(([first, last]) => codePoint >= first && codePoint <= last);
+  const folded = { bytes, length: bytes.length, irregular };
+  foldedCharacters.set(codePoint, folded);
   return folded;
 }
 
-function foldPlain(character: string): number[] {
-  const code = character.codePointAt(0) ?? 0;
-  if (code < 0x80) return ASCII_FOLDS[code] === IGNORED ? [] : [ASCII_FOLDS[code]];
+function foldPlain(character: string): string {
   const digit = NUMERAL.test(character) ? equalDigit(character) : undefined;
-  if (digit !== undefined) return [digit.charCodeAt(0)];
-  if (IDEOGRAPH.test(character)) return [SEPARATOR, code, SEPARATOR];
-  if (WHITE_SPACE.test(character)) return [SEPARATOR];
-  if (INVISIBLE.test(character)) return [];
-  return BETWEEN_WORDS.test(character) ? [SEPARATOR] : [code];
+  if (digit !== undefined) return digit;
+  if (IDEOGRAPH.test(character)) return ` ${character} `;
+  if (INVISIBLE.test(character)) return character === NEXT_LINE ? " " : "";
+  return BETWEEN_WORDS.test(character) ? " " : character;
 }
+
+let rootCollator: Intl.Collator | undefined;
 
 /** The collation does not tell the digits of one script from those of another. */
 function equalDigit(numeral: string): string | undefined {

@@ -4,9 +4,9 @@ import { localOf, namespaceOf } from "../model/nodes/names.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { PostingsBuilder } from "./postings-builder.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Step } from "./query.ts";
-import { collectionTerm, complexContentTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
+import { collectionTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
 import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
-import { scanText, valueSeed } from "./text-terms.ts";
+import { anyValueTerm, scanText, valueSeed } from "./text-terms.ts";
 
 /** What is indexed about a document beside its nodes and URI. */
 export interface Labels {
@@ -26,12 +26,10 @@ class Path {
   readonly children = new Map<number, Path>();
   /** The path that came next last time. Documents repeat themselves, so this saves most lookups. */
   follower: Path = this;
-  /** The last document that had this path at all, had it twice, and had complex content in it. */
+  /** The last document that had this path, and the last that had it twice. */
   seenIn = -1;
   repeatedIn = -1;
-  complexIn = -1;
   private repeatedTerm: Term | undefined;
-  private complexTerm: Term | undefined;
 
   constructor(parent: Path | undefined, tag: number, step: Step) {
     this.parent = parent;
@@ -44,10 +42,6 @@ class Path {
 
   get repeated(): Term {
     return (this.repeatedTerm ??= repeatedPathTerm(this.term));
-  }
-
-  get complex(): Term {
-    return (this.complexTerm ??= complexContentTerm(this.name));
   }
 }
 
@@ -91,8 +85,7 @@ export class Indexer {
     } else if (kind === ELEMENT && child === end - 1 && table.kind(child) === TEXT) {
       this.postings.add(this.scan(table, child, path.seed));
     } else {
-      if (path.complexIn !== this.document) this.postings.add(path.complex);
-      path.complexIn = this.document;
+      this.postings.add(anyValueTerm(path.seed));
       this.addChildren(table, child, end, path);
     }
   }

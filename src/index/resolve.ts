@@ -1,8 +1,8 @@
 import { fullBitmap, intersect, subtract, unite, type Bitmap } from "./bitmap.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Query, type Step } from "./query.ts";
-import { collectionTerm, complexContentTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
+import { collectionTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
 import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
-import { valueTerm, wordTerms } from "./text-terms.ts";
+import { anyValueTerm, valueSeed, valueTerm, wordTerms } from "./text-terms.ts";
 
 /** The index of one stand. */
 export interface Postings {
@@ -85,7 +85,9 @@ function pathQuery(steps: readonly Step[], repeated: boolean, bound: Bound): Ter
 }
 
 function valueQuery(name: Term, value: string): TermQuery {
-  return anyOf([valueTerm(name, value), complexContentTerm(name)]);
+  const wanted = valueTerm(name, value);
+  const anyValue = anyValueTerm(valueSeed(name));
+  return wanted === anyValue ? name : anyOf([wanted, anyValue]);
 }
 
 function allOf(parts: readonly TermQuery[]): TermQuery {

@@ -21,8 +21,6 @@ export const pathTerm = (parent: Term, step: Step): Term =>
   exactTerm(STRUCTURE, "path", parent, ...stepParts(step));
 export const nameTerm = (step: Step): Term => exactTerm(STRUCTURE, "name", ...stepParts(step));
 export const repeatedPathTerm = (path: Term): Term => exactTerm(STRUCTURE, "repeated", path);
-/** Marks a document in which a node of this name holds more than one piece of text, so it has no value term. */
-export const complexContentTerm = (name: Term): Term => exactTerm(STRUCTURE, "complex", name);
 export const collectionTerm = (name: string): Term => exactTerm(STRUCTURE, "collection", name);
 export const directoryTerm = (uri: string, deep: boolean): Term =>
   exactTerm(STRUCTURE, "directory", uri, deep);

@@ -1,13 +1,18 @@
-import { ASCII_FOLDS, foldsOf, IGNORED, SEPARATOR } from "./folding.ts";
+import { ASCII_FOLDS, foldText, IGNORED, SEPARATOR } from "./folding.ts";
 import { stirHigh, stirLow, textTerm, type Term } from "./terms.ts";
 
 export interface WordSink {
   add(word: Term): void;
 }
 
+const NEEDS_FOLDING = -2;
+// What each byte stands for: in text as it is stored, and in text that has been through `foldText`.
+const RAW_BYTES = Int32Array.from({ length: 256 }, (_, byte) => ASCII_FOLDS[byte] ?? NEEDS_FOLDING);
+const FOLDED_BYTES = Int32Array.from({ length: 256 }, (_, byte) => ASCII_FOLDS[byte] ?? byte);
+
 /**
- * Reads UTF-8 text once. It gives each word to `words`, and returns the term for that run of words
- * as the value of a node whose name gave `seed`.
+ * Gives each word of some UTF-8 text to `words`, perhaps twice. Returns the term for that run of
+ * words as the value of a node whose name gave `seed`.
  */
 export function scanText(
   bytes: Uint8Array,
@@ -15,51 +20,39 @@ export function scanText(
   end: number,
   seed: number,
   words?: WordSink,
+  letters: Int32Array = RAW_BYTES,
 ): Term {
-  let valueHigh = seed;
-  let valueLow = seed;
+  let valueHigh = seed | 0;
+  let valueLow = seed | 0;
   let high = 0;
   let low = 0;
-  let inWord = false;
-  let expansion = NO_FOLDS;
-  let expanded = 0;
-
   // One separator past the end finishes the last word.
-  for (let at = start; at <= end;) {
-    let letter: number;
-    if (expanded < expansion.length) letter = expansion[expanded++];
-    else if (at < end && bytes[at] >= 0x80) {
-      const length = Math.clz32(~(bytes[at] << 24));
-      expansion = foldsOf(codePointAt(bytes, at, length));
-      expanded = 0;
-      at += length;
-      continue;
-    } else {
-      letter = at < end ? ASCII_FOLDS[bytes[at]] : SEPARATOR;
-      at++;
-    }
-
+  for (let at = start; at <= end; at++) {
+    const letter = at < end ? letters[bytes[at]] : SEPARATOR;
     if (letter > IGNORED) {
       high = stirHigh(high, letter);
       low = stirLow(low, letter);
-      inWord = true;
-    } else if (letter === SEPARATOR && inWord) {
+    } else if (letter === NEEDS_FOLDING) {
+      return scanUnicode(bytes, start, end, seed, words);
+    } else if (letter === SEPARATOR && (high | low) !== 0) {
       words?.add(textTerm(high, low));
       valueHigh = stirHigh(valueHigh, high);
       valueLow = stirLow(valueLow, low);
       high = low = 0;
-      inWord = false;
     }
   }
   return textTerm(valueHigh, valueLow);
 }
 
-const NO_FOLDS: readonly number[] = [];
+function scanUnicode(bytes: Uint8Array, start: number, end: number, seed: number, words?: WordSink): Term {
+  const folded = foldText(bytes, start, end);
+  const term = scanText(folded.bytes, 0, folded.length, seed, words, FOLDED_BYTES);
+  return folded.irregular ? anyValueTerm(seed) : term;
+}
 
-function codePointAt(bytes: Uint8Array, at: number, length: number): number {
-  let codePoint = bytes[at] & (0x7f >> length);
-  for (let index = 1; index < length; index++) codePoint = (codePoint << 6) | (bytes[at + index] & 0x3f);
-  return codePoint;
+/** Stands for a value that may equal any other: mixed content, or text with an irregular character. */
+export function anyValueTerm(seed: number): Term {
+  return textTerm(seed, ~seed);
 }
 
 export function valueSeed(name: Term): number {
@@ -73,7 +66,7 @@ export function valueTerm(name: Term, value: string): Term {
 
 export function wordTerms(text: string): Term[] {
   const bytes = Buffer.from(text);
-  const terms: Term[] = [];
-  scanText(bytes, 0, bytes.length, 0, { add: (word) => terms.push(word) });
-  return terms;
+  const terms = new Set<Term>();
+  scanText(bytes, 0, bytes.length, 0, terms);
+  return [...terms];
 }

@@ -1,0 +1,69 @@
+import { inCollections, inDirectories } from "../../index/scopes.ts";
+import type { Integer } from "../../model/atomic/numbers.ts";
+import type { Sequence } from "../../model/item.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { builtin } from "../../xquery/builtin.ts";
+import { documentsMatching, transactionOf, uriOfNode } from "../database-access.ts";
+import { insertMetadata } from "./insert-options.ts";
+
+export const storedDocumentFunctions = [
+  builtin({
+    signature:
+      "xdmp:document-insert($uri as xs:string, $root as node(), $options as item()*, " +
+      "$collections as xs:string*, $quality as xs:integer?, $forests as xs:unsignedLong*) as empty-sequence()",
+    optional: 4,
+    effects: ["updates", "reads-mutable"],
+    doc:
+      "Stores $root at $uri, replacing all but the properties of what is there. $options is an options element " +
+      "or a map, with permissions, collections, quality and metadata; in the older form it is the permissions.",
+    run: (
+      context,
+      uri: string,
+      root: XNode,
+      options?: Sequence,
+      collections?: readonly string[],
+      quality?: Integer,
+    ) => transactionOf(context).insert(uri, root, insertMetadata(options, collections, quality)),
+  }),
+  builtin({
+    signature: "xdmp:document-delete($uri as xs:string) as empty-sequence()",
+    effects: ["updates"],
+    doc: "Deletes the document at $uri, with its properties. A missing one is XDMP-DOCNOTFOUND.",
+    run: (context, uri: string) => transactionOf(context).delete(uri),
+  }),
+  builtin({
+    signature: "xdmp:collection-delete($name as xs:string) as empty-sequence()",
+    effects: ["updates"],
+    doc: "Deletes every document in a collection.",
+    run: (context, name: string) => transactionOf(context).deleteAll(inCollections([name])),
+  }),
+  builtin({
+    signature: "xdmp:directory($uris as xs:string*, $depth as xs:string?) as document-node()*",
+    optional: 1,
+    effects: ["reads-database"],
+    doc: 'Returns the documents in these directories, and with a $depth of "infinity" those below them too.',
+    run: (context, uris: readonly string[], depth?: string) =>
+      documentsMatching(context, inDirectories(uris, depth)),
+  }),
+  builtin({
+    signature: "xdmp:directory-delete($uri as xs:string) as empty-sequence()",
+    effects: ["updates"],
+    doc: "Deletes every document in a directory or below it.",
+    run: (context, uri: string) => transactionOf(context).deleteAll(inDirectories([uri], "infinity")),
+  }),
+  builtin({
+    signature: "xdmp:node-uri($node as node()) as xs:string?",
+    effects: [],
+    doc: "Returns the URI of the stored document that $node is part of.",
+    run: (_, node: XNode) => uriOfNode(node),
+  }),
+  builtin({
+    signature: "xdmp:request-timestamp() as xs:unsignedLong?",
+    effects: ["reads-database"],
+    doc: "Returns the position in the commit log that a query reads, and nothing in an update.",
+    run: (context) => {
+      const transaction = transactionOf(context);
+      return transaction.isUpdate ? undefined : transaction.snapshot.position;
+    },
+  }),
+];

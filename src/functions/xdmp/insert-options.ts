@@ -1,0 +1,84 @@
+import { NO_METADATA, type Metadata } from "../../database/metadata.ts";
+import type { Integer } from "../../model/atomic/numbers.ts";
+import { stringOf } from "../../model/atomize.ts";
+import { castText } from "../../model/cast.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { isNode, type Item, type Sequence } from "../../model/item.ts";
+import { readMarkup } from "../../model/marklogic-markup.ts";
+import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { localOf, nameId } from "../../model/nodes/names.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { describeItem } from "../../model/types/describe.ts";
+import { distinct, valuesOfMap } from "./document-metadata.ts";
+import { readPermissions } from "./permissions.ts";
+
+const NAMESPACE = "xdmp:document-insert";
+
+/** The metadata that the last arguments of xdmp:document-insert ask for, in either of its forms. */
+export function insertMetadata(
+  third: Sequence = [],
+  collections: readonly string[] = [],
+  quality?: Integer,
+): Metadata {
+  if (third.length === 0 && collections.length === 0 && quality === undefined) return NO_METADATA;
+  const options = (third.length === 1 && optionsIn(third[0])) || [["permissions", third]];
+  let metadata: Metadata = {
+    ...NO_METADATA,
+    collections: distinct(collections),
+    quality: Number(quality ?? 0),
+  };
+  for (const [name, value] of options) metadata = { ...metadata, ...readOption(name, value) };
+  return metadata;
+}
+
+/** Undefined if the item is a permission. */
+function optionsIn(item: Item): [name: string, value: Sequence][] | undefined {
+  if (item instanceof MutableMap) {
+    if (item.entries.has("capability")) return undefined;
+    return Array.from(item.entries, ([name, value]) => [name, value.flatMap(membersOf)]);
+  }
+  if (!isNode(item) || localOf(item.name) !== "options") return undefined;
+  if (item.name !== nameId(NAMESPACE, "options")) {
+    throw new CoppiceError(
+      "XDMP-OPTION",
+      `The options element of ${NAMESPACE} must be in the namespace "${NAMESPACE}"`,
+    );
+  }
+  return childElements(item).map((option) => {
+    const parts = childElements(option);
+    return [localOf(option.name), parts.length > 0 || option.stringValue().trim() === "" ? parts : [option]];
+  });
+}
+
+function readOption(name: string, value: Sequence): Partial<Metadata> {
+  switch (name) {
+    case "permissions":
+      return { permissions: readPermissions(value) };
+    case "collections":
+      return { collections: distinct(value.map(stringOf)) };
+    case "quality":
+      return { quality: value.length === 0 ? 0 : Number(String(castText(stringOf(value[0]), "xs:int"))) };
+    case "metadata":
+      return { values: value.flatMap((item) => valuesOfMap(asMap(item))) };
+    // They say where to put the document, and a database has only one place.
+    case "forests":
+      return {};
+    default:
+      throw new CoppiceError("XDMP-OPTION", `${NAMESPACE} has no option ${JSON.stringify(name)}`);
+  }
+}
+
+function asMap(item: Item): MutableMap {
+  const map = isNode(item) ? readMarkup(item) : item;
+  if (map instanceof MutableMap) return map;
+  throw new CoppiceError("XDMP-OPTION", `The option "metadata" takes a map, not ${describeItem(item)}`);
+}
+
+function membersOf(item: Item): Sequence {
+  return item instanceof JsonArray ? item.members.flat() : [item];
+}
+
+function childElements(node: XNode): XNode[] {
+  return node.children().filter(({ kind }) => kind === ELEMENT);
+}

@@ -1,0 +1,111 @@
+import { open } from "lmdb";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { parseDocument } from "../../src/formats/parse.ts";
+import { EVERYTHING } from "../../src/index/query.ts";
+import { storeFile } from "../../src/store/folder.ts";
+import { openStore } from "../../src/store/lmdb-store.ts";
+import { TestDatabase } from "./harness.ts";
+
+let database;
+beforeEach(() => void (database = new TestDatabase()));
+afterEach(() => database.destroy());
+
+const put =
+  (uri, xml = "<a/>") =>
+  (transaction) =>
+    transaction.insert(uri, parseDocument(xml, "xml"));
+const allUris = () =>
+  database.read((transaction) => Array.from(transaction.search(EVERYTHING).documents(), ({ uri }) => uri));
+
+async function withRawStore(use) {
+  await database.store.close();
+  const raw = open({
+    path: storeFile(database.folder),
+    noSubdir: true,
+    encoding: "binary",
+    useVersions: true,
+  });
+  await use(raw);
+  await raw.close();
+}
+
+test("an update conflicts when a document that it scanned has changed", async () => {
+  await database.update(put("/read.xml"));
+  const { transaction, commit } = database.begin();
+  transaction.search(EVERYTHING).next();
+  put("/other.xml")(transaction);
+  await database.update(put("/read.xml", "<b/>"));
+  expect(await commit()).toBe(false);
+  expect(allUris()).toEqual(["/read.xml"]);
+});
+
+test("a lock keeps other writers out until it is released", async () => {
+  const loser = database.begin();
+  put("/hot.xml")(loser.transaction);
+  const lock = await database.committer.lock(loser.transaction.prepare());
+  expect(await database.update(put("/hot.xml"))).toBe(false);
+  expect(await database.update(put("/cold.xml"))).toBe(true);
+  expect(await loser.commit(lock)).toBe(true);
+  lock.release();
+  expect(await database.update(put("/hot.xml"))).toBe(true);
+});
+
+test("commits made together share one entry of the log", async () => {
+  await Promise.all([1, 2, 3].map((n) => database.update(put(`/${n}.xml`))));
+  expect(database.read(({ snapshot }) => snapshot.position)).toBe(1);
+});
+
+test("many commits leave few stands and a short log, with documents in the order written", async () => {
+  const uris = Array.from({ length: 600 }, (_, n) => `/${n}.xml`);
+  for (const uri of uris) {
+    await database.update(put(uri));
+    await database.mergeAll();
+  }
+  await database.reopen();
+  expect(allUris()).toEqual(uris);
+  expect(database.check().stands).toBeLessThan(20);
+  expect(database.store.readEntry(1)).toBeUndefined();
+});
+
+test("a document that is rewritten again and again leaves one stand", async () => {
+  for (let n = 0; n < 20; n++) await database.update(put("/counter.xml", `<n>${n}</n>`));
+  expect(database.check()).toMatchObject({ stands: 1, documents: 1 });
+});
+
+test("a flipped byte is reported, and never returned as data", async () => {
+  await database.update(put("/a.xml", "<a>precious</a>"));
+  await withRawStore((raw) => {
+    const blob = raw.getBinary(["blob", 1, 0]);
+    blob[blob.indexOf("precious")] ^= 1;
+    return raw.put(["blob", 1, 0], blob);
+  });
+  database.open();
+  expect(() => database.read((transaction) => transaction.doc("/a.xml"))).toThrow("fails its checksum");
+  expect(database.check().problems).toEqual([
+    expect.stringContaining("part 0 of segment 1 fails its checksum"),
+  ]);
+});
+
+test("check finds an index that does not match its documents", async () => {
+  await database.update(put("/a.xml", "<a>one</a>"));
+  await database.update(put("/b.xml", "<a>two</a>"));
+  await withRawStore((raw) => raw.put(["blob", 1, 0], raw.getBinary(["blob", 2, 0])));
+  database.open();
+  expect(database.check().problems).toEqual(["stand 1: its index does not match its documents"]);
+});
+
+test("a store of a later format is refused", async () => {
+  await withRawStore((raw) => raw.put(["format"], Buffer.from("2")));
+  expect(() => openStore(database.folder)).toThrow("is in storage format 2");
+});
+
+test("an owner that was replaced can commit nothing", async () => {
+  const successor = openStore(database.folder);
+  const owner = successor.owner();
+  expect(successor.claim(owner, "successor")).toBe(true);
+  expect(successor.claim(owner, "latecomer")).toBe(false);
+  await expect(database.update(put("/a.xml"))).rejects.toThrow("has taken over");
+  await successor.close();
+  await database.reopen(false);
+  expect(allUris()).toEqual([]);
+});
