@@ -44,6 +44,7 @@ import { propertyFunctions } from "./xdmp/properties.ts";
 import { quoteFunctions } from "./xdmp/quote.ts";
 import { markLogicRandomFunctions } from "./xdmp/random.ts";
 import { taskFunctions } from "./xdmp/spawn.ts";
+import { strftimeFunctions } from "./xdmp/strftime.ts";
 import { markLogicStringFunctions } from "./xdmp/strings.ts";
 import { typeFunctions } from "./xdmp/types.ts";
 
@@ -95,6 +96,7 @@ export const builtins: readonly Builtin[] = [
   ...quoteFunctions,
   ...markLogicRandomFunctions,
   ...taskFunctions,
+  ...strftimeFunctions,
   ...markLogicStringFunctions,
   ...typeFunctions,
 ];

@@ -3,6 +3,7 @@ import type { Item } from "../model/item.ts";
 import type { XMap } from "../model/map.ts";
 import { atomicType, type SequenceType } from "../model/sequence-type.ts";
 import { convert } from "../model/types/convert.ts";
+import { quote } from "../model/types/describe.ts";
 
 /** An entry of a W3C options map, converted to its type. */
 export function option(
@@ -28,8 +29,5 @@ export function choiceOption<Choice extends string>(
   const value = String(option(options, name, atomicType("xs:string"))?.[0] ?? choices[0]);
   const choice = choices.find((candidate) => candidate === value);
   if (choice !== undefined) return choice;
-  throw new CoppiceError(
-    code,
-    `The option "${name}" is ${JSON.stringify(value)}, not one of ${choices.join(", ")}`,
-  );
+  throw new CoppiceError(code, `The option "${name}" is ${quote(value)}, not one of ${choices.join(", ")}`);
 }

@@ -1,5 +1,6 @@
 import { decodeText } from "../formats/encoding.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { quote } from "../model/types/describe.ts";
 import { isUriReference, resolveUri } from "../model/uri.ts";
 import type { CallContext } from "../xquery/context.ts";
 
@@ -7,8 +8,7 @@ import type { CallContext } from "../xquery/context.ts";
 export function readText(context: CallContext, reference: string, encoding?: string): string {
   const uri = resolveUri(reference, context.baseUri);
   const bytes = isUriReference(uri) && !uri.includes("#") ? context.services.readResource(uri) : undefined;
-  if (bytes === undefined)
-    throw new CoppiceError("FOUT1170", `No text is available at ${JSON.stringify(uri)}`);
+  if (bytes === undefined) throw new CoppiceError("FOUT1170", `No text is available at ${quote(uri)}`);
   return withErrorCode(encoding === undefined ? "FOUT1200" : "FOUT1190", () =>
     decodeText(bytes, { uri, encoding }),
   );

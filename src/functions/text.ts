@@ -22,11 +22,6 @@ export function codePointsOf(text: string): number[] {
   return codes;
 }
 
-export function isXmlCharacter(code: number): boolean {
-  if (code >= 0x20 && code < 0xd800) return true;
-  return code >= 0 && code <= 0x10ffff && !NON_XML_CHARACTER.test(String.fromCodePoint(code));
-}
-
 /** The parts of the text between runs of white space. */
 export function tokensOf(text: string): string[] {
   return text.match(/[^ \t\r\n]+/g) ?? [];

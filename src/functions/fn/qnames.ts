@@ -5,6 +5,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
 import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 
 export const qnameFunctions = [
@@ -62,7 +63,7 @@ export const qnameFunctions = [
 
 function partsOf(name: string): readonly [prefix: string, local: string] {
   const parts = splitQName(name);
-  if (parts === undefined) throw new CoppiceError("FOCA0002", `${JSON.stringify(name)} is not a valid QName`);
+  if (parts === undefined) throw new CoppiceError("FOCA0002", `${quote(name)} is not a valid QName`);
   return parts;
 }
 

@@ -1,4 +1,5 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { analyzeString } from "../regex/analyze.ts";
 import { compileRegex, type Regex } from "../regex/compile.ts";
@@ -51,13 +52,9 @@ export const regularExpressionFunctions = [
 function compileNonEmpty(pattern: string, flags: string): Regex {
   const regex = compileRegex(pattern, flags);
   if (!regex.matchesEmpty) return regex;
-  throw new CoppiceError(
-    "FORX0003",
-    `The regular expression ${JSON.stringify(pattern)} matches the empty string`,
-    {
-      markLogicCode: "XDMP-MATCHZERO",
-    },
-  );
+  throw new CoppiceError("FORX0003", `The regular expression ${quote(pattern)} matches the empty string`, {
+    markLogicCode: "XDMP-MATCHZERO",
+  });
 }
 
 function split(text: string, { native, groupParents }: Regex): string[] {

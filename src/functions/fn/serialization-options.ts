@@ -4,6 +4,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { Item } from "../../model/item.ts";
 import type { XMap } from "../../model/map.ts";
 import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
+import { quote } from "../../model/types/describe.ts";
 import { option } from "../options.ts";
 import { codePointLength } from "../text.ts";
 
@@ -62,10 +63,7 @@ function characterMapOf(map: XMap): Map<string, string> {
   const entries = map.entries().map(([key, [replacement]]) => [String(key), String(replacement)] as const);
   for (const [key] of entries) {
     if (codePointLength(key) !== 1) {
-      throw new CoppiceError(
-        "SEPM0016",
-        `A character map's key must be one character, not ${JSON.stringify(key)}`,
-      );
+      throw new CoppiceError("SEPM0016", `A character map's key must be one character, not ${quote(key)}`);
     }
   }
   return new Map(entries);

@@ -1,10 +1,12 @@
+import { isXmlCharacter } from "../../formats/xml/characters.ts";
 import { collapseWhitespace } from "../../model/atomic/lexical.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Atomic } from "../../model/item.ts";
+import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { sliceBounds } from "../positions.ts";
-import { codePointLength, codePointsOf, hasSurrogates, isXmlCharacter } from "../text.ts";
+import { codePointLength, codePointsOf, hasSurrogates } from "../text.ts";
 
 const NORMALIZATION_FORMS = new Set(["NFC", "NFD", "NFKC", "NFKD"]);
 
@@ -56,7 +58,7 @@ export const stringFunctions = [
       const name = collapseWhitespace(form).toUpperCase();
       if (name === "") return text;
       if (NORMALIZATION_FORMS.has(name)) return text.normalize(name);
-      throw new CoppiceError("FOCH0003", `The normalization form ${JSON.stringify(form)} is not supported`);
+      throw new CoppiceError("FOCH0003", `The normalization form ${quote(form)} is not supported`);
     },
   }),
   builtin({

@@ -1,5 +1,6 @@
 import { CoppiceError } from "../../model/errors.ts";
 import { EMPTY } from "../../model/item.ts";
+import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { readText } from "../resources.ts";
@@ -38,7 +39,7 @@ export const unparsedTextFunctions = [
 function unparsedText(context: CallContext, uri: string, encoding: string | undefined): string {
   const text = readText(context, uri, encoding);
   if (!NON_XML_CHARACTER.test(text)) return text;
-  throw new CoppiceError("FOUT1190", `The text at ${JSON.stringify(uri)} has a character that XML forbids`);
+  throw new CoppiceError("FOUT1190", `The text at ${quote(uri)} has a character that XML forbids`);
 }
 
 function isAvailable(context: CallContext, uri: string, encoding: string | undefined): boolean {

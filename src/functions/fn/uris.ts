@@ -1,5 +1,6 @@
 import { AnyUri } from "../../model/atomic/strings.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
 import { isAbsoluteUri, isUriReference, resolveUri } from "../../model/uri.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { percentEncode } from "../text.ts";
@@ -46,5 +47,5 @@ function checkBase(base: string | undefined): void {
 }
 
 function invalidUri(uri: string, expected: string): CoppiceError {
-  return new CoppiceError("FORG0002", `${JSON.stringify(uri)} is not ${expected}`);
+  return new CoppiceError("FORG0002", `${quote(uri)} is not ${expected}`);
 }

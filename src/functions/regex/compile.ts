@@ -1,4 +1,5 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
 import { translatePattern } from "./translate.ts";
 
 export interface Regex {
@@ -27,7 +28,7 @@ export function compileRegex(pattern: string, flags: string): Regex {
 
 function compile(pattern: string, flags: string): Regex {
   if (!/^[smixq]*$/.test(flags)) {
-    throw new CoppiceError("FORX0001", `${JSON.stringify(flags)} has a flag other than s, m, i, x and q`);
+    throw new CoppiceError("FORX0001", `${quote(flags)} has a flag other than s, m, i, x and q`);
   }
   const isLiteral = flags.includes("q");
   const ignoreCase = flags.includes("i");

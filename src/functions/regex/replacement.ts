@@ -1,4 +1,5 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
 
 // JavaScript reads two digits after a $.
 const MAX_REFERENCE = 99;
@@ -8,10 +9,7 @@ export function translateReplacement(replacement: string, groups: number): strin
   if (!replacement.includes("$") && !replacement.includes("\\")) return replacement;
   return replacement.replace(/\\[\\$]?|\$\d*/g, (token) => {
     if (token.length === 1) {
-      throw new CoppiceError(
-        "FORX0004",
-        `The replacement ${JSON.stringify(replacement)} has a stray ${token}`,
-      );
+      throw new CoppiceError("FORX0004", `The replacement ${quote(replacement)} has a stray ${token}`);
     }
     if (token.startsWith("$")) return groupReference(token.slice(1), groups);
     return token === "\\$" ? "$$" : "\\";

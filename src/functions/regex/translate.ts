@@ -1,4 +1,5 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
 import { caseVariants, escapeCodePoint, multiCharacterEscape, propertyEscape } from "./character-sets.ts";
 
 export interface PatternOptions {
@@ -204,7 +205,7 @@ class Translator {
   }
 
   private fail(reason: string): never {
-    const pattern = JSON.stringify(this.characters.join(""));
+    const pattern = quote(this.characters.join(""));
     throw new CoppiceError(
       "FORX0002",
       `The regular expression ${pattern} is invalid at character ${this.position}: ${reason}`,

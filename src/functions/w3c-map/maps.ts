@@ -2,6 +2,7 @@ import { XArray } from "../../model/array.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { type Atomic, type Callable, EMPTY, type Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
+import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { concatenate } from "../concatenate.ts";
 import { choiceOption } from "../options.ts";
@@ -83,7 +84,7 @@ function merge(maps: readonly XMap[], duplicates: (typeof DUPLICATE_POLICIES)[nu
       if (earlier === undefined || duplicates === "use-last") merged = merged.put(key, value);
       else if (duplicates === "combine") merged = merged.put(key, earlier.concat(value));
       else if (duplicates === "reject") {
-        throw new CoppiceError("FOJS0003", `Several maps have the key ${JSON.stringify(String(key))}`);
+        throw new CoppiceError("FOJS0003", `Several maps have the key ${quote(String(key))}`);
       }
     }
   }

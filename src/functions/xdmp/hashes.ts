@@ -4,6 +4,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item } from "../../model/item.ts";
 import { BINARY } from "../../model/nodes/kinds.ts";
 import { contentRow } from "../../model/nodes/node.ts";
+import { quote } from "../../model/types/describe.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import { nodeCrypto } from "./crypto.ts";
 
@@ -54,5 +55,5 @@ function dataOf(item: Item): string | Buffer {
 
 function encodingOf(name: string = "hex"): "hex" | "base64" {
   if (name === "hex" || name === "base64") return name;
-  throw new CoppiceError("XDMP-ARG", `A digest is written in "hex" or "base64", not ${JSON.stringify(name)}`);
+  throw new CoppiceError("XDMP-ARG", `A digest is written in "hex" or "base64", not ${quote(name)}`);
 }

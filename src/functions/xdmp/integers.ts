@@ -1,5 +1,6 @@
 import { type Integer, integerOf } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 
 const BITS = 64;
@@ -41,7 +42,7 @@ function radixFunctions(name: string, radix: number, literalPrefix: string, synt
       doc: `Reads an integer written in base ${radix}.`,
       run: (_, digits: string) => {
         if (syntax.test(digits)) return integerOf(BigInt(literalPrefix + digits));
-        throw new CoppiceError("XDMP-ARG", `${JSON.stringify(digits)} is not an integer in base ${radix}`);
+        throw new CoppiceError("XDMP-ARG", `${quote(digits)} is not an integer in base ${radix}`);
       },
     }),
     builtin({

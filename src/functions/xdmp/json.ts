@@ -21,7 +21,10 @@ export const jsonConversionFunctions = [
     signature: "xdmp:to-json-string($items as item()*) as xs:string",
     effects: ["reads-mutable"],
     doc: "Returns the text of the document that xdmp:to-json would build.",
-    run: (_, items: Sequence) => toJsonText(items),
+    run: (_, items: Sequence) => {
+      const { table, row } = toJson(items);
+      return jsonText(table, contentRow(table, row));
+    },
   }),
   builtin({
     signature: "xdmp:from-json($node as node()) as item()?",
@@ -43,11 +46,6 @@ export const jsonConversionFunctions = [
     },
   }),
 ];
-
-export function toJsonText(items: Sequence): string {
-  const { table, row } = toJson(items);
-  return jsonText(table, row + 1);
-}
 
 function toJson(items: Sequence): XNode {
   return buildNode((builder) => {

@@ -16,12 +16,6 @@ export const markLogicNodeFunctions = [
     run: (_, node?: XNode) => node && KIND_NAMES[node.kind],
   }),
   builtin({
-    signature: "xdmp:node-uri($node as node()) as xs:string?",
-    effects: [],
-    doc: "Returns the URI of the stored document that the node is in.",
-    run: (_, node: XNode) => documentUriOf(node),
-  }),
-  builtin({
     signature: "xdmp:path($node as node(), $with-document as xs:boolean?) as xs:string",
     optional: 1,
     effects: [],

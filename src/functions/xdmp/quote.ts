@@ -1,18 +1,16 @@
 import type { Format } from "../../formats/mimetypes.ts";
 import { parseDocument } from "../../formats/parse.ts";
-import { serializeNode } from "../../formats/serialize/node.ts";
+import { itemText } from "../../formats/serialize/item-text.ts";
 import { parseParameter, type SerializationParameters } from "../../formats/serialize/parameters.ts";
 import { serialize } from "../../formats/serialize/serialize.ts";
-import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { EMPTY, isNode, type Item, type Sequence } from "../../model/item.ts";
-import { isContainer } from "../../model/marklogic-markup.ts";
 import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { buildNode } from "../build-node.ts";
-import { toJsonText } from "./json.ts";
 import { readOptions } from "./options.ts";
 import { withDefaults } from "./unquote-defaults.ts";
 
@@ -45,20 +43,17 @@ export const quoteFunctions = [
   }),
 ];
 
-export function quoteItems(items: Sequence, parameters?: SerializationParameters): string {
+function quoteItems(items: Sequence, parameters?: SerializationParameters): string {
   let text = "";
   items.forEach((item, index) => {
     if (index > 0 && !isNode(item) && !isNode(items[index - 1])) text += " ";
-    text += quoteItem(item, parameters);
+    text += parameters !== undefined && isXml(item) ? serialize([item], parameters) : itemText(item);
   });
   return text;
 }
 
-function quoteItem(item: Item, parameters: SerializationParameters | undefined): string {
-  if (!isNode(item)) return isContainer(item) ? toJsonText([item]) : stringOf(item);
-  const isXml =
-    item.kind === ELEMENT || (item.kind === DOCUMENT && item.children().some(({ kind }) => kind === ELEMENT));
-  return parameters !== undefined && isXml ? serialize([item], parameters) : serializeNode(item);
+function isXml(item: Item): boolean {
+  return isNode(item) && (item.kind === ELEMENT || (item.kind === DOCUMENT && item.children().some(isXml)));
 }
 
 function parametersOf(context: CallContext, options: Item): SerializationParameters {
@@ -82,7 +77,7 @@ function unquote(text: string, namespace: string, options: readonly string[]): X
     else if (option.startsWith(LANGUAGE_OPTION)) language = option.slice(LANGUAGE_OPTION.length);
     // Nothing is repaired, so "repair-full" holds only for input that needs no repair.
     else if (option !== "repair-none" && option !== "repair-full") {
-      throw new CoppiceError("XDMP-OPTION", `xdmp:unquote has no option ${JSON.stringify(option)}`);
+      throw new CoppiceError("XDMP-OPTION", `xdmp:unquote has no option ${quote(option)}`);
     }
   }
   if (text === "") return buildNode((builder) => builder.add(DOCUMENT));

@@ -1,11 +1,12 @@
 import { decodeText } from "../../formats/encoding.ts";
+import { isXmlCharacter } from "../../formats/xml/characters.ts";
 import { parseBinary } from "../../model/atomic/binary.ts";
 import { NAME_CHARACTERS, NAME_START_CHARACTERS } from "../../model/atomic/lexical.ts";
 import { AnyUri } from "../../model/atomic/strings.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { resolveUri } from "../../model/uri.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { codePointsOf, isXmlCharacter, percentEncode } from "../text.ts";
+import { codePointsOf, percentEncode } from "../text.ts";
 
 const ESCAPED_IN_NAMES = new RegExp(`_|^[^${NAME_START_CHARACTERS}]|[^${NAME_CHARACTERS}]`, "gu");
 

@@ -5,6 +5,7 @@ import { tryCast } from "../../model/cast.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Atomic } from "../../model/item.ts";
 import { MARKLOGIC_PREFIXES, XS_NAMESPACE } from "../../model/namespaces.ts";
+import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 
 export const typeFunctions = [
@@ -36,7 +37,7 @@ export const typeFunctions = [
     signature: "xdmp:key-from-QName($name as xs:QName) as xs:string",
     effects: [],
     doc: "Writes a name as {namespace}local, or as local alone if it is in no namespace.",
-    run: (_, { namespace, local }: QName) => (namespace === "" ? local : `{${namespace}}${local}`),
+    run: (_, name: QName) => name.clarkName,
   }),
   builtin({
     signature: "xdmp:QName-from-key($key as xs:string) as xs:QName",
@@ -45,7 +46,7 @@ export const typeFunctions = [
     run: (_, key: string) => {
       const [, namespace = "", local = key] = /^\{(.*)\}(.*)$/s.exec(key) ?? [];
       if (isNCName(local)) return new QName(namespace, local);
-      throw new CoppiceError("XDMP-ARG", `${JSON.stringify(key)} is not a name of the form {namespace}local`);
+      throw new CoppiceError("XDMP-ARG", `${quote(key)} is not a name of the form {namespace}local`);
     },
   }),
 ];

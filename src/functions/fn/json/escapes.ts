@@ -2,6 +2,7 @@ import { CoppiceError } from "../../../model/errors.ts";
 import type { Callable } from "../../../model/item.ts";
 import type { XMap } from "../../../model/map.ts";
 import { atomicType, type SequenceType } from "../../../model/sequence-type.ts";
+import { quote } from "../../../model/types/describe.ts";
 import { booleanOption, option } from "../../options.ts";
 import { NON_XML_CHARACTER } from "../../text.ts";
 
@@ -48,8 +49,7 @@ export function stringRules(options: XMap | undefined): StringRules {
 export function quoteJson(text: string, isEscaped: boolean): string {
   if (!isEscaped) return `"${text.replace(/["\\/\p{Cc}]/gu, escapeCharacter)}"`;
   const body = text.replace(/\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})|["\\/\p{Cc}]/gu, (token) => {
-    if (token === "\\")
-      throw new CoppiceError("FOJS0007", `${JSON.stringify(text)} has an invalid JSON escape`);
+    if (token === "\\") throw new CoppiceError("FOJS0007", `${quote(text)} has an invalid JSON escape`);
     return token.length > 1 ? token : escapeCharacter(token);
   });
   return `"${body}"`;

@@ -7,6 +7,7 @@ import { FN_NAMESPACE } from "../../../model/namespaces.ts";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, TEXT } from "../../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../../model/nodes/names.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
+import { quote } from "../../../model/types/describe.ts";
 import { lexicalName } from "../../node-names.ts";
 import { quoteJson } from "./escapes.ts";
 
@@ -82,7 +83,7 @@ function numberOf(element: XNode): string {
 
 function booleanOf(element: XNode, text: string): boolean {
   const value = tryCast(new UntypedAtomic(text), "xs:boolean");
-  if (typeof value !== "boolean") throw invalid(element, `has ${JSON.stringify(text)} for a boolean`);
+  if (typeof value !== "boolean") throw invalid(element, `has ${quote(text)} for a boolean`);
   return value;
 }
 

@@ -8,6 +8,7 @@ import type { TreeBuilder } from "../../../model/nodes/builder.ts";
 import { ATTRIBUTE, DOCUMENT, ELEMENT } from "../../../model/nodes/kinds.ts";
 import { nameId } from "../../../model/nodes/names.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
+import { quote } from "../../../model/types/describe.ts";
 import { builtin } from "../../../xquery/builtin.ts";
 import { buildNode, withBaseUri } from "../../build-node.ts";
 import { booleanOption, choiceOption } from "../../options.ts";
@@ -68,8 +69,7 @@ function resolveKeys(written: readonly Entry[], { convert, duplicates }: Rules):
   const unique = new Map<string, JsonValue>();
   for (const [key, value] of entries) {
     if (!unique.has(key) || duplicates === "use-last") unique.set(key, value);
-    else if (duplicates === "reject")
-      throw new CoppiceError("FOJS0003", `The key ${JSON.stringify(key)} is repeated`);
+    else if (duplicates === "reject") throw new CoppiceError("FOJS0003", `The key ${quote(key)} is repeated`);
   }
   return unique;
 }
