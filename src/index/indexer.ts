@@ -1,12 +1,12 @@
 import { isNameTestable, isTransparent } from "../model/nodes/axes.ts";
-import { ATTRIBUTE, ELEMENT, KIND_MASK, OBJECT, tagOf, TEXT } from "../model/nodes/kinds.ts";
+import { ATTRIBUTE, BOOLEAN, ELEMENT, KIND_MASK, NUMBER, OBJECT, tagOf, TEXT } from "../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../model/nodes/names.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { PostingsBuilder } from "./postings-builder.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Step } from "./query.ts";
 import { collectionTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
 import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
-import { anyValueTerm, scanText, valueSeed } from "./text-terms.ts";
+import { anyValueTerm, jsonScalarTerm, scanText, valueSeed } from "./text-terms.ts";
 
 /** What is indexed about a document beside its nodes and URI. */
 export interface Labels {
@@ -76,6 +76,7 @@ export class Indexer {
   private addNamed(table: NodeTable, row: number, parent: Path): void {
     const kind = table.kind(row);
     const path = this.visit(table, row, parent, tagOf(ELEMENT, table.name(row)));
+    if (kind === NUMBER || kind === BOOLEAN) this.postings.add(jsonScalarTerm(path.seed));
     if (kind !== ELEMENT && kind !== OBJECT) return this.postings.add(this.scan(table, row, path.seed));
 
     const end = table.end(row);

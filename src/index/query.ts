@@ -20,6 +20,8 @@ export type Query =
    * Unicode root collation. It says nothing about comparing as a number or a date.
    */
   | { readonly kind: "value"; readonly step: Step; readonly value: string }
+  /** Never sure: a JSON number or boolean may have this name. Untyped text can equal one in many spellings. */
+  | { readonly kind: "json-scalar"; readonly step: Step }
   /** Never sure: a text node may hold every word of this text, ignoring case and accents. */
   | { readonly kind: "words"; readonly text: string }
   /** Exact. */

@@ -2,7 +2,7 @@ import { fullBitmap, intersect, subtract, unite, type Bitmap } from "./bitmap.ts
 import { MAX_INDEXED_PATH_LENGTH, type Query, type Step } from "./query.ts";
 import { collectionTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
 import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
-import { anyValueTerm, valueSeed, valueTerm, wordTerms } from "./text-terms.ts";
+import { anyValueTerm, jsonScalarTerm, valueSeed, valueTerm, wordTerms } from "./text-terms.ts";
 
 /** The index of one stand. */
 export interface Postings {
@@ -40,6 +40,8 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
       return nameTerm(query.step);
     case "value":
       return inexact(valueQuery(nameTerm(query.step), query.value), bound);
+    case "json-scalar":
+      return inexact(jsonScalarTerm(valueSeed(nameTerm(query.step))), bound);
     case "words":
       return inexact(allOf(wordTerms(query.text)), bound);
     case "collection":

@@ -55,6 +55,10 @@ export function anyValueTerm(seed: number): Term {
   return textTerm(seed, ~seed);
 }
 
+export function jsonScalarTerm(seed: number): Term {
+  return textTerm(~seed, seed);
+}
+
 export function valueSeed(name: Term): number {
   return name | 0;
 }
