@@ -36,10 +36,6 @@ export class Committer {
     this.log = new CommitLog(store);
   }
 
-  static open(store: Store): Promise<Committer> {
-    return Promise.resolve(new Committer(store));
-  }
-
   databases(): string[] {
     return [...this.log.durableManifest.keys()];
   }
