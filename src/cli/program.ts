@@ -32,6 +32,7 @@ function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see how it is called.")
     .exitOverride();
+  addLoadCommand(program);
   addModuleCommands(program);
   addTaskCommands(program);
   program
@@ -40,6 +41,24 @@ function createProgram(): Command {
     .option("--json", "print the report as JSON")
     .action(async (_, command: Command) => (await import("./check.ts")).check(command.optsWithGlobals()));
   return program;
+}
+
+function addLoadCommand(program: Command): void {
+  program
+    .command("load")
+    .description("load files, folders, .gz, .zip and JSON Lines")
+    .argument("<path...>", "files or folders; the extension decides the format")
+    .option("--collection <name>", "put the documents in a collection (repeatable)", collect)
+    .option("--uri-prefix <directory>", "what the URIs start with (default: /)")
+    .option("--permission <role=capability>", "give a role a capability (repeatable)", collectPermission)
+    .option("--split <name>", "make a document of each element with this name")
+    .option("--encoding <name>", "the files' encoding, whatever they declare")
+    .addOption(new Option("--replace", "replace stored documents that differ").conflicts("skipExisting"))
+    .option("--skip-existing", "leave stored documents that differ, without an error")
+    .option("--json", "print the report as JSON")
+    .action(async (paths: string[], _, command: Command) =>
+      (await import("./load.ts")).loadFiles(paths, command.optsWithGlobals()),
+    );
 }
 
 function addModuleCommands(program: Command): void {
@@ -82,6 +101,16 @@ function addTaskCommands(program: Command): void {
 function nonEmpty(value: string): string {
   if (value === "") throw new InvalidArgumentError("It cannot be empty.");
   return value;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function collectPermission(assignment: string, earlier: object[] = []): object[] {
+  const match = /^(.+)=([^=]+)$/s.exec(assignment);
+  if (!match) throw new InvalidArgumentError("Write it as ROLE=CAPABILITY, such as staff=read.");
+  return [...earlier, { role: match[1], capability: match[2] }];
 }
 
 function collectVariable(assignment: string, earlier: [string, string][] = []): [string, string][] {

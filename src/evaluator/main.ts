@@ -12,6 +12,7 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   statement: () => import("./statement.ts"),
   explain: () => import("./explain.ts"),
   insert: () => import("./insert.ts"),
+  load: () => import("./load.ts"),
   check: () => import("./check.ts"),
   merge: () => import("./merge.ts"),
 };

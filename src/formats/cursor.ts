@@ -3,10 +3,8 @@ import { copyBytes } from "../model/nodes/bytes.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { isSpace } from "./ascii.ts";
 import { invalidBytes, UTF8 } from "./encoding.ts";
+import { MAX_DEPTH } from "./limits.ts";
 import { codePointAt, describeCodePoint, INVALID, locate } from "./utf8.ts";
-
-/** How deep elements, or JSON objects and arrays, may nest. */
-export const MAX_DEPTH = 10_000;
 
 /** Where some UTF-8 came from, for errors. */
 export interface Source {

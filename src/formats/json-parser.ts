@@ -14,7 +14,8 @@ import {
   OPEN_BRACKET,
   QUOTE,
 } from "./ascii.ts";
-import { Cursor, MAX_DEPTH, type Source } from "./cursor.ts";
+import { Cursor, type Source } from "./cursor.ts";
+import { MAX_DEPTH } from "./limits.ts";
 import { SpellingCache } from "./spelling-cache.ts";
 import { encodedLength } from "./utf8.ts";
 

@@ -4,6 +4,8 @@ import { limitsOf } from "../pool/limits.ts";
 import { closedError } from "../pool/pool.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
 import type { TaskScope } from "./connection.ts";
+import type { LoadOptions } from "./load/options.ts";
+import type { LoadReport } from "./load/report.ts";
 import type { InsertInput, MainModule } from "./requests.ts";
 import { moduleInFile, moduleOfCode, runToValues } from "./run-module.ts";
 import { Session } from "./session.ts";
@@ -98,6 +100,17 @@ export class Database {
           ? { content, format }
           : { content: JSON.stringify(content), format: format ?? "json" };
       return this.session.submit("insert", { uri, collections, ...source }, { database });
+    });
+  }
+
+  /**
+   * Loads files and folders as `coppice load` does. A file that cannot be loaded stops no other and
+   * does not reject: check the report's `failed`.
+   */
+  load(paths: string | readonly string[], options: LoadOptions = {}): Promise<LoadReport> {
+    return this.track(async () => {
+      const { load } = await import("./load/load.ts");
+      return load(this.session, typeof paths === "string" ? [paths] : paths, options);
     });
   }
 

@@ -2,12 +2,14 @@ import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import type { PortableVariables, Spawn } from "../tasks/task.ts";
+import type { LoadInput, LoadResult } from "./load/batch.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
   statement: { input: StatementInput; result: StatementResult };
   explain: { input: MainModule; result: StatementPlan[] };
   insert: { input: InsertInput; result: undefined };
+  load: { input: LoadInput; result: LoadResult };
   check: { input: undefined; result: DatabaseCheck };
   merge: { input: MergeJob; result: MergeResult };
 }

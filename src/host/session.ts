@@ -68,6 +68,10 @@ export class Session {
     return this.began !== undefined;
   }
 
+  get folderPath(): string {
+    return this.folder.path;
+  }
+
   get isClosed(): boolean {
     return this.closing.signal.aborted;
   }

@@ -1,7 +1,7 @@
 import { isNmtoken } from "../../model/atomic/lexical.ts";
 import { TEXT } from "../../model/nodes/kinds.ts";
 import { AMPERSAND, APOSTROPHE, QUOTE } from "../ascii.ts";
-import { MAX_DEPTH } from "../cursor.ts";
+import { MAX_DEPTH } from "../limits.ts";
 import { plainBytesExcept } from "./characters.ts";
 import { type AttributeList, collapseSpaces, Dtd } from "./dtd.ts";
 import type { XmlName } from "./names.ts";

@@ -1,6 +1,7 @@
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
 import { EXCLAMATION_MARK, GREATER_THAN, LESS_THAN, QUESTION_MARK, SLASH } from "../ascii.ts";
-import { MAX_DEPTH, type Source } from "../cursor.ts";
+import type { Source } from "../cursor.ts";
+import { MAX_DEPTH } from "../limits.ts";
 import { readTextDeclaration, readXmlDeclaration } from "./declaration.ts";
 import { readDtd } from "./dtd-reader.ts";
 import { Dtd } from "./dtd.ts";

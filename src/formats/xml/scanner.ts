@@ -2,15 +2,11 @@ import type { CoppiceError, Location } from "../../model/errors.ts";
 import { TreeBuilder } from "../../model/nodes/builder.ts";
 import { APOSTROPHE, CARRIAGE_RETURN, FIRST_NON_ASCII, LINE_FEED, QUOTE } from "../ascii.ts";
 import { Cursor, type Source } from "../cursor.ts";
+import { EXPANSION_ALLOWANCE, EXPANSION_RATIO, MAX_ENTITY_DEPTH } from "../limits.ts";
 import { SpellingCache, spelledAt } from "../spelling-cache.ts";
 import { describeCodePoint, encodedLength, locate } from "../utf8.ts";
 import { isXmlCharacter, NAME_BYTE } from "./characters.ts";
 import { NamespaceScope, XmlName } from "./names.ts";
-
-// Entities and attribute defaults may add this many bytes, and this many more for each byte of the document.
-const EXPANSION_ALLOWANCE = 8_000_000;
-const EXPANSION_RATIO = 10;
-const MAX_ENTITY_DEPTH = 64;
 
 export interface Entity {
   /** As it is written in a document: `&name;` or `%name;`. */

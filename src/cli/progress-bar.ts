@@ -1,0 +1,21 @@
+const WIDTH = 24;
+const CLEAR_LINE = "\r\x1b[K";
+
+/** One line on standard error that is drawn again and again. It shows only on a terminal. */
+export class ProgressBar {
+  readonly isVisible = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+
+  /** The fraction is undefined while the total is not known. */
+  draw(fraction: number | undefined, text: string): void {
+    if (!this.isVisible) return;
+    const done = Math.min(1, fraction ?? 0);
+    const bar = "#".repeat(Math.round(done * WIDTH)).padEnd(WIDTH, "-");
+    const percentage = fraction === undefined ? "" : ` ${Math.floor(done * 100)}%`;
+    const line = `[${bar}]${percentage} ${text}`;
+    process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+  }
+
+  clear(): void {
+    if (this.isVisible) process.stderr.write(CLEAR_LINE);
+  }
+}

@@ -1,0 +1,120 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { Import } from "../database/import.ts";
+import { UTF8 } from "../formats/encoding.ts";
+import { checkDocumentSize, documentTooLarge, MAX_DOCUMENT_BYTES } from "../formats/limits.ts";
+import { type Format, formatOfUri } from "../formats/mimetypes.ts";
+import { parseInto, type ParseOptions } from "../formats/parse.ts";
+import {
+  BATCH_BYTES,
+  type Files,
+  isGzipped,
+  type LoadInput,
+  type Piece,
+  type Records,
+  unpackedName,
+} from "../host/load/batch.ts";
+import { addFailure, emptyReport, failureOf, REFUSED, unpackError } from "../host/load/report.ts";
+import { sameUriError } from "../host/load/walk.ts";
+import type { Outcome } from "../host/requests.ts";
+import type { RequestContext } from "./context.ts";
+
+const MAX_BATCH_BYTES = 2 * BATCH_BYTES;
+const IN_UTF8: ParseOptions = { encoding: UTF8 };
+
+const readBuffer = Buffer.allocUnsafe(2 ** 20);
+
+export function handle(input: LoadInput, context: RequestContext): Outcome<"load"> {
+  const loader = new BatchLoader(input, new Import(context.snapshot(), input.policy));
+  const rest = input.pieces.flatMap((piece) => loader.add(piece));
+  return { result: { report: loader.report, rest }, update: loader.batch.prepare() };
+}
+
+class BatchLoader {
+  readonly report = emptyReport();
+  readonly batch: Import;
+  private readonly input: LoadInput;
+  private readonly parseOptions: ParseOptions;
+  private bytes = 0;
+
+  constructor(input: LoadInput, batch: Import) {
+    this.input = input;
+    this.batch = batch;
+    this.parseOptions = { encoding: input.encoding };
+  }
+
+  /** Returns what it had no room for. */
+  add(piece: Piece): Piece[] {
+    if (this.bytes > MAX_BATCH_BYTES) return [piece];
+    if (piece.kind === "files") return this.addFiles(piece);
+    if (piece.kind === "entry") this.addFile(piece.file, piece.uri, piece.bytes);
+    else this.addRecords(piece);
+    return [];
+  }
+
+  private addFiles(files: Files): Piece[] {
+    const { folder, uriFolder, names } = files;
+    for (let index = 0; index < names.length; index++) {
+      if (this.bytes > MAX_BATCH_BYTES) return [{ ...files, names: names.slice(index) }];
+      this.addFile(folder + names[index], uriFolder + unpackedName(names[index]), undefined);
+    }
+    return [];
+  }
+
+  private addFile(file: string, uri: string, content: Uint8Array | undefined): void {
+    try {
+      const bytes = content ?? readFile(file);
+      this.store(file, uri, isGzipped(file) ? gunzip(bytes) : bytes, formatOfUri(uri), this.parseOptions);
+    } catch (error) {
+      addFailure(this.report, failureOf(error, file, uri));
+    }
+  }
+
+  private addRecords({ file, uriFolder, format, firstNumber, bytes, lengths, lines }: Records): void {
+    for (let index = 0, start = 0; index < lengths.length; start += lengths[index++]) {
+      const uri = `${uriFolder}${firstNumber + index}.${format}`;
+      try {
+        this.store(file, uri, bytes.subarray(start, start + lengths[index]), format, IN_UTF8);
+      } catch (error) {
+        const failure = failureOf(error, file, uri);
+        addFailure(this.report, { ...failure, line: failure.line && lines[index] });
+      }
+    }
+  }
+
+  private store(file: string, uri: string, bytes: Uint8Array, format: Format, options: ParseOptions): void {
+    const { report } = this;
+    this.bytes += bytes.length;
+    const outcome = this.batch.add(uri, this.input.metadata, (builder) =>
+      parseInto(builder, bytes, format, options),
+    );
+    if (outcome === "duplicate") throw sameUriError(uri, "Another file");
+    if (outcome === "refused") {
+      const message = `${uri} is already stored with different content`;
+      return addFailure(report, { file, uri, code: REFUSED, message });
+    }
+    report[outcome]++;
+    if (format === "binary" && (outcome === "created" || outcome === "replaced")) report.binary++;
+  }
+}
+
+/** A small file takes three system calls and no allocation. Its bytes last until the next call. */
+function readFile(path: string): Buffer {
+  const descriptor = openSync(path, "r");
+  try {
+    const length = readSync(descriptor, readBuffer, 0, readBuffer.length, 0);
+    if (length < readBuffer.length) return readBuffer.subarray(0, length);
+    checkDocumentSize(fstatSync(descriptor).size);
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function gunzip(bytes: Uint8Array): Buffer {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_DOCUMENT_BYTES });
+  } catch (error) {
+    throw error instanceof RangeError ? documentTooLarge() : unpackError(error);
+  }
+}

@@ -1,0 +1,63 @@
+// What the host and the evaluators say to each other during a load.
+import type { ImportPolicy } from "../../database/import.ts";
+import type { Metadata } from "../../database/metadata.ts";
+import type { LoadReport } from "./report.ts";
+
+/** A batch is full at either of these. */
+export const BATCH_BYTES = 16 * 2 ** 20;
+export const BATCH_DOCUMENTS = 30_000;
+
+/** Files that are one document each. The evaluator reads them. */
+export interface Files {
+  readonly kind: "files";
+  /** Absolute. Both folders end in a separator. */
+  readonly folder: string;
+  readonly uriFolder: string;
+  readonly names: readonly string[];
+}
+
+/** A file from an archive. */
+export interface Entry {
+  readonly kind: "entry";
+  readonly file: string;
+  readonly uri: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Successive documents cut from one file. */
+export interface Records {
+  readonly kind: "records";
+  readonly file: string;
+  readonly uriFolder: string;
+  readonly format: "xml" | "json";
+  readonly firstNumber: number;
+  /** Their UTF-8, end to end. */
+  readonly bytes: Uint8Array;
+  readonly lengths: Int32Array;
+  readonly lines: Float64Array;
+}
+
+export type Piece = Files | Entry | Records;
+
+/** One commit. */
+export interface LoadInput {
+  readonly pieces: readonly Piece[];
+  readonly metadata: Metadata;
+  readonly policy: ImportPolicy;
+  readonly encoding: string | undefined;
+}
+
+export interface LoadResult {
+  readonly report: LoadReport;
+  /** Left for another commit, because the files were larger than the host had guessed. */
+  readonly rest: readonly Piece[];
+}
+
+export function isGzipped(name: string): boolean {
+  return /.\.gz$/i.test(name);
+}
+
+/** A compressed file's document has the name of what is inside. */
+export function unpackedName(name: string): string {
+  return isGzipped(name) ? name.slice(0, -".gz".length) : name;
+}
