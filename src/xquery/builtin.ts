@@ -38,6 +38,9 @@ export interface Builtin {
   readonly variadic?: boolean;
   /** The last parameter may be left out, and is then this expression's value at the call. */
   readonly focus?: "." | "string(.)";
+  /** Only this dialect has the function, and there it hides any other row of the same name and arity. */
+  readonly dialect?: "1.0-ml";
+  /** Its own: a function that it is given is assumed to be called. */
   readonly effects: readonly Effect[];
   readonly doc: string;
   readonly run: (context: CallContext, ...args: never[]) => unknown;

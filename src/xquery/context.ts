@@ -1,7 +1,10 @@
 import type { Documents } from "../database/documents.ts";
+import type { QName } from "../model/atomic/qname.ts";
+import type { FunctionItem } from "../model/function-item.ts";
 import type { Sequence } from "../model/item.ts";
+import type { Dialect, StaticContext } from "./syntax/static-context.ts";
 
-export type Dialect = "1.0-ml" | "1.0" | "3.0" | "3.1";
+export type { Dialect, StaticContext };
 
 export interface SpawnRequest {
   /** The module's path, as the caller wrote it. */
@@ -32,22 +35,10 @@ export interface DynamicContext {
   readonly services: Services;
   /** Milliseconds since 1970. */
   readonly now: number;
-  /** Minutes east of UTC. */
-  readonly timezone: number;
 }
 
-/** What a built-in may know about the place it is called from. */
-export interface StaticContext {
-  readonly dialect: Dialect;
-  readonly moduleUri: string | undefined;
-  readonly baseUri: string | undefined;
-  /** The URI of the default collation. */
-  readonly collation: string;
-  /** Prefix to URI, with "" for the default element namespace. */
-  readonly namespaces: ReadonlyMap<string, string>;
-  /** The declared properties of each decimal format, by Clark name, with "" for the default format. */
-  readonly decimalFormats: ReadonlyMap<string, ReadonlyMap<string, string>>;
+/** The first argument of every built-in: the run, and the place it is called from. */
+export interface CallContext extends DynamicContext, StaticContext {
+  /** A function in scope at the call; or, given a path, a function of the library module there. */
+  findFunction(name: QName, arity: number, modulePath?: string): FunctionItem | undefined;
 }
-
-/** The first argument of every built-in. */
-export interface CallContext extends DynamicContext, StaticContext {}

@@ -31,6 +31,8 @@ export interface CompileOptions {
   readonly namespaces?: ReadonlyMap<string, string>;
   /** Clark names of external variables that the main module may use without declaring them. */
   readonly variables?: readonly string[];
+  /** Whether `/` with no context item means the database. By default it does if `dialect` is 1.0-ml. */
+  readonly rootIsDatabase?: boolean;
   /** False leaves out every rewrite and index plan, which must not change an answer. */
   readonly optimize?: boolean;
 }

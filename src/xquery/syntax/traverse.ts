@@ -156,7 +156,7 @@ export function mapClause(clause: Clause, rewrite: Rewrite): Clause {
     case "count":
       return clause;
     case "order-by":
-      return { ...clause, keys: clause.keys.map(mapValue) };
+      return { ...clause, keys: clause.keys.map(mapValue), limit: clause.limit && rewrite(clause.limit) };
     case "group-by":
       return { ...clause, keys: clause.keys.map(mapValue), regrouped: clause.regrouped.map(mapValue) };
     case "window":

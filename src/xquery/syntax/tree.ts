@@ -183,7 +183,8 @@ export type Clause =
   | { readonly kind: "let"; readonly variable: Variable; readonly value: Expr }
   | { readonly kind: "where"; readonly condition: Expr }
   | { readonly kind: "count"; readonly variable: Variable }
-  | { readonly kind: "order-by"; readonly keys: readonly OrderKey[] }
+  /** The optimizer gives a `limit`, an xs:integer bound outside the FLWOR, if later tuples are never used. */
+  | { readonly kind: "order-by"; readonly keys: readonly OrderKey[]; readonly limit?: Expr }
   /** `group by $k := e` arrives as a `let` of `data(e)` before this clause. */
   | {
       readonly kind: "group-by";

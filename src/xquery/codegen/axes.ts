@@ -1,0 +1,164 @@
+// Axis steps as loops over the rows of a node table.
+import {
+  firstOnAxis,
+  isNameTestable,
+  nextNamedChild,
+  nextOnAxis,
+  type RowAxis,
+} from "../../model/nodes/axes.ts";
+import {
+  ATTRIBUTE,
+  ELEMENT,
+  isAttached,
+  KIND_BITS,
+  KIND_MASK,
+  NAMESPACE,
+  tagOf,
+} from "../../model/nodes/kinds.ts";
+import { nameId } from "../../model/nodes/names.ts";
+import { matchesNode } from "../../model/types/match.ts";
+import { isElement } from "../inference/static-type.ts";
+import { hasName, matchesWildcard, namespaceNodes } from "../runtime/paths.ts";
+import type { Axis, NodeTest } from "../syntax/tree.ts";
+import type { Code } from "./code.ts";
+import { forEachHeld, heldArray } from "./held.ts";
+import type { Scope } from "./scope.ts";
+import { asRow, type Row, type Value } from "./value.ts";
+
+interface Walk {
+  readonly code: Code;
+  readonly table: string;
+  /** The table's column of tags. */
+  readonly tags: string;
+  readonly origin: string;
+  readonly test: NodeTest;
+  /** The origin is known to be an element, so there is no JSON on any axis. */
+  readonly inXml: boolean;
+  visit(row: string): void;
+}
+
+/** Visits the nodes that pass the test, in the order of the axis. */
+export function walkAxis(
+  { code }: Scope,
+  node: Value,
+  axis: Exclude<Axis, "property">,
+  test: NodeTest,
+  visit: (row: Row) => void,
+): void {
+  const table = code.reuse(asRow(node).table);
+  const origin = code.reuse(asRow(node).row);
+  if (axis === "namespace") return walkNamespaces(code, { table, row: origin }, test, visit);
+  const inXml = isElement(node.type) || (test.kind === "name" && Boolean(test.namespace));
+  const tags = code.define(`${table}.tags`);
+  const walk = { code, table, tags, origin, test, inXml, visit: (row: string) => visit({ table, row }) };
+  if (axis === "child") walkChildren(walk);
+  else if (axis === "attribute") walkAttributes(walk);
+  else if (axis === "descendant" || axis === "descendant-or-self")
+    walkDescendants(walk, axis !== "descendant");
+  else walkOtherAxis(walk, axis);
+}
+
+function walkChildren(walk: Walk): void {
+  const { code, table, tags, origin } = walk;
+  const sizes = code.define(`${table}.sizes`);
+  const end = code.define(`${origin} + ${sizes}[${origin}]`);
+  const row = code.name("index");
+  const mayEnterJson = walk.test.kind === "name" && !walk.inXml;
+  const nextSibling = `${row} + ${sizes}[${row}]`;
+  const next = mayEnterJson
+    ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} ? ${nextSibling} : ${code.call(nextNamedChild, table, row)}`
+    : nextSibling;
+  code.repeat(`for (let ${row} = ${origin} + 1; ${row} < ${end}; ${row} = ${next})`, () =>
+    code.when(matchesUnattached(walk, row), () => walk.visit(row)),
+  );
+}
+
+function walkDescendants(walk: Walk, includesSelf: boolean): void {
+  const { code, table, origin } = walk;
+  const end = code.define(`${table}.end(${origin})`);
+  code.count(includesSelf ? origin : `${origin} + 1`, end, (row) => {
+    const below = matchesUnattached(walk, row);
+    const canBeSelf = includesSelf && walk.test.kind !== "name";
+    code.when(canBeSelf ? `${row} === ${origin} ? ${matches(walk, row)} : ${below}` : below, () =>
+      walk.visit(row),
+    );
+  });
+}
+
+function walkAttributes(walk: Walk): void {
+  const { code, table, tags, origin, test } = walk;
+  const name = exactName(test);
+  if (test.kind === "name" && name !== undefined) {
+    const row = code.define(`${table}.attribute(${origin}, ${name})`);
+    return code.when(`${row} >= 0`, () => walk.visit(row));
+  }
+  code.count(`${origin} + 1`, code.define(`${table}.firstChild(${origin})`), (row) => {
+    const passes = test.kind === "name" ? nameTest(code, hasName, { table, row }, test) : matches(walk, row);
+    code.when(`(${tags}[${row}] & ${KIND_MASK}) === ${ATTRIBUTE} && ${passes}`, () => walk.visit(row));
+  });
+}
+
+function walkOtherAxis(walk: Walk, axis: RowAxis): void {
+  const { code, table, origin } = walk;
+  if (axis === "self" || axis === "parent") {
+    const row = axis === "self" ? origin : code.define(`${table}.parent(${origin})`);
+    return code.when(`${row} >= 0 && ${matches(walk, row)}`, () => walk.visit(row));
+  }
+  const row = code.name("index");
+  const first = code.call(firstOnAxis, code.constant(axis), table, origin);
+  const next = code.call(nextOnAxis, code.constant(axis), table, origin, row);
+  code.repeat(`for (let ${row} = ${first}; ${row} >= 0; ${row} = ${next})`, () =>
+    code.when(matches(walk, row), () => walk.visit(row)),
+  );
+}
+
+function walkNamespaces(code: Code, origin: Row, test: NodeTest, visit: (row: Row) => void): void {
+  const nodes = code.define(code.call(namespaceNodes, origin.table, origin.row));
+  forEachHeld(code, heldArray(nodes, { kind: "node" }), (node) => {
+    const { table, row } = asRow(node);
+    const passes =
+      test.kind === "name"
+        ? nameTest(code, hasName, { table, row }, { local: test.local })
+        : code.call(matchesNode, table, row, code.constant(test));
+    code.when(passes, () => visit({ table, row }));
+  });
+}
+
+/** As `matches`, for a row that may be an attribute or namespace which the axis must skip. */
+function matchesUnattached(walk: Walk, row: string): string {
+  const { code, tags, test } = walk;
+  if (test.kind === "name") return matches(walk, row);
+  if (test.nodeKind === undefined) return `!${code.call(isAttached, `${tags}[${row}] & ${KIND_MASK}`)}`;
+  return isAttached(test.nodeKind) ? "false" : matches(walk, row);
+}
+
+function matches({ code, table, tags, test, inXml }: Walk, row: string): string {
+  const tag = `${tags}[${row}]`;
+  const name = exactName(test);
+  if (test.kind !== "name") {
+    if (test.nodeKind === undefined) return "true";
+    if (test.annotation || test.element) return code.call(matchesNode, table, row, code.constant(test));
+    return name === undefined
+      ? `(${tag} & ${KIND_MASK}) === ${test.nodeKind}`
+      : `${tag} === ${tagOf(test.nodeKind, name)}`;
+  }
+  if (name === undefined) return nameTest(code, matchesWildcard, { table, row }, test);
+  const isElementTag = `${tag} === ${tagOf(ELEMENT, name)}`;
+  if (inXml) return isElementTag;
+  return `(${tag} >> ${KIND_BITS} === ${name} && (${isElementTag} || ${code.call(isNameTestable, table, row)}))`;
+}
+
+function nameTest(
+  code: Code,
+  test: typeof hasName,
+  { table, row }: Row,
+  name: { namespace?: string; local?: string },
+): string {
+  return code.call(test, table, row, code.constant(name.namespace), code.constant(name.local));
+}
+
+/** The id of the one name that the test allows. */
+function exactName(test: NodeTest): number | undefined {
+  const { namespace, local } = test.kind === "name" ? test : (test.name ?? {});
+  return namespace === undefined || local === undefined ? undefined : nameId(namespace, local);
+}

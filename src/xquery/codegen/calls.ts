@@ -1,0 +1,126 @@
+// Calls by name, with MarkLogic's function mapping.
+import { ANY_SEQUENCE, type SequenceType } from "../../model/sequence-type.ts";
+import type { StaticContext } from "../context.ts";
+import type { BuiltinEntry } from "../function-table.ts";
+import { focusOfBuiltin } from "../inference/dependencies.ts";
+import { isEmpty, mayBeMany } from "../inference/static-type.ts";
+import { allBare, boxResult, isDerivedInteger, isPassedBare } from "../runtime/boxing.ts";
+import { callContext } from "../runtime/function-items.ts";
+import type { ExprOf } from "../syntax/tree.ts";
+import { converted, valueStream } from "./conversion.ts";
+import { capturedFocus, contextItem } from "./focus.ts";
+import { declaredFunction, publishDeclaredFunctions } from "./functions.ts";
+import { asArray, forEachHeld, type Held, heldArray, NOTHING, pack, unpack } from "./held.ts";
+import { INTRINSICS } from "./intrinsics.ts";
+import type { Scope } from "./scope.ts";
+import { computed, produced, type Stream, streamOf } from "./stream.ts";
+import { asString, settled, stringItemValue } from "./value.ts";
+
+type Call = ExprOf<"builtin-call" | "declared-call">;
+
+const FINDS_FUNCTIONS = ["fn:function-lookup", "xdmp:function"];
+
+export function namedCall(scope: Scope, call: Call, type: SequenceType): Stream {
+  const { code, types } = scope;
+  const invoke = (args: readonly Stream[]): Held =>
+    call.kind === "builtin-call" ? callBuiltin(scope, call, args) : callDeclared(scope, call, args);
+  if (types.mappedArguments(call).includes(true)) {
+    return produced(code, type, (sink) =>
+      forEachArgumentList(scope, call, (args) => forEachHeld(code, invoke(args), sink.item)),
+    );
+  }
+  const inlined =
+    call.kind === "builtin-call" ? INTRINSICS.get(call.builtin.label)?.(scope, call.args, type) : undefined;
+  return inlined ?? computed(code, type, () => invoke(call.args.map((arg) => scope.stream(arg))));
+}
+
+/** Evaluates each argument once, then runs the body for each combination of the mapped ones, leftmost outermost. */
+export function forEachArgumentList(scope: Scope, call: Call, body: (args: readonly Stream[]) => void): void {
+  const { code } = scope;
+  const mapped = scope.types.mappedArguments(call);
+  if (!mapped.includes(true)) return body(call.args.map((arg) => scope.stream(arg)));
+  const values = call.args.map((arg) => scope.stream(arg).hold());
+  const extend = (args: readonly Stream[]): void => {
+    const next = values[args.length];
+    if (args.length === values.length) body(args);
+    else if (!mapped[args.length]) extend([...args, streamOf(code, next)]);
+    else forEachHeld(code, next, (value) => extend([...args, valueStream(scope, settled(code, value))]));
+  };
+  extend([]);
+}
+
+/** The arguments of a declared function, converted and packed. */
+export function declaredArguments(
+  scope: Scope,
+  call: ExprOf<"declared-call">,
+  args: readonly Stream[],
+): string[] {
+  const { name, parameters } = call.declaration;
+  return args.map((arg, index) => {
+    const { type = ANY_SEQUENCE } = parameters[index];
+    const role = `$${String(parameters[index].name)} of ${String(name)}`;
+    const held = converted(scope, arg, { type, role, lenient: scope.isMarkLogic, markLogicCode: "XDMP-AS" });
+    return scope.code.reuse(pack(scope.code, held, type));
+  });
+}
+
+function callDeclared(scope: Scope, call: ExprOf<"declared-call">, args: readonly Stream[]): Held {
+  const { declaration } = call;
+  const invocation = `${declaredFunction(scope.unit, declaration)}(${declaredArguments(scope, call, args).join(", ")})`;
+  return unpack(scope.code.define(scope.located(invocation)), scope.types.ofResult(declaration));
+}
+
+/** Names the `CallContext` for built-ins that are called from this static context. */
+export function contextOfCall({ code, unit }: Scope, context: StaticContext): string {
+  return unit.perRun("context", context, () => code.call(callContext, "run", code.constant(context)));
+}
+
+/** As `contextOfCall`, with the focus if the built-in asks its context for that. */
+export function contextOfBuiltin(
+  scope: Scope,
+  builtin: BuiltinEntry,
+  arity: number,
+  context: StaticContext,
+): string {
+  const { code } = scope;
+  if (FINDS_FUNCTIONS.includes(builtin.label)) publishDeclaredFunctions(scope.unit);
+  if (focusOfBuiltin(builtin, arity) === 0) return contextOfCall(scope, context);
+  return code.call(callContext, "run", code.constant(context), capturedFocus(scope));
+}
+
+function callBuiltin(
+  scope: Scope,
+  { builtin, context }: ExprOf<"builtin-call">,
+  given: readonly Stream[],
+): Held {
+  const { code } = scope;
+  const args = builtin.defaultsToFocus(given.length) ? [...given, focusArgument(scope, builtin)] : given;
+  const values = args.map((arg, index) => {
+    const type = builtin.parameter(index);
+    const held = converted(scope, arg, { type, role: builtin.roleOf(index), lenient: scope.isMarkLogic });
+    return code.reuse(unboxed(scope, held, type));
+  });
+  const first = contextOfBuiltin(scope, builtin, args.length, context);
+  return boxed(scope, code.define(scope.attempt(builtin.row.run, first, ...values)), builtin.result);
+}
+
+function focusArgument(scope: Scope, { row }: BuiltinEntry): Stream {
+  const item = contextItem(scope);
+  return valueStream(
+    scope,
+    row.focus === "." ? item : stringItemValue(scope.code.define(asString(scope, item))),
+  );
+}
+
+function unboxed({ code }: Scope, held: Held, type: SequenceType): string {
+  if (!isPassedBare(type.item)) return pack(code, held, type);
+  if (mayBeMany(type)) return code.call(allBare, asArray(code, held));
+  const item = code.reuse(pack(code, held, type));
+  return `typeof ${item} === "object" ? ${item}.value : ${item}`;
+}
+
+function boxed({ code }: Scope, result: string, type: SequenceType): Held {
+  if (isEmpty(type)) return NOTHING;
+  if (!isDerivedInteger(type.item)) return unpack(result, type);
+  return heldArray(code.define(code.call(boxResult, result, code.constant(type))), type.item);
+}

@@ -1,0 +1,215 @@
+// Atomization, effective boolean values, and the rules that fit a value to a type.
+import { atomize, typedValue } from "../../model/atomize.ts";
+import { effectiveBooleanValue, itemBooleanValue } from "../../model/boolean-value.ts";
+import { castText, castToDouble, textToDouble } from "../../model/cast.ts";
+import { ATTRIBUTE, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
+import { atomicType, type ItemType, type SequenceType } from "../../model/sequence-type.ts";
+import { isItemSubtype, isSubtype } from "../../model/types/subtype.ts";
+import {
+  ANY_ATOMIC,
+  atomizedType,
+  isEmpty,
+  isOfType,
+  isOne,
+  isUntyped,
+  mayBeEmpty,
+  mayBeMany,
+  narrowed,
+  optional,
+  STRING_TYPE,
+} from "../inference/static-type.ts";
+import { convertItem, convertItems, type Expectation, failCount, requireType } from "../runtime/checks.ts";
+import {
+  asArray,
+  declareSlot,
+  forEachHeld,
+  type Held,
+  heldArray,
+  heldOne,
+  type HeldValue,
+  ifPresent,
+  isPresent,
+} from "./held.ts";
+import type { Scope } from "./scope.ts";
+import { computed, holdArray, holdSingle, produced, type Sink, type Stream, streamOf } from "./stream.ts";
+import { asBare, asItem, asRow, doubleValue, itemValue, settled, untypedValue, type Value } from "./value.ts";
+
+export function atomized(scope: Scope, stream: Stream): Stream {
+  const { code } = scope;
+  const type = atomizedType(stream.type);
+  if (type === stream.type) return stream;
+  if (stream.type.item.kind !== "node") {
+    return computed(code, type, () =>
+      heldArray(code.define(scope.attempt(atomize, holdArray(code, stream))), type.item),
+    );
+  }
+  return produced(code, type, (sink) =>
+    stream.each({ ...sink, content: undefined, item: (node) => atomizeNode(scope, node, sink) }),
+  );
+}
+
+function atomizeNode(scope: Scope, node: Value, sink: Sink): void {
+  const { code } = scope;
+  const source = asRow(node);
+  const { table, row } = source;
+  const kind = node.type.kind === "node" ? node.type.nodeKind : undefined;
+  const ofElement = (): void => sink.item(untypedValue(`${table}.textContent(${row})`));
+  const ofAnyNode = (): void => {
+    const type = atomizedType(optional(node.type)).item;
+    const value = itemValue(code.define(code.call(typedValue, table, row)), type);
+    forEachHeld(code, { shape: "optional", value }, sink.item);
+  };
+  if (kind === ATTRIBUTE || kind === TEXT) sink.item(untypedValue(`${table}.value(${row})`, source));
+  else if (kind === ELEMENT) ofElement();
+  else if (kind === undefined && sink.simple)
+    code.when(`${table}.kind(${row}) === ${ELEMENT}`, ofElement, ofAnyNode);
+  else ofAnyNode();
+}
+
+/** Fails as soon as there is a second item. */
+export function atMostOne(scope: Scope, stream: Stream, expectation: Expectation): Stream {
+  const { code } = scope;
+  if (!mayBeMany(stream.type)) return stream;
+  const type = optional(stream.type.item);
+  const tooMany = (): string => scope.attempt(failCount, code.constant(expectation), "2");
+  return computed(code, type, () => {
+    if (stream.isComputed) {
+      const held = stream.hold();
+      if (held.shape === "many") code.line(`if (${held.array}.length > 1) ${tooMany()};`);
+      return held;
+    }
+    const slot = declareSlot(code, type);
+    stream.each({
+      simple: true,
+      item(value) {
+        code.line(`if (${isPresent(slot.held)}) ${tooMany()};`);
+        slot.assign(heldOne(value));
+      },
+    });
+    return slot.held;
+  });
+}
+
+/** The atomized value of an operand that may be empty. */
+export function optionalAtomic(scope: Scope, stream: Stream, role: string): HeldValue {
+  const expectation = { type: optional(ANY_ATOMIC), role };
+  return holdSingle(scope.code, atMostOne(scope, atomized(scope, stream), expectation));
+}
+
+/** Computes one item from operands, or nothing if any of them is absent. */
+export function whenAllPresent(
+  scope: Scope,
+  operands: readonly HeldValue[],
+  item: ItemType,
+  compute: (...values: Value[]) => Value,
+): Held {
+  const result = (): Held => heldOne(settled(scope.code, compute(...operands.map(({ value }) => value))));
+  const tests = operands.filter(({ shape }) => shape === "optional").map(isPresent);
+  if (tests.length === 0) return result();
+  const slot = declareSlot(scope.code, optional(item));
+  scope.code.when(tests.join(" && "), () => slot.assign(result()));
+  return slot.held;
+}
+
+/** The function conversion rules. */
+export function converted(scope: Scope, stream: Stream, expectation: Expectation): Held {
+  const { code } = scope;
+  const { type } = expectation;
+  const source = type.item.kind === "atomic" ? atomized(scope, stream) : stream;
+  const isCoerced = type.item.kind === "function" && type.item.signature !== undefined;
+  if (!isCoerced && isSubtype(source.type, type)) return source.hold();
+  if (mayBeMany(type) || isEmpty(type)) {
+    const items = scope.attempt(convertItems, holdArray(code, source), code.constant(expectation));
+    return heldArray(code.define(items), type.item);
+  }
+  const single = holdSingle(code, atMostOne(scope, source, expectation));
+  if (isOne(type) && single.shape === "optional") {
+    code.line(`if (!(${isPresent(single)})) ${scope.attempt(failCount, code.constant(expectation), "0")};`);
+  }
+  const present = isOne(type) ? heldOne(single.value) : single;
+  if (!isCoerced && isItemSubtype(single.value.type, type.item)) return present;
+  return whenAllPresent(scope, [present], type.item, (value) => convertValue(scope, value, expectation));
+}
+
+function convertValue(scope: Scope, value: Value, expectation: Expectation): Value {
+  const { code } = scope;
+  const target = expectation.type.item;
+  const isNumber = isOfType(value.type, "xs:numeric") || isUntyped(value.type);
+  if (isOfType(target, "xs:double") && isNumber) return doubleValue(toDouble(scope, value));
+  if (isUntyped(value.type) && target.kind === "atomic") {
+    if (target.name === "xs:string") return itemValue(asBare(value), target);
+    if (target.name === "xs:integer")
+      return itemValue(scope.attempt(castText, asBare(value), code.constant(target.name)), target);
+  }
+  const item = code.reuse(asItem(code, value));
+  const general = scope.attempt(convertItem, item, code.constant(expectation));
+  const test = quickTest(item, target);
+  return itemValue(test === undefined ? general : `${test} ? ${item} : ${general}`, target);
+}
+
+/** A cheap test that passes for the usual items of the type, and for no item of another. */
+function quickTest(item: string, type: ItemType): string | undefined {
+  if (type.kind !== "atomic") return undefined;
+  if (isItemSubtype(STRING_TYPE.item, type)) return `typeof ${item} === "string"`;
+  return isItemSubtype(atomicType("xs:integer").item, type) ? `typeof ${item} === "number"` : undefined;
+}
+
+/** A number or an untyped value as a bare double, in an expression to be used once. */
+export function toDouble(scope: Scope, value: Value): string {
+  if (isOfType(value.type, "xs:double")) return asBare(value);
+  if (isUntyped(value.type)) return scope.attempt(textToDouble, asBare(value));
+  const item = asItem(scope.code, value);
+  return `(typeof ${item} === "number" ? ${item} : ${scope.attempt(castToDouble, item)})`;
+}
+
+/** The sequence as it is, which must match the type. */
+export function checked(scope: Scope, stream: Stream, expectation: Expectation): Held {
+  const { code } = scope;
+  const held = stream.hold();
+  if (isSubtype(stream.type, expectation.type)) return held;
+  const array = code.reuse(asArray(code, held));
+  code.line(`${scope.attempt(requireType, array, code.constant(expectation))};`);
+  const type = narrowed(stream.type, expectation.type);
+  return computed(code, type, () => heldArray(array, type.item)).hold();
+}
+
+/** The effective boolean value. */
+export function truthOf(scope: Scope, stream: Stream): string {
+  const { code } = scope;
+  const { item } = stream.type;
+  if (item.kind === "node") return hasItems(scope, stream);
+  const held = stream.hold();
+  const lenient = code.constant(scope.isMarkLogic);
+  if (held.shape === "many") return code.define(scope.attempt(effectiveBooleanValue, held.array, lenient));
+  const value = asItem(code, held.value);
+  const truth = isOfType(item, "xs:boolean") ? value : scope.attempt(itemBooleanValue, value, lenient);
+  return code.reuse(ifPresent(held, truth, "false"));
+}
+
+export function hasItems(scope: Scope, stream: Stream): string {
+  if (stream.isComputed || !mayBeEmpty(stream.type)) return scope.code.reuse(isPresent(stream.hold()));
+  return findsItem(scope, stream, () => "true", true);
+}
+
+/** Whether the test passes for some item. It stops at the first. */
+export function findsItem(
+  scope: Scope,
+  stream: Stream,
+  test: (value: Value) => string,
+  simple = false,
+): string {
+  const { code } = scope;
+  const found = code.variable("false");
+  code.exitable((exit) =>
+    stream.each({
+      simple,
+      exits: true,
+      item: (value) => code.line(`if (${test(value)}) { ${found} = true; ${exit} }`),
+    }),
+  );
+  return found;
+}
+
+export function valueStream(scope: Scope, value: Value): Stream {
+  return streamOf(scope.code, heldOne(value));
+}

@@ -1,0 +1,139 @@
+// A whole sequence, as generated code has it in hand.
+import { EMPTY } from "../../model/item.ts";
+import { EMPTY_SEQUENCE, type ItemType, type SequenceType } from "../../model/sequence-type.ts";
+import { isOfType, isOne, isUntyped, many, mayBeMany, one, optional } from "../inference/static-type.ts";
+import type { Code } from "./code.ts";
+import {
+  asBare,
+  asItem,
+  asRow,
+  doubleValue,
+  itemValue,
+  rowValue,
+  untypedValue,
+  type Value,
+} from "./value.ts";
+
+export type Held = HeldValue | HeldArray;
+
+/** At most one item. An absent one has the row -1, or else the code `undefined`. */
+export interface HeldValue {
+  readonly shape: "one" | "optional";
+  readonly value: Value;
+}
+
+export interface HeldArray {
+  readonly shape: "many";
+  readonly array: string;
+  readonly item: ItemType;
+}
+
+/** Variables that any sequence of some type can be assigned to. */
+export interface Slot {
+  readonly held: Held;
+  assign(source: Held): void;
+}
+
+export const NOTHING: HeldValue = { shape: "optional", value: itemValue("undefined", EMPTY_SEQUENCE.item) };
+
+export function heldOne(value: Value): HeldValue {
+  return { shape: "one", value };
+}
+
+export function heldArray(array: string, item: ItemType): HeldArray {
+  return { shape: "many", array, item };
+}
+
+export function typeOfHeld(held: Held): SequenceType {
+  return held.shape === "many" ? many(held.item) : (held.shape === "one" ? one : optional)(held.value.type);
+}
+
+export function isPresent(held: Held): string {
+  if (held.shape === "many") return `${held.array}.length > 0`;
+  if (held.shape === "one") return "true";
+  return held.value.form === "row" ? `${held.value.row} >= 0` : `${held.value.code} !== undefined`;
+}
+
+export function sizeOf(held: Held): string {
+  return held.shape === "many" ? `${held.array}.length` : ifPresent(held, "1", "0");
+}
+
+/** An expression that is `present`, or `absent` if there is no item. */
+export function ifPresent(held: HeldValue, present: string, absent = "undefined"): string {
+  return held.shape === "one" ? present : `(${isPresent(held)} ? ${present} : ${absent})`;
+}
+
+export function forEachHeld(code: Code, held: Held, consume: (value: Value) => void): void {
+  if (held.shape === "many") {
+    code.count("0", sizeOf(held), (index) =>
+      consume(itemValue(code.define(`${held.array}[${index}]`), held.item)),
+    );
+  } else if (held.shape === "one") consume(held.value);
+  else if (held !== NOTHING) code.when(isPresent(held), () => consume(held.value));
+}
+
+/** The sequence must have at most one item. */
+export function asSingle(code: Code, held: Held): HeldValue {
+  if (held.shape !== "many") return held;
+  return { shape: "optional", value: itemValue(code.define(`${held.array}[0]`), held.item) };
+}
+
+export function asArray(code: Code, held: Held): string {
+  if (held.shape === "many") return held.array;
+  return held === NOTHING
+    ? code.constant(EMPTY)
+    : ifPresent(held, `[${asItem(code, held.value)}]`, code.constant(EMPTY));
+}
+
+/** The item or `undefined`. The sequence must have at most one item. */
+export function asOptionalItem(code: Code, held: Held): string {
+  const single = asSingle(code, held);
+  return single.value.form === "item" ? single.value.code : ifPresent(single, asItem(code, single.value));
+}
+
+/** The sequence, which must have the type, as one JavaScript value: an array, an item, a bare double or undefined. */
+export function pack(code: Code, held: Held, type: SequenceType): string {
+  if (mayBeMany(type)) return asArray(code, held);
+  if (!isOfType(type.item, "xs:double")) return asOptionalItem(code, held);
+  const single = asSingle(code, held);
+  return ifPresent(single, asBare(single.value));
+}
+
+export function unpack(packed: string, type: SequenceType): Held {
+  if (mayBeMany(type)) return heldArray(packed, type.item);
+  const value = isOfType(type.item, "xs:double") ? doubleValue(packed) : itemValue(packed, type.item);
+  return { shape: isOne(type) ? "one" : "optional", value };
+}
+
+/** Declares a slot that starts empty. */
+export function declareSlot(code: Code, type: SequenceType): Slot {
+  if (!mayBeMany(type) && type.item.kind === "node") return declareRowSlot(code, type);
+  const name = code.variable(mayBeMany(type) ? code.constant(EMPTY) : "undefined");
+  if (mayBeMany(type) || !isUntyped(type.item)) {
+    return {
+      held: unpack(name, type),
+      assign: (source) => code.line(`${name} = ${pack(code, source, type)};`),
+    };
+  }
+  return {
+    held: { shape: isOne(type) ? "one" : "optional", value: untypedValue(name) },
+    assign(source) {
+      const single = asSingle(code, source);
+      code.line(`${name} = ${ifPresent(single, asBare(single.value))};`);
+    },
+  };
+}
+
+function declareRowSlot(code: Code, type: SequenceType): Slot {
+  const table = code.variable();
+  const row = code.variable("-1");
+  return {
+    held: { shape: isOne(type) ? "one" : "optional", value: rowValue({ table, row }, type.item) },
+    assign(source) {
+      forEachHeld(code, asSingle(code, source), (value) => {
+        const node = asRow(value);
+        code.line(`${table} = ${node.table}; ${row} = ${node.row};`);
+      });
+    },
+  };
+}

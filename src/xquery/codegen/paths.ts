@@ -1,0 +1,152 @@
+import { DOCUMENT } from "../../model/nodes/kinds.ts";
+import type { SequenceType } from "../../model/sequence-type.ts";
+import { concatenatedOrder } from "../inference/node-order.ts";
+import { stepType } from "../inference/operator-types.ts";
+import { ANY_NODE, many, mayBeMany, mayBeNode, nodeOfKind } from "../inference/static-type.ts";
+import { bindQuery } from "../planner/query-template.ts";
+import { documentRoot, except, inDocumentOrder, intersect, pathResult, union } from "../runtime/paths.ts";
+import { propertiesElements } from "../runtime/properties.ts";
+import type { Axis, DatabaseSearch, ExprOf } from "../syntax/tree.ts";
+import { walkAxis } from "./axes.ts";
+import { contextOfCall } from "./calls.ts";
+import { checked, truthOf } from "./conversion.ts";
+import { filtered } from "./filters.ts";
+import { asNode, contextItem, forEachFocus } from "./focus.ts";
+import { asArray, forEachHeld, type Held, heldArray, heldOne } from "./held.ts";
+import type { Scope } from "./scope.ts";
+import { computed, feeding, holdArray, holdSingle, produced, type Stream } from "./stream.ts";
+import {
+  asInteger,
+  asItem,
+  asRow,
+  booleanValue,
+  integerValue,
+  type Row,
+  rowValue,
+  type Value,
+} from "./value.ts";
+
+const REVERSE_AXES: readonly Axis[] = ["ancestor", "ancestor-or-self", "preceding", "preceding-sibling"];
+const NODE_SET_OPERATORS = { union, intersect, except };
+
+export function root(scope: Scope): Held {
+  const { table, row } = asRow(asNode(scope, contextItem(scope), "XPTY0020"));
+  const document = { table, row: scope.code.define(scope.attempt(documentRoot, table, row)) };
+  return heldOne(rowValue(document, nodeOfKind(DOCUMENT)));
+}
+
+export function step(scope: Scope, expr: ExprOf<"step">, type: SequenceType): Stream {
+  const { code } = scope;
+  const { axis, test } = expr;
+  const unfiltered = { ...stepType(expr, ANY_NODE), item: type.item };
+  const onAxis = produced(code, unfiltered, (sink) => {
+    const node = asNode(scope, contextItem(scope), "XPTY0020");
+    const visit = (row: Row): void => sink.item(rowValue(row, type.item));
+    if (axis !== "property") return walkAxis(scope, node, axis, test, visit);
+    const parents = scope.attempt(
+      propertiesElements,
+      contextOfCall(scope, scope.context),
+      asItem(code, node),
+    );
+    forEachHeld(code, heldArray(code.define(parents), ANY_NODE), (parent) =>
+      walkAxis(scope, parent, "child", test, visit),
+    );
+  });
+  const selected = expr.predicates.reduce((base, predicate) => filtered(scope, base, predicate), onAxis);
+  if (!REVERSE_AXES.includes(axis) || !mayBeMany(selected.type)) return selected;
+  return computed(code, type, () =>
+    heldArray(code.define(`${holdArray(code, selected)}.toReversed()`), type.item),
+  );
+}
+
+export function path(scope: Scope, expr: ExprOf<"path">, type: SequenceType): Stream {
+  const { code } = scope;
+  const left = scope.stream(expr.left);
+  const origins =
+    left.type.item.kind === "node"
+      ? left
+      : produced(code, { ...left.type, item: ANY_NODE }, (sink) =>
+          left.each(feeding(sink, (value) => sink.item(asNode(scope, value, "XPTY0019")))),
+        );
+  const concatenated = simpleMap(scope, origins, expr, type);
+  const isNodes = type.item.kind === "node";
+  if (!mayBeNode(type.item) || !mayBeMany(type)) return concatenated;
+  if (isNodes && concatenatedOrder(expr.left, expr.right, scope.types) !== "unknown") return concatenated;
+  return computed(code, type, () => {
+    const sorted = scope.attempt(isNodes ? inDocumentOrder : pathResult, holdArray(code, concatenated));
+    return heldArray(code.define(sorted), type.item);
+  });
+}
+
+export function simpleMap(
+  scope: Scope,
+  left: Stream,
+  { right }: ExprOf<"path" | "simple-map">,
+  type: SequenceType,
+): Stream {
+  return produced(scope.code, type, (sink) =>
+    forEachFocus(scope, left, { user: right, sink }, (inner) => inner.stream(right).each(sink)),
+  );
+}
+
+export function nodeSet(
+  scope: Scope,
+  { operator, left, right }: ExprOf<"node-set">,
+  type: SequenceType,
+): Held {
+  const { code } = scope;
+  const expectation = { type: many(ANY_NODE), role: `an operand of ${operator}` };
+  const operands = [left, right].map((side) =>
+    code.reuse(asArray(code, checked(scope, scope.stream(side), expectation))),
+  );
+  return heldArray(code.define(code.call(NODE_SET_OPERATORS[operator], ...operands)), type.item);
+}
+
+export function databaseScan(scope: Scope, search: DatabaseSearch, type: SequenceType): Stream {
+  return produced(scope.code, type, (sink) =>
+    forEachDocument(scope, ask(scope, "search", search), sink.item),
+  );
+}
+
+export function databaseCount(scope: Scope, expr: ExprOf<"database-count">): Held {
+  const { code } = scope;
+  const partition = ask(scope, "partition", expr);
+  const total = code.variable(`${partition}.sure`);
+  forEachDocument(scope, code.define(`${partition}.unsure`), (document) => {
+    const { value } = holdSingle(code, scope.focusedOn(document).stream(expr.each));
+    code.line(`${total} += ${asInteger(code, value)};`);
+  });
+  return heldOne(integerValue(total));
+}
+
+export function databaseExists(scope: Scope, expr: ExprOf<"database-exists">): Held {
+  const { code } = scope;
+  const partition = ask(scope, "partition", expr);
+  const found = code.variable(`${partition}.sure > 0`);
+  code.exitable((exit) => {
+    code.line(`if (${found}) ${exit}`);
+    forEachDocument(scope, code.define(`${partition}.unsure`), (document) => {
+      const inner = scope.focusedOn(document);
+      code.line(`if (${truthOf(inner, inner.stream(expr.each))}) { ${found} = true; ${exit} }`);
+    });
+  });
+  return heldOne(booleanValue(found));
+}
+
+function ask(scope: Scope, method: "search" | "partition", { query, operands }: DatabaseSearch): string {
+  const { code } = scope;
+  const values = operands.map((operand) => holdArray(code, scope.stream(operand)));
+  const bound = code.call(bindQuery, code.constant(query), `[${values.join(", ")}]`);
+  return code.define(scope.located(`run.context.documents.${method}(${bound})`));
+}
+
+function forEachDocument({ code }: Scope, cursor: string, visit: (document: Value) => void): void {
+  code.repeat(`while (${cursor}.next())`, () => {
+    visit(
+      rowValue(
+        { table: code.define(`${cursor}.table`), row: code.define(`${cursor}.row`) },
+        nodeOfKind(DOCUMENT),
+      ),
+    );
+  });
+}

@@ -1,0 +1,27 @@
+import type { Item } from "../../model/item.ts";
+import { locatedError } from "../runtime/errors.ts";
+import type { Run } from "../runtime/run.ts";
+import { compileExpression } from "./expression.ts";
+import { Scope } from "./scope.ts";
+import { Unit, type UnitOptions } from "./unit.ts";
+import { asItem } from "./value.ts";
+import { initialFocus, initializeEffectfulGlobals } from "./variables.ts";
+
+export type Executable = (run: Run, emit: (item: Item) => void) => void;
+
+export function generate(options: UnitOptions): Executable {
+  const unit = new Unit(options, compileExpression);
+  const { code } = unit;
+  const { body } = options.statement.main;
+  code.block("function main()", () => {
+    initializeEffectfulGlobals(unit);
+    const result = new Scope(unit, body.location, initialFocus(unit)).stream(body);
+    result.each({ simple: true, item: (value) => code.line(`emit(${asItem(code, value)});`) });
+  });
+  unit.writeShared();
+  code.line("try { main(); }");
+  code.line(
+    `catch (thrown) { throw ${code.call(locatedError, "thrown", `${code.constant(unit.locations)}[at]`)}; } }`,
+  );
+  return code.evaluate() as Executable;
+}

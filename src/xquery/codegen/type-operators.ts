@@ -1,0 +1,73 @@
+import { type AtomicType, isListType } from "../../model/atomic/types.ts";
+import { cast, castText, castToList, tryCast, tryCastToList } from "../../model/cast.ts";
+import type { SequenceType } from "../../model/sequence-type.ts";
+import { matchesItem, matchesNode, matchesSequence } from "../../model/types/match.ts";
+import { ANY_ATOMIC, isOfType, isUntyped, one, optional } from "../inference/static-type.ts";
+import { failCount } from "../runtime/checks.ts";
+import { prefixResolver } from "../runtime/function-items.ts";
+import type { ExprOf } from "../syntax/tree.ts";
+import { atMostOne, atomized, checked, toDouble, whenAllPresent } from "./conversion.ts";
+import { asArray, type Held, heldArray, heldOne, ifPresent, isPresent } from "./held.ts";
+import type { Scope } from "./scope.ts";
+import { holdArray, holdSingle } from "./stream.ts";
+import {
+  asItem,
+  asString,
+  doubleValue,
+  itemValue,
+  stringItemValue,
+  untypedValue,
+  type Value,
+} from "./value.ts";
+
+export function castAs(scope: Scope, expr: ExprOf<"cast">, { item }: SequenceType): Held {
+  const { code } = scope;
+  const { type, allowsEmpty } = expr;
+  const expectation = {
+    type: (allowsEmpty ? optional : one)(ANY_ATOMIC),
+    role: `the value to cast to ${type}`,
+  };
+  const held = holdSingle(code, atMostOne(scope, atomized(scope, scope.stream(expr.operand)), expectation));
+  if (!allowsEmpty)
+    code.line(`if (!(${isPresent(held)})) ${scope.attempt(failCount, code.constant(expectation), "0")};`);
+  if (isListType(type)) {
+    const members = scope.attempt(castToList, asItem(code, held.value), code.constant(type));
+    return heldArray(code.define(ifPresent(held, members, "[]")), item);
+  }
+  const resolver = code.constant(prefixResolver(expr.context));
+  return whenAllPresent(scope, [allowsEmpty ? held : heldOne(held.value)], item, (value) => {
+    const general = (): string =>
+      isUntyped(value.type)
+        ? scope.attempt(castText, asString(scope, value), code.constant(type), resolver)
+        : scope.attempt(cast, asItem(code, value), code.constant(type), resolver);
+    return directCast(scope, value, type) ?? itemValue(general(), item);
+  });
+}
+
+/** The casts that need no box. */
+function directCast(scope: Scope, value: Value, type: AtomicType): Value | undefined {
+  if (type === "xs:string") return stringItemValue(asString(scope, value));
+  if (type === "xs:untypedAtomic") return untypedValue(asString(scope, value));
+  const isNumber = isUntyped(value.type) || isOfType(value.type, "xs:numeric");
+  return type === "xs:double" && isNumber ? doubleValue(toDouble(scope, value)) : undefined;
+}
+
+export function castable(scope: Scope, { operand, type, allowsEmpty, context }: ExprOf<"castable">): string {
+  const { code } = scope;
+  const values = holdArray(code, atomized(scope, scope.stream(operand)));
+  const args = [`${values}[0]`, code.constant(type), code.constant(prefixResolver(context))];
+  const attempt = scope.attempt(isListType(type) ? tryCastToList : tryCast, ...args);
+  return `${values}.length === 0 ? ${allowsEmpty} : ${values}.length === 1 && ${attempt} !== undefined`;
+}
+
+export function isInstance({ code }: Scope, held: Held, type: SequenceType): string {
+  if (held.shape !== "one") return code.call(matchesSequence, asArray(code, held), code.constant(type));
+  const { value } = held;
+  return value.form === "row" && type.item.kind === "node"
+    ? code.call(matchesNode, value.table, value.row, code.constant(type.item))
+    : code.call(matchesItem, asItem(code, value), code.constant(type.item));
+}
+
+export function treat(scope: Scope, { operand, type }: ExprOf<"treat">): Held {
+  return checked(scope, scope.stream(operand), { type, role: "the operand of treat as", code: "XPDY0050" });
+}

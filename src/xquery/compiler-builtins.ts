@@ -1,0 +1,40 @@
+// The built-ins that need more than their arguments. The compiler adds them to every function table.
+import type { Integer } from "../model/atomic/numbers.ts";
+import type { QName } from "../model/atomic/qname.ts";
+import { type Builtin, builtin } from "./builtin.ts";
+import type { CallContext } from "./context.ts";
+import { fail } from "./runtime/errors.ts";
+import { type FocusedContext, requireFocus } from "./runtime/function-items.ts";
+
+export const COMPILER_BUILTINS: readonly Builtin[] = [
+  builtin({
+    signature: "fn:position() as xs:integer",
+    effects: [],
+    doc: "Returns the position of the context item in the sequence being processed.",
+    run: (context: CallContext) => requireFocus(context as FocusedContext).position,
+  }),
+  builtin({
+    signature: "fn:last() as xs:integer",
+    effects: [],
+    doc: "Returns the number of items in the sequence being processed.",
+    run: (context: CallContext) => requireFocus(context as FocusedContext).size,
+  }),
+  builtin({
+    signature: "fn:function-lookup($name as xs:QName, $arity as xs:integer) as function(*)?",
+    effects: [],
+    doc: "Returns the function in scope that has this name and number of parameters.",
+    run: (context: CallContext, name: QName, arity: Integer) => context.findFunction(name, Number(arity)),
+  }),
+  builtin({
+    signature: "xdmp:set($variable as item()*, $value as item()*) as empty-sequence()",
+    effects: ["side-effect"],
+    doc: "Gives a variable a new value, from this point on.",
+    run: () => fail("XDMP-ARG", "xdmp:set must be called by name, with a variable as its first argument"),
+  }),
+  builtin({
+    signature: "xdmp:rethrow() as empty-sequence()",
+    effects: ["side-effect"],
+    doc: "In a catch clause, raises the caught error again.",
+    run: () => fail("XDMP-RETHROW", "xdmp:rethrow is only allowed in a catch clause"),
+  }),
+];

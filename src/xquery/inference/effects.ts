@@ -1,0 +1,125 @@
+import type { Effect } from "../builtin.ts";
+import type { BuiltinEntry } from "../function-table.ts";
+import type { FunctionDeclaration } from "../syntax/declarations.ts";
+import { children } from "../syntax/traverse.ts";
+import type { Expr } from "../syntax/tree.ts";
+
+/** A set of the flags below. */
+export type Effects = number;
+
+export const UPDATES = 1;
+export const SIDE_EFFECT = 2;
+export const READS_MUTABLE = 4;
+export const NON_DETERMINISTIC = 8;
+/** Each evaluation makes nodes with a new identity. */
+export const CONSTRUCTS = 16;
+
+/** Such an expression is never dropped or cut short. */
+export const WRITES = UPDATES | SIDE_EFFECT;
+/** Such an expression is evaluated exactly where, and as often as, the query says. */
+export const PINNED = WRITES | READS_MUTABLE | NON_DETERMINISTIC;
+
+const OF_UNKNOWN_FUNCTION = SIDE_EFFECT | READS_MUTABLE | NON_DETERMINISTIC | CONSTRUCTS;
+
+const FLAGS: Record<Effect, Effects> = {
+  "reads-database": 0,
+  updates: UPDATES,
+  "side-effect": SIDE_EFFECT,
+  "reads-mutable": READS_MUTABLE,
+  "non-deterministic": NON_DETERMINISTIC,
+};
+
+const known = new WeakMap<Expr, Effects>();
+const ofFunctions = new WeakMap<FunctionDeclaration, Effects>();
+const summaries = new WeakMap<FunctionDeclaration, Summary>();
+
+/** What a function's body does itself, and which functions it uses. */
+interface Summary {
+  effects: Effects;
+  readonly callees: Set<FunctionDeclaration>;
+}
+
+/** A function item has the effects of its body, so a statement that makes an updating one is an update. */
+export function effectsOf(expr: Expr): Effects {
+  let effects = known.get(expr);
+  if (effects === undefined) {
+    const callee = calleeOf(expr);
+    effects = ownEffects(expr) | (callee ? functionEffects(callee) : 0);
+    for (const child of children(expr)) effects |= effectsOf(child);
+    known.set(expr, effects);
+  }
+  return effects;
+}
+
+export function hasEffect(expr: Expr, effects: Effects): boolean {
+  return (effectsOf(expr) & effects) !== 0;
+}
+
+function functionEffects(declaration: FunctionDeclaration): Effects {
+  let effects = ofFunctions.get(declaration);
+  if (effects === undefined) {
+    effects = 0;
+    const reached = new Set([declaration]);
+    for (const next of reached) {
+      const summary = summarize(next);
+      effects |= summary.effects;
+      for (const callee of summary.callees) reached.add(callee);
+    }
+    ofFunctions.set(declaration, effects);
+  }
+  return effects;
+}
+
+function summarize(declaration: FunctionDeclaration): Summary {
+  const found = summaries.get(declaration);
+  if (found) return found;
+  const summary: Summary = { effects: 0, callees: new Set() };
+  const visit = (expr: Expr): void => {
+    const callee = calleeOf(expr);
+    if (callee) summary.callees.add(callee);
+    summary.effects |= ownEffects(expr);
+    children(expr).forEach(visit);
+  };
+  visit(declaration.body);
+  summaries.set(declaration, summary);
+  return summary;
+}
+
+function calleeOf(expr: Expr): FunctionDeclaration | undefined {
+  if (expr.kind === "declared-call") return expr.declaration;
+  return expr.kind === "function-reference" && expr.target.kind === "declared"
+    ? expr.target.declaration
+    : undefined;
+}
+
+function ownEffects(expr: Expr): Effects {
+  switch (expr.kind) {
+    case "assign":
+      return SIDE_EFFECT;
+    case "variable":
+      return expr.variable.assigned ? READS_MUTABLE : 0;
+    case "dynamic-call":
+      return OF_UNKNOWN_FUNCTION;
+    case "builtin-call":
+      return builtinEffects(expr.builtin, expr.args.length);
+    case "function-reference":
+      return expr.target.kind === "builtin" ? builtinEffects(expr.target.builtin, expr.arity) : 0;
+    case "document":
+    case "element":
+    case "attribute":
+    case "text":
+    case "comment":
+    case "processing-instruction":
+    case "namespace":
+    case "object-node":
+    case "value-node":
+      return CONSTRUCTS;
+    default:
+      return 0;
+  }
+}
+
+function builtinEffects(builtin: BuiltinEntry, arity: number): Effects {
+  const callsBack = builtin.parameters.slice(0, arity).some(({ item }) => item.kind === "function");
+  return builtin.effects.reduce((all, effect) => all | FLAGS[effect], callsBack ? OF_UNKNOWN_FUNCTION : 0);
+}

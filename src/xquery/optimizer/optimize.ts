@@ -1,0 +1,66 @@
+import { FN_NAMESPACE } from "../../model/namespaces.ts";
+import type { Statement } from "../analysis/program.ts";
+import type { FunctionTable } from "../function-table.ts";
+import { Types } from "../inference/types.ts";
+import { mapChildren, rewriteModule } from "../syntax/traverse.ts";
+import type { Expr, ExprOf } from "../syntax/tree.ts";
+import { liftJoinPredicate, splitWhere, whereToJoin } from "./joins.ts";
+import { dropUnusedLet, inlineLet } from "./lets.ts";
+import {
+  countToExists,
+  headToPosition,
+  limitOrderBy,
+  positionTestToRange,
+  subsequenceToRange,
+} from "./positions.ts";
+
+export interface RewriteContext {
+  readonly types: Types;
+  /** The call with another fn: function in place of its own, if the table has that one. */
+  call(local: string, original: ExprOf<"builtin-call">): Expr | undefined;
+}
+
+/** Returns undefined where it does not apply. */
+type Rewrite = (expr: Expr, context: RewriteContext) => Expr | undefined;
+
+/** The keys are the names in a plan. */
+const REWRITES: Record<string, Rewrite> = {
+  dropUnusedLet,
+  inlineLet,
+  splitWhere,
+  whereToJoin,
+  liftJoinPredicate,
+  headToPosition,
+  subsequenceToRange,
+  positionTestToRange,
+  countToExists,
+  limitOrderBy,
+};
+
+/** Rewrites the statement in place, and adds the names of the rewrites that applied to `applied`. */
+export function optimize({ modules }: Statement, functions: FunctionTable, applied: Set<string>): void {
+  const context: RewriteContext = {
+    types: new Types(modules),
+    call(local, original) {
+      const builtin = functions.find(FN_NAMESPACE, local, original.args.length);
+      return builtin && { ...original, builtin };
+    },
+  };
+  const rewriteHere = (expr: Expr): Expr => {
+    for (const [name, rewrite] of Object.entries(REWRITES)) {
+      const rewritten = rewrite(expr, context);
+      if (rewritten === undefined) continue;
+      applied.add(name);
+      return rewriteHere(rewritten);
+    }
+    return expr;
+  };
+  // Outermost first, so that a part is rewritten after whatever was moved into it.
+  const rewriteAll = (expr: Expr): Expr => rewriteHere(mapChildren(rewriteHere(expr), rewriteAll));
+  for (const module of modules) {
+    rewriteModule(module, (expr) => {
+      context.types.of(expr);
+      return rewriteAll(expr);
+    });
+  }
+}

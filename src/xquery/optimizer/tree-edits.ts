@@ -1,0 +1,41 @@
+import type { Location } from "../../model/errors.ts";
+import { usesVariable } from "../inference/dependencies.ts";
+import { mapChildren, mapClause } from "../syntax/traverse.ts";
+import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
+
+export function isCall(expr: Expr, label: string): expr is ExprOf<"builtin-call"> {
+  return expr.kind === "builtin-call" && expr.builtin.label === label;
+}
+
+/** The value of an integer literal. */
+export function integerOf(expr: Expr | undefined): number | undefined {
+  return expr?.kind === "literal" && typeof expr.value === "number" ? expr.value : undefined;
+}
+
+export function integerLiteral(value: number, location: Location): Expr {
+  return { kind: "literal", value, location };
+}
+
+export function expressionsOfClause(clause: Clause): Expr[] {
+  const found: Expr[] = [];
+  mapClause(clause, (expr) => found[found.push(expr) - 1]);
+  return found;
+}
+
+/** Replaces each reference to a local variable. */
+export function substitute(expr: Expr, variable: Variable, replacement: Expr): Expr {
+  if (!usesVariable(expr, variable)) return expr;
+  return expr.kind === "variable"
+    ? replacement
+    : mapChildren(expr, (child) => substitute(child, variable, replacement));
+}
+
+/** A tree that shares no node with the original, nor any with itself. */
+export function deepCopy(expr: Expr): Expr {
+  return { ...mapChildren(expr, deepCopy) };
+}
+
+/** The expression with other clauses. With none it is just its result. */
+export function withClauses(flwor: ExprOf<"flwor">, clauses: readonly Clause[]): Expr {
+  return clauses.length === 0 ? flwor.result : { ...flwor, clauses };
+}

@@ -1,0 +1,45 @@
+import { CoppiceError } from "../../model/errors.ts";
+import type { Item, Sequence } from "../../model/item.ts";
+import type { SequenceType } from "../../model/sequence-type.ts";
+import { convert, typeMismatch } from "../../model/types/convert.ts";
+import { describeType } from "../../model/types/describe.ts";
+import { matchesItem, matchesSequence } from "../../model/types/match.ts";
+
+/** A type that a value must have, and how to complain if it does not. */
+export interface Expectation {
+  readonly type: SequenceType;
+  /** Names the value, as in "argument 1 of fn:abs". */
+  readonly role: string;
+  /** The looser conversions of 1.0-ml apply. */
+  readonly lenient?: boolean;
+  /** XPTY0004 unless given. */
+  readonly code?: string;
+  readonly markLogicCode?: string;
+}
+
+export function failCount({ type, role, markLogicCode }: Expectation, count: number): never {
+  const found = count === 0 ? "the empty sequence" : "more than one item";
+  throw new CoppiceError("XPTY0004", `Expected ${describeType(type)} as ${role}, but got ${found}`, {
+    markLogicCode,
+  });
+}
+
+export function requireType(items: Sequence, { type, role, code, markLogicCode }: Expectation): void {
+  if (matchesSequence(items, type)) return;
+  const error = typeMismatch(items, type, role, code);
+  throw new CoppiceError(error.code, error.message, { markLogicCode });
+}
+
+export function convertItems(items: Sequence, { type, role, lenient, markLogicCode }: Expectation): Sequence {
+  try {
+    return convert(items, type, role, lenient);
+  } catch (error) {
+    if (!markLogicCode || !(error instanceof CoppiceError) || error.code !== "XPTY0004") throw error;
+    throw new CoppiceError(error.code, error.message, { markLogicCode });
+  }
+}
+
+export function convertItem(item: Item, expectation: Expectation): Item {
+  const { item: type } = expectation.type;
+  return type.kind !== "function" && matchesItem(item, type) ? item : convertItems([item], expectation)[0];
+}

@@ -1,0 +1,118 @@
+import type { QName } from "../../model/atomic/qname.ts";
+import { isListType } from "../../model/atomic/types.ts";
+import { atomizeOptional, stringOf } from "../../model/atomize.ts";
+import { cast, castToList } from "../../model/cast.ts";
+import { FunctionItem } from "../../model/function-item.ts";
+import { FunctionReference } from "../../model/function-reference.ts";
+import { type Callable, EMPTY, isCallable, type Item, type Sequence } from "../../model/item.ts";
+import { atomicType } from "../../model/sequence-type.ts";
+import { convert } from "../../model/types/convert.ts";
+import { describeSequence } from "../../model/types/describe.ts";
+import type { CallContext, StaticContext } from "../context.ts";
+import type { BuiltinEntry } from "../function-table.ts";
+import { castResultType } from "../inference/operator-types.ts";
+import type { FunctionTarget } from "../syntax/tree.ts";
+import { boxResult, unboxArgument } from "./boxing.ts";
+import { fail, failWithoutFocus } from "./errors.ts";
+import type { Run } from "./run.ts";
+
+export interface CapturedFocus {
+  readonly item: Item | undefined;
+  readonly position: number;
+  readonly size: number;
+}
+
+/** What the compiler's own built-ins are called with. */
+export interface FocusedContext extends CallContext {
+  readonly focus: CapturedFocus | undefined;
+}
+
+/** A tail call, returned to the loop that makes it. */
+export class TailCall {
+  readonly resume: () => unknown;
+
+  constructor(resume: () => unknown) {
+    this.resume = resume;
+  }
+}
+
+export function callContext(run: Run, caller: StaticContext, focus?: CapturedFocus): FocusedContext {
+  const context: FocusedContext = {
+    ...caller,
+    ...run.context,
+    focus,
+    findFunction(name, arity, modulePath) {
+      if (modulePath !== undefined) return run.linker.load(context, name, arity, modulePath);
+      const target = run.linker.find(caller, name, arity);
+      if (target?.kind === "declared") return run.declared.get(target.declaration);
+      return target && predefinedItem(context, target, name, arity);
+    },
+  };
+  return context;
+}
+
+export function requireFocus({ focus }: FocusedContext): CapturedFocus & { readonly item: Item } {
+  return focus?.item === undefined ? failWithoutFocus() : { ...focus, item: focus.item };
+}
+
+/** A built-in or a constructor function as an item. */
+export function predefinedItem(
+  context: FocusedContext,
+  target: Exclude<FunctionTarget, { kind: "declared" }>,
+  name: QName,
+  arity: number,
+): FunctionItem {
+  if (target.kind === "builtin") {
+    const { builtin } = target;
+    return new FunctionItem(name, builtin.signature(arity), (...args) => callBuiltin(context, builtin, args));
+  }
+  const { type } = target;
+  const signature = { parameters: [atomicType("xs:anyAtomicType", "?")], result: castResultType(type) };
+  return new FunctionItem(name, signature, (argument) => {
+    const value = atomizeOptional(argument);
+    if (value === undefined) return EMPTY;
+    return isListType(type) ? castToList(value, type) : [cast(value, type, prefixResolver(context))];
+  });
+}
+
+export function prefixResolver({ namespaces }: StaticContext): (prefix: string) => string | undefined {
+  return (prefix) => namespaces.get(prefix);
+}
+
+function callBuiltin(context: FocusedContext, builtin: BuiltinEntry, args: Sequence[]): Sequence {
+  if (builtin.defaultsToFocus(args.length)) {
+    const { item } = requireFocus(context);
+    args.push([builtin.row.focus === "." ? item : stringOf(item)]);
+  }
+  const values = args.map((argument, index) => {
+    const type = builtin.parameter(index);
+    return unboxArgument(convert(argument, type, builtin.roleOf(index), context.dialect === "1.0-ml"), type);
+  });
+  return boxResult(builtin.row.run(context, ...(values as never[])), builtin.result);
+}
+
+export function requireCallable(callee: Sequence, arity: number): Callable {
+  const item = callee[0] instanceof FunctionReference ? callee[0].resolve(arity) : callee[0];
+  if (callee.length !== 1 || !isCallable(item)) {
+    return fail("XPTY0004", `Expected a function to call, but got ${describeSequence(callee)}`);
+  }
+  if (item.arity !== arity) fail("XPTY0004", `The function takes ${item.arity} arguments, but got ${arity}`);
+  return item;
+}
+
+/** An absent argument is left for the new function's caller to give. */
+export function applyPartially(
+  callee: Callable,
+  args: readonly (Sequence | undefined)[],
+  lenient: boolean,
+): FunctionItem {
+  const { parameters, result } = callee.signature;
+  const fixed = args.map(
+    (value, index) => value && convert(value, parameters[index], `argument ${index + 1}`, lenient),
+  );
+  const signature = { parameters: parameters.filter((_, index) => args[index] === undefined), result };
+  return new FunctionItem(undefined, signature, (...given) => {
+    let next = 0;
+    return (callee as FunctionItem).call(...fixed.map((value) => value ?? given[next++]));
+  });
+}
