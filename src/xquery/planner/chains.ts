@@ -39,6 +39,21 @@ export function staysInDocument(link: Link): boolean {
   return right.kind === "step" && right.axis !== "property" && !hasEffect(right, WRITES);
 }
 
+/** The links that can rule a document out, and the expression at which that ends, if any. */
+export function indexablePart(links: readonly Link[]): { followed: readonly Link[]; rest?: Expr } {
+  const end = links.findIndex((link) => !staysInDocument(link));
+  if (end < 0) return { followed: links };
+  const link = links[end];
+  const followed = links.slice(0, end);
+  if (link.kind === "filter") return { followed, rest: link.predicate };
+  if (link.right.kind !== "step" || link.right.axis === "property") return { followed, rest: link.right };
+  // A predicate's effects happen only for the nodes that get as far as that predicate.
+  const { predicates } = link.right;
+  const first = predicates.findIndex((predicate) => hasEffect(predicate, WRITES));
+  const right = { ...link.right, predicates: predicates.slice(0, first) };
+  return { followed: [...followed, { ...link, right }], rest: predicates[first] };
+}
+
 /** Whether the predicate may depend on an item's position. */
 export function isPositional(predicate: Expr): boolean {
   return !isNeverNumeric(predicate) || usesFocus(predicate, CONTEXT_POSITION | CONTEXT_SIZE);

@@ -130,7 +130,7 @@ function describe(query: QueryTemplate, operands: readonly Expr[], isNested = fa
     case "collection":
       return `in ${describeOperand(operands[query.operand])}`;
     case "directory":
-      return `${query.deep ? "below" : "directly in"} ${describeOperand(operands[query.operand])}`;
+      return `${query.depth === "infinity" ? "below" : "directly in"} ${describeOperand(operands[query.operand])}`;
     case "single":
     case "unknown":
       return "passes a filter";

@@ -23,12 +23,14 @@ function asScan({ builtin, args, context, location }: ExprOf<"builtin-call">): E
       return args.length === 0 && context.dialect === "1.0-ml" ? scan(EVERY_DOCUMENT) : undefined;
     case "fn:collection":
       if (args.length === 0) return scan(EVERY_DOCUMENT);
-      // The standard dialects resolve the name as a URI, and fail if it is unknown.
-      return context.dialect === "1.0-ml" ? scan({ kind: "collection", operand: 0 }) : undefined;
+      // In the standard dialects, no name means every document, and several are an error.
+      return context.dialect === "1.0-ml" || args[0].kind === "literal"
+        ? scan({ kind: "collection", operand: 0 })
+        : undefined;
     case "xdmp:directory": {
       const depth = args.length === 1 ? "1" : args[1].kind === "literal" && args[1].value;
       if (depth !== "1" && depth !== "infinity") return undefined;
-      return scan({ kind: "directory", operand: 0, deep: depth === "infinity" });
+      return scan({ kind: "directory", operand: 0, depth });
     }
     default:
       return undefined;

@@ -1,8 +1,9 @@
 import { type Query, type Step, UNKNOWN } from "../../index/query.ts";
+import { inCollections, inDirectories } from "../../index/scopes.ts";
 import { parseDouble, trimWhitespace } from "../../model/atomic/lexical.ts";
 import { textOf, UntypedAtomic } from "../../model/atomic/strings.ts";
 import { typedValue } from "../../model/atomize.ts";
-import { CoppiceError, type Location } from "../../model/errors.ts";
+import type { Location } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { atomicType } from "../../model/sequence-type.ts";
 import { convert } from "../../model/types/convert.ts";
@@ -19,7 +20,7 @@ export type QueryTemplate =
   | { readonly kind: "single"; readonly steps: readonly Step[] }
   | ValueTemplate
   | { readonly kind: "collection"; readonly operand: number }
-  | { readonly kind: "directory"; readonly operand: number; readonly deep: boolean };
+  | { readonly kind: "directory"; readonly operand: number; readonly depth: "1" | "infinity" };
 
 /** A node with this name may equal one of the operand's values. */
 interface ValueTemplate {
@@ -60,21 +61,10 @@ export function bindQuery(template: QueryTemplate, values: readonly Sequence[]):
     case "value":
       return anyOf(values[template.operand].map((item) => valueQuery(template, item)));
     case "collection":
-      return collectionQuery(stringsOf(values[template.operand], "fn:collection"));
+      return inCollections(stringsOf(values[template.operand], "fn:collection"));
     case "directory":
-      return directoryQuery(stringsOf(values[template.operand], "xdmp:directory"), template.deep);
+      return inDirectories(stringsOf(values[template.operand], "xdmp:directory"), template.depth);
   }
-}
-
-export function collectionQuery(names: readonly string[]): Query {
-  return anyOf(names.map((name) => ({ kind: "collection", name })));
-}
-
-export function directoryQuery(uris: readonly string[], deep: boolean): Query {
-  const invalid = uris.find((uri) => !uri.endsWith("/"));
-  if (invalid !== undefined)
-    throw new CoppiceError("XDMP-URI", `The directory URI ${JSON.stringify(invalid)} must end with a slash.`);
-  return anyOf(uris.map((uri) => ({ kind: "directory", uri, deep })));
 }
 
 function anyOf(queries: readonly Query[]): Query {

@@ -2,7 +2,7 @@ import { requireCollation } from "../../model/collation.ts";
 import { RootCollation } from "../../model/collations/root.ts";
 import type { Location } from "../../model/errors.ts";
 import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
-import { chainOf, type Link, staysInDocument } from "./chains.ts";
+import { chainOf, type Link, indexablePart } from "./chains.ts";
 import type { Operands } from "./operands.ts";
 import { DOCUMENT_PLACE, isSingle, nameOf, type Place, placeAfter } from "./places.ts";
 import { allOf, conjunctsOf, type QueryTemplate } from "./query-template.ts";
@@ -46,11 +46,8 @@ export class Translator {
     const leavePath = (): void => {
       if (place !== from && place.path) parts.push({ kind: "path", steps: place.path });
     };
-    for (const link of links) {
-      if (!staysInDocument(link)) {
-        leavePath();
-        return { query: allOf(...parts, ...conditions, unknown(link.location)), place: {} };
-      }
+    const { followed, rest } = indexablePart(links);
+    for (const link of followed) {
       if (link.kind === "filter") conditions.push(this.condition(link.predicate, { place }));
       if (link.kind === "filter" || link.right.kind !== "step") continue;
       const next = placeAfter(place, link.right);
@@ -64,6 +61,7 @@ export class Translator {
       );
     }
     leavePath();
+    if (rest) return { query: allOf(...parts, ...conditions, unknown(rest.location)), place: {} };
     return { query: allOf(...parts, ...conditions, ending?.(place) ?? allOf()), place };
   }
 

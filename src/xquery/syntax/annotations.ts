@@ -51,10 +51,10 @@ export function forbidVisibility(
 function parseAnnotation(parser: Parser): Annotation {
   const location = parser.location();
   const name = parseName(parser, XQUERY_NAMESPACE);
-  const values: Atomic[] = [];
-  if (parser.take("(")) {
-    values.push(...parser.list(parseValue));
-    parser.expect(")");
+  const hasValues = parser.at("(");
+  const values = hasValues ? parser.bracketed("(", ")", parseValue) : [];
+  if (hasValues && values.length === 0 && !parser.isMarkLogic) {
+    throw parser.syntaxError("An annotation with no values takes no parentheses.", location);
   }
   const annotation = { name, values };
   if (RESERVED_NAMESPACES.has(name.namespace) && !isVisibility(annotation)) {

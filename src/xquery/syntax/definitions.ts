@@ -119,7 +119,7 @@ function parseOption(prolog: Prolog, location: Location): void {
   const { parser, context } = prolog;
   const name = parseName(parser, XQUERY_NAMESPACE);
   const value = parseString(parser);
-  context.options = [...context.options, { name, value }];
+  prolog.options.push({ name, value });
   if (name.namespace === OUTPUT_NAMESPACE) checkOutputOption(prolog, name, location);
   if (name.namespace !== XDMP_NAMESPACE || name.local !== "mapping") return;
   if (value !== "true" && value !== "false")

@@ -17,16 +17,20 @@ export class Prolog {
   readonly imports: ModuleImport[] = [];
   readonly variables: VariableDeclaration[] = [];
   readonly functions: FunctionDeclaration[] = [];
+  readonly options: StaticContext["options"][number][] = [];
   contextItem: ContextItemDeclaration | undefined;
   /** Of a library module. */
   namespace: string | undefined;
   /** As written: a later base URI can still change what it means. */
   collation: { readonly uri: string; readonly location: Location } | undefined;
+  private readonly namespaces: Map<string, string>;
   private readonly declared = new Set<string>();
 
   constructor(parser: Parser) {
     this.parser = parser;
     this.context = parser.context;
+    this.context.namespaces = this.namespaces = new Map(parser.context.namespaces);
+    this.context.options = this.options;
   }
 
   /** Reports the error if this thing was declared before. */
@@ -39,10 +43,8 @@ export class Prolog {
   bindPrefix(prefix: string, uri: string, location: Location): void {
     this.forbidReserved(prefix, uri, location);
     if (prefix !== "") this.once(`the prefix ${prefix}`, "XQST0033", location);
-    const namespaces = new Map(this.context.namespaces);
-    if (uri === "") namespaces.delete(prefix);
-    else namespaces.set(prefix, uri);
-    this.context.namespaces = namespaces;
+    if (uri === "") this.namespaces.delete(prefix);
+    else this.namespaces.set(prefix, uri);
   }
 
   forbidReserved(prefix: string, uri: string, location: Location): void {

@@ -48,7 +48,10 @@ export function parseImport(prolog: Prolog, location: Location): void {
   }
   const namespace = parseUri(parser);
   const hints = parser.takeKeyword("at") ? parser.list(parseUri) : [];
-  if (prefix !== undefined) prolog.bindPrefix(prefix, namespace, location);
+  // A library may import the other modules of its namespace under its own prefix.
+  const isOwnPrefix =
+    namespace === prolog.namespace && prolog.context.namespaces.get(prefix ?? "") === namespace;
+  if (prefix !== undefined && !isOwnPrefix) prolog.bindPrefix(prefix, namespace, location);
   if (kind === "schema") return parser.report("XQST0009", "import schema is not supported.", location);
   if (namespace === "")
     parser.report("XQST0088", "An imported module's namespace cannot be empty.", location);

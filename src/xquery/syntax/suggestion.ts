@@ -11,5 +11,7 @@ export function suggestion(name: string, known: Iterable<string>): string {
   const nearest = closest(name, candidates);
   const localLength = name.length - name.indexOf(":") - 1;
   const tolerance = Math.min(3, Math.ceil(localLength / 3));
-  return distance(name, nearest) <= tolerance ? `${remark} Did you mean ${nearest}?` : remark;
+  return distance(name, nearest) <= tolerance
+    ? `${remark} Did you mean ${nearest}?${remarkOnInvisible(nearest)}`
+    : remark;
 }

@@ -131,7 +131,8 @@ function parseNamedType(parser: Parser): ItemType {
 function atomicTypeNamed(parser: Parser, name: QName, location: Location): AtomicType {
   const type = schemaTypeName(name);
   if (isAtomicType(type)) return type;
-  parser.report("XPST0051", unknownTypeMessage(name), location);
+  const meansAnyAtomic = parser.isMarkLogic && type === "xs:anySimpleType";
+  if (!meansAnyAtomic) parser.report("XPST0051", unknownTypeMessage(name), location);
   return "xs:anyAtomicType";
 }
 
