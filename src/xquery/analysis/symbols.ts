@@ -26,7 +26,7 @@ export class Symbols {
   findFunction(name: QName, arity: number): FunctionTarget | undefined {
     const declaration = this.functions.get(functionKey(name, arity));
     if (declaration) return { kind: "declared", declaration };
-    const builtin = this.builtins.find(name.namespace, name.local, arity);
+    const builtin = this.builtins.find(name.namespace, name.local, arity, this.module.context.dialect);
     if (builtin) return { kind: "builtin", builtin };
     const type = arity === 1 ? constructibleType(name) : undefined;
     return type && { kind: "constructor", type };

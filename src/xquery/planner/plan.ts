@@ -150,7 +150,7 @@ class Planner {
   }
 
   private call(local: string, input: Expr): Expr {
-    const builtin = this.functions.find(FN_NAMESPACE, local, 1);
+    const builtin = this.functions.find(FN_NAMESPACE, local, 1, this.context.dialect);
     if (!builtin) throw new Error(`The function table lacks fn:${local}.`);
     return { kind: "builtin-call", builtin, args: [input], context: this.context, location: input.location };
   }

@@ -80,7 +80,8 @@ function valueQuery({ step, castsUntyped }: ValueTemplate, item: Item): Query {
   const value = atomic === undefined ? undefined : textOf(atomic);
   if (value === undefined) return UNKNOWN;
   const mayCompareByType = castsUntyped && atomic instanceof UntypedAtomic && isNumberOrBoolean(value);
-  return mayCompareByType ? UNKNOWN : { kind: "value", step, value };
+  const query: Query = { kind: "value", step, value };
+  return mayCompareByType ? anyOf([query, { kind: "json-scalar", step }]) : query;
 }
 
 function isNumberOrBoolean(text: string): boolean {

@@ -17,9 +17,9 @@ export function atFlwor(parser: Parser): boolean {
 
 export function parseFlwor(parser: Parser): Expr {
   const location = parser.location();
-  const clauses: Clause[] = [];
-  while (!parser.takeKeyword("return")) clauses.push(...parseClauses(parser));
-  return { kind: "flwor", clauses, result: parseSingle(parser), location };
+  const clauses: Clause[][] = [];
+  while (!parser.takeKeyword("return")) clauses.push(parseClauses(parser));
+  return { kind: "flwor", clauses: clauses.flat(), result: parseSingle(parser), location };
 }
 
 function parseClauses(parser: Parser): Clause[] {

@@ -3,6 +3,7 @@ import { CoppiceError, type Location } from "../../model/errors.ts";
 import { describeCharacter, isXmlSpace, remarkOnInvisible } from "./characters.ts";
 
 const NCNAME = new RegExp(`[${NAME_START_CHARACTERS}][${NAME_CHARACTERS}]*`, "uy");
+const ASCII_NCNAME = /[A-Za-z_][\w.-]*/y;
 const COMMENT_DELIMITER = /\(:|:\)/g;
 const NO_BREAK_SPACE = 0xa0;
 const MAX_QUOTED_LENGTH = 40;
@@ -88,8 +89,7 @@ export class Scanner {
 
   /** Takes what a sticky pattern matches, or returns "". */
   takePatternHere(pattern: RegExp): string {
-    pattern.lastIndex = this.position;
-    const match = pattern.exec(this.text)?.[0] ?? "";
+    const match = this.matchAt(pattern, this.position);
     this.position += match.length;
     return match;
   }
@@ -106,8 +106,11 @@ export class Scanner {
   /** The name without a colon that starts at a position, or "". */
   wordAt(position: number): string {
     if (position !== this.wordPosition) {
-      NCNAME.lastIndex = this.wordPosition = position;
-      this.word = NCNAME.exec(this.text)?.[0] ?? "";
+      // Most names are ASCII, whose pattern is much quicker to compile and to run.
+      const ascii = this.matchAt(ASCII_NCNAME, position);
+      this.word =
+        this.text.charCodeAt(position + ascii.length) >= 0x80 ? this.matchAt(NCNAME, position) : ascii;
+      this.wordPosition = position;
     }
     return this.word;
   }
@@ -184,6 +187,11 @@ export class Scanner {
   expected(what: string): CoppiceError {
     const remark = remarkOnInvisible(this.wordAt(this.position));
     return this.syntaxError(`Expected ${what}, but found ${this.describeHere()}.${remark}`);
+  }
+
+  private matchAt(pattern: RegExp, position: number): string {
+    pattern.lastIndex = position;
+    return pattern.test(this.text) ? this.text.slice(position, pattern.lastIndex) : "";
   }
 
   private describeHere(): string {

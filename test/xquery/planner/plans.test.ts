@@ -46,6 +46,7 @@ test.each([
   ['count(/order[size = xs:untypedAtomic("7.0")])', "1", 1],
   ['let $name := "red" return count(collection($name))', "2", 0],
   ['count(collection(("red", "blue"))/s[@code])', "1", 0],
+  ["count(/s[code = <id>7</id>])", "0", 0],
   ["count(collection(()))", "0", 0],
   ['count(xdmp:directory("/s/")/s), count(xdmp:directory("/s/", "infinity")/s)', "2 3", 0],
   ["count(/absent[@id = error()])", "0", 0],
