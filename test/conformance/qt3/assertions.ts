@@ -25,7 +25,8 @@ const CHECKS: Record<string, Check> = {
   "assert-false": ({ items }) => items.length === 1 && items[0] === false,
   "assert-empty": ({ items }) => items.length === 0,
   "assert-count": ({ items }, { text }) => items.length === Number(text),
-  assert: ({ items }, { text }, environment) => isTrue(environment.evaluate(text, { result: items })),
+  assert: ({ items }, { text }, environment) =>
+    isTrue(environment.evaluate(text, { result: items }, items.length === 1 ? items[0] : undefined)),
   "assert-type": ({ items }, { text }, environment) =>
     isTrue(environment.evaluate(`$result instance of ${text}`, { result: items })),
   "assert-deep-eq": ({ items }, { text }, environment) => same(items, environment.evaluate(text)),
@@ -51,10 +52,11 @@ const CHECKS: Record<string, Check> = {
     return normalize(items.map(stringOf).join(" ")) === normalize(text);
   },
   "assert-xml"({ items }, assertion) {
-    const { file, "ignore-prefixes": ignorePrefixes } = assertion.attributes;
-    const expected = contentOf(assertion).replace(/^<\?xml\s.*?\?>\s*/, "");
-    const key = (xml: string) => canonicalKey(xml, ignorePrefixes === "true");
-    return key(serialize(items, { method: "xml" })) === key(file ? expected.trimEnd() : expected);
+    const key = (xml: string) => canonicalKey(xml, assertion.attributes["ignore-prefixes"] === "true");
+    const actual = key(serialize(items, { method: "xml" }));
+    const expected = contentOf(assertion).replace(/^<\?xml\s.*?\?>/, "");
+    // Canonical XML has no white space around the outermost markup.
+    return actual === key(expected) || actual === key(expected.replace(/^\s+(?=<)|(?<=>)\s+$/g, ""));
   },
   "serialization-matches"(result, assertion, environment) {
     const text = [serializeAsDeclared(result, environment)];

@@ -10,7 +10,7 @@ import { nameMatcher } from "../suite.ts";
 /** An element of the catalog as plain data, which can be sent to another process. */
 export interface Entry {
   readonly name: string;
-  /** `file` is an absolute URL. A prefixed `name` is written `Q{namespace}local`. */
+  /** `file` is an absolute URL. A prefixed `name` is written `{namespace}local`. */
   readonly attributes: Readonly<Record<string, string>>;
   readonly children: readonly Entry[];
   readonly text: string;
@@ -102,6 +102,6 @@ function attributesOf({ table, row }: XNode, url: string): Record<string, string
   if (attributes.file) attributes.file = new URL(attributes.file, url).href;
   const [prefix, local] = attributes.name?.split(":") ?? [];
   const namespace = local && inScopeNamespaces(table, row).get(prefix);
-  if (namespace) attributes.name = `Q{${namespace}}${local}`;
+  if (namespace) attributes.name = `{${namespace}}${local}`;
   return attributes;
 }

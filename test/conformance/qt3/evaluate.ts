@@ -32,8 +32,7 @@ export class Environment {
     this.options = {
       functions: builtins,
       dialect: "3.1",
-      uri: testCase.url,
-      baseUri: baseUri === "#UNDEFINED" ? undefined : baseUri,
+      ...(baseUri === "#UNDEFINED" ? {} : { uri: testCase.url, baseUri }),
       namespaces: new Map(this.attributesOf("namespace").map(({ prefix, uri }) => [prefix, uri])),
     };
     this.context = { documents: documentsOf(testCase), services: servicesOf(testCase), now: Date.now() };
@@ -53,10 +52,10 @@ export class Environment {
   }
 
   /** Evaluates XPath, in which an ampersand in a string stands for itself. */
-  evaluate(expression: string, values: Record<string, Sequence> = {}): Sequence {
+  evaluate(expression: string, values: Record<string, Sequence> = {}, contextItem?: Item): Sequence {
     const variables = new Map(Object.entries(values));
     const query = expression.replaceAll("&", "&amp;").replaceAll("\r", "&#13;");
-    return this.run(query, { variables: [...variables.keys()] }, { variables }).items;
+    return this.run(query, { variables: [...variables.keys()] }, { variables, contextItem }).items;
   }
 
   private run(query: string, options: Partial<CompileOptions>, input: RunInput): Evaluation {
@@ -91,7 +90,8 @@ export class Environment {
   private decimalFormatDeclarations(): string {
     const declarations = this.attributesOf("decimal-format").map(({ name, ...properties }) => {
       const settings = Object.entries(properties).map(([property, value]) => `${property}="${value}"`);
-      return `declare ${name ? `decimal-format ${name}` : "default decimal-format"} ${settings.join(" ")};`;
+      const format = name ? `decimal-format ${name.replace("{", "Q{")}` : "default decimal-format";
+      return `declare ${format} ${settings.join(" ")};`;
     });
     return declarations.join("");
   }

@@ -47,7 +47,7 @@ function fileAt(uri: string, testCase: TestCase): string | undefined {
 
 function collectionNamedBy(query: Query): string | undefined {
   if (query.kind === "collection") return query.name;
-  return query.kind === "and" ? query.queries.map(collectionNamedBy).find(Boolean) : undefined;
+  return "queries" in query ? query.queries.map(collectionNamedBy).find(Boolean) : undefined;
 }
 
 function cursorOver(documents: readonly XNode[]): DocumentCursor {
