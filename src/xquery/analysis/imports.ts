@@ -5,7 +5,7 @@ import { parseModules } from "../syntax/modules.ts";
 import type { AnalysisOptions } from "./program.ts";
 
 /**
- * Loads all that the main module imports, directly or not, and gives each module's direct imports.
+ * Loads all that the main module imports, directly or not, and gives the modules that each one sees.
  * Modules may import each other in a cycle; otherwise an import comes before its importer.
  */
 export function linkModules(main: Module, options: AnalysisOptions): Map<Module, readonly Module[]> {
@@ -32,7 +32,17 @@ export function linkModules(main: Module, options: AnalysisOptions): Map<Module,
   };
 
   link(main);
+  for (const module of linked.keys()) {
+    if (module.context.dialect !== "1.0-ml")
+      linked.set(module, inImportedNamespaces(module, libraries.values()));
+  }
   return linked;
+}
+
+/** A standard import names a namespace, and so sees its modules by whatever route they were loaded. */
+function inImportedNamespaces(importer: Module, libraries: Iterable<Module>): Module[] {
+  const namespaces = new Set<string | undefined>(importer.imports.map(({ namespace }) => namespace));
+  return [...libraries].filter((library) => library !== importer && namespaces.has(library.namespace));
 }
 
 function findSources(

@@ -52,6 +52,9 @@ export function parseImport(prolog: Prolog, location: Location): void {
   const isOwnPrefix =
     namespace === prolog.namespace && prolog.context.namespaces.get(prefix ?? "") === namespace;
   if (prefix !== undefined && !isOwnPrefix) prolog.bindPrefix(prefix, namespace, location);
+  if (kind === "schema" && prefix !== undefined && namespace === "") {
+    parser.report("XQST0057", `The prefix ${prefix} cannot be bound to an empty URI.`, location);
+  }
   if (kind === "schema") return parser.report("XQST0009", "import schema is not supported.", location);
   if (namespace === "")
     parser.report("XQST0088", "An imported module's namespace cannot be empty.", location);

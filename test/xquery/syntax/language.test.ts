@@ -8,6 +8,8 @@ const LIBRARIES = {
     declare variable $RATE := 2;
     declare private function scale($n) { $n * $RATE };
     declare function total($prices) { scale(sum($prices)) };`,
+  "tax.xqy": 'module namespace shop = "shop"; declare variable $shop:tax := 5;',
+  "till.xqy": 'module namespace till = "till"; import module "shop" at "tax.xqy";',
   "even.xqy": `module namespace even = "even"; import module namespace odd = "odd" at "odd.xqy";
     declare function even:test($n) { $n = 0 or odd:test($n - 1) };`,
   "odd.xqy": `xquery version "3.1"; module namespace odd = "odd"; import module namespace even = "even" at "even.xqy";
@@ -45,6 +47,7 @@ describe("the standard grammar", () => {
     ["try { 1 div 0 } catch err:FOAR0001 { local-name-from-QName($err:code) }", "FOAR0001"],
     ["declare variable $a := $b + 1; declare variable $b := 1; $a", "2"],
     ["(# local:hint anything #) { unordered { 1 } }", "1"],
+    ['import module namespace s = "shop" at "shop.xqy"; import module "till" at "till.xqy"; $s:tax', "5"],
     ['import module namespace even = "even" at "even.xqy"; even:test(10)', "true"],
   ])("%j", (query, result) => {
     expect(evaluate(`xquery version "3.1"; ${query}`)).toBe(result);
