@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { defineConfig, type Rolldown } from "tsdown";
+import { defineConfig, type Rolldown, type UserConfig } from "tsdown";
 
 /** Lets a build run while an earlier one is in use: each file appears whole, and entries last. */
 const replaceAtomically: Rolldown.Plugin = {
@@ -17,8 +17,7 @@ const replaceAtomically: Rolldown.Plugin = {
   },
 };
 
-export default defineConfig({
-  entry: { cli: "src/cli/main.ts", index: "src/index.ts", evaluator: "src/evaluator/main.ts" },
+const common: UserConfig = {
   platform: "node",
   target: "node20",
   fixedExtension: false,
@@ -28,4 +27,26 @@ export default defineConfig({
   report: false,
   logLevel: "warn",
   plugins: [replaceAtomically],
-});
+};
+
+/** What a process runs is CommonJS, for a quick start. Each has a build of its own, which makes for fewer chunks. */
+function program(name: string): UserConfig {
+  return {
+    ...common,
+    entry: { [`${name}-main`]: `src/${name}/main.ts` },
+    format: "cjs",
+    checks: { legacyCjs: false },
+    outputOptions: {
+      dynamicImportInCjs: false,
+      comments: false,
+      // With any group, the bundler's helpers get a chunk of their own, instead of dragging in a large one.
+      codeSplitting: { groups: [{ name: "launch", test: /pool.launch/ }] },
+    },
+  };
+}
+
+export default defineConfig([
+  { ...common, entry: { index: "src/index.ts", cli: "src/cli/boot.ts", evaluator: "src/evaluator/boot.ts" } },
+  program("cli"),
+  program("evaluator"),
+]);

@@ -1,15 +1,16 @@
 import type { EvaluatorRequest, InputOf, Kind, Outcome } from "../host/requests.ts";
 import { serveRequests } from "../pool/channel.ts";
 import { createContext, type RequestContext } from "./context.ts";
+import * as statement from "./statement.ts";
 
 type Handler<K extends Kind> = (
   input: InputOf<K>,
   context: RequestContext,
 ) => Outcome<K> | Promise<Outcome<K>>;
 
-/** Each is loaded on first use. */
+/** Statements, and all that they use, are in the cached bundle (see boot.ts). The rest is loaded on first use. */
 const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } = {
-  statement: () => import("./statement.ts"),
+  statement: () => Promise.resolve(statement),
   explain: () => import("./explain.ts"),
   insert: () => import("./insert.ts"),
   load: () => import("./load.ts"),
@@ -25,4 +26,4 @@ async function serve<K extends Kind>(request: EvaluatorRequest<K>): Promise<Outc
   return handle(request.input, await createContext(request));
 }
 
-await serveRequests<EvaluatorRequest>(serve);
+void serveRequests<EvaluatorRequest>(serve);

@@ -15,12 +15,6 @@ export function asCoppiceError(error: unknown): CoppiceError {
   if (!(error instanceof Error)) return new CoppiceError("COPPICE-INTERNAL", String(error));
   const details = { cause: error };
   if ("syscall" in error) return new CoppiceError("COPPICE-IO", error.message, details);
-  if (error instanceof RangeError && error.message.includes("call stack")) {
-    return new CoppiceError("XDMP-STACKOVERFLOW", "Calls are nested too deeply", details);
-  }
-  if (error instanceof RangeError && /allocation failed|Invalid (string|array) length/.test(error.message)) {
-    return new CoppiceError("XDMP-MEMORY", `A value is too large: ${error.message}`, details);
-  }
   return new CoppiceError("COPPICE-INTERNAL", error.stack ?? error.message, details);
 }
 

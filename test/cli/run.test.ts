@@ -44,7 +44,11 @@ test.for([
   { args: ["tasks", "wiat"], status: 2, says: "error:" },
   { args: ["run", "missing.xqy"], status: 1, says: "missing.xqy" },
   { args: ["run", "-e", "count(/kid)"], status: 1, says: "no data folder" },
-  { args: ["run", "-e", "1", "--database", "Other"], status: 1, says: "XDMP-NOSUCHDB" },
+  {
+    args: ["run", "-e", "xdmp:document-insert('/a', <a/>)", "--database", "Other"],
+    status: 1,
+    says: "XDMP-NOSUCHDB",
+  },
   { args: ["check"], status: 1, says: "no data folder" },
   { args: ["tasks", "wait"], status: 1, says: "no data folder" },
 ])("$args ends with status $status", async ({ args, status, says }) => {

@@ -24,7 +24,7 @@ test.for([
 ])("$name fails alone", async ({ code, options, error }) => {
   const db = await new Workspace().open();
   const bystander = db.xquery("xdmp:sleep(300), 1");
-  await expect(db.xquery(code, {}, options)).rejects.toMatchObject({ code: error });
+  await expect(db.xquery(code, {}, options)).rejects.toMatchObject({ markLogicCode: error });
   expect([await bystander, await db.xquery("2")]).toEqual([[1], [2]]);
 });
 
