@@ -36,6 +36,8 @@ function itemsEqual(a: Item, b: Item, collation: Collation): boolean {
 }
 
 function valuesEqual(a: Atomic, b: Atomic, collation: Collation): boolean {
+  // A mutable value can hold itself.
+  if (a === b) return true;
   if (a instanceof JsonArray && b instanceof JsonArray) return membersEqual(a.members, b.members, collation);
   if (!(a instanceof MutableMap && b instanceof MutableMap)) return sameValue(a, b, collation);
   return a.entries.size === b.entries.size && hasEntries(b.entries, [...a.entries], collation);

@@ -145,9 +145,7 @@ function writeMarker(given: Marker, setting: Setting): string {
   if (marker.component === "f") return writeFractionalSeconds(value.nanoseconds, marker);
   if (component.name && (asksForName || !component.number)) return writeName(component.name(setting), marker);
   if (component.number === undefined) return writeTimezone(value, marker, setting.place);
-  // A width takes the place of the two digits that minutes and seconds have by default.
-  const token = given.token === "" && given.minimumWidth !== undefined ? "1" : marker.token;
-  return writeNumber(component.number(value), { ...marker, token });
+  return writeNumber(component.number(value), marker);
 }
 
 function writeName(name: string, { token, minimumWidth = 0, maximumWidth }: Marker): string {

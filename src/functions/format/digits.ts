@@ -60,7 +60,7 @@ export function measure(shape: string, zero: number, symbols: readonly string[])
   return { zero, mandatory, size, separators };
 }
 
-export function fixedGrouping({ separators }: DigitPattern): Grouping {
+function fixedGrouping({ separators }: DigitPattern): Grouping {
   return (position) => separators.get(position) ?? "";
 }
 

@@ -8,6 +8,25 @@ const MILITARY_LETTERS = "YXWVUTSRQPONZABCDEFGHIKLM";
 /** Between them, these know the abbreviations of most timezones that have one. */
 const NAMING_LOCALES = ["en-US", "en-GB", "en-AU", "en-IN"];
 
+/** For when no IANA timezone is given: the best-known standard time at each offset, in hours. */
+const USUAL_NAMES = new Map([
+  [-10, "HST"],
+  [-9, "AKST"],
+  [-8, "PST"],
+  [-7, "MST"],
+  [-6, "CST"],
+  [-5, "EST"],
+  [-4, "AST"],
+  [0, "GMT"],
+  [1, "CET"],
+  [2, "EET"],
+  [3, "MSK"],
+  [5.5, "IST"],
+  [9, "JST"],
+  [10, "AEST"],
+  [12, "NZST"],
+]);
+
 /** Undefined unless `place` is an IANA timezone, such as Europe/Paris. */
 function zoneName(
   value: DateTime,
@@ -36,14 +55,17 @@ export function writeTimezone(value: DateTime, { component, token, modifier }: M
   if (timezone === undefined) return token === "Z" ? "J" : "";
   if (token === "Z" && timezone % 60 === 0 && Math.abs(timezone) <= 12 * 60)
     return MILITARY_LETTERS[timezone / 60 + 12];
-  if (token === "N") {
-    const names = NAMING_LOCALES.map((locale) => zoneName(value, place, locale, "short"));
-    const name = names.find((candidate) => /^[A-Z]+$/.test(candidate ?? ""));
-    if (name !== undefined || timezone === 0) return name ?? "GMT";
-  }
+  const name = token === "N" ? abbreviation(value, timezone, place) : undefined;
+  if (name !== undefined) return name;
   if (modifier === "t" && timezone === 0) return "Z";
   const offset = writeOffset(Math.abs(timezone), DECIMAL_DIGIT.test(token) ? token : "01:01");
   return `${component === "z" ? "GMT" : ""}${timezone < 0 ? "-" : "+"}${offset}`;
+}
+
+function abbreviation(value: DateTime, timezone: number, place: string): string | undefined {
+  const names = NAMING_LOCALES.map((locale) => zoneName(value, place, locale, "short"));
+  if (names[0] === undefined) return USUAL_NAMES.get(timezone / 60);
+  return names.find((name) => /^[A-Z]+$/.test(name ?? ""));
 }
 
 function writeOffset(offset: number, token: string): string {
