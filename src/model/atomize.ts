@@ -29,7 +29,7 @@ export function atomize(items: Sequence): readonly Atomic[] {
   return values;
 }
 
-export function atomizeInto(item: Item, values: Atomic[]): void {
+function atomizeInto(item: Item, values: Atomic[]): void {
   if (isNode(item)) {
     const value = typedValue(item.table, item.row);
     if (value !== undefined) values.push(value);

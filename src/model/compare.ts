@@ -92,7 +92,7 @@ export function sameValue(a: Atomic, b: Atomic, collation: Collation): boolean {
 }
 
 /** Negative if `a` is less; NaN if either is NaN. Untyped values compare as strings. */
-export function compareAtomics(a: Atomic, b: Atomic, collation: Collation): number {
+function compareAtomics(a: Atomic, b: Atomic, collation: Collation): number {
   return tryCompareAtomics(a, b, collation) ?? incomparable(a, b);
 }
 

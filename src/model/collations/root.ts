@@ -14,7 +14,7 @@ const WEIGHTS = Uint8Array.from(
 );
 
 /** Two plain strings are equal in the root collation only if they are identical. */
-export function isPlainText(text: string): boolean {
+function isPlainText(text: string): boolean {
   return !/[^\t-\r -~]/.test(text);
 }
 

@@ -46,7 +46,7 @@ function convertEach<From extends Item>(
 }
 
 /** Undefined if the value does not fit. */
-export function convertAtomic(value: Atomic, type: AtomicType, lenient = false): Atomic | undefined {
+function convertAtomic(value: Atomic, type: AtomicType, lenient = false): Atomic | undefined {
   if (derivesFrom(typeOf(value), type)) return value;
   if (typeof value === "object" && value.family === "untypedAtomic") {
     if (type !== "xs:QName" && type !== "xs:NOTATION") return castText(value.value, type);
