@@ -1,18 +1,17 @@
-import { FunctionItem } from "../model/function-item.ts";
 import { analyze } from "./analysis/analyze.ts";
 import type { Statement as AnalyzedStatement } from "./analysis/program.ts";
 import type { Builtin } from "./builtin.ts";
 import { type Executable, generate } from "./codegen/statement.ts";
 import { COMPILER_BUILTINS } from "./compiler-builtins.ts";
 import { FunctionTable } from "./function-table.ts";
-import { hasEffect, UPDATES } from "./inference/effects.ts";
+import { effectsOfStatement, UPDATES } from "./inference/effects.ts";
 import { optimize } from "./optimizer/optimize.ts";
 import { deepCopy } from "./optimizer/tree-edits.ts";
 import { explainStatement } from "./planner/explain.ts";
 import { planStatement } from "./planner/plan.ts";
 import type { CompileOptions, ModuleLoader, ModuleSource, Program, Statement } from "./program.ts";
 import { locatedError } from "./runtime/errors.ts";
-import { clarkName, type Linker } from "./runtime/run.ts";
+import type { Linker } from "./runtime/run.ts";
 import { rewriteModule } from "./syntax/traverse.ts";
 
 const tables = new WeakMap<readonly Builtin[], FunctionTable>();
@@ -39,11 +38,7 @@ export function compile(source: string, options: CompileOptions): Program {
 function prepare(statement: AnalyzedStatement, functions: FunctionTable, options: CompileOptions): Statement {
   const { main, modules } = statement;
   const optimizes = options.optimize ?? true;
-  const roots = [
-    main.body,
-    ...modules.flatMap(({ variables }) => variables.flatMap(({ value }) => value ?? [])),
-  ];
-  const isUpdate = roots.some((root) => hasEffect(root, UPDATES));
+  const isUpdate = (effectsOfStatement(statement) & UPDATES) !== 0;
   planStatement(statement, { functions, useIndexes: optimizes });
 
   const rewrites = new Set<string>();
@@ -59,7 +54,7 @@ function prepare(statement: AnalyzedStatement, functions: FunctionTable, options
   return {
     isUpdate,
     staticContext: main.context,
-    options: new Map(main.context.options.map(({ name, value }) => [clarkName(name), value])),
+    options: new Map(main.context.options.map(({ name, value }) => [name.clarkName, value])),
     get plan() {
       executable();
       return { scans: explainStatement(statement), rewrites: [...rewrites] };
@@ -74,22 +69,8 @@ function linkerOf(statement: AnalyzedStatement, options: CompileOptions): Linker
       const module = statement.modules.find(({ context }) => context.moduleUri === moduleUri);
       return statement.findFunction(module ?? statement.main, name, arity);
     },
-    load(caller, name, arity, path) {
-      const source = `import module namespace library = ${stringLiteral(name.namespace)} at ${stringLiteral(path)};
-        fn:function-lookup($name, ${arity})`;
-      const [lookup] = compile(source, { ...options, uri: caller.moduleUri, variables: ["name"] }).statements;
-      let found: FunctionItem | undefined;
-      const { documents, services, now } = caller;
-      lookup.run({ documents, services, now }, { variables: new Map([["name", [name]]]) }, (item) => {
-        if (item instanceof FunctionItem) found = item;
-      });
-      return found;
-    },
+    compile: ({ moduleUri }, source, variables) => compile(source, { ...options, uri: moduleUri, variables }),
   };
-}
-
-function stringLiteral(text: string): string {
-  return `"${text.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}"`;
 }
 
 function withinLimits<Result>(work: () => Result): Result {

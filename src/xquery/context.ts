@@ -2,6 +2,7 @@ import type { Documents } from "../database/documents.ts";
 import type { QName } from "../model/atomic/qname.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import type { Sequence } from "../model/item.ts";
+import type { Program } from "./program.ts";
 import type { Dialect, StaticContext } from "./syntax/static-context.ts";
 
 export type { Dialect, StaticContext };
@@ -41,4 +42,6 @@ export interface DynamicContext {
 export interface CallContext extends DynamicContext, StaticContext {
   /** A function in scope at the call; or, given a path, a function of the library module there. */
   findFunction(name: QName, arity: number, modulePath?: string): FunctionItem | undefined;
+  /** Compiles another main module with the caller's functions, and with imports resolved as for the caller. */
+  compile(source: string, variables?: readonly string[]): Program;
 }

@@ -116,7 +116,7 @@ function unboxed({ code }: Scope, held: Held, type: SequenceType): string {
   if (!isPassedBare(type.item)) return pack(code, held, type);
   if (mayBeMany(type)) return code.call(allBare, asArray(code, held));
   const item = code.reuse(pack(code, held, type));
-  return `typeof ${item} === "object" ? ${item}.value : ${item}`;
+  return `typeof ${item} === "object" ? (${item}).value : ${item}`;
 }
 
 function boxed({ code }: Scope, result: string, type: SequenceType): Held {

@@ -100,7 +100,7 @@ function writeContent(scope: Scope, parts: readonly Expr[], content: Content, co
     const sink: Sink = {
       simple: true,
       item,
-      content: copiesPlainly || part.kind === "element" ? content : undefined,
+      content: copiesPlainly || (part.kind === "element" && part.isNested) ? content : undefined,
     };
     inner.stream(part).each(sink);
     if (scope.types.of(part).item.kind !== "node") code.line(`${content.writer}.afterAtomic = false;`);

@@ -37,7 +37,8 @@ export function hoisted(
   compile: () => Stream,
 ): Stream | undefined {
   const { code, unit } = scope;
-  if (!unit.options.optimize || code.loopDepth === 0 || !isWorthKeeping(expr, type)) return undefined;
+  if (!unit.options.optimize || code.loopDepth === 0 || !isWorthKeeping(expr, type, unit.effects))
+    return undefined;
   const place = placeOf(scope, expr);
   if (place.loopDepth >= code.loopDepth) return undefined;
   const kept = computed(code, type, () => {

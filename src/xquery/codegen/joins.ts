@@ -21,7 +21,10 @@ export function hashJoin(
 ): Stream | undefined {
   const { code, unit } = scope;
   const sides = unit.options.optimize ? joinSides(predicate) : undefined;
-  if (!sides || !(base.kind === "variable" ? !base.variable.assigned : isWorthKeeping(base, type)))
+  if (
+    !sides ||
+    !(base.kind === "variable" ? !base.variable.assigned : isWorthKeeping(base, type, unit.effects))
+  )
     return undefined;
   const [ofBase, ofKey] = [placeOf(scope, base), placeOf(scope, sides.key, true)];
   const place = ofBase.index > ofKey.index ? ofBase : ofKey;

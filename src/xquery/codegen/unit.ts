@@ -1,5 +1,6 @@
 import type { Location } from "../../model/errors.ts";
 import type { Statement } from "../analysis/program.ts";
+import { type Effects, effectsOfStatement } from "../inference/effects.ts";
 import { Types } from "../inference/types.ts";
 import type { VariableDeclaration } from "../syntax/declarations.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
@@ -31,6 +32,7 @@ export class Unit {
   readonly options: UnitOptions;
   readonly code = new Code();
   readonly types: Types;
+  readonly effects: Effects;
   readonly locations: Location[] = [];
   /** Where each local variable in scope has its value. */
   readonly bindings = new Map<Variable, Binding>();
@@ -47,6 +49,7 @@ export class Unit {
     this.types = new Types(options.statement.modules);
     const declarations = options.statement.modules.flatMap((module) => module.variables);
     this.globals = new Map(declarations.map((declaration) => [declaration.variable, declaration]));
+    this.effects = effectsOfStatement(options.statement);
     this.compile = compile;
     this.code.line("return function (run, emit) { var at = -1;");
     this.start = this.code.place();

@@ -110,5 +110,5 @@ export function asString(scope: Scope, value: Value): string {
 /** An xs:integer as a number or bigint, even if it is of a subtype. */
 export function asInteger(code: Code, value: Value): string {
   const item = asItem(code, value);
-  return /^\d+$/.test(item) ? item : `(typeof ${item} === "object" ? ${item}.value : ${item})`;
+  return /^\d+$/.test(item) ? item : `(typeof ${item} === "object" ? (${item}).value : ${item})`;
 }

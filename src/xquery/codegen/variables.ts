@@ -3,7 +3,7 @@ import { hasEffect, WRITES } from "../inference/effects.ts";
 import { one, optional } from "../inference/static-type.ts";
 import type { Expectation } from "../runtime/checks.ts";
 import { fail } from "../runtime/errors.ts";
-import { clarkName, Global } from "../runtime/run.ts";
+import { Global } from "../runtime/run.ts";
 import type { VariableDeclaration } from "../syntax/declarations.ts";
 import type { ExprOf, Variable } from "../syntax/tree.ts";
 import { checked, converted } from "./conversion.ts";
@@ -24,7 +24,7 @@ export function bind(scope: Scope, variable: Variable, value: Held): void {
 }
 
 export function bindChecked(scope: Scope, variable: Variable, value: Stream): void {
-  bind(scope, variable, checked(scope.at(variable.location), value, expectationOf(scope, variable)));
+  bind(scope, variable, fittedTo(scope.at(variable.location), variable, value));
 }
 
 export function variableStream(scope: Scope, variable: Variable): Stream {
@@ -39,7 +39,7 @@ export function variableStream(scope: Scope, variable: Variable): Stream {
 
 export function assign(scope: Scope, { variable, value }: ExprOf<"assign">): Held {
   const { code, unit } = scope;
-  const held = checked(scope, scope.stream(value), expectationOf(scope, variable));
+  const held = fittedTo(scope, variable, scope.stream(value));
   const packed = pack(code, held, scope.types.ofVariable(variable));
   const cell = unit.bindings.get(variable)?.cell;
   code.line(cell === undefined ? `${globalName(unit, variable)}.set(${packed});` : `${cell} = ${packed};`);
@@ -58,6 +58,11 @@ export function initialFocus(unit: Unit): Focus {
   const isDeclared = unit.options.statement.modules.some((module) => module.contextItem !== undefined);
   const item = isDeclared ? `${contextItemName(unit)}.get()` : "run.input.contextItem";
   return { item: itemValue(item, ANY_ITEM), position: "1", size: "1", mayBeAbsent: true, place: unit.start };
+}
+
+/** XQuery only checks a value against the declared type of its variable. 1.0-ml converts it, like an argument. */
+function fittedTo(scope: Scope, variable: Variable, value: Stream): Held {
+  return (scope.isMarkLogic ? converted : checked)(scope, value, expectationOf(scope, variable));
 }
 
 function expectationOf(scope: Scope, { type = ANY_SEQUENCE, name }: Variable): Expectation {
@@ -90,15 +95,16 @@ function writeGlobalValue(
   { external, value }: Pick<VariableDeclaration, "external" | "value">,
 ): void {
   const { code } = scope;
-  const expectation = expectationOf(scope, variable);
   const give = (held: Held): void =>
     code.line(`return ${pack(code, held, scope.types.ofVariable(variable))};`);
   if (external) {
-    const supplied = code.define(`run.input.variables?.get(${code.constant(clarkName(variable.name))})`);
+    const supplied = code.define(`run.input.variables?.get(${code.constant(variable.name.clarkName)})`);
     const stream = streamOf(code, heldArray(supplied, ANY_ITEM));
-    code.when(`${supplied} !== undefined`, () => give(converted(scope, stream, expectation)));
+    code.when(`${supplied} !== undefined`, () =>
+      give(converted(scope, stream, expectationOf(scope, variable))),
+    );
   }
-  if (value) return give(checked(scope, scope.stream(value), expectation));
+  if (value) return give(fittedTo(scope, variable, scope.stream(value)));
   const problem = ["XPDY0002", `No value was given for $${String(variable.name)}`, "XDMP-EXTVAR"];
   code.line(`${scope.attempt(fail, ...problem.map((text) => code.constant(text)))};`);
 }

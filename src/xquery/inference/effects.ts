@@ -1,3 +1,4 @@
+import type { Statement } from "../analysis/program.ts";
 import type { Effect } from "../builtin.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
@@ -13,6 +14,8 @@ export const READS_MUTABLE = 4;
 export const NON_DETERMINISTIC = 8;
 /** Each evaluation makes nodes with a new identity. */
 export const CONSTRUCTS = 16;
+/** It reads a mutable value if it is given one, as a constructor or an arithmetic operator does with a map:map. */
+export const MAY_READ_MUTABLE = 32;
 
 /** Such an expression is never dropped or cut short. */
 export const WRITES = UPDATES | SIDE_EFFECT;
@@ -53,6 +56,12 @@ export function effectsOf(expr: Expr): Effects {
 
 export function hasEffect(expr: Expr, effects: Effects): boolean {
   return (effectsOf(expr) & effects) !== 0;
+}
+
+/** The effects of the body, of the global variables, and of the functions that they use. */
+export function effectsOfStatement({ main, modules }: Statement): Effects {
+  const globals = modules.flatMap(({ variables }) => variables.flatMap(({ value }) => value ?? []));
+  return [main.body, ...globals].reduce((effects, root) => effects | effectsOf(root), 0);
 }
 
 function functionEffects(declaration: FunctionDeclaration): Effects {
@@ -104,15 +113,19 @@ function ownEffects(expr: Expr): Effects {
       return builtinEffects(expr.builtin, expr.args.length);
     case "function-reference":
       return expr.target.kind === "builtin" ? builtinEffects(expr.target.builtin, expr.arity) : 0;
+    case "arithmetic":
+    case "unary":
+      return children(expr).some(({ kind }) => kind === "literal") ? 0 : MAY_READ_MUTABLE;
     case "document":
     case "element":
+    case "object-node":
+    case "value-node":
+      return CONSTRUCTS | MAY_READ_MUTABLE;
     case "attribute":
     case "text":
     case "comment":
     case "processing-instruction":
     case "namespace":
-    case "object-node":
-    case "value-node":
       return CONSTRUCTS;
     default:
       return 0;

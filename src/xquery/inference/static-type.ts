@@ -111,8 +111,7 @@ export function orEmpty(type: SequenceType): SequenceType {
 
 /** The type of a value that has the type `known` and was then found to match `required`. */
 export function narrowed(known: SequenceType, required: SequenceType): SequenceType {
-  const item =
-    known.item.kind !== "none" && isItemSubtype(known.item, required.item) ? known.item : required.item;
+  const item = isItemSubtype(known.item, required.item) ? known.item : required.item;
   return sized(item, mayBeEmpty(known) && mayBeEmpty(required), mayBeMany(known) && mayBeMany(required));
 }
 

@@ -8,6 +8,7 @@ import {
   type ItemType,
   type SequenceType,
 } from "../../model/sequence-type.ts";
+import { isItemSubtype } from "../../model/types/subtype.ts";
 import type { FunctionDeclaration, Module } from "../syntax/declarations.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable, WindowCondition } from "../syntax/tree.ts";
@@ -119,10 +120,8 @@ export class Types {
 
   private bind(variable: Variable, type: SequenceType): void {
     const declared = variable.type ?? ANY_SEQUENCE;
-    this.variables.set(
-      variable,
-      variable.assigned ? declared : variable.type ? narrowed(type, declared) : type,
-    );
+    const isUnconverted = !variable.assigned && isItemSubtype(type.item, declared.item);
+    this.variables.set(variable, isUnconverted ? narrowed(type, declared) : declared);
   }
 
   private infer(expr: Expr, focus: ItemType): SequenceType {

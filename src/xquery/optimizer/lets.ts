@@ -1,6 +1,6 @@
 // Rewrites of `let` clauses.
 import { hasOwnFocus, usesVariable } from "../inference/dependencies.ts";
-import { hasEffect, PINNED, WRITES } from "../inference/effects.ts";
+import { hasEffect, MAY_READ_MUTABLE, PINNED, SIDE_EFFECT, WRITES } from "../inference/effects.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import { expressionsOfClause, substitute, withClauses } from "./tree-edits.ts";
@@ -36,7 +36,8 @@ export function dropUnusedLet(expr: Expr): Expr | undefined {
 export function inlineLet(expr: Expr): Expr | undefined {
   for (const [{ variable, value }, index, flwor] of plainLets(expr)) {
     const rest = after(flwor, index);
-    if (hasEffect(value, PINNED) || !isEvaluatedOnce(rest, variable)) continue;
+    const crossesEffect = hasEffect(value, MAY_READ_MUTABLE) && hasEffect(rest, SIDE_EFFECT);
+    if (crossesEffect || hasEffect(value, PINNED) || !isEvaluatedOnce(rest, variable)) continue;
     const { clauses, result } = substitute(rest, variable, value) as ExprOf<"flwor">;
     return withClauses({ ...flwor, result }, [...flwor.clauses.slice(0, index), ...clauses]);
   }

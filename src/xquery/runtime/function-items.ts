@@ -12,6 +12,7 @@ import type { CallContext, StaticContext } from "../context.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import { castResultType } from "../inference/operator-types.ts";
 import type { FunctionTarget } from "../syntax/tree.ts";
+import { stringLiteral } from "../syntax/string-literal.ts";
 import { boxResult, unboxArgument } from "./boxing.ts";
 import { fail, failWithoutFocus } from "./errors.ts";
 import type { Run } from "./run.ts";
@@ -41,14 +42,29 @@ export function callContext(run: Run, caller: StaticContext, focus?: CapturedFoc
     ...caller,
     ...run.context,
     focus,
+    compile: (source, variables) => run.linker.compile(caller, source, variables),
     findFunction(name, arity, modulePath) {
-      if (modulePath !== undefined) return run.linker.load(context, name, arity, modulePath);
+      if (modulePath !== undefined) return loadFunction(run, context, name, arity, modulePath);
       const target = run.linker.find(caller, name, arity);
       if (target?.kind === "declared") return run.declared.get(target.declaration);
       return target && predefinedItem(context, target, name, arity);
     },
   };
   return context;
+}
+
+function loadFunction(
+  run: Run,
+  caller: CallContext,
+  name: QName,
+  arity: number,
+  path: string,
+): FunctionItem | undefined {
+  const library = `import module namespace library = ${stringLiteral(name.namespace)} at ${stringLiteral(path)};`;
+  const [lookup] = caller.compile(`${library} fn:function-lookup($name, ${arity})`, ["name"]).statements;
+  const found: Item[] = [];
+  lookup.run(run.context, { variables: new Map([["name", [name]]]) }, (item) => found.push(item));
+  return found.find((item) => item instanceof FunctionItem);
 }
 
 export function requireFocus({ focus }: FocusedContext): CapturedFocus & { readonly item: Item } {

@@ -1,5 +1,5 @@
 // The rules for the names and values of constructed nodes.
-import { isNCName, splitQName, trimWhitespace } from "../../model/atomic/lexical.ts";
+import { collapseWhitespace, isNCName, splitQName, trimWhitespace } from "../../model/atomic/lexical.ts";
 import { QName } from "../../model/atomic/qname.ts";
 import { textOf } from "../../model/atomic/strings.ts";
 import type { Atomic } from "../../model/item.ts";
@@ -31,7 +31,7 @@ export function attributePrefix({ prefix, namespace }: QName): string {
 
 function parseName(text: string, namespaces: Namespaces, isAttribute: boolean): QName {
   const expanded = /^Q\{([^{}]*)\}(.*)$/s.exec(text);
-  if (expanded && isNCName(expanded[2])) return new QName(trimWhitespace(expanded[1]), expanded[2]);
+  if (expanded && isNCName(expanded[2])) return new QName(collapseWhitespace(expanded[1]), expanded[2]);
   const [prefix, local] = splitQName(text) ?? fail("XQDY0074", `${quote(text)} is not a valid name`);
   if (prefix === "") return new QName(isAttribute ? "" : (namespaces.get("") ?? ""), local);
   const namespace =

@@ -105,11 +105,20 @@ export class NodeWriter extends TreeBuilder {
       this.truncate(last);
     }
     this.parent = parent;
+    this.releasePrefix(prefix, uri);
     const bound = this.ownBindings().get(prefix);
     if (bound === undefined && prefix !== "xml") this.namespace(prefix, uri);
     else if ((bound ?? uri) !== uri)
       fail("XQDY0102", `An element binds the prefix ${quote(prefix)} to two namespaces`);
     for (const attribute of attributes) this.addAttribute(...attribute);
+  }
+
+  /** Gives the open element another prefix, if only its name stands in the way of the binding. */
+  private releasePrefix(prefix: string, uri: string): void {
+    const { table, parent } = this;
+    const namespace = namespaceOf(table.name(parent));
+    if (prefixText(table.prefix(parent)) !== prefix || namespace === uri || namespace === "") return;
+    this.setPrefix(parent, this.freePrefix(`${prefix || "ns"}_1`, namespace));
   }
 
   private addElement(source: NodeTable, element: number, mode: CopyMode): void {

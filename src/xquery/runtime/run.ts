@@ -2,20 +2,15 @@ import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { FunctionItem } from "../../model/function-item.ts";
 import type { DynamicContext, StaticContext } from "../context.ts";
-import type { RunInput } from "../program.ts";
+import type { Program, RunInput } from "../program.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import type { FunctionTarget } from "../syntax/tree.ts";
 import { fail, prologErrors } from "./errors.ts";
 
-/** Finds functions whose names are known only when the query runs. */
+/** Finds code that is named only when the query runs. */
 export interface Linker {
   find(caller: StaticContext, name: QName, arity: number): FunctionTarget | undefined;
-  load(
-    caller: StaticContext & DynamicContext,
-    name: QName,
-    arity: number,
-    path: string,
-  ): FunctionItem | undefined;
+  compile(caller: StaticContext, source: string, variables?: readonly string[]): Program;
 }
 
 /** What generated code is given for one run of a statement. */
@@ -25,10 +20,6 @@ export interface Run {
   readonly linker: Linker;
   /** Filled in by a statement that looks functions up by name. */
   readonly declared: Map<FunctionDeclaration, FunctionItem>;
-}
-
-export function clarkName({ namespace, local }: QName): string {
-  return namespace === "" ? local : `{${namespace}}${local}`;
 }
 
 /** A global variable or the initial context item, computed on first use. */

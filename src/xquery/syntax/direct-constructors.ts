@@ -1,7 +1,7 @@
 import { collapseWhitespace, trimWhitespace } from "../../model/atomic/lexical.ts";
 import type { Location } from "../../model/errors.ts";
 import { XML_NAMESPACE, XMLNS_NAMESPACE } from "../../model/namespaces.ts";
-import { parseEnclosed } from "./expressions.ts";
+import { parseEnclosed, parseEnclosedContent } from "./expressions.ts";
 import { literal, parseReference } from "./literals.ts";
 import {
   defaultElementNamespace,
@@ -204,12 +204,16 @@ function parseContent(parser: Parser, tag: LexicalName): Expr[] {
     const text = parseText(parser);
     if (text !== "") content.push({ kind: "text", content: literal(text, location), location });
     if (parser.takeHere("</")) break;
-    if (parser.atHere("{")) content.push(parseEnclosed(parser));
-    else if (parser.atHere("<")) content.push(parseDirectConstructor(parser));
+    if (parser.atHere("{")) content.push(parseEnclosedContent(parser));
+    else if (parser.atHere("<")) content.push(asNested(parseDirectConstructor(parser)));
     else throw parser.syntaxError(`The element <${lexicalText(tag)}> is never closed.`, tag.location);
   }
   parseEndTag(parser, tag);
   return content;
+}
+
+function asNested(child: Expr): Expr {
+  return child.kind === "element" ? { ...child, isNested: true } : child;
 }
 
 /** The text up to the next tag or expression, or "" if it is boundary space that is to be dropped. */

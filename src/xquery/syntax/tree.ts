@@ -289,6 +289,8 @@ type ConstructorForm =
       readonly name: NodeName<QName>;
       /** What the xmlns attributes of this and of enclosing direct constructors declare. "" undeclares. */
       readonly namespaces: Namespaces;
+      /** Written directly inside another direct constructor, so that copy-namespaces does not apply to it. */
+      readonly isNested?: boolean;
       /** Attributes first, and literal text as text constructors. Atomic values join only within one part. */
       readonly content: readonly Expr[];
       readonly context: StaticContext;

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { run } from "./run.ts";
+
+const DATA =
+  'let $r := <r><p id="a"/><p id="b"/><o by="b" n="1"/><o by="a" n="2"/><o by="b" n="3.0"/></r> return ';
+
+const cases: [rewrite: string, query: string, text: string, applies: boolean][] = [
+  ["dropUnusedLet", "let $x := 1 to 5 return 2", "2", true],
+  ["dropUnusedLet", "let $x as xs:string := 1 return 2", "error XPTY0004", false],
+  ["inlineLet", "let $x := 1 to 5 return count($x)", "5", true],
+  ["inlineLet", "let $x := <a/> return count((1, 2) ! $x | ())", "1", false],
+  ["inlineLet", "let $x := 1 div 0 return try { $x } catch * { 0 }", "error FOAR0001", false],
+  ["headToPosition", "head(3 to 5)", "3", true],
+  ["subsequenceToRange", "subsequence(11 to 20, 3, 2)", "13 14", true],
+  ["subsequenceToRange", "subsequence(11 to 20, 1.5, 2)", "12 13", false],
+  ["positionTestToRange", "(11 to 20)[position() < 3]", "11 12", true],
+  ["positionTestToRange", "(11 to 20)[position() = 2 to 3]", "12 13", true],
+  ["positionTestToRange", "(3, 2, 1)[position() <= .]", "3 2", false],
+  ["countToExists", "count((1 to 9)[. > 8]) > 0", "true", true],
+  ["countToExists", "count((1 to 9)[. > 8]) > 1", "false", false],
+  [
+    "limitOrderBy",
+    "(for $i in 1 to 50 order by $i mod 7 descending return $i)[position() <= 3]",
+    "6 13 20",
+    true,
+  ],
+  ["limitOrderBy", "(for $i in 1 to 50 order by $i return $i[. > 9])[1]", "10", false],
+  ["hoistInvariant", "for $i in 1 to 2 return $i + sum(1 to 3)", "7 8", true],
+  ["hoistInvariant", "for $i in 1 to 2 return sum(1 to $i)", "1 3", false],
+  ["hashJoin", `${DATA} for $p in $r/p return count($r/o[@by = $p/@id])`, "1 2", true],
+  [
+    "hashJoin",
+    `${DATA} for $p in $r/p, $o in $r/o where $p/@id = $o/@by and $o/@n > 1 return data($o/@n)`,
+    "2 3.0",
+    true,
+  ],
+  ["hashJoin", `${DATA} for $n in (3, 1) return $r/o[@n = $n]/data(@n)`, "3.0 1", true],
+  ["hashJoin", `${DATA} for $i in 1 to 1 return $r/o[@by = ("a", "b", "a")[$i]]/data(@n)`, "2", true],
+  ["hashJoin", `${DATA} for $p in $r/p return count($r/o[@by != $p/@id])`, "2 1", false],
+];
+
+for (const [rewrite, query, text, applies] of cases) {
+  test(`${rewrite}: ${query}`, () => {
+    const outcome = run(query, { dialect: "3.1" });
+    expect(outcome.text).toBe(text);
+    expect(outcome.rewrites.includes(rewrite)).toBe(applies);
+    expect(run(query, { dialect: "3.1", optimize: false })).toMatchObject({ text, rewrites: [] });
+  });
+}
