@@ -1,5 +1,7 @@
+import { jsonText } from "../../model/nodes/json-text.ts";
 import {
   ATTRIBUTE,
+  BINARY,
   COMMENT,
   DOCUMENT,
   ELEMENT,
@@ -65,7 +67,7 @@ export class XmlWriter {
     else if (kind === PROCESSING_INSTRUCTION) this.instruction(localOf(table.name(row)), table.value(row));
     else if (kind === ATTRIBUTE) this.attribute(row);
     else if (kind === NAMESPACE) this.declaration(localOf(table.name(row)), table.value(row));
-    else this.markup(stringValue(table, row));
+    else this.markup(kind === BINARY ? stringValue(table, row) : jsonText(table, row));
     return table.end(row);
   }
 

@@ -6,7 +6,7 @@ import type { LoadFailure } from "./report.ts";
 
 /** Asking for a file's size costs as much as loading this many bytes, so smaller files are only sampled. */
 const BYTES_PER_SAMPLE = 64 * 1024;
-const MAX_FILES_PER_SAMPLE = 100;
+const MAX_FILES_PER_SAMPLE = 1000;
 const TYPICAL_COMPRESSION = 8;
 
 export interface UnpackOptions {
