@@ -3,6 +3,7 @@ import type { Location } from "../../model/errors.ts";
 import type { Statement } from "../analysis/program.ts";
 import { children, rewriteModule } from "../syntax/traverse.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
+import { chainOf } from "./chains.ts";
 import { conjunctsOf, type QueryTemplate } from "./query-template.ts";
 
 type Search = ExprOf<"database-scan" | "database-count" | "database-exists">;
@@ -17,32 +18,45 @@ const PURPOSES: Readonly<Record<Search["kind"], string>> = {
 export function explainStatement(statement: Statement): string[] {
   const paragraphs: string[] = [];
   for (const module of statement.modules) {
-    const searches: Search[] = [];
-    rewriteModule(module, (expr) => collectSearches(expr, searches));
+    const exprs: Expr[] = [];
+    rewriteModule(module, (expr) => collect(expr, exprs));
+    const searches = exprs.filter(isSearch);
+    const limited = new Set(exprs.filter(takesRange).map((expr) => chainOf(expr).start));
     searches.sort((a, b) => a.location.line - b.location.line || a.location.column - b.location.column);
     const where = module === statement.main ? "Line" : `${module.context.moduleUri}, line`;
     paragraphs.push(
-      ...searches.map((search) => `${where} ${search.location.line}: ${explainSearch(search)}`),
+      ...searches.map(
+        (search) => `${where} ${search.location.line}: ${explainSearch(search, limited.has(search))}`,
+      ),
     );
   }
   return paragraphs;
 }
 
-function collectSearches(expr: Expr, found: Search[]): Expr {
-  if (expr.kind === "database-scan" || expr.kind === "database-count" || expr.kind === "database-exists")
-    found.push(expr);
-  for (const child of children(expr)) collectSearches(child, found);
+function collect(expr: Expr, found: Expr[]): Expr {
+  found.push(expr);
+  for (const child of children(expr)) collect(child, found);
   return expr;
 }
 
-function explainSearch(search: Search): string {
+function isSearch(expr: Expr): expr is Search {
+  return Object.hasOwn(PURPOSES, expr.kind);
+}
+
+function takesRange(expr: Expr): boolean {
+  return expr.kind === "filter" && expr.predicate.kind === "position-range";
+}
+
+function explainSearch(search: Search, isLimited: boolean): string {
   const answered = conjunctsOf(search.query).filter(narrows);
   const lines = new Set(answered.map((part) => `${indexesOf(part)}: ${describe(part, search.operands)}`));
   const undecided = leavesOf(search.query).flatMap((leaf) =>
     leaf.kind === "unknown" ? [describeLocation(leaf.location)] : [],
   );
   if (undecided.length > 0) lines.add(`filtered: the parts at ${[...new Set(undecided)].join("; ")}`);
-  lines.add(`reads: ${describeReading(search, answered.length > 0)}`);
+  lines.add(
+    `reads: ${describeReading(search, answered.length > 0)}${isLimited ? ", up to the end of the range" : ""}`,
+  );
   return [PURPOSES[search.kind], ...lines].join("\n  ");
 }
 

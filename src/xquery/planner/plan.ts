@@ -6,7 +6,7 @@ import { hasEffect, WRITES } from "../inference/effects.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
 import { mapChildren, mapClause, rewriteModule } from "../syntax/traverse.ts";
 import type { Clause, DatabaseSearch, Expr, ExprOf, Variable } from "../syntax/tree.ts";
-import { chainOf, joinChain, type Link, staysInDocument } from "./chains.ts";
+import { chainOf, indexablePart, joinChain, type Link, staysInDocument } from "./chains.ts";
 import { normalize } from "./normalize.ts";
 import { Operands } from "./operands.ts";
 import { DOCUMENT_PLACE, isSingle, type Place } from "./places.ts";
@@ -139,9 +139,10 @@ class Planner {
   ): { search: DatabaseSearch; place: Place } {
     const operands = new Operands(scan.operands.map(this.plan), restriction?.unbound);
     const translator = new Translator(operands, this.context.collation);
-    const { query, place } = translator.selection(DOCUMENT_PLACE, links);
+    const { followed, rest } = indexablePart(links);
+    const { query, place } = translator.selection(DOCUMENT_PLACE, followed);
     const conditions =
-      restriction && links.every(staysInDocument)
+      restriction && !rest
         ? restriction.conditions.map((condition) =>
             translator.condition(condition, { place, variable: restriction.variable }),
           )

@@ -50,8 +50,3 @@ export function remarkOnInvisible(name: string): string {
 export function isXmlSpace(code: number): boolean {
   return code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d;
 }
-
-export function isXmlCharacter(code: number): boolean {
-  if (code < 0x20) return isXmlSpace(code);
-  return code <= 0xd7ff || (code >= 0xe000 && code <= 0xfffd) || (code >= 0x10000 && code <= 0x10ffff);
-}

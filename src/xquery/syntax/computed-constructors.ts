@@ -1,5 +1,5 @@
 import type { QName } from "../../model/atomic/qname.ts";
-import { parseEnclosed, parseExpr, parseSingle } from "./expressions.ts";
+import { parseEnclosed, parseEnclosedContent, parseExpr, parseSingle } from "./expressions.ts";
 import { emptySequence, literal } from "./literals.ts";
 import { defaultElementNamespace, parseName, peekAfterName } from "./names.ts";
 import type { Parser } from "./parser.ts";
@@ -83,7 +83,7 @@ export function parseStringTemplate(parser: Parser): Expr {
 function parseElement(parser: Parser): Form {
   const name = parseQualifiedName(parser, defaultElementNamespace(parser));
   const { context, constructorNamespaces: namespaces } = parser;
-  return { kind: "element", name, namespaces, content: [parseEnclosed(parser)], context };
+  return { kind: "element", name, namespaces, content: [parseEnclosedContent(parser)], context };
 }
 
 function parseAttribute(parser: Parser): Form {

@@ -28,6 +28,12 @@ export function parseEnclosed(parser: Parser): Expr {
   return expr;
 }
 
+/** Enclosed content is copied under the copy-namespaces mode, so it must not pass for a nested direct element. */
+export function parseEnclosedContent(parser: Parser): Expr {
+  const expr = parseEnclosed(parser);
+  return expr.kind === "element" ? { kind: "sequence", items: [expr], location: expr.location } : expr;
+}
+
 /** An expression in parentheses, which may not be empty. */
 export function parseOperand(parser: Parser): Expr {
   parser.expect("(");

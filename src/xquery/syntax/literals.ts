@@ -1,10 +1,10 @@
 import { characterEntitiesHtml4 } from "character-entities-html4";
+import { isXmlCharacter } from "../../formats/xml/characters.ts";
 import { Decimal } from "../../model/atomic/decimal.ts";
 import { collapseWhitespace } from "../../model/atomic/lexical.ts";
 import { Double, integerOf } from "../../model/atomic/numbers.ts";
 import type { Location } from "../../model/errors.ts";
 import type { Atomic } from "../../model/item.ts";
-import { isXmlCharacter } from "./characters.ts";
 import type { Parser } from "./parser.ts";
 import type { Expr } from "./tree.ts";
 

@@ -40,7 +40,7 @@ export function parseImport(prolog: Prolog, location: Location): void {
   const { parser } = prolog;
   const kind = parser.takeWord("what to import");
   if (kind === "stylesheet")
-    throw new CoppiceError("XDMP-UNSUPPORTED", "import stylesheet is not supported.", { location });
+    throw new CoppiceError("COPPICE-UNSUPPORTED", "import stylesheet is not supported.", { location });
   const prefix = parser.takeKeyword("namespace") ? parsePrefix(parser) : undefined;
   if (kind === "schema" && prefix === undefined && parser.takeKeyword("default")) {
     parser.expectKeyword("element");

@@ -19,9 +19,6 @@ const context = initialContext({
   ]),
 });
 
-/** The prefixes that the signatures of built-ins use. */
-export const SIGNATURE_PREFIXES = context.namespaces;
-
 /** Reads a built-in's signature, such as `fn:abs($value as xs:numeric?) as xs:numeric?`. */
 export function parseSignature(text: string): ParsedSignature {
   const parser = new Parser(text, context);

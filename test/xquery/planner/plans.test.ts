@@ -76,6 +76,14 @@ test("without planning, every document is read", () => {
 test.each([
   ["1 + 1", []],
   [
+    "/kid[1 to 9]",
+    [
+      "Line 1: select from the database",
+      "  path index: has /kid",
+      "  reads: the documents that match, up to the end of the range",
+    ],
+  ],
+  [
     "count(/kid[nice][not(toy)])",
     [
       "Line 1: count in the database",

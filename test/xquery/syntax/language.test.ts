@@ -38,6 +38,10 @@ describe("the standard grammar", () => {
     ["concat(?, 'b')('a'), map { 'k': [1, 2] }?k?2", "ab|2"],
     ["Q{http://www.w3.org/2005/xpath-functions}count((1, 2))", "2"],
     ["<a> <b/> {1}{2} &#32;</a>", "<a><b/>12  </a>"],
+    [
+      "declare copy-namespaces no-preserve, inherit; <a><b xmlns:p='u'/>{<c xmlns:p='u'/>}</a>",
+      '<a><b xmlns:p="u"/><c/></a>',
+    ],
     ["declare boundary-space preserve; <a> {1} </a>", "<a> 1 </a>"],
     ["string(<a b='x\n{{{1, 2}}}'/>/@b)", "x {1 2}"],
     ["string(<a b='{namespace-uri(<p:c/>)}' xmlns:p='late'/>/@b)", "late"],
