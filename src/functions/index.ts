@@ -11,6 +11,7 @@ import { formattingFunctions } from "./fn/formatting.ts";
 import { higherOrderFunctions, draftHigherOrderFunctions } from "./fn/higher-order.ts";
 import { identifierFunctions } from "./fn/identifiers.ts";
 import { w3cJsonFunctions } from "./fn/json/functions.ts";
+import { loadModuleFunctions } from "./fn/load-module.ts";
 import { nodeFunctions } from "./fn/nodes.ts";
 import { numberFunctions } from "./fn/numbers.ts";
 import { parseAndSerializeFunctions } from "./fn/parse-and-serialize.ts";
@@ -20,8 +21,8 @@ import { regularExpressionFunctions } from "./fn/regular-expressions.ts";
 import { sequenceFunctions } from "./fn/sequences.ts";
 import { stringComparisonFunctions } from "./fn/string-comparison.ts";
 import { stringFunctions } from "./fn/strings.ts";
+import { transformFunctions } from "./fn/transform.ts";
 import { unparsedTextFunctions } from "./fn/unparsed-text.ts";
-import { unsupportedFunctions } from "./fn/unsupported.ts";
 import { uriFunctions } from "./fn/uris.ts";
 import { jsonContainerFunctions } from "./json/containers.ts";
 import { mapFunctions } from "./map/maps.ts";
@@ -63,6 +64,7 @@ export const builtins: readonly Builtin[] = [
   ...draftHigherOrderFunctions,
   ...identifierFunctions,
   ...w3cJsonFunctions,
+  ...loadModuleFunctions,
   ...nodeFunctions,
   ...numberFunctions,
   ...parseAndSerializeFunctions,
@@ -72,8 +74,8 @@ export const builtins: readonly Builtin[] = [
   ...sequenceFunctions,
   ...stringComparisonFunctions,
   ...stringFunctions,
+  ...transformFunctions,
   ...unparsedTextFunctions,
-  ...unsupportedFunctions,
   ...uriFunctions,
   ...jsonContainerFunctions,
   ...mapFunctions,

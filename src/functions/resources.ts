@@ -4,14 +4,12 @@ import { quote } from "../model/types/describe.ts";
 import { isUriReference, resolveUri } from "../model/uri.ts";
 import type { CallContext } from "../xquery/context.ts";
 
-/** Reads only what the host offers through `Services`, never the machine's files or the network. */
+/** Reads only what the host offers through `Services`. */
 export function readText(context: CallContext, reference: string, encoding?: string): string {
   const uri = resolveUri(reference, context.baseUri);
   const bytes = isUriReference(uri) && !uri.includes("#") ? context.services.readResource(uri) : undefined;
   if (bytes === undefined) throw new CoppiceError("FOUT1170", `No text is available at ${quote(uri)}`);
-  return withErrorCode(encoding === undefined ? "FOUT1200" : "FOUT1190", () =>
-    decodeText(bytes, { uri, encoding }),
-  );
+  return withErrorCode("FOUT1190", () => decodeText(bytes, { uri, encoding }));
 }
 
 /** Gives a parser's error the code that the standard asks for, with its place in the message. */

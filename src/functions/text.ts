@@ -1,11 +1,17 @@
 // XQuery counts code points, and JavaScript counts UTF-16 units. They differ only where there are surrogates.
 const SURROGATE = /[\uD800-\uDFFF]/;
+/** Up to this length a loop is quicker than a regular expression. */
+const SHORT_TEXT = 12;
+const MAX_ARGUMENTS = 8192;
 
 /** Matches a character that XML 1.0 forbids. */
 export const NON_XML_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
 
 export function hasSurrogates(text: string): boolean {
-  return SURROGATE.test(text);
+  if (text.length > SHORT_TEXT) return SURROGATE.test(text);
+  for (let index = 0; index < text.length; index++)
+    if ((text.charCodeAt(index) & 0xf800) === 0xd800) return true;
+  return false;
 }
 
 export function codePointLength(text: string): number {
@@ -22,6 +28,16 @@ export function codePointsOf(text: string): number[] {
   return codes;
 }
 
+export function textOfCodePoints(codes: readonly number[]): string {
+  if (codes.length <= MAX_ARGUMENTS) {
+    return codes.every((code) => code <= 0xffff)
+      ? String.fromCharCode(...codes)
+      : String.fromCodePoint(...codes);
+  }
+  const middle = codes.length >> 1;
+  return textOfCodePoints(codes.slice(0, middle)) + textOfCodePoints(codes.slice(middle));
+}
+
 /** The parts of the text between runs of white space. */
 export function tokensOf(text: string): string[] {
   return text.match(/[^ \t\r\n]+/g) ?? [];
@@ -30,9 +46,4 @@ export function tokensOf(text: string): string[] {
 /** Each byte of the text's UTF-8 as % and two upper-case hex digits. */
 export function percentEncode(text: string): string {
   return Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
-}
-
-/** The text as XQuery source. */
-export function stringLiteral(text: string): string {
-  return `"${text.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}"`;
 }

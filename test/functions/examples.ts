@@ -14,7 +14,8 @@ export function evaluate(query: string, dialect: Dialect, services: Partial<Serv
   const context = {
     now: Date.now(),
     services: { readResource: () => undefined, ...services },
-  } as DynamicContext;
+    documents: { savepoint: () => () => {} },
+  } as unknown as DynamicContext;
   try {
     const { statements } = compile(query, {
       functions: builtins,

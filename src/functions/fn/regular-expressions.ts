@@ -57,9 +57,22 @@ function compileNonEmpty(pattern: string, flags: string): Regex {
   });
 }
 
-function split(text: string, { native, groupParents }: Regex): string[] {
+function split(text: string, { native, groupParents, literal }: Regex): string[] {
   if (text === "") return [];
+  if (literal !== undefined) return splitAtLiteral(text, literal);
   const parts = text.split(native);
   // JavaScript puts what each group captured between the parts.
   return groupParents.length === 1 ? parts : parts.filter((_, index) => index % groupParents.length === 0);
+}
+
+/** String.split leaves optimized code for a call into the runtime, which costs more than this loop. */
+function splitAtLiteral(text: string, separator: string): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
+    parts.push(text.slice(start, end));
+    start = end + separator.length;
+  }
+  parts.push(text.slice(start));
+  return parts;
 }

@@ -1,3 +1,4 @@
+import type { Documents } from "../../database/documents.ts";
 import { Binary } from "../../model/atomic/binary.ts";
 import { trimWhitespace } from "../../model/atomic/lexical.ts";
 import type { Collation } from "../../model/collation.ts";
@@ -5,7 +6,8 @@ import { builtin } from "../../xquery/builtin.ts";
 import { collationOf } from "../collation.ts";
 import { tokensOf } from "../text.ts";
 
-const keyMakers = new WeakMap<Collation, (text: string) => string>();
+/** Kept for one statement, since a key maker may remember every string that it is given. */
+const keyMakers = new WeakMap<Documents, Map<Collation, (text: string) => string>>();
 
 export const stringComparisonFunctions = [
   builtin({
@@ -28,11 +30,12 @@ export const stringComparisonFunctions = [
     signature: "fn:collation-key($text as xs:string, $collation as xs:string) as xs:base64Binary",
     optional: 1,
     effects: [],
-    doc: "Returns a key that is equal for strings that the collation finds equal.",
+    doc: "Returns a key that is equal, within one statement, for strings that the collation finds equal. Do not sort by it.",
     run: (context, text: string, uri?: string) => {
       const collation = collationOf(context, uri);
-      const keyOf = keyMakers.get(collation) ?? collation.newKeyMaker();
-      keyMakers.set(collation, keyOf);
+      const makers = keyMakers.get(context.documents) ?? new Map<Collation, (text: string) => string>();
+      const keyOf = makers.get(collation) ?? collation.newKeyMaker();
+      keyMakers.set(context.documents, makers.set(collation, keyOf));
       return new Binary("xs:base64Binary", Buffer.from(keyOf(text)));
     },
   }),

@@ -6,7 +6,8 @@ import type { Atomic } from "../../model/item.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { sliceBounds } from "../positions.ts";
-import { codePointLength, codePointsOf, hasSurrogates } from "../text.ts";
+import { codePointLength, codePointsOf, hasSurrogates, textOfCodePoints } from "../text.ts";
+import { translate } from "../translate.ts";
 
 const NORMALIZATION_FORMS = new Set(["NFC", "NFD", "NFKC", "NFKD"]);
 
@@ -83,7 +84,7 @@ export const stringFunctions = [
     signature: "fn:codepoints-to-string($codes as xs:integer*) as xs:string",
     effects: [],
     doc: "Builds a string from Unicode code points. One that XML forbids is the error FOCH0001.",
-    run: (_, codes: readonly Integer[]) => codes.reduce((text: string, code) => text + characterOf(code), ""),
+    run: (_, codes: readonly Integer[]) => textOfCodePoints(codes.map(checkedCodePoint)),
   }),
   builtin({
     signature: "fn:string-to-codepoints($text as xs:string?) as xs:integer*",
@@ -104,20 +105,8 @@ export const stringFunctions = [
   }),
 ];
 
-function translate(text: string, from: string, to: string): string {
-  const sources = hasSurrogates(from) ? Array.from(from) : from;
-  const targets = hasSurrogates(to) ? Array.from(to) : to;
-  let result = "";
-  for (const character of text) {
-    const index = sources.indexOf(character);
-    if (index < 0) result += character;
-    else if (index < targets.length) result += targets[index];
-  }
-  return result;
-}
-
-function characterOf(code: Integer): string {
-  if (typeof code === "number" && isXmlCharacter(code)) return String.fromCodePoint(code);
+function checkedCodePoint(code: Integer): number {
+  if (typeof code === "number" && isXmlCharacter(code)) return code;
   throw new CoppiceError("FOCH0001", `${code} is not the code point of a character that XML allows`, {
     markLogicCode: "XDMP-CODEPOINT",
   });

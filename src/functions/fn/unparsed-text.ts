@@ -11,7 +11,7 @@ export const unparsedTextFunctions = [
     signature: "fn:unparsed-text($uri as xs:string?, $encoding as xs:string) as xs:string?",
     optional: 1,
     effects: ["reads-database"],
-    doc: "Returns the text of a resource that the host offers. It cannot read the server's files.",
+    doc: "Returns the text of a file under the modules root. Other files and the network are out of reach.",
     run: (context, uri?: string, encoding?: string) =>
       uri === undefined ? undefined : unparsedText(context, uri, encoding),
   }),

@@ -8,6 +8,8 @@ export interface Regex {
   /** For each capturing group, the one that encloses it. Group 0 is the whole match. */
   readonly groupParents: readonly number[];
   readonly matchesEmpty: boolean;
+  /** The one string that it matches, if it is that simple. */
+  readonly literal: string | undefined;
 }
 
 const CACHED_PATTERNS_PER_FLAGS = 1000;
@@ -41,7 +43,8 @@ function compile(pattern: string, flags: string): Regex {
     spellOutCases,
   });
   const native = new RegExp(source, ignoreCase && !spellOutCases ? "giu" : "gu");
-  return { native, groupParents, matchesEmpty: native.test("") };
+  const literal = flags === "" && escapeMetacharacters(pattern) === pattern ? pattern : undefined;
+  return { native, groupParents, matchesEmpty: native.test(""), literal };
 }
 
 function escapeMetacharacters(text: string): string {

@@ -9,7 +9,7 @@ import { describeItem } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { buildNode } from "../build-node.ts";
 import { lexicalName } from "../node-names.ts";
-import { stringLiteral } from "../text.ts";
+import { stringLiteral } from "../../xquery/syntax/string-literal.ts";
 import { documentUriOf, readablePath } from "./nodes.ts";
 
 const DEFAULT_ITEMS = 3;
