@@ -101,7 +101,7 @@ export function range(scope: Scope, expr: ExprOf<"range">, type: SequenceType): 
     const [first, last] = rangeBounds(scope, expr);
     const index = code.name("index");
     const next = `${index} < ${MAX} && ${index} > -${MAX} ? ${index} + 1 : ${code.call(addIntegers, index, "1")}`;
-    code.repeat(`for (let ${index} = ${first}; ${index} <= ${last}; ${index} = ${next})`, () =>
+    code.loop(`for (let ${index} = ${first}; ${index} <= ${last}; ${index} = ${next})`, () =>
       sink.item(integerValue(index)),
     );
   });

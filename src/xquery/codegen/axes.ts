@@ -68,7 +68,7 @@ function walkChildren(walk: Walk): void {
   const next = mayEnterJson
     ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} ? ${nextSibling} : ${code.call(nextNamedChild, table, row)}`
     : nextSibling;
-  code.repeat(`for (let ${row} = ${origin} + 1; ${row} < ${end}; ${row} = ${next})`, () =>
+  code.loop(`for (let ${row} = ${origin} + 1; ${row} < ${end}; ${row} = ${next})`, () =>
     code.when(matchesUnattached(walk, row), () => walk.visit(row)),
   );
 }
@@ -107,7 +107,7 @@ function walkOtherAxis(walk: Walk, axis: RowAxis): void {
   const row = code.name("index");
   const first = code.call(firstOnAxis, code.constant(axis), table, origin);
   const next = code.call(nextOnAxis, code.constant(axis), table, origin, row);
-  code.repeat(`for (let ${row} = ${first}; ${row} >= 0; ${row} = ${next})`, () =>
+  code.loop(`for (let ${row} = ${first}; ${row} >= 0; ${row} = ${next})`, () =>
     code.when(matches(walk, row), () => walk.visit(row)),
   );
 }

@@ -12,6 +12,8 @@ export interface Place {
 export class Code {
   /** How many loops and function bodies lie around the next line. */
   loopDepth = 0;
+  /** The loop depth of the innermost function's body. */
+  functionDepth = 0;
   private readonly lines: string[] = [];
   private readonly constants = new Map<unknown, string>();
   private nameCount = 0;
@@ -77,15 +79,21 @@ export class Code {
     if (otherwise) this.block("else", otherwise);
   }
 
-  /** A block that may run many times: a loop or a function. */
-  repeat(head: string, body: () => void): void {
+  procedure(name: string, parameters: readonly string[], body: () => void): void {
+    const outer = this.functionDepth;
+    this.functionDepth = this.loopDepth + 1;
+    this.loop(`function ${name}(${parameters.join(", ")})`, body);
+    this.functionDepth = outer;
+  }
+
+  loop(head: string, body: () => void): void {
     this.atLoopDepth(this.loopDepth + 1, () => this.block(head, body));
   }
 
   /** Runs the body with each number from `start` up to, but not including, `end`. */
   count(start: string, end: string, body: (index: string) => void): void {
     const index = this.name("index");
-    this.repeat(`for (let ${index} = ${start}; ${index} < ${end}; ${index}++)`, () => body(index));
+    this.loop(`for (let ${index} = ${start}; ${index} < ${end}; ${index}++)`, () => body(index));
   }
 
   /** Gives the body a statement that skips the rest of it. */

@@ -50,8 +50,7 @@ export function atomized(scope: Scope, stream: Stream): Stream {
 
 function atomizeNode(scope: Scope, node: Value, sink: Sink): void {
   const { code } = scope;
-  const source = asRow(node);
-  const { table, row } = source;
+  const { table, row } = asRow(node);
   const kind = node.type.kind === "node" ? node.type.nodeKind : undefined;
   const ofElement = (): void => sink.item(untypedValue(`${table}.textContent(${row})`));
   const ofAnyNode = (): void => {
@@ -59,7 +58,7 @@ function atomizeNode(scope: Scope, node: Value, sink: Sink): void {
     const value = itemValue(code.define(code.call(typedValue, table, row)), type);
     forEachHeld(code, { shape: "optional", value }, sink.item);
   };
-  if (kind === ATTRIBUTE || kind === TEXT) sink.item(untypedValue(`${table}.value(${row})`, source));
+  if (kind === ATTRIBUTE || kind === TEXT) sink.item(untypedValue(`${table}.value(${row})`));
   else if (kind === ELEMENT) ofElement();
   else if (kind === undefined && sink.simple)
     code.when(`${table}.kind(${row}) === ${ELEMENT}`, ofElement, ofAnyNode);
@@ -67,7 +66,7 @@ function atomizeNode(scope: Scope, node: Value, sink: Sink): void {
 }
 
 /** Fails as soon as there is a second item. */
-export function atMostOne(scope: Scope, stream: Stream, expectation: Expectation): Stream {
+function atMostOne(scope: Scope, stream: Stream, expectation: Expectation): Stream {
   const { code } = scope;
   if (!mayBeMany(stream.type)) return stream;
   const type = optional(stream.type.item);
@@ -90,10 +89,19 @@ export function atMostOne(scope: Scope, stream: Stream, expectation: Expectation
   });
 }
 
+/** The one item, or the optional one, that the expected type's occurrence asks for. */
+export function counted(scope: Scope, stream: Stream, expectation: Expectation): HeldValue {
+  const { code } = scope;
+  const held = holdSingle(code, atMostOne(scope, stream, expectation));
+  if (held.shape === "one" || !isOne(expectation.type)) return held;
+  code.line(`if (!(${isPresent(held)})) ${scope.attempt(failCount, code.constant(expectation), "0")};`);
+  return heldOne(settled(code, held.value));
+}
+
 /** The atomized value of an operand that may be empty. */
 export function optionalAtomic(scope: Scope, stream: Stream, role: string): HeldValue {
   const expectation = { type: optional(ANY_ATOMIC), role };
-  return holdSingle(scope.code, atMostOne(scope, atomized(scope, stream), expectation));
+  return counted(scope, atomized(scope, stream), expectation);
 }
 
 /** Computes one item from operands, or nothing if any of them is absent. */
@@ -122,13 +130,10 @@ export function converted(scope: Scope, stream: Stream, expectation: Expectation
     const items = scope.attempt(convertItems, holdArray(code, source), code.constant(expectation));
     return heldArray(code.define(items), type.item);
   }
-  const single = holdSingle(code, atMostOne(scope, source, expectation));
-  if (isOne(type) && single.shape === "optional") {
-    code.line(`if (!(${isPresent(single)})) ${scope.attempt(failCount, code.constant(expectation), "0")};`);
-  }
-  const present = isOne(type) ? heldOne(single.value) : single;
-  if (!isCoerced && isItemSubtype(single.value.type, type.item)) return present;
-  return whenAllPresent(scope, [present], type.item, (value) => convertValue(scope, value, expectation));
+  const single = counted(scope, source, expectation);
+
+  if (!isCoerced && isItemSubtype(single.value.type, type.item)) return single;
+  return whenAllPresent(scope, [single], type.item, (value) => convertValue(scope, value, expectation));
 }
 
 function convertValue(scope: Scope, value: Value, expectation: Expectation): Value {

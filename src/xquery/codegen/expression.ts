@@ -16,7 +16,7 @@ import { contextItem } from "./focus.ts";
 import * as functionItems from "./function-items.ts";
 import { forEachHeld, type Held, heldArray, heldOne, NOTHING } from "./held.ts";
 import { hoisted } from "./invariants.ts";
-import { hashJoin } from "./joins.ts";
+import { indexedJoin } from "./joins.ts";
 import {
   databaseCount,
   databaseExists,
@@ -69,7 +69,7 @@ function streamed(scope: Scope, expr: Expr, type: SequenceType): Stream {
     case "step":
       return step(scope, expr, type);
     case "filter":
-      return hashJoin(scope, expr, type) ?? filter(scope, expr);
+      return indexedJoin(scope, expr, type) ?? filter(scope, expr);
     case "database-scan":
       return databaseScan(scope, expr, type);
     case "flwor":

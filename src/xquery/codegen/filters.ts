@@ -1,8 +1,8 @@
 import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
 import { isOfType, mayBeMany, mayBeNumeric, optional } from "../inference/static-type.ts";
 import { isSameForEachItem } from "../inference/types.ts";
+import { searchesDatabase } from "../optimizer/tree-edits.ts";
 import { positionOf, predicateHolds, selectByValue } from "../runtime/sequences.ts";
-import { containsExpr } from "../syntax/traverse.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { converted, truthOf } from "./conversion.ts";
 import { contextItem, contextNumber, forEachFocus } from "./focus.ts";
@@ -13,7 +13,7 @@ import { asInteger, asItem, itemValue } from "./value.ts";
 
 export function filter(scope: Scope, { base, predicate }: ExprOf<"filter">): Stream {
   const wantsFirstItems = predicate.kind === "position-range" || predicate.kind === "literal";
-  const limited = wantsFirstItems && containsExpr(base, ({ kind }) => kind === "database-scan");
+  const limited = wantsFirstItems && searchesDatabase(base);
   return filtered(scope, scope.stream(base), predicate, limited);
 }
 

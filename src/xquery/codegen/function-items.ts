@@ -28,7 +28,7 @@ function functionItem(scope: Scope, header: Header, body: (args: Held[]) => Held
   const types = header.parameters.map(({ type }) => type ?? ANY_SEQUENCE);
   const names = types.map(() => code.name("argument"));
   const closure = code.name("closure");
-  code.repeat(`function ${closure}(${names.join(", ")})`, () => {
+  code.procedure(closure, names, () => {
     const args = header.parameters.map(({ name }, index) => {
       const expectation = { type: types[index], role: `$${String(name)}`, lenient: scope.isMarkLogic };
       return converted(scope, streamOf(code, heldArray(names[index], ANY_ITEM)), expectation);

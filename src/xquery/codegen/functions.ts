@@ -59,7 +59,7 @@ function writeFunction(unit: Unit, name: string, frame: Frame): void {
   const { declaration, parameters } = frame;
   const scope = new Scope(unit, declaration.location);
   types.of(declaration.body);
-  code.repeat(`function ${name}(${parameters.join(", ")})`, () =>
+  code.procedure(name, parameters, () =>
     code.block("again: for (;;)", () => {
       declaration.parameters.forEach((variable, index) => {
         bind(scope, variable, unpack(code.define(parameters[index]), variable.type ?? ANY_SEQUENCE));

@@ -1,14 +1,15 @@
 // Built-ins that are written inline, so that their argument streams or stays unboxed.
 import { ANY_ITEM, type SequenceType } from "../../model/sequence-type.ts";
-import { isOfType, isUntyped, mayBeMany, optional } from "../inference/static-type.ts";
+import { isOfType, isUntyped, mayBeMany, one, optional } from "../inference/static-type.ts";
+import type { Expectation } from "../runtime/checks.ts";
 import { rangeSize } from "../runtime/sequences.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { calculate, rangeBounds } from "./arithmetic.ts";
-import { atMostOne, atomized, hasItems, toDouble, truthOf } from "./conversion.ts";
+import { atomized, counted, hasItems, toDouble, truthOf } from "./conversion.ts";
 import { contextItem, contextNumber } from "./focus.ts";
 import { heldOne, NOTHING, sizeOf } from "./held.ts";
 import type { Scope } from "./scope.ts";
-import { computed, holdSingle, type Stream } from "./stream.ts";
+import { computed, type Stream } from "./stream.ts";
 import { concatenation, stringOrEmpty } from "./strings.ts";
 import { asItem, asString, doubleValue, integerValue, itemValue } from "./value.ts";
 
@@ -19,6 +20,11 @@ type Intrinsic = (scope: Scope, args: readonly Expr[], type: SequenceType) => St
 function single(write: (scope: Scope, args: readonly Expr[]) => string): Intrinsic {
   return (scope, args, type) =>
     computed(scope.code, type, () => heldOne(itemValue(scope.code.reuse(write(scope, args)), type.item)));
+}
+
+function countCheck(expectation: Expectation): Intrinsic {
+  return (scope, [input], type) =>
+    computed(scope.code, type, () => counted(scope, scope.stream(input), expectation));
 }
 
 export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map([
@@ -35,6 +41,14 @@ export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map([
   ["fn:string", single(string)],
   ["fn:data", (scope, args) => (args.length === 1 ? atomized(scope, scope.stream(args[0])) : undefined)],
   ["fn:sum", sum],
+  [
+    "fn:zero-or-one",
+    countCheck({ type: optional(ANY_ITEM), role: "the argument of fn:zero-or-one", code: "FORG0003" }),
+  ],
+  [
+    "fn:exactly-one",
+    countCheck({ type: one(ANY_ITEM), role: "the argument of fn:exactly-one", code: "FORG0005" }),
+  ],
   ["xdmp:rethrow", rethrow],
 ]);
 
@@ -51,7 +65,7 @@ function count(scope: Scope, [input]: readonly Expr[]): string {
 function string(scope: Scope, args: readonly Expr[]): string {
   if (args.length === 0) return asString(scope, contextItem(scope));
   const expectation = { type: optional(ANY_ITEM), role: "argument 1 of fn:string" };
-  return stringOrEmpty(scope, holdSingle(scope.code, atMostOne(scope, scope.stream(args[0]), expectation)));
+  return stringOrEmpty(scope, counted(scope, scope.stream(args[0]), expectation));
 }
 
 function sum(scope: Scope, args: readonly Expr[], type: SequenceType): Stream | undefined {

@@ -1,12 +1,14 @@
 // Expressions that a loop would evaluate again and again with the same result.
 import type { SequenceType } from "../../model/sequence-type.ts";
 import { dependenciesOf } from "../inference/dependencies.ts";
+import { mayBeMany } from "../inference/static-type.ts";
 import { isWorthKeeping } from "../optimizer/hoisting.ts";
+import { searchesDatabase } from "../optimizer/tree-edits.ts";
 import type { Expr } from "../syntax/tree.ts";
 import type { Place } from "./code.ts";
 import { pack, unpack } from "./held.ts";
 import type { Scope } from "./scope.ts";
-import { computed, type Stream } from "./stream.ts";
+import { computed, type Sink, type Stream } from "./stream.ts";
 
 /** The outermost place where all that the expression depends on is bound. */
 export function placeOf({ unit, focus }: Scope, expr: Expr, usesOwnFocus = false): Place {
@@ -17,6 +19,12 @@ export function placeOf({ unit, focus }: Scope, expr: Expr, usesOwnFocus = false
     (inner, place) => (place && place.index > inner.index ? place : inner),
     unit.start,
   );
+}
+
+/** What a search finds may not fit in memory, so it is kept for a loop, but not for a function that may be called once. */
+export function mayKeep({ code }: Scope, expr: Expr, place: Place): boolean {
+  if (code.loopDepth <= place.loopDepth) return false;
+  return code.loopDepth > code.functionDepth || !searchesDatabase(expr);
 }
 
 /** Names the value of an expression, which is written here but runs at most once each time `place` is passed. */
@@ -41,6 +49,7 @@ export function hoisted(
     return undefined;
   const place = placeOf(scope, expr);
   if (place.loopDepth >= code.loopDepth) return undefined;
+  const streams = !mayKeep(scope, expr, place) && mayBeMany(type);
   const kept = computed(code, type, () => {
     unit.options.rewrites.add("hoistInvariant");
     return unpack(
@@ -48,5 +57,6 @@ export function hoisted(
       type,
     );
   });
-  return { ...kept, each: (sink) => (sink.limited ? compile() : kept).each(sink) };
+  const each = (sink: Sink): void => (streams || sink.limited ? compile() : kept).each(sink);
+  return { ...kept, each, isComputed: !streams };
 }

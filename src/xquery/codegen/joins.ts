@@ -6,20 +6,18 @@ import { JoinIndex } from "../runtime/join-index.ts";
 import type { ExprOf } from "../syntax/tree.ts";
 import { defaultCollation } from "./comparison.ts";
 import { atomized } from "./conversion.ts";
+import { filter } from "./filters.ts";
 import { contextItem } from "./focus.ts";
 import { heldArray } from "./held.ts";
-import { evaluatedOnce, placeOf } from "./invariants.ts";
+import { evaluatedOnce, mayKeep, placeOf } from "./invariants.ts";
 import type { Scope } from "./scope.ts";
 import { computed, holdArray, type Stream } from "./stream.ts";
 import { asItem } from "./value.ts";
 
-/** In a loop that changes only `probe`, `base[key = probe]` looks the probe up in an index that is built once. */
-export function hashJoin(
-  scope: Scope,
-  { base, predicate }: ExprOf<"filter">,
-  type: SequenceType,
-): Stream | undefined {
+/** In a loop that changes only `probe`, `base[key = probe]` or `base[key < probe]` looks the probe up in an index that is built once. */
+export function indexedJoin(scope: Scope, expr: ExprOf<"filter">, type: SequenceType): Stream | undefined {
   const { code, unit } = scope;
+  const { base, predicate } = expr;
   const sides = unit.options.optimize ? joinSides(predicate) : undefined;
   if (
     !sides ||
@@ -28,10 +26,10 @@ export function hashJoin(
     return undefined;
   const [ofBase, ofKey] = [placeOf(scope, base), placeOf(scope, sides.key, true)];
   const place = ofBase.index > ofKey.index ? ofBase : ofKey;
-  if (place.loopDepth >= code.loopDepth) return undefined;
+  if (!mayKeep(scope, base, place)) return undefined;
 
   const build = (): string => {
-    const settings = [defaultCollation(scope), prefixResolver(scope.context)].map((value) =>
+    const settings = [sides.comparison, defaultCollation(scope), prefixResolver(scope.context)].map((value) =>
       code.constant(value),
     );
     const index = code.define(code.construct(JoinIndex, ...settings));
@@ -44,8 +42,8 @@ export function hashJoin(
     });
     return index;
   };
-  return computed(code, type, () => {
-    unit.options.rewrites.add("hashJoin");
+  const joined = computed(code, type, () => {
+    unit.options.rewrites.add("indexedJoin");
     const index = evaluatedOnce(scope, place, build);
     const found = code.variable("[]");
     code.when(`${index}.size > 0`, () => {
@@ -54,4 +52,11 @@ export function hashJoin(
     });
     return heldArray(found, type.item);
   });
+  if (sides.comparison === "eq") return joined;
+  // The index compares every key, where a plain filter may stop at the first.
+  return {
+    ...joined,
+    isComputed: false,
+    each: (sink) => (sink.exits ? filter(scope, expr) : joined).each(sink),
+  };
 }

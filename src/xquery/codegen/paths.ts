@@ -141,7 +141,7 @@ function ask(scope: Scope, method: "search" | "partition", { query, operands }: 
 }
 
 function forEachDocument({ code }: Scope, cursor: string, visit: (document: Value) => void): void {
-  code.repeat(`while (${cursor}.next())`, () => {
+  code.loop(`while (${cursor}.next())`, () => {
     visit(
       rowValue(
         { table: code.define(`${cursor}.table`), row: code.define(`${cursor}.row`) },

@@ -3,13 +3,12 @@ import { cast, castText, castToList, tryCast, tryCastToList } from "../../model/
 import type { SequenceType } from "../../model/sequence-type.ts";
 import { matchesItem, matchesNode, matchesSequence } from "../../model/types/match.ts";
 import { ANY_ATOMIC, isOfType, isUntyped, one, optional } from "../inference/static-type.ts";
-import { failCount } from "../runtime/checks.ts";
 import { prefixResolver } from "../runtime/function-items.ts";
 import type { ExprOf } from "../syntax/tree.ts";
-import { atMostOne, atomized, checked, toDouble, whenAllPresent } from "./conversion.ts";
-import { asArray, type Held, heldArray, heldOne, ifPresent, isPresent } from "./held.ts";
+import { atomized, checked, counted, toDouble, whenAllPresent } from "./conversion.ts";
+import { asArray, type Held, heldArray, ifPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
-import { holdArray, holdSingle } from "./stream.ts";
+import { holdArray } from "./stream.ts";
 import {
   asItem,
   asString,
@@ -27,15 +26,13 @@ export function castAs(scope: Scope, expr: ExprOf<"cast">, { item }: SequenceTyp
     type: (allowsEmpty ? optional : one)(ANY_ATOMIC),
     role: `the value to cast to ${type}`,
   };
-  const held = holdSingle(code, atMostOne(scope, atomized(scope, scope.stream(expr.operand)), expectation));
-  if (!allowsEmpty)
-    code.line(`if (!(${isPresent(held)})) ${scope.attempt(failCount, code.constant(expectation), "0")};`);
+  const held = counted(scope, atomized(scope, scope.stream(expr.operand)), expectation);
   if (isListType(type)) {
     const members = scope.attempt(castToList, asItem(code, held.value), code.constant(type));
     return heldArray(code.define(ifPresent(held, members, "[]")), item);
   }
   const resolver = code.constant(prefixResolver(expr.context));
-  return whenAllPresent(scope, [allowsEmpty ? held : heldOne(held.value)], item, (value) => {
+  return whenAllPresent(scope, [held], item, (value) => {
     const general = (): string =>
       isUntyped(value.type)
         ? scope.attempt(castText, asString(scope, value), code.constant(type), resolver)

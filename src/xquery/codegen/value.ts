@@ -27,8 +27,8 @@ export type Value =
   | { readonly form: "item"; readonly type: ItemType; readonly code: string }
   /** An xs:double as a bare number. */
   | { readonly form: "double"; readonly type: ItemType; readonly code: string }
-  /** An xs:untypedAtomic as a bare string. With a `source`, it is that row's own text, not yet decoded. */
-  | { readonly form: "untyped"; readonly type: ItemType; readonly code: string; readonly source?: Row }
+  /** An xs:untypedAtomic as a bare string. */
+  | { readonly form: "untyped"; readonly type: ItemType; readonly code: string }
   /** A node with no `XNode`. */
   | ({ readonly form: "row"; readonly type: ItemType } & Row);
 
@@ -52,8 +52,8 @@ export function doubleValue(code: string): Value {
   return { form: "double", type: DOUBLE_TYPE.item, code };
 }
 
-export function untypedValue(code: string, source?: Row): Value {
-  return { form: "untyped", type: UNTYPED, code, source };
+export function untypedValue(code: string): Value {
+  return { form: "untyped", type: UNTYPED, code };
 }
 
 export function rowValue({ table, row }: Row, type: ItemType): Value {

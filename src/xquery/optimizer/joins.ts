@@ -1,19 +1,26 @@
-// Rewrites that bring a join into the form base[key = probe], which the code generator can hash.
+// Rewrites that bring a join into the form base[key = probe], which the code generator can index.
 import { CONTEXT_ITEM, dependenciesOf, usesFocus, usesVariable } from "../inference/dependencies.ts";
 import { hasEffect, PINNED, UPDATES } from "../inference/effects.ts";
-import type { Clause, Expr, Variable } from "../syntax/tree.ts";
+import type { Clause, Comparator, Expr, Variable } from "../syntax/tree.ts";
 import { substitute } from "./tree-edits.ts";
 
-/** Of a predicate `key = probe`, in either order: the key depends on the context item, and the probe does not. */
-export function joinSides(predicate: Expr): { readonly key: Expr; readonly probe: Expr } | undefined {
-  if (predicate.kind !== "general-comparison" || predicate.operator !== "eq") return undefined;
-  const { left, right } = predicate;
-  const [key, probe] = usesFocus(left) ? [left, right] : [right, left];
-  const isJoin =
-    dependenciesOf(key).focus === CONTEXT_ITEM &&
-    !usesFocus(probe) &&
-    dependenciesOf(probe).variables.size > 0;
-  return isJoin && probe.kind !== "range" && !hasEffect(predicate, PINNED) ? { key, probe } : undefined;
+const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
+
+/** `key comparison probe`, where the key depends on the context item and the probe on a variable. */
+export interface JoinSides {
+  readonly key: Expr;
+  readonly comparison: Comparator;
+  readonly probe: Expr;
+}
+
+export function joinSides(predicate: Expr): JoinSides | undefined {
+  if (predicate.kind !== "general-comparison" || hasEffect(predicate, PINNED)) return undefined;
+  const { left, operator, right } = predicate;
+  const [key, comparison, probe] = usesFocus(left)
+    ? [left, operator, right]
+    : [right, MIRRORED[operator], left];
+  const isProbe = !usesFocus(probe) && dependenciesOf(probe).variables.size > 0 && probe.kind !== "range";
+  return isProbe && dependenciesOf(key).focus === CONTEXT_ITEM ? { key, comparison, probe } : undefined;
 }
 
 /** A/b[key = $x] becomes (A/b)[key = $x], whose base no longer depends on $x. */

@@ -3,7 +3,8 @@ import type { Statement } from "../analysis/program.ts";
 import type { FunctionTable } from "../function-table.ts";
 import { Types } from "../inference/types.ts";
 import { mapChildren, rewriteModule } from "../syntax/traverse.ts";
-import type { Expr, ExprOf } from "../syntax/tree.ts";
+import type { Expr } from "../syntax/tree.ts";
+import { countWhileGrouping } from "./grouping.ts";
 import { liftJoinPredicate, splitWhere, whereToJoin } from "./joins.ts";
 import { dropUnusedLet, inlineLet } from "./lets.ts";
 import {
@@ -16,8 +17,8 @@ import {
 
 export interface RewriteContext {
   readonly types: Types;
-  /** The call with another fn: function in place of its own, if the table has that one. */
-  call(local: string, original: ExprOf<"builtin-call">): Expr | undefined;
+  /** A call of an fn: function that has one parameter. */
+  call(local: string, argument: Expr): Expr;
 }
 
 /** Returns undefined where it does not apply. */
@@ -35,15 +36,23 @@ const REWRITES: Record<string, Rewrite> = {
   positionTestToRange,
   countToExists,
   limitOrderBy,
+  countWhileGrouping,
 };
 
 /** Rewrites the statement in place, and adds the names of the rewrites that applied to `applied`. */
-export function optimize({ modules }: Statement, functions: FunctionTable, applied: Set<string>): void {
+export function optimize({ main, modules }: Statement, functions: FunctionTable, applied: Set<string>): void {
   const context: RewriteContext = {
     types: new Types(modules),
-    call(local, original) {
-      const builtin = functions.find(FN_NAMESPACE, local, original.args.length);
-      return builtin && { ...original, builtin };
+    call(local, argument) {
+      const builtin = functions.find(FN_NAMESPACE, local, 1);
+      if (builtin === undefined) throw new Error(`The function table lacks fn:${local}`);
+      return {
+        kind: "builtin-call",
+        builtin,
+        args: [argument],
+        context: main.context,
+        location: argument.location,
+      };
     },
   };
   const rewriteHere = (expr: Expr): Expr => {

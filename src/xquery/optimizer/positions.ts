@@ -71,8 +71,8 @@ function isFixedInteger(expr: Expr, types: Types): boolean {
 export function countToExists(expr: Expr, { call }: RewriteContext): Expr | undefined {
   if (expr.kind !== "general-comparison" && expr.kind !== "value-comparison") return undefined;
   if (!isCall(expr.left, "fn:count") || integerOf(expr.right) !== 0) return undefined;
-  if (expr.operator === "eq") return call("empty", expr.left);
-  return expr.operator === "gt" || expr.operator === "ne" ? call("exists", expr.left) : undefined;
+  if (expr.operator === "eq") return call("empty", expr.left.args[0]);
+  return expr.operator === "gt" || expr.operator === "ne" ? call("exists", expr.left.args[0]) : undefined;
 }
 
 /** In (… order by K return R)[1 to N], with one item of R for each tuple, only the first N tuples are kept. */

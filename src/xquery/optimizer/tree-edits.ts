@@ -1,10 +1,14 @@
 import type { Location } from "../../model/errors.ts";
 import { usesVariable } from "../inference/dependencies.ts";
-import { mapChildren, mapClause } from "../syntax/traverse.ts";
+import { containsExpr, mapChildren, mapClause } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 
 export function isCall(expr: Expr, label: string): expr is ExprOf<"builtin-call"> {
   return expr.kind === "builtin-call" && expr.builtin.label === label;
+}
+
+export function searchesDatabase(expr: Expr): boolean {
+  return containsExpr(expr, ({ kind }) => kind === "database-scan");
 }
 
 /** The value of an integer literal. */

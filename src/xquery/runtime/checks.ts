@@ -17,9 +17,12 @@ export interface Expectation {
   readonly markLogicCode?: string;
 }
 
-export function failCount({ type, role, markLogicCode }: Expectation, count: number): never {
+export function failCount(
+  { type, role, code = "XPTY0004", markLogicCode }: Expectation,
+  count: number,
+): never {
   const found = count === 0 ? "the empty sequence" : "more than one item";
-  throw new CoppiceError("XPTY0004", `Expected ${describeType(type)} as ${role}, but got ${found}`, {
+  throw new CoppiceError(code, `Expected ${describeType(type)} as ${role}, but got ${found}`, {
     markLogicCode,
   });
 }

@@ -4,7 +4,7 @@ import { EMPTY, type Sequence } from "../../model/item.ts";
 import { ERR_NAMESPACE, ERROR_NAMESPACE } from "../../model/namespaces.ts";
 import type { CatchClause, ErrorPart } from "../syntax/tree.ts";
 
-const UNCATCHABLE_CODES = new Set(["XDMP-CANCELED", "SVC-CANCELED", "XDMP-DISABLED"]);
+const UNCATCHABLE_CODES = new Set(["COPPICE-NODATA", "XDMP-CANCELED", "SVC-CANCELED", "XDMP-DISABLED"]);
 
 /** Errors in the value of a global variable, which no `try` around a reference to it may catch. */
 export const prologErrors = new WeakSet<CoppiceError>();

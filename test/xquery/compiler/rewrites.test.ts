@@ -27,16 +27,25 @@ const cases: [rewrite: string, query: string, text: string, applies: boolean][] 
   ["limitOrderBy", "(for $i in 1 to 50 order by $i return $i[. > 9])[1]", "10", false],
   ["hoistInvariant", "for $i in 1 to 2 return $i + sum(1 to 3)", "7 8", true],
   ["hoistInvariant", "for $i in 1 to 2 return sum(1 to $i)", "1 3", false],
-  ["hashJoin", `${DATA} for $p in $r/p return count($r/o[@by = $p/@id])`, "1 2", true],
+  ["indexedJoin", `${DATA} for $p in $r/p return count($r/o[@by = $p/@id])`, "1 2", true],
   [
-    "hashJoin",
+    "indexedJoin",
     `${DATA} for $p in $r/p, $o in $r/o where $p/@id = $o/@by and $o/@n > 1 return data($o/@n)`,
     "2 3.0",
     true,
   ],
-  ["hashJoin", `${DATA} for $n in (3, 1) return $r/o[@n = $n]/data(@n)`, "3.0 1", true],
-  ["hashJoin", `${DATA} for $i in 1 to 1 return $r/o[@by = ("a", "b", "a")[$i]]/data(@n)`, "2", true],
-  ["hashJoin", `${DATA} for $p in $r/p return count($r/o[@by != $p/@id])`, "2 1", false],
+  ["indexedJoin", `${DATA} for $n in (3, 1) return $r/o[@n = $n]/data(@n)`, "3.0 1", true],
+  ["indexedJoin", `${DATA} for $i in 1 to 1 return $r/o[@by = ("a", "b", "a")[$i]]/data(@n)`, "2", true],
+  ["indexedJoin", `${DATA} for $p in $r/p return count($r/o[@by != $p/@id])`, "2 1", true],
+  ["indexedJoin", `${DATA} for $n in (2, 5) return count($r/o[$n < @n * 2])`, "2 1", true],
+  ["indexedJoin", `${DATA} for $n in (2, 5) return count($r/o[@n * $n > $n])`, "2 2", false],
+  [
+    "countWhileGrouping",
+    "for $i in 1 to 5 let $v := 1 to $i group by $k := $i mod 2 return count($v)",
+    "9 6",
+    true,
+  ],
+  ["countWhileGrouping", "for $i in 1 to 5 group by $k := $i mod 2 return count($i) + $i[1]", "4 4", false],
 ];
 
 for (const [rewrite, query, text, applies] of cases) {
