@@ -7,7 +7,6 @@ export class ProgressBar {
 
   /** The fraction is undefined while the total is not known. */
   draw(fraction: number | undefined, text: string): void {
-    if (!this.isVisible) return;
     const done = Math.min(1, fraction ?? 0);
     const bar = "#".repeat(Math.round(done * WIDTH)).padEnd(WIDTH, "-");
     const percentage = fraction === undefined ? "" : ` ${Math.floor(done * 100)}%`;

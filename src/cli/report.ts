@@ -39,7 +39,9 @@ export function counted(count: number, noun: string): string {
 /** The code and the message; then the place and its line of source, where they are known. */
 export function describeError(error: unknown): string {
   const { code, markLogicCode, message, location, sourceLine } = isReport(error) ? error : toReport(error);
-  const lines = [`${code}${markLogicCode === code ? "" : ` (${markLogicCode})`}: ${message}`];
+  const lines = [
+    `${code}${[code, message].includes(markLogicCode) ? "" : ` (${markLogicCode})`}: ${message}`,
+  ];
   if (location) {
     const { uri, line, column } = location;
     lines.push(`  at ${uri === undefined ? "" : `${shortPath(uri)}:`}${line}:${column}`);

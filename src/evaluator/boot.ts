@@ -12,8 +12,8 @@ const require = Module.createRequire(import.meta.url);
 const filename = require.resolve("./evaluator-main.cjs");
 const code = fs.readFileSync(filename);
 const source = `(function (exports, require, module, __filename) {${code.toString()}\n})`;
-// V8 checks its own version and flags, but of the source only the length.
-const cacheFile = `${filename}.${crc32(code).toString(16)}-${process.version}.bytecode`;
+// V8 checks its own version and flags, but of the source only the length. The bytecode holds the file's name.
+const cacheFile = `${filename}.${crc32(code, crc32(filename)).toString(16)}-${process.version}.bytecode`;
 
 function compile(): InstanceType<typeof Script> {
   const cachedData = fs.existsSync(cacheFile) ? fs.readFileSync(cacheFile) : undefined;

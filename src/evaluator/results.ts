@@ -2,13 +2,14 @@ import { itemText } from "../formats/serialize/item-text.ts";
 import { parseParameter, type SerializationParameters } from "../formats/serialize/parameters.ts";
 import { serialize } from "../formats/serialize/serialize.ts";
 import type { StatementInput, StatementResult } from "../host/requests.ts";
+import type { QName } from "../model/atomic/qname.ts";
 import type { Item } from "../model/item.ts";
+import { OUTPUT_NAMESPACE, XDMP_NAMESPACE } from "../model/namespaces.ts";
 import type { Statement } from "../xquery/program.ts";
 import { host } from "./host-calls.ts";
 import { toResultValue } from "./result-values.ts";
 
 const CHUNK_LENGTH = 64 * 1024;
-const OUTPUT_OPTION = "{http://www.w3.org/2010/xslt-xquery-serialization}";
 
 /** Stops a query whose reader has gone. It is no CoppiceError, so the query cannot catch it. */
 export class OutputUnwanted extends Error {}
@@ -44,16 +45,20 @@ function lines(streaming: boolean): Results {
   return { add, finish: () => ({ text, chunksStreamed }) };
 }
 
-/** What the prolog says with `declare option output:…`, if anything. */
-function declaredParameters({ options, staticContext }: Statement): SerializationParameters | undefined {
+/** What the prolog says with `output:name "value"` or MarkLogic's `xdmp:output "name=value"`, if anything. */
+function declaredParameters({ staticContext }: Statement): SerializationParameters | undefined {
+  const resolvePrefix = (prefix: string): string | undefined => staticContext.namespaces.get(prefix);
   let parameters: SerializationParameters | undefined;
-  for (const [name, value] of options) {
-    if (!name.startsWith(OUTPUT_OPTION)) continue;
-    const local = name.slice(OUTPUT_OPTION.length);
-    parameters = {
-      ...parameters,
-      ...parseParameter(local, value, (prefix) => staticContext.namespaces.get(prefix)),
-    };
+  for (const { name, value } of staticContext.options) {
+    const declared = parameterIn(name, value);
+    if (declared) parameters = { ...parameters, ...parseParameter(...declared, resolvePrefix) };
   }
   return parameters;
+}
+
+function parameterIn(option: QName, text: string): [name: string, value: string] | undefined {
+  if (option.namespace === OUTPUT_NAMESPACE) return [option.local, text];
+  if (option.namespace !== XDMP_NAMESPACE || option.local !== "output") return undefined;
+  const [name, ...value] = text.split("=");
+  return [name.trim(), value.join("=").trim()];
 }

@@ -31,8 +31,9 @@ export class DataFolder {
     try {
       return readdirSync(this.path).every((name) => name === LOGS);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "ENOENT") return false;
-      throw error;
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "ENOENT") return false;
+      throw code === "ENOTDIR" ? new CoppiceError("COPPICE-NODATA", `${this.path} is not a folder`) : error;
     }
   }
 

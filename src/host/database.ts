@@ -160,6 +160,9 @@ export class Database {
   }
 
   private evaluate<Value>(module: MainModule, variables: Variables, options: QueryOptions): Promise<Value[]> {
+    if ("code" in module && typeof module.code !== "string") {
+      throw new CoppiceError("XDMP-ARG", "A query must be given as a string");
+    }
     const run = { module, variables: toPortableVariables(variables), limits: limitsOf(options) };
     return runToValues(this.session, { ...run, database: options.database }) as Promise<Value[]>;
   }

@@ -16,6 +16,12 @@ test("prints an item on each line, and creates nothing", async () => {
   expect(readdirSync(space.path)).toEqual([]);
 });
 
+test("the prolog can say how the result is serialized", async () => {
+  const prolog =
+    'declare option xdmp:output "indent=yes"; declare option xdmp:output "omit-xml-declaration=no";';
+  expect(await new Workspace().query(`${prolog} <a><b/></a>`)).toMatch(/^<\?xml .*<a>\n +<b\/>\n<\/a>$/s);
+});
+
 test("the first write creates the folder and says so, and each statement commits", async () => {
   const space = new Workspace();
   const ending = await space.coppice(

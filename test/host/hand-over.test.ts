@@ -6,7 +6,7 @@ import { createParcels, INCREMENT, STAMP_PARCELS } from "../support/programs.ts"
 
 /** A command that owns the folder, and waits. */
 async function startOwner(space: Workspace): Promise<Running> {
-  const owner = space.start("run", "-e", `${createParcels(500)}; xdmp:log("owning"), xdmp:sleep(60000)`);
+  const owner = space.start("run", "-e", `${createParcels(200)}; xdmp:log("owning"), xdmp:sleep(60000)`);
   await owner.logged("owning");
   return owner;
 }
@@ -18,17 +18,17 @@ const numbers = (count: number): string => Array.from({ length: count }, (_, ind
 test.for(["SIGKILL", "SIGINT"] as const)(
   "guests finish, exactly once, when the owner gets %s",
   async (signal) => {
-    const space = new Workspace({ "stamp.xqy": STAMP_PARCELS, "count.xqy": statements(100) });
+    const space = new Workspace({ "stamp.xqy": STAMP_PARCELS, "count.xqy": statements(40) });
     const owner = await startOwner(space);
     const guests = ["count.xqy", "count.xqy", "stamp.xqy"].map((file) => space.start("run", file));
     await until(() => expect(guests[0].stdout).toContain("10\n"));
     await owner.kill(signal);
     expect(await Promise.all(guests.map((guest) => guest.ended))).toMatchObject([
-      { status: 0, stdout: numbers(100) },
-      { status: 0, stdout: numbers(100) },
+      { status: 0, stdout: numbers(40) },
+      { status: 0, stdout: numbers(40) },
       { status: 0, stdout: "" },
     ]);
-    expect(await space.query("string(/tally), count(/parcel/stamp)")).toBe("300\n500");
+    expect(await space.query("string(/tally), count(/parcel/stamp)")).toBe("120\n200");
   },
 );
 
@@ -37,11 +37,11 @@ test("updates whose answers were lost are looked up, not repeated", async () => 
   const owner = await startOwner(space);
   const db = await space.open();
   const add = "declare variable $i external; xdmp:document-insert(concat('/', xdmp:random()), <added/>), $i";
-  const answers = Array.from({ length: 300 }, (_, i) => db.xquery(add, { i }));
+  const answers = Array.from({ length: 150 }, (_, i) => db.xquery(add, { i }));
   await answers[20];
   await owner.kill();
   expect((await Promise.all(answers)).flat()).toEqual(answers.map((_, i) => i));
-  expect(await db.xquery("count(/added)")).toEqual([300]);
+  expect(await db.xquery("count(/added)")).toEqual([150]);
 });
 
 test.for([

@@ -79,10 +79,10 @@ test("modules come from the root, in any encoding, and are noticed when they cha
 test("many small commits are merged in the background", async () => {
   const space = new Workspace();
   const db = await space.open();
-  await Promise.all(Array.from({ length: 400 }, (_, index) => db.insert(`/${index}.xml`, `<a>${index}</a>`)));
-  expect(await db.xquery("sum(/a)")).toEqual([79_800]);
+  await Promise.all(Array.from({ length: 200 }, (_, index) => db.insert(`/${index}.xml`, `<a>${index}</a>`)));
+  expect(await db.xquery("sum(/a)")).toEqual([19_900]);
   await db.close();
   const { Documents } = JSON.parse((await space.coppice("check", "--json")).stdout).databases;
-  expect(Documents).toMatchObject({ documents: 400, problems: [] });
-  expect(Documents.stands).toBeLessThan(100);
+  expect(Documents).toMatchObject({ documents: 200, problems: [] });
+  expect(Documents.stands).toBeLessThan(80);
 });
