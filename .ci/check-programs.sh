@@ -35,6 +35,8 @@ holds "all 100 toys are used" 'count(distinct-values(/kid/toy)) = 100'
 # These two make one pass, in which one draw in 101 picks toy number 0, and so no toy.
 run_on_fresh_data match-toy-batch.xqy
 holds "950 to 1,000 kids have a toy" 'count(/kid/toy) = (950 to 1000)'
+plan=$(coppice explain "$shared/seeds/programs/match-toy-batch.xqy")
+expect "the indexes find the kids without a toy" 1 "$(grep -c "index: lacks /kid/toy" <<<"$plan")"
 
 run_on_fresh_data match-toy-once.xqy
 holds "over 98% of the nice kids have a toy" 'count(/kid/toy) > 0.98 * count(/kid/nice)'
