@@ -46,6 +46,7 @@ async function loadWithProgress(
   const onProgress = (report: LoadReport, filesRead: number): void => {
     bar.clear();
     failures.printNew(report);
+    if (!bar.isVisible) return;
     bar.draw(totalFiles ? filesRead / totalFiles : undefined, counted(documentCount(report), "document"));
   };
   const report = await load(session, paths, { ...options, onProgress }).finally(() => bar.clear());

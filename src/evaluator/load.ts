@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { Import } from "../database/import.ts";
 import { UTF8 } from "../formats/encoding.ts";
@@ -23,6 +23,8 @@ const MAX_BATCH_BYTES = 2 * BATCH_BYTES;
 const IN_UTF8: ParseOptions = { encoding: UTF8 };
 
 const readBuffer = Buffer.allocUnsafe(2 ** 20);
+/** Recording access times would write to the disk for every file. Only Linux can skip it, and only for the owner. */
+let openFlags = constants.O_RDONLY | (constants.O_NOATIME ?? 0);
 
 export function handle(input: LoadInput, context: RequestContext): Outcome<"load"> {
   const loader = new BatchLoader(input, new Import(context.snapshot(), input.policy));
@@ -100,7 +102,7 @@ class BatchLoader {
 
 /** A small file takes three system calls and no allocation. Its bytes last until the next call. */
 function readFile(path: string): Buffer {
-  const descriptor = openSync(path, "r");
+  const descriptor = openForReading(path);
   try {
     const length = readSync(descriptor, readBuffer, 0, readBuffer.length, 0);
     if (length < readBuffer.length) return readBuffer.subarray(0, length);
@@ -108,6 +110,15 @@ function readFile(path: string): Buffer {
     return readFileSync(descriptor);
   } finally {
     closeSync(descriptor);
+  }
+}
+
+function openForReading(path: string): number {
+  try {
+    return openSync(path, openFlags);
+  } catch (error) {
+    if (openFlags === constants.O_RDONLY || (error as NodeJS.ErrnoException).code !== "EPERM") throw error;
+    return openSync(path, (openFlags = constants.O_RDONLY));
   }
 }
 

@@ -4,7 +4,7 @@ import { BINARY, DOCUMENT } from "../model/nodes/kinds.ts";
 import { XNode } from "../model/nodes/node.ts";
 import type { Source } from "./cursor.ts";
 import { type ParseOptions, textEncoding, toUtf8, UTF8, validUtf8 } from "./encoding.ts";
-import { JsonParser } from "./json-parser.ts";
+import { JsonParser } from "./json/parser.ts";
 import type { Format } from "./mimetypes.ts";
 import { xmlEncoding } from "./xml/declaration.ts";
 import { XmlParser } from "./xml/parser.ts";

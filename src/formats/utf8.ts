@@ -32,17 +32,24 @@ export function describeCodePoint(codePoint: number): string {
 
 /** The place of `bytes[at]`, given that of `bytes[0]`. Columns count characters. */
 export function locate(bytes: Uint8Array, at: number, start: Location): Location {
-  let { line, column } = start;
+  let { line } = start;
+  let lineStart = 0;
   for (let index = 0; index < at; index++) {
     const byte = bytes[index];
+    if (byte > CARRIAGE_RETURN) continue;
     if (byte === LINE_FEED || (byte === CARRIAGE_RETURN && bytes[index + 1] !== LINE_FEED)) {
       line++;
-      column = 1;
-    } else if (!isContinuation(byte)) {
-      column++;
+      lineStart = index + 1;
     }
   }
+  const column = (lineStart === 0 ? start.column : 1) + countCharacters(bytes, lineStart, at);
   return { uri: start.uri, line, column };
+}
+
+function countCharacters(bytes: Uint8Array, start: number, end: number): number {
+  let count = 0;
+  for (let at = start; at < end; at++) if (!isContinuation(bytes[at])) count++;
+  return count;
 }
 
 function isContinuation(byte: number): boolean {

@@ -140,10 +140,10 @@ test("splitting in chunks of any size gives the records, or the error, that pars
 });
 
 test("splitting lines in chunks of any size gives those that are not blank", () => {
-  const lines = fc.array(fc.constantFrom("", " \r", '"å"', `"${"木".repeat(400)}"`));
+  const lines = fc.array(fc.constantFrom("", " \r", "1\r2", '"å"', `"${"木".repeat(400)}"`));
   const property = fc.property(lines, fc.integer({ min: 1, max: 500 }), (all, size) => {
     expect(split(new LineSplitter({}), utf16(all.join("\n")), size)).toEqual(
-      all.filter((line) => line.trim()),
+      all.flatMap((line) => line.split("\r")).filter((line) => line.trim()),
     );
   });
   fc.assert(property, SETTINGS);

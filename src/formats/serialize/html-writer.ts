@@ -31,6 +31,8 @@ const SPECIAL_IN_HTML_ATTRIBUTE = /&(?!\{)|["\p{Cc}]/gu;
 export class HtmlWriter extends StyledXmlWriter {
   private readonly isXhtml: boolean;
   private readonly version: number;
+  /** The row after the latest script or style element, in which nothing is escaped. */
+  private rawTextEnd = 0;
 
   constructor(document: XNode, parameters: SerializationParameters) {
     super(document, parameters);
@@ -58,6 +60,8 @@ export class HtmlWriter extends StyledXmlWriter {
 
   protected override finishStartTag(element: number, isEmpty: boolean): void {
     const name = this.htmlName(element);
+    if (!this.isXhtml && RAW_TEXT.has(name ?? ""))
+      this.rawTextEnd = Math.max(this.rawTextEnd, this.table.end(element));
     if (name === undefined && !this.isXhtml) return super.finishStartTag(element, isEmpty);
     const isVoid = isEmpty && (this.version === 5 ? VOID_IN_HTML5 : VOID_IN_HTML4).has(name ?? "");
     const voidEnd = this.isXhtml ? " />" : ">";
@@ -85,6 +89,7 @@ export class HtmlWriter extends StyledXmlWriter {
 
   protected override attribute(row: number): void {
     const { table } = this;
+    if (this.isInRawText(row)) return this.attributeWithValue(row, table.value(row), /"/g);
     const isOfHtml = this.htmlName(table.parent(row)) !== undefined && table.prefix(row) === NO_PREFIX;
     if (!isOfHtml) return super.attribute(row);
     const name = localOf(table.name(row)).toLowerCase();
@@ -114,7 +119,8 @@ export class HtmlWriter extends StyledXmlWriter {
     );
     if (isSuppressed || PREFORMATTED.has(name) || INLINE.has(name) || !super.canIndentInside(parent))
       return false;
-    return !new XNode(this.table, parent).children().some(({ row }) => INLINE.has(this.htmlName(row) ?? ""));
+    const elements = new XNode(this.table, parent).children().filter(({ kind }) => kind === ELEMENT);
+    return elements.length > 0 && !elements.some(({ row }) => INLINE.has(this.htmlName(row) ?? ""));
   }
 
   protected override prefixOf(row: number): number {
@@ -152,7 +158,7 @@ export class HtmlWriter extends StyledXmlWriter {
   }
 
   private isInRawText(row: number): boolean {
-    return !this.isXhtml && RAW_TEXT.has(this.htmlName(this.table.parent(row)) ?? "");
+    return row < this.rawTextEnd;
   }
 
   private getsContentType(element: number): boolean {

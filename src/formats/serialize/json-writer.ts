@@ -58,10 +58,11 @@ export class JsonWriter {
     const seen = new Set<string>();
     return this.container("{", "}", entries, ([name, value]) => {
       const key = this.string(name);
-      if (seen.has(key) && !this.parameters.allowDuplicateNames) {
+      const normalized = this.characters.normalize(name);
+      if (seen.has(normalized) && !this.parameters.allowDuplicateNames) {
         throw new CoppiceError("SERE0022", `The key ${key} would occur twice in one JSON object`);
       }
-      seen.add(key);
+      seen.add(normalized);
       return `${key}${this.parameters.indent ? ": " : ":"}${this.value(value)}`;
     });
   }

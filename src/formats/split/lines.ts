@@ -1,4 +1,4 @@
-import { isSpace, LINE_FEED } from "../ascii.ts";
+import { CARRIAGE_RETURN, isSpace, LINE_FEED } from "../ascii.ts";
 import { textEncoding } from "../encoding.ts";
 import { type InputRecord, Splitter } from "./splitter.ts";
 
@@ -13,14 +13,20 @@ export class LineSplitter extends Splitter {
   protected *cut(bytes: Buffer, isLast: boolean): Generator<InputRecord, number> {
     let start = 0;
     while (start < bytes.length) {
-      const lineFeed = bytes.indexOf(LINE_FEED, start);
-      if (lineFeed < 0 && !isLast) break;
-      const end = lineFeed < 0 ? bytes.length : lineFeed;
+      const end = lineEnd(bytes, start);
+      // A carriage return at the very end may yet be followed by a line feed.
+      if (end >= bytes.length - 1 && !isLast) break;
       const text = bytes.subarray(start, end);
       this.line++;
       if (!text.every(isSpace)) yield { bytes: text, line: this.line };
-      start = end + 1;
+      start = end + (bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED ? 2 : 1);
     }
     return start;
   }
+}
+
+function lineEnd(bytes: Buffer, start: number): number {
+  let end = start;
+  while (end < bytes.length && bytes[end] !== LINE_FEED && bytes[end] !== CARRIAGE_RETURN) end++;
+  return end;
 }

@@ -1,7 +1,7 @@
-import type { CoppiceError } from "../model/errors.ts";
-import type { TreeBuilder } from "../model/nodes/builder.ts";
-import { ARRAY, BOOLEAN, NULL, NUMBER, OBJECT, TEXT } from "../model/nodes/kinds.ts";
-import { localOf, nameId, NO_NAME } from "../model/nodes/names.ts";
+import type { CoppiceError } from "../../model/errors.ts";
+import type { TreeBuilder } from "../../model/nodes/builder.ts";
+import { ARRAY, BOOLEAN, NULL, NUMBER, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
+import { localOf, nameId, NO_NAME } from "../../model/nodes/names.ts";
 import {
   BACKSLASH,
   byteSet,
@@ -13,11 +13,11 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
-} from "./ascii.ts";
-import { Cursor, type Source } from "./cursor.ts";
-import { MAX_DEPTH } from "./limits.ts";
-import { SpellingCache } from "./spelling-cache.ts";
-import { encodedLength } from "./utf8.ts";
+} from "../ascii.ts";
+import { Cursor, type Source } from "../cursor.ts";
+import { MAX_DEPTH } from "../limits.ts";
+import { SpellingCache } from "../spelling-cache.ts";
+import { encodedLength } from "../utf8.ts";
 
 interface Key {
   readonly spelling: Uint8Array;
@@ -31,6 +31,12 @@ const DIGIT = byteSet(/\d/);
 const ESCAPES = new Map(
   [...'"\\/bfnrt'].map((letter, index) => [letter.charCodeAt(0), '"\\/\b\f\n\r\t'[index]]),
 );
+
+const COMMON_MISTAKES: readonly (readonly [next: RegExp, name: string])[] = [
+  [/^(NaN|Infinity)/, "NaN or Infinity"],
+  [/^\/[/*]/, "comments"],
+  [/^```/, "Markdown fences"],
+];
 
 /** Reads JSON into MarkLogic's JSON nodes. Numbers keep their digits. */
 export class JsonParser {
@@ -68,11 +74,14 @@ export class JsonParser {
     const { cursor } = this;
     const isObject = builder.table.kind(builder.parent) === OBJECT;
     cursor.skipSpace();
-    if (cursor.peek() === (isObject ? CLOSE_BRACE : CLOSE_BRACKET)) {
+    const closer = isObject ? CLOSE_BRACE : CLOSE_BRACKET;
+    if (cursor.peek() === closer) {
       this.close(builder);
       return false;
     }
     if (!isFirst) this.skip(COMMA, isObject ? '"," or "}"' : '"," or "]"');
+    if (cursor.peek() === closer)
+      throw cursor.error("XDMP-JSONCHAR", "JSON does not allow a comma after the last member");
     return this.value(builder, isObject ? this.key(builder) : builder.table.name(builder.parent));
   }
 
@@ -200,6 +209,10 @@ export class JsonParser {
   }
 
   private expected(what: string): CoppiceError {
-    return this.cursor.expected(this.cursor.atEnd() ? "XDMP-JSONDOC" : "XDMP-JSONCHAR", what);
+    const { cursor } = this;
+    const next = cursor.bytes.toString("latin1", cursor.position, Math.min(cursor.end, cursor.position + 9));
+    const mistake = COMMON_MISTAKES.find(([pattern]) => pattern.test(next))?.[1];
+    if (mistake !== undefined) return cursor.error("XDMP-JSONCHAR", `JSON does not allow ${mistake}`);
+    return cursor.expected(cursor.atEnd() ? "XDMP-JSONDOC" : "XDMP-JSONCHAR", what);
   }
 }
