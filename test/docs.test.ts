@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
@@ -21,6 +21,14 @@ const examples = ["README.md", ...pages].flatMap((page) => {
 const scratch = mkdtempSync(path.join(tmpdir(), "coppice-docs-"));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
+const CREATE_EMPTY_DATABASE = 'xdmp:document-insert("/a.xml", <a/>); xdmp:document-delete("/a.xml")';
+
+function run(data: string, query: string) {
+  return spawnSync(process.execPath, ["dist/cli.js", "run", "--data", data, "-e", query], {
+    encoding: "utf8",
+  });
+}
+
 test("the docs have examples", () => {
   expect(examples).not.toEqual([]);
 });
@@ -28,7 +36,7 @@ test("the docs have examples", () => {
 // The examples of a page run in order on one database. One that fails shows its error as output.
 test.each(examples)("$page:$line", ({ page, query, output }) => {
   const data = path.join(scratch, encodeURIComponent(page));
-  const args = ["dist/cli.js", "run", "--data", data, "-e", query];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: "utf8" });
+  if (!existsSync(data)) run(data, CREATE_EMPTY_DATABASE);
+  const { status, stdout, stderr } = run(data, query);
   expect(status === 0 ? stdout : stdout + stderr).toBe(output);
 });
