@@ -1,4 +1,4 @@
-import { type Atomic, EMPTY, type Sequence } from "./item.ts";
+import { type Atomic, EMPTY, isAtomic, type Sequence } from "./item.ts";
 import { type MapKey, mapKey } from "./keys.ts";
 import { ANY_SEQUENCE, atomicType, type Signature } from "./sequence-type.ts";
 import { convert } from "./types/convert.ts";
@@ -50,8 +50,10 @@ export class XMap {
     return SIGNATURE;
   }
 
-  call(...[key]: Sequence[]): Sequence {
-    return this.get(convert(key, KEY_TYPE, "the key of a map")[0] as Atomic) ?? EMPTY;
+  call(...args: Sequence[]): Sequence {
+    const key = args[0];
+    const isAtomized = key.length === 1 && isAtomic(key[0]);
+    return this.get((isAtomized ? key : convert(key, KEY_TYPE, "the key of a map"))[0] as Atomic) ?? EMPTY;
   }
 
   get(key: Atomic): Sequence | undefined {

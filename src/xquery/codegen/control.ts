@@ -2,6 +2,7 @@
 import { ANY_ITEM, type SequenceType } from "../../model/sequence-type.ts";
 import { hasEffect, WRITES } from "../inference/effects.ts";
 import { isEmpty } from "../inference/static-type.ts";
+import { branchesOf } from "../inference/tail-calls.ts";
 import { errorElement } from "../runtime/error-element.ts";
 import { caughtError, errorPart, isCaughtBy } from "../runtime/errors.ts";
 import { switchMatches } from "../runtime/sequences.ts";
@@ -13,22 +14,6 @@ import type { Scope } from "./scope.ts";
 import { computed, type Stream } from "./stream.ts";
 import { isInstance } from "./type-operators.ts";
 import { bind, bindChecked } from "./variables.ts";
-
-/** The parts of which the expression gives exactly one as its own value; none for other expressions. */
-export function branchesOf(expr: Expr): readonly Expr[] {
-  switch (expr.kind) {
-    case "if":
-      return [expr.then, expr.otherwise];
-    case "switch":
-      return [...expr.cases.map(({ result }) => result), expr.otherwise];
-    case "typeswitch":
-      return [...expr.cases, expr.otherwise].map(({ result }) => result);
-    case "flwor":
-      return expr.clauses.every(({ kind }) => kind === "let") ? [expr.result] : [];
-    default:
-      return [];
-  }
-}
 
 /** Writes the choice among `branchesOf(expr)`, and leaves each branch to `write`. */
 export function writeBranches(scope: Scope, expr: Expr, write: (branch: Expr) => void): void {

@@ -3,7 +3,7 @@ import { atomize, typedValue } from "../../model/atomize.ts";
 import { effectiveBooleanValue, itemBooleanValue } from "../../model/boolean-value.ts";
 import { castText, castToDouble, textToDouble } from "../../model/cast.ts";
 import { ATTRIBUTE, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
-import { atomicType, type ItemType, type SequenceType } from "../../model/sequence-type.ts";
+import { atomicType, type ItemType } from "../../model/sequence-type.ts";
 import { isItemSubtype, isSubtype } from "../../model/types/subtype.ts";
 import {
   ANY_ATOMIC,
@@ -39,9 +39,14 @@ export function atomized(scope: Scope, stream: Stream): Stream {
   const type = atomizedType(stream.type);
   if (type === stream.type) return stream;
   if (stream.type.item.kind !== "node") {
-    return computed(code, type, () =>
-      heldArray(code.define(scope.attempt(atomize, holdArray(code, stream))), type.item),
-    );
+    return computed(code, type, () => {
+      const items = holdArray(code, stream);
+      const isPrimitive = `${items}.length === 1 && typeof ${items}[0] !== "object"`;
+      return heldArray(
+        code.define(`${isPrimitive} ? ${items} : ${scope.attempt(atomize, items)}`),
+        type.item,
+      );
+    });
   }
   return produced(code, type, (sink) =>
     stream.each({ ...sink, content: undefined, item: (node) => atomizeNode(scope, node, sink) }),

@@ -1,12 +1,11 @@
 // Declared functions. Their parameters and results are packed, and their tail calls do not grow the stack.
 import { ANY_SEQUENCE } from "../../model/sequence-type.ts";
-import { isSubtype } from "../../model/types/subtype.ts";
-import { mayBeMany } from "../inference/static-type.ts";
+import { branchesOf, isTailCall, tailCallCycle } from "../inference/tail-calls.ts";
 import { TailCall } from "../runtime/function-items.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { declaredArguments, forEachArgumentList } from "./calls.ts";
-import { branchesOf, writeBranches } from "./control.ts";
+import { writeBranches } from "./control.ts";
 import { converted } from "./conversion.ts";
 import { declaredItem } from "./function-items.ts";
 import { NOTHING, pack, unpack } from "./held.ts";
@@ -27,8 +26,7 @@ interface Frame {
 export function declaredFunction(unit: Unit, declaration: FunctionDeclaration): string {
   return unit.shared("declared", declaration, (name) => {
     const { code } = unit;
-    const reached = [...reachedByTailCalls(unit, declaration)];
-    const cycle = new Set(reached.filter((other) => reachedByTailCalls(unit, other).has(declaration)));
+    const cycle = tailCallCycle(unit.types, declaration);
     const frame = {
       declaration,
       cycle,
@@ -73,7 +71,7 @@ function writeResult(outer: Scope, expr: Expr, frame: Frame): void {
   const scope = outer.at(expr.location);
   if (branchesOf(expr).length > 0)
     return writeBranches(scope, expr, (branch) => writeResult(scope, branch, frame));
-  if (!isTailCall(scope.unit, expr, frame.declaration) || !frame.cycle.has(expr.declaration)) {
+  if (!isTailCall(scope.types, expr, frame.declaration) || !frame.cycle.has(expr.declaration)) {
     return writeReturn(scope, scope.stream(expr), frame.declaration);
   }
   forEachArgumentList(scope, expr, (args) =>
@@ -107,32 +105,4 @@ function writeTailCall(
       `return ${code.construct(TailCall, `() => ${declaredFunction(unit, declaration)}Step(${args.join(", ")})`)};`,
     );
   }
-}
-
-/** Given an expression in tail position: whether it is a call whose result needs no more work. */
-function isTailCall(
-  { types }: Unit,
-  expr: Expr,
-  caller: FunctionDeclaration,
-): expr is ExprOf<"declared-call"> {
-  if (expr.kind !== "declared-call") return false;
-  const [given, wanted] = [types.ofResult(expr.declaration), types.ofResult(caller)];
-  const loops = types
-    .mappedArguments(expr)
-    .some((isMapped, index) => isMapped && mayBeMany(types.of(expr.args[index])));
-  return !loops && isSubtype(given, wanted) && isSubtype(wanted, given);
-}
-
-/** The function itself is among them. */
-function reachedByTailCalls(unit: Unit, start: FunctionDeclaration): Set<FunctionDeclaration> {
-  const reached = new Set([start]);
-  for (const caller of reached) {
-    const visit = (expr: Expr): void => {
-      if (isTailCall(unit, expr, caller)) reached.add(expr.declaration);
-      else branchesOf(expr).forEach(visit);
-    };
-    unit.types.of(caller.body);
-    visit(caller.body);
-  }
-  return reached;
 }

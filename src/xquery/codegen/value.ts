@@ -60,11 +60,6 @@ export function rowValue({ table, row }: Row, type: ItemType): Value {
   return { form: "row", type, table, row };
 }
 
-/** The same value, with a type that it is known to have. */
-export function withType(value: Value, type: ItemType): Value {
-  return value.form === "item" || (value.form === "row" && type.kind === "node") ? { ...value, type } : value;
-}
-
 /** The same value under names that keep it, whatever is assigned later. */
 export function settled(code: Code, value: Value): Value {
   if (value.form === "row") return { ...value, table: code.reuse(value.table), row: code.reuse(value.row) };

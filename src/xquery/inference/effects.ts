@@ -11,7 +11,7 @@ export type Effects = number;
 export const UPDATES = 1;
 export const SIDE_EFFECT = 2;
 export const READS_MUTABLE = 4;
-export const NON_DETERMINISTIC = 8;
+const NON_DETERMINISTIC = 8;
 /** Each evaluation makes nodes with a new identity. */
 export const CONSTRUCTS = 16;
 /** It reads a mutable value if it is given one, as a constructor or an arithmetic operator does with a map:map. */

@@ -18,7 +18,7 @@ const DISJOINT_AXES: readonly Axis[] = [
 const DOWNWARD_AXES: readonly Axis[] = ["self", "child", "attribute", "descendant", "descendant-or-self"];
 
 /** The order of the nodes among the expression's items. */
-export function orderOf(expr: Expr, types: Types): NodeOrder {
+function orderOf(expr: Expr, types: Types): NodeOrder {
   if (!mayBeMany(types.of(expr))) return "disjoint";
   switch (expr.kind) {
     case "database-scan":

@@ -1,0 +1,66 @@
+import { isSubtype } from "../../model/types/subtype.ts";
+import type { FunctionDeclaration } from "../syntax/declarations.ts";
+import type { Expr, ExprOf } from "../syntax/tree.ts";
+import { mayBeMany } from "./static-type.ts";
+import type { Types } from "./types.ts";
+
+type Functions = ReadonlySet<FunctionDeclaration>;
+
+const knownCallees = new WeakMap<FunctionDeclaration, readonly FunctionDeclaration[]>();
+const knownCycles = new WeakMap<FunctionDeclaration, Functions>();
+
+/** The parts of which the expression gives exactly one as its own value; none for other expressions. */
+export function branchesOf(expr: Expr): readonly Expr[] {
+  switch (expr.kind) {
+    case "if":
+      return [expr.then, expr.otherwise];
+    case "switch":
+      return [...expr.cases.map(({ result }) => result), expr.otherwise];
+    case "typeswitch":
+      return [...expr.cases, expr.otherwise].map(({ result }) => result);
+    case "flwor":
+      return expr.clauses.every(({ kind }) => kind === "let") ? [expr.result] : [];
+    default:
+      return [];
+  }
+}
+
+/** Given an expression in tail position: whether it is a call whose result needs no more work. */
+export function isTailCall(
+  types: Types,
+  expr: Expr,
+  caller: FunctionDeclaration,
+): expr is ExprOf<"declared-call"> {
+  if (expr.kind !== "declared-call") return false;
+  const [given, wanted] = [types.ofResult(expr.declaration), types.ofResult(caller)];
+  const loops = types
+    .mappedArguments(expr)
+    .some((isMapped, index) => isMapped && mayBeMany(types.of(expr.args[index])));
+  return !loops && isSubtype(given, wanted) && isSubtype(wanted, given);
+}
+
+/** The function, and those that it reaches by tail calls and that reach it again. */
+export function tailCallCycle(types: Types, start: FunctionDeclaration): Functions {
+  const known = knownCycles.get(start);
+  if (known) return known;
+  const callers = new Map<FunctionDeclaration, FunctionDeclaration[]>([[start, []]]);
+  for (const caller of callers.keys()) {
+    for (const callee of tailCallees(types, caller))
+      callers.set(callee, [...(callers.get(callee) ?? []), caller]);
+  }
+  const cycle = new Set([start]);
+  for (const member of cycle) {
+    knownCycles.set(member, cycle);
+    for (const caller of callers.get(member) ?? []) cycle.add(caller);
+  }
+  return cycle;
+}
+
+function tailCallees(types: Types, caller: FunctionDeclaration): readonly FunctionDeclaration[] {
+  const find = (expr: Expr): FunctionDeclaration[] =>
+    isTailCall(types, expr, caller) ? [expr.declaration] : branchesOf(expr).flatMap(find);
+  types.of(caller.body);
+  const callees = knownCallees.get(caller) ?? find(caller.body);
+  knownCallees.set(caller, callees);
+  return callees;
+}
