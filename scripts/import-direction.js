@@ -7,6 +7,7 @@ const LAYERS = [
   ["index"],
   ["store"],
   ["database"],
+  ["search"],
   ["xquery"],
   ["functions"],
   ["javascript"],

@@ -1,5 +1,6 @@
 import type { Builtin } from "../xquery/builtin.ts";
 import { arrayFunctions } from "./array/arrays.ts";
+import { queryFunctions } from "./cts/queries.ts";
 import { accessorFunctions } from "./fn/accessors.ts";
 import { aggregateFunctions } from "./fn/aggregates.ts";
 import { booleanFunctions } from "./fn/booleans.ts";
@@ -52,6 +53,7 @@ import { typeFunctions } from "./xdmp/types.ts";
 /** Every built-in function, as the compiler is given them. */
 export const builtins: readonly Builtin[] = [
   ...arrayFunctions,
+  ...queryFunctions,
   ...accessorFunctions,
   ...aggregateFunctions,
   ...booleanFunctions,

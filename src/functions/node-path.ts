@@ -1,7 +1,7 @@
 import { KIND_NAMES, OBJECT, PROCESSING_INSTRUCTION } from "../model/nodes/kinds.ts";
 import { localOf, NO_NAME } from "../model/nodes/names.ts";
 import type { XNode } from "../model/nodes/node.ts";
-import { stringLiteral } from "../xquery/syntax/string-literal.ts";
+import { stringLiteral } from "../model/string-literal.ts";
 
 /** The node's ancestors, from the root down, and then the node. */
 export function lineageOf(node: XNode): XNode[] {

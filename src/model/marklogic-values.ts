@@ -1,8 +1,13 @@
-import type { Sequence } from "./item.ts";
+import { KIND_NAMES } from "./cts/kinds.ts";
+import type { Item, Sequence } from "./item.ts";
 import { CTS_NAMESPACE, JSON_NAMESPACE, MARKLOGIC_MAP_NAMESPACE, XDMP_NAMESPACE } from "./namespaces.ts";
+import type { TreeBuilder } from "./nodes/builder.ts";
 
 /** MarkLogic's own types, with the type that each one specializes. */
 const BASE_TYPES = new Map<string, string | undefined>([
+  ["cts:query", undefined],
+  ...KIND_NAMES.map((kind) => [`cts:${kind}-query`, "cts:query"] as const),
+  ["cts:order", undefined],
   ["map:map", undefined],
   ["json:object", "map:map"],
   ["json:array", undefined],
@@ -35,6 +40,12 @@ export abstract class MarkLogicValue {
 
   /** What fn:string returns. */
   abstract toString(): string;
+
+  /** Writes what stands for the value in an element's content, where that is not its string. */
+  appendXml?(builder: TreeBuilder): void;
+
+  /** What stands for the value in JSON, where that is not its string. */
+  toJson?(): Item;
 }
 
 /** map:map: mutable, with string keys. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { stringLiteral } from "../../src/xquery/syntax/string-literal.ts";
+import { stringLiteral } from "../../src/model/string-literal.ts";
 import { evaluate, testExamples } from "./examples.ts";
 
 const BLIND = '"http://www.w3.org/2013/collation/UCA?strength=primary"';

@@ -3,7 +3,7 @@ import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { asOneItem } from "../../model/marklogic-markup.ts";
-import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
+import { JsonArray, MarkLogicValue, MutableMap } from "../../model/marklogic-values.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
 import { ARRAY, BOOLEAN, DOCUMENT, ELEMENT, NULL, NUMBER, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
@@ -26,6 +26,8 @@ export function appendJson(builder: TreeBuilder, items: Sequence, key: number, d
     builder.open(ARRAY, key);
     for (const member of item.members) appendJson(builder, member, key, depth + 1);
     builder.close();
+  } else if (item instanceof MarkLogicValue && item.toJson) {
+    appendJson(builder, [item.toJson()], key, depth + 1);
   } else if (item === undefined) {
     builder.add(NULL, key);
   } else if (isNode(item)) {

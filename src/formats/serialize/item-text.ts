@@ -1,4 +1,5 @@
 import { isCallable, type Item } from "../../model/item.ts";
+import { isContainer } from "../../model/marklogic-markup.ts";
 import { serializeNode } from "./node.ts";
 import { serialize } from "./serialize.ts";
 
@@ -6,6 +7,6 @@ import { serialize } from "./serialize.ts";
 export function itemText(item: Item): string {
   if (typeof item !== "object") return String(item);
   if (item.family === "node") return serializeNode(item);
-  if (item.family === "marklogic") return serialize([item], { method: "json" });
+  if (isContainer(item)) return serialize([item], { method: "json" });
   return isCallable(item) ? serialize([item], { method: "adaptive" }) : String(item);
 }

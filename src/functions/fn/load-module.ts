@@ -11,7 +11,7 @@ import type { Program, RunInput } from "../../xquery/program.ts";
 import type { Module } from "../../xquery/syntax/declarations.ts";
 import { parseModules } from "../../xquery/syntax/modules.ts";
 import { option } from "../options.ts";
-import { stringLiteral } from "../../xquery/syntax/string-literal.ts";
+import { stringLiteral } from "../../model/string-literal.ts";
 
 const LATEST_VERSION = 3.1;
 const VALUES_BY_NAME: SequenceType = {

@@ -1,6 +1,7 @@
 import { serializeNode } from "../../formats/serialize/node.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { typeOf } from "../../model/atomic/types.ts";
+import { CtsQuery } from "../../model/cts/query.ts";
 import { isCallable, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { appendMarkup, isContainer } from "../../model/marklogic-markup.ts";
 import { ATTRIBUTE, DOCUMENT, TEXT } from "../../model/nodes/kinds.ts";
@@ -9,7 +10,7 @@ import { describeItem } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { buildNode } from "../build-node.ts";
 import { lexicalName } from "../node-names.ts";
-import { stringLiteral } from "../../xquery/syntax/string-literal.ts";
+import { stringLiteral } from "../../model/string-literal.ts";
 import { documentUriOf, readablePath } from "./nodes.ts";
 
 const DEFAULT_ITEMS = 3;
@@ -50,6 +51,7 @@ function sourceOf(item: Item, shorten: (text: string) => string): string {
     return item.name === undefined ? describeItem(item) : `${String(item.name)}#${item.arity}`;
   if (item.family === "QName")
     return `fn:QName(${stringLiteral(item.namespace)},${stringLiteral(String(item))})`;
+  if (item instanceof CtsQuery) return String(item);
   if (!isContainer(item)) return `${typeOf(item)}(${stringLiteral(shorten(String(item)))})`;
   const markup = buildNode((builder) => appendMarkup(builder, item));
   return `${item.type}(${nodeSource(markup, shorten)})`;

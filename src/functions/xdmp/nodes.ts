@@ -6,7 +6,7 @@ import { isNCName } from "../../model/atomic/lexical.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { lexicalName } from "../node-names.ts";
 import { kindTestOf, lineageOf, rankOf } from "../node-path.ts";
-import { stringLiteral } from "../../xquery/syntax/string-literal.ts";
+import { stringLiteral } from "../../model/string-literal.ts";
 
 export const markLogicNodeFunctions = [
   builtin({

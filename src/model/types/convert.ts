@@ -5,6 +5,7 @@ import { AnyUri } from "../atomic/strings.ts";
 import { type AtomicType, derivesFrom, typeOf } from "../atomic/types.ts";
 import { atomize } from "../atomize.ts";
 import { castText } from "../cast.ts";
+import { asQuery } from "../cts/query.ts";
 import { CoppiceError } from "../errors.ts";
 import { FunctionItem } from "../function-item.ts";
 import { type Atomic, isCallable, type Item, type Sequence } from "../item.ts";
@@ -25,6 +26,7 @@ export function convert(items: Sequence, type: SequenceType, role: string, lenie
     return convertEach(atomize(items), type, role, (value) => convertAtomic(value, itemType.name, lenient));
   }
   if (itemType.kind !== "marklogic") throw typeMismatch(items, type, role);
+  if (itemType.name === "cts:query") return convertEach(atomize(items), type, role, asQuery);
   // A JSON node atomizes to a json:object or json:array.
   return convertEach(atomize(items), type, role, (value) =>
     matchesItem(value, itemType) ? value : undefined,

@@ -12,7 +12,7 @@ import type { CallContext, StaticContext } from "../context.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import { castResultType } from "../inference/operator-types.ts";
 import type { FunctionTarget } from "../syntax/tree.ts";
-import { stringLiteral } from "../syntax/string-literal.ts";
+import { stringLiteral } from "../../model/string-literal.ts";
 import { boxResult, unboxArgument } from "./boxing.ts";
 import { fail, failWithoutFocus } from "./errors.ts";
 import type { Run } from "./run.ts";

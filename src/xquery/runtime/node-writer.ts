@@ -1,7 +1,7 @@
 import { collapseWhitespace } from "../../model/atomic/lexical.ts";
 import { isCallable, isNode, type Item } from "../../model/item.ts";
 import { appendMarkup } from "../../model/marklogic-markup.ts";
-import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
+import { JsonArray, MarkLogicValue, MutableMap } from "../../model/marklogic-values.ts";
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
 import { TreeBuilder } from "../../model/nodes/builder.ts";
 import {
@@ -62,6 +62,9 @@ export class NodeWriter extends TreeBuilder {
     else if (item instanceof MutableMap || item instanceof JsonArray) {
       this.afterAtomic = false;
       appendMarkup(this, item);
+    } else if (item instanceof MarkLogicValue && item.appendXml) {
+      this.afterAtomic = false;
+      item.appendXml(this);
     } else if (!isCallable(item)) this.addAtomic(String(item));
     else if (item.family !== "array") fail("XQTY0105", `A node cannot contain ${describeItem(item)}`);
     else for (const member of item.members().flat()) this.addItem(member, mode);

@@ -1,0 +1,87 @@
+// The JSON form of a query: {"wordQuery": {"text": ["cat"]}}.
+import { Double, numericOf } from "../atomic/numbers.ts";
+import { QName } from "../atomic/qname.ts";
+import { typeOf } from "../atomic/types.ts";
+import { stringOf } from "../atomize.ts";
+import { castText } from "../cast.ts";
+import type { Atomic, Item, Sequence } from "../item.ts";
+import { JsonArray, JsonObject, MarkLogicValue, MutableMap } from "../marklogic-values.ts";
+import { KIND_NAMES, type KindName, type Part, QUERY_KINDS } from "./kinds.ts";
+import { CtsQuery } from "./query.ts";
+import { notAQuery, schemaType } from "./xml.ts";
+
+function jsonName(kind: KindName): string {
+  return `${kind.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())}Query`;
+}
+
+function object(entries: Iterable<readonly [string, Item]>): JsonObject {
+  const result = new JsonObject();
+  for (const [key, value] of entries) result.put(key, [value]);
+  return result;
+}
+
+export function queryToJson(query: CtsQuery): JsonObject {
+  const entries = query.parts.flatMap((part): [string, Item][] => {
+    const values = query.shown(part).map((value) => valueToJson(part, value));
+    if (part.occurrence !== "*")
+      return part.role === "weight" && query.number("weight") === 1 ? [] : [[part.json, values[0]]];
+    const isImplied = values.length === 0 && part.absent?.length !== 1;
+    return isImplied ? [] : [[part.json, new JsonArray(values.map((value) => [value]))]];
+  });
+  return object([[jsonName(query.kind), object(entries)]]);
+}
+
+function valueToJson({ type }: Part, value: Atomic): Item {
+  if (value instanceof MarkLogicValue) return value.toJson?.() ?? String(value);
+  if (value instanceof QName) return value.clarkName;
+  const isNative = typeof value !== "bigint" && (typeof value !== "object" || isPlainNumber(value));
+  if (type !== "value" || isNative) return value;
+  return object([
+    ["type", typeOf(value).slice("xs:".length)],
+    ["val", String(value)],
+  ]);
+}
+
+function isPlainNumber(value: Atomic): boolean {
+  return value instanceof Double ? Number.isFinite(value.value) : typeOf(value) === "xs:decimal";
+}
+
+export function queryFromJson(json: Item): CtsQuery {
+  if (json instanceof CtsQuery) return json;
+  const [[name, [body]] = ["", []], ...others] = json instanceof MutableMap ? json.entries : [];
+  const kind = KIND_NAMES.find((candidate) => jsonName(candidate) === name);
+  if (kind === undefined || others.length > 0 || !(body instanceof MutableMap)) {
+    throw notAQuery(`The JSON form of a query is an object with one key such as "wordQuery", not "${name}"`);
+  }
+  const { parts } = QUERY_KINDS[kind];
+  const unknown = [...body.entries.keys()].find((key) => !parts.some((part) => part.json === key));
+  if (unknown !== undefined) throw notAQuery(`A ${name} cannot have the key "${unknown}"`);
+  const given = parts.map((part) => {
+    const value = body.entries.get(part.json);
+    return value && membersOf(value).map((member) => valueFromJson(part, member));
+  });
+  return new CtsQuery(kind, given);
+}
+
+function membersOf(value: Sequence): Sequence {
+  return value.flatMap((item) => (item instanceof JsonArray ? item.members.flat() : [item]));
+}
+
+function valueFromJson({ type }: Part, json: Item): Atomic {
+  const entry = (key: string): string => (json as MutableMap).entries.get(key)?.map(stringOf).join() ?? "";
+  switch (type) {
+    case "query":
+      return queryFromJson(json);
+    case "QName": {
+      const [, namespace = "", local] = /^(?:\{(.*)\})?(.*)$/s.exec(stringOf(json)) ?? [];
+      return new QName(namespace, local);
+    }
+    case "double":
+      return castText(stringOf(json), "xs:double");
+    case "value":
+      if (json instanceof MutableMap) return castText(entry("val"), schemaType(entry("type")));
+      return typeof json === "boolean" ? json : (numericOf(json) ?? stringOf(json));
+    default:
+      return stringOf(json);
+  }
+}
