@@ -1,5 +1,5 @@
 import { printable } from "../host/log.ts";
-import type { DatabaseCheck } from "../host/requests.ts";
+import type { CheckReport } from "../database/check.ts";
 import { NO_TIME_LIMIT } from "../pool/limits.ts";
 import { counted, print, printJson } from "./report.ts";
 import { type DataOptions, withSession } from "./with-session.ts";
@@ -8,7 +8,7 @@ import { type DataOptions, withSession } from "./with-session.ts";
 export function check(options: DataOptions & { readonly json?: boolean }): Promise<void> {
   return withSession(options, "none", async (session) => {
     await session.open({ create: false });
-    const databases: Record<string, DatabaseCheck> = {};
+    const databases: Record<string, CheckReport> = {};
     for (const database of new Set([options.database, ...(await session.databases())])) {
       databases[database] = await session.submit("check", undefined, { database, limits: NO_TIME_LIMIT });
     }
@@ -19,7 +19,7 @@ export function check(options: DataOptions & { readonly json?: boolean }): Promi
   });
 }
 
-function describeCheck([name, { documents, stands, bytes, problems }]: [string, DatabaseCheck]): string {
+function describeCheck([name, { documents, stands, bytes, problems }]: [string, CheckReport]): string {
   const size = `${counted(documents, "document")} in ${counted(stands, "stand")}, ${(bytes / 1e6).toFixed(1)} MB`;
   const verdict = problems.length === 0 ? "ok" : counted(problems.length, "problem");
   return `${name}: ${size}: ${verdict}\n${problems.map((problem) => `  ${printable(problem)}\n`).join("")}`;

@@ -26,6 +26,7 @@ const SIDE_MERGE_RATIO = 256;
 
 /** Decides which updates commit, and in what order. There is one to a store, in the process that owns it. */
 export class Committer {
+  private readonly store: Store;
   private readonly log: CommitLog;
   private readonly history = new History();
   private readonly locks = new Locks();
@@ -33,6 +34,7 @@ export class Committer {
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   constructor(store: Store) {
+    this.store = store;
     this.log = new CommitLog(store);
   }
 
@@ -42,6 +44,8 @@ export class Committer {
 
   /** The latest durable snapshot. Keep it pinned until the update made on it has committed. */
   pin(): Pin {
+    // After another process has taken over, the snapshot would be stale, and its blobs may be gone.
+    this.store.checkClaim();
     return this.log.pin();
   }
 
@@ -71,10 +75,12 @@ export class Committer {
     return lock;
   }
 
-  /** A merge for an evaluator to run, if one is due. */
-  startMerge(): RunningMerge | undefined {
+  /** A merge for an evaluator to run, if one is due. It takes none of the stands `excluded`. */
+  startMerge(excluded?: ReadonlySet<number>): RunningMerge | undefined {
+    if (this.store.broken.aborted) return undefined;
     for (const [database, stands] of this.log.durableManifest) {
       const current = new Set(this.log.manifest.get(database)?.map((stand) => stand.id));
+      for (const id of excluded ?? []) current.delete(id);
       const inputs = chooseMerge(stands, (stand) => this.isMerging(stand) || !current.has(stand.id));
       if (!inputs || [...this.merges].some((other) => other.weight < SIDE_MERGE_RATIO * weightOf(inputs)))
         continue;
@@ -95,6 +101,7 @@ export class Committer {
 
   /** Finishes its writes and deletes unused blobs. The store stays open. */
   async close(): Promise<void> {
+    if (this.store.broken.aborted) return;
     await this.log.flushed();
     if (!this.log.garbage.isEmpty) await this.log.append({});
   }

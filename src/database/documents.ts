@@ -17,8 +17,14 @@ export interface Documents {
   doc(uri: string): XNode | undefined;
   /** The documents that surely match or may match. */
   search(query: Query): DocumentCursor;
-  /** Counts the documents that surely match without reading them, and gives those that only may. */
-  partition(query: Query): { readonly sure: number; readonly unsure: DocumentCursor };
+  /**
+   * Counts the documents that surely match without reading them, and gives those that only may.
+   * For "exists", it stops at the first sure one.
+   */
+  partition(
+    query: Query,
+    purpose: "count" | "exists",
+  ): { readonly sure: number; readonly unsure: DocumentCursor };
   /** Returns a function that drops every update asked for since this call. */
   savepoint(): () => void;
   /** For the built-ins that update, or that read metadata. Absent where there is no database. */

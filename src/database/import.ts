@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { uriTerm, type Term } from "../index/terms.ts";
+import { uriTerm } from "../index/terms.ts";
 import type { TreeBuilder } from "../model/nodes/builder.ts";
 import { identicalTrees } from "../model/nodes/identical.ts";
 import { checkUri, keepingProperties, type Metadata } from "./metadata.ts";
@@ -28,28 +28,25 @@ export class Import {
     this.update = new UpdateBuilder(snapshot);
   }
 
-  /** `build` appends one document. If it throws, nothing is added. */
+  /** `build` appends one document. If this throws, nothing is added, and the batch can go on. */
   add(uri: string, metadata: Metadata, build: (builder: TreeBuilder) => void): ImportOutcome {
     checkUri(uri);
+    const key = uriTerm(uri);
     if (this.uris.has(uri)) return "duplicate";
-    const key: Term = uriTerm(uri);
     const old = this.snapshot.find(uri, key);
     const { builder } = this.update;
     const root = builder.table.rowCount;
+    let outcome: ImportOutcome | undefined;
     try {
       build(builder);
-    } catch (error) {
-      builder.truncate(root);
-      throw error;
+      outcome = old === undefined ? "created" : this.outcomeOver(old, metadata, root);
+    } finally {
+      if (!isWritten(outcome)) builder.truncate(root);
     }
     this.uris.add(uri);
-
-    const outcome = old === undefined ? "created" : this.outcomeOver(old, metadata, root);
-    if (outcome === "created" || outcome === "replaced") {
-      this.update.write(uri, key, old ? keepingProperties(metadata, old.metadata) : metadata, root, old);
+    if (isWritten(outcome)) {
       this.changed = true;
-    } else {
-      builder.truncate(root);
+      this.update.write(uri, key, old ? keepingProperties(metadata, old.metadata) : metadata, root, old);
     }
     return outcome;
   }
@@ -70,4 +67,8 @@ export class Import {
 
 function labelsOf({ collections, permissions }: Metadata): unknown {
   return { collections, permissions };
+}
+
+function isWritten(outcome: ImportOutcome | undefined): boolean {
+  return outcome === "created" || outcome === "replaced";
 }

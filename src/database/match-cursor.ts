@@ -6,7 +6,7 @@ import { StoredBlock, StoredDocument, type StandView } from "./stored-block.ts";
 export class MatchCursor {
   table!: NodeTable;
   row = -1;
-  /** Told of each document whose nodes are handed out. */
+  /** Told of each document that is handed out. */
   onRead: ((view: StandView, number: number) => void) | undefined = undefined;
   private readonly standCount: number;
   private readonly viewOf: (index: number) => StandView;
@@ -40,7 +40,10 @@ export class MatchCursor {
 
   /** The rest of the documents, with their nodes not read. */
   *documents(): Generator<StoredDocument> {
-    while (this.advance()) yield new StoredDocument(this.view, this.number);
+    while (this.advance()) {
+      this.onRead?.(this.view, this.number);
+      yield new StoredDocument(this.view, this.number);
+    }
   }
 
   private advance(): boolean {

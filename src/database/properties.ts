@@ -45,7 +45,10 @@ export function serializeProperties(elements: readonly XNode[]): string | undefi
   const builder = new TreeBuilder();
   builder.open(ELEMENT, nameId(PROPERTY_NAMESPACE, "properties"), prefixId("prop"));
   for (const { table, row } of elements) builder.copy(table, row);
-  return serializeNode(new XNode(builder.table, builder.close()));
+  const text = serializeNode(new XNode(builder.table, builder.close()));
+  // Text that came from JSON can hold characters that XML cannot. Refuse now what could not be read back.
+  parseDocument(text, "xml");
+  return text;
 }
 
 export function editedProperties(edits: TreeEdits): string | undefined {

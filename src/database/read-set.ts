@@ -1,4 +1,4 @@
-import { emptyBitmap, members, setBit, type Bitmap } from "../index/bitmap.ts";
+import { emptyBitmap, members, setBit, unite, type Bitmap } from "../index/bitmap.ts";
 import { uriTerm, type Term } from "../index/terms.ts";
 import { StoredDocument, type StandView } from "./stored-block.ts";
 
@@ -13,9 +13,11 @@ export class ReadSet {
   }
 
   addDocument(view: StandView, number: number): void {
-    let numbers = this.scanned.get(view);
-    if (numbers === undefined) this.scanned.set(view, (numbers = emptyBitmap(view.stand.documentCount)));
-    setBit(numbers, number);
+    setBit(this.scannedIn(view), number);
+  }
+
+  addDocuments(view: StandView, numbers: Bitmap): void {
+    unite(this.scannedIn(view), numbers);
   }
 
   keys(): Term[] {
@@ -24,5 +26,11 @@ export class ReadSet {
       for (const number of members(numbers)) keys.push(uriTerm(new StoredDocument(view, number).uri));
     }
     return keys;
+  }
+
+  private scannedIn(view: StandView): Bitmap {
+    let numbers = this.scanned.get(view);
+    if (numbers === undefined) this.scanned.set(view, (numbers = emptyBitmap(view.stand.documentCount)));
+    return numbers;
   }
 }

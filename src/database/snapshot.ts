@@ -1,4 +1,4 @@
-import { countBits, hasBit, subtract, type Bitmap } from "../index/bitmap.ts";
+import { countBits, hasBit, keepFirst, subtract, type Bitmap } from "../index/bitmap.ts";
 import type { Query } from "../index/query.ts";
 import { resolve, toTermQuery, type TermQuery } from "../index/resolve.ts";
 import { uriTerm, type Term } from "../index/terms.ts";
@@ -61,16 +61,25 @@ export class Snapshot {
     return this.cursor((index) => this.matches(possible, index));
   }
 
-  partition(query: Query): { sure: number; unsure: MatchCursor } {
+  /** See `Documents.partition`. `onSure` is told of the documents that the count rests on. */
+  partition(
+    query: Query,
+    purpose: "count" | "exists",
+    onSure?: (view: StandView, documents: Bitmap) => void,
+  ): { sure: number; unsure: MatchCursor } {
     const possible = toTermQuery(query, "possible");
     const certain = toTermQuery(query, "sure");
+    const unsure: (Bitmap | undefined)[] = [];
     let sure = 0;
-    const unsure = this.states.map((_, index) => {
+    for (let index = 0; index < this.states.length && (purpose === "count" || sure === 0); index++) {
       const candidates = this.matches(possible, index);
-      const matches = candidates && this.matches(certain, index);
-      if (matches) sure += countBits(matches);
-      return candidates && subtract(candidates, matches);
-    });
+      let matches = candidates && this.matches(certain, index);
+      unsure.push(candidates && subtract(candidates, matches));
+      if (!matches) continue;
+      if (purpose === "exists") matches = keepFirst(matches);
+      sure += countBits(matches);
+      onSure?.(this.view(index), matches);
+    }
     return { sure, unsure: this.cursor((index) => unsure[index]) };
   }
 

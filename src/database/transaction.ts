@@ -55,8 +55,11 @@ export class Transaction implements Documents {
     return this.watched(this.snapshot.search(query));
   }
 
-  partition(query: Query): { sure: number; unsure: DocumentCursor } {
-    const { sure, unsure } = this.snapshot.partition(query);
+  partition(query: Query, purpose: "count" | "exists"): { sure: number; unsure: DocumentCursor } {
+    // An update relies on these documents just as if a scan had read them.
+    const { sure, unsure } = this.snapshot.partition(query, purpose, (view, documents) => {
+      if (this.isUpdate) this.reads.addDocuments(view, documents);
+    });
     return { sure, unsure: this.watched(unsure) };
   }
 

@@ -19,7 +19,6 @@ export interface PreparedUpdate {
   readonly writes: Float64Array;
   /** Those of the documents that it read or found absent, ascending. */
   readonly reads: Float64Array;
-  readonly documentCount: number;
 }
 
 /** Builds the stand and the deletions of one commit. */
@@ -30,6 +29,8 @@ export class UpdateBuilder {
   private readonly indexer = new Indexer();
   private readonly deleted = new Map<number, number[]>();
   private readonly writes: Term[] = [];
+  /** After a failed write, the index and the blocks may be out of step, so no stand can be made. */
+  private failure: Error | undefined;
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
@@ -42,8 +43,12 @@ export class UpdateBuilder {
 
   /** Stores the builder's last tree, which starts at `root`, in place of `old`. */
   write(uri: string, key: Term, metadata: Metadata, root: number, old: StoredDocument | undefined): void {
-    this.indexer.add(uri, key, metadata, this.builder.table, root);
-    this.writer.add(uri, metadata, root);
+    try {
+      this.indexer.add(uri, key, metadata, this.builder.table, root);
+      this.writer.add(uri, metadata, root);
+    } catch (error) {
+      throw (this.failure = error as Error);
+    }
     this.remove(key, old);
   }
 
@@ -57,6 +62,7 @@ export class UpdateBuilder {
   }
 
   finish(reads: readonly Term[]): PreparedUpdate {
+    if (this.failure) throw this.failure;
     const { database, position } = this.snapshot;
     const { writer, parts } = this;
     return {
@@ -69,7 +75,6 @@ export class UpdateBuilder {
       })),
       writes: new Float64Array(this.writes).sort(),
       reads: new Float64Array(reads).sort(),
-      documentCount: this.writes.length,
     };
   }
 }

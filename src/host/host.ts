@@ -61,7 +61,7 @@ export class Host {
     this.committer = committer;
     this.queue = new TaskQueue(store);
     this.scheduler = new Scheduler(this.queue, (task) => runTask(this, task, this.closing.signal));
-    this.merger = new Merger(committer, pool, folder.path, (entry) => this.log(entry, undefined));
+    this.merger = new Merger(committer, pool, folder.path, (message) => this.report(message));
     setMaxListeners(0, this.closing.signal);
   }
 
@@ -84,6 +84,15 @@ export class Host {
     const lines = formatLogEntry(entry);
     for (const listener of this.logListeners) listener(lines, job);
     this.folder.appendToLog(lines);
+  }
+
+  /** Logs a failure. What caused it, such as a full disk, can stop the log too, and must not stop the host. */
+  report(message: string, job?: string): void {
+    try {
+      this.log({ level: "error", message }, job);
+    } catch {
+      // There is nowhere left to say so.
+    }
   }
 
   /** Tasks that are running stay queued. Overdue merges may finish, until `hurry` is aborted. */
@@ -109,6 +118,8 @@ export class Host {
       const stillValid = first && (!first.update || takeSnapshot().position === EMPTY_SNAPSHOT.position);
       const made = stillValid ? first : await attempt(request, context, takeSnapshot);
       signal.throwIfAborted();
+      // An error may come only of having lost the folder meanwhile.
+      if (made.error) this.store.checkClaim();
       return { made, committed: await this.commit(work, made, lock) };
     } finally {
       pin?.release();

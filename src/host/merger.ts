@@ -3,7 +3,6 @@ import { asCoppiceError, fromReport } from "../pool/error-report.ts";
 import { NO_TIME_LIMIT } from "../pool/limits.ts";
 import { closedError, type Pool } from "../pool/pool.ts";
 import { attempt } from "./attempt.ts";
-import type { LogEntry } from "./requests.ts";
 
 const RETRY_MILLISECONDS = 10_000;
 
@@ -12,22 +11,23 @@ export class Merger {
   private readonly committer: Committer;
   private readonly pool: Pool;
   private readonly folder: string;
-  private readonly log: (entry: LogEntry) => void;
+  private readonly report: (message: string) => void;
   private readonly stopping = new AbortController();
   private readonly running = new Set<Promise<void>>();
-  private pausedUntil = 0;
+  /** The stands of merges that have just failed. Others go on being merged. */
+  private readonly resting = new Set<number>();
 
-  constructor(committer: Committer, pool: Pool, folder: string, log: (entry: LogEntry) => void) {
+  constructor(committer: Committer, pool: Pool, folder: string, report: (message: string) => void) {
     this.committer = committer;
     this.pool = pool;
     this.folder = folder;
-    this.log = log;
+    this.report = report;
   }
 
   /** Starts a merge if one is due. */
   wake(): void {
-    if (this.stopping.signal.aborted || performance.now() < this.pausedUntil) return;
-    const merge = this.committer.startMerge();
+    if (this.stopping.signal.aborted) return;
+    const merge = this.committer.startMerge(this.resting);
     if (!merge) return;
     const run = this.run(merge).finally(() => {
       this.running.delete(run);
@@ -64,17 +64,17 @@ export class Merger {
       await merge.publish(made.result);
     } catch (error) {
       merge.abandon();
-      if (!signal.aborted) this.pause(error);
+      if (!signal.aborted) this.rest(merge, error);
     }
   }
 
-  private pause(error: unknown): void {
-    this.pausedUntil = performance.now() + RETRY_MILLISECONDS;
+  private rest({ job }: RunningMerge, error: unknown): void {
+    for (const stand of job.stands) this.resting.add(stand);
+    setTimeout(() => {
+      for (const stand of job.stands) this.resting.delete(stand);
+      this.wake();
+    }, RETRY_MILLISECONDS).unref();
     const { code, message } = asCoppiceError(error);
-    try {
-      this.log({ level: "error", message: `A merge failed, and will be tried again: ${code}: ${message}` });
-    } catch {
-      // What stopped the merge, such as a full disk, can stop the log too.
-    }
+    this.report(`A merge failed, and will be tried again: ${code}: ${message}`);
   }
 }

@@ -1,3 +1,4 @@
+import type { CheckReport } from "../database/check.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
@@ -10,7 +11,7 @@ export interface RequestKinds {
   explain: { input: MainModule; result: StatementPlan[] };
   insert: { input: InsertInput; result: undefined };
   load: { input: LoadInput; result: LoadResult };
-  check: { input: undefined; result: DatabaseCheck };
+  check: { input: undefined; result: CheckReport };
   merge: { input: MergeJob; result: MergeResult };
 }
 
@@ -87,11 +88,4 @@ export interface InsertInput {
   /** By default, the URI's extension decides. */
   readonly format?: "xml" | "json" | "text" | "binary";
   readonly collections: readonly string[];
-}
-
-export interface DatabaseCheck {
-  readonly documents: number;
-  readonly stands: number;
-  readonly bytes: number;
-  readonly problems: readonly string[];
 }

@@ -13,10 +13,7 @@ export async function runTask(host: Host, queued: Task, signal: AbortSignal): Pr
   if (step.state !== "failed") return;
   const { code, message, location } = step.error;
   const place = location ? `${location.uri}:${location.line}:${location.column}` : queued.module;
-  host.log(
-    { level: "error", message: `Task ${queued.id} failed at ${place}: ${code}: ${message}` },
-    queued.job,
-  );
+  host.report(`Task ${queued.id} failed at ${place}: ${code}: ${message}`, queued.job);
 }
 
 async function runStatement(host: Host, task: Task, signal: AbortSignal): Promise<TaskStep> {

@@ -68,6 +68,13 @@ export function nextBit(bitmap: Bitmap, from: number): number {
   return (word << 5) + 31 - Math.clz32(bits & -bits);
 }
 
+/** Leaves only the first member, and returns the bitmap. */
+export function keepFirst(bitmap: Bitmap): Bitmap {
+  const first = nextBit(bitmap, 0);
+  setBit(bitmap.fill(0), first);
+  return bitmap;
+}
+
 export function members(bitmap: Bitmap): Int32Array {
   const list = new Int32Array(countBits(bitmap));
   for (let index = 0, bit = -1; index < list.length; index++) list[index] = bit = nextBit(bitmap, bit + 1);

@@ -30,6 +30,8 @@ export function openStoreReader(folder: string): StoreReader {
 class LmdbStore implements Store {
   private readonly folder: string;
   private readonly database: RootDatabase<Uint8Array, Key>;
+  private readonly breaking = new AbortController();
+  readonly broken = this.breaking.signal;
   private epoch = 0;
 
   constructor(folder: string, readOnly: boolean) {
@@ -100,9 +102,11 @@ class LmdbStore implements Store {
       }
       if (write.entry) void database.put(entryKey(write.entry.position), write.entry.bytes);
     });
-    if (!(await written.catch((error: unknown) => this.explainFailure(error)))) {
-      throw new CoppiceError("COPPICE-NOTOWNER", `Another process has taken over ${this.folder}`);
-    }
+    if (!(await written.catch((error: unknown) => this.explainFailure(error)))) this.failAsDeposed();
+  }
+
+  checkClaim(): void {
+    if (this.owner()?.epoch !== this.epoch) this.failAsDeposed();
   }
 
   close(): Promise<void> {
@@ -138,6 +142,15 @@ class LmdbStore implements Store {
       (reason: unknown) => reason,
     );
     const reason = ((cause ?? error) as Error).message;
-    throw new CoppiceError("COPPICE-WRITE", `Could not write to ${this.folder}: ${reason}`, { cause });
+    this.fail(new CoppiceError("COPPICE-WRITE", `Could not write to ${this.folder}: ${reason}`, { cause }));
+  }
+
+  private failAsDeposed(): never {
+    this.fail(new CoppiceError("COPPICE-NOTOWNER", `Another process has taken over ${this.folder}`));
+  }
+
+  private fail(error: CoppiceError): never {
+    this.breaking.abort(error);
+    throw error;
   }
 }

@@ -49,6 +49,10 @@ export interface Store extends StoreReader {
   owner(): Owner | undefined;
   /** Becomes the owner, unless someone else has since `previous` was read. */
   claim(previous: Owner | undefined, address: string): boolean;
-  /** Resolves once the write is durable. Raises COPPICE-NOTOWNER if another process has claimed the store. */
+  /** Raises COPPICE-NOTOWNER if another process has claimed the store since this one did. */
+  checkClaim(): void;
+  /** Resolves once the write is durable. Raises COPPICE-NOTOWNER likewise. */
   write(write: StoreWrite): Promise<void>;
+  /** Aborted for good when the claim turns out to be lost, or a write fails. */
+  readonly broken: AbortSignal;
 }

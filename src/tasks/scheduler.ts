@@ -1,3 +1,4 @@
+import { closedError } from "../pool/pool.ts";
 import type { TaskQueue } from "./queue.ts";
 import { PRIORITIES, type Priority, type Task } from "./task.ts";
 
@@ -72,6 +73,7 @@ export class Scheduler {
   /** Tasks that have started go on. */
   remove(demand: Demand): void {
     this.demands.delete(demand);
+    for (const { reject } of demand.waiters.splice(0)) reject(this.halted ?? closedError());
   }
 
   /** Whether no task that it wants is queued or running. */

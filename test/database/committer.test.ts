@@ -1,6 +1,9 @@
 import { open } from "lmdb";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { parseDocument } from "../../src/formats/parse.ts";
+import { Import } from "../../src/database/import.ts";
+import { NO_METADATA } from "../../src/database/metadata.ts";
+import { parseDocument, parseInto } from "../../src/formats/parse.ts";
+import { serializeNode } from "../../src/formats/serialize/node.ts";
 import { EVERYTHING } from "../../src/index/query.ts";
 import { storeFile } from "../../src/store/folder.ts";
 import { openStore } from "../../src/store/lmdb-store.ts";
@@ -100,12 +103,40 @@ test("a store of a later format is refused", async () => {
 });
 
 test("an owner that was replaced can commit nothing", async () => {
+  const { transaction, commit } = database.begin();
+  put("/a.xml")(transaction);
   const successor = openStore(database.folder);
   const owner = successor.owner();
   expect(successor.claim(owner, "successor")).toBe(true);
   expect(successor.claim(owner, "latecomer")).toBe(false);
-  await expect(database.update(put("/a.xml"))).rejects.toThrow("has taken over");
+  await expect(commit()).rejects.toThrow("has taken over");
   await successor.close();
   await database.reopen(false);
   expect(allUris()).toEqual([]);
+});
+
+test.each(["count", "exists"])(
+  "an update conflicts when a document behind its %s has changed",
+  async (purpose) => {
+    await database.update(put("/counted.xml"));
+    const { transaction, commit } = database.begin();
+    expect(transaction.partition(EVERYTHING, purpose).sure).toBe(1);
+    put("/other.xml")(transaction);
+    await database.update((other) => other.delete("/counted.xml"));
+    expect(await commit()).toBe(false);
+  },
+);
+
+test("a document that cannot be compared with its stored version does not disturb the rest of an import", async () => {
+  await database.update(put("/a.xml"));
+  await withRawStore((raw) => raw.put(["blob", 1, 0], Buffer.from("damaged")));
+  database.open();
+  const { transaction } = database.begin();
+  const batch = new Import(transaction.snapshot, "replace");
+  const add = (name) =>
+    batch.add(`/${name}.xml`, NO_METADATA, (builder) => parseInto(builder, `<${name}/>`, "xml"));
+  expect(() => add("a")).toThrow("fails its checksum");
+  add("b");
+  await database.committer.commit({ update: batch.prepare() });
+  expect(database.read((reading) => serializeNode(reading.doc("/b.xml")))).toBe("<b/>");
 });

@@ -42,7 +42,7 @@ describe("XML nodes", () => {
     ["xdmp:node-delete($r/..)", ""],
     ["xdmp:node-delete($r/d), try { xdmp:node-delete($r/b), error() } catch ($e) { () }", r("s<b><c/></b>t")],
     ["xdmp:node-delete($r/b), try { xdmp:node-delete($r/b/c) } catch ($e) { () }", r("st<d/>")],
-  ])("%s", async (update, expected) => expect(await after(update, "$r")).toBe(expected));
+  ])("%s", async (update, expected) => expect(await after(update, 'doc("/x.xml")')).toBe(expected));
 
   test("text joins its neighbours", async () => {
     expect(await after("xdmp:node-replace($r/b, text { '-' })", "$r/text()")).toBe("s-t");

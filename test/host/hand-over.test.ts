@@ -1,6 +1,8 @@
-import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { openStore } from "../../src/store/lmdb-store.ts";
 import { type Running, until, Workspace } from "../support/command.ts";
 import { createParcels, INCREMENT, STAMP_PARCELS } from "../support/programs.ts";
 
@@ -94,4 +96,27 @@ test("a copy of a folder has nothing to do with the owner of the original", asyn
     'xdmp:document-insert("/a", <a/>); count(/a)',
   );
   expect([stdout, await db.xquery("count(/a)")]).toEqual(["1\n", [0]]);
+});
+
+test("an owner whose socket was cleaned away goes on after another has taken over", async () => {
+  const space = new Workspace();
+  const db = await space.open();
+  await db.insert("/1.xml", "<a/>");
+  const store = openStore(space.data);
+  rmSync(dirname(JSON.parse(store.owner().address).socket), { recursive: true });
+  await store.close();
+  await space.query('xdmp:document-insert("/2.xml", <a/>)');
+  expect(await db.xquery("count(/a)")).toEqual([2]);
+  await db.insert("/3.xml", "<a/>");
+  expect(await space.query("count(/a)")).toBe("3");
+});
+
+test("closing ends a wait for tasks", async () => {
+  const space = new Workspace({ "nap.xqy": "xdmp:sleep(60000)" });
+  const db = await space.open();
+  await db.xquery('xdmp:spawn("nap.xqy")', {}, { root: space.path });
+  const refused = expect(db.waitForTasks()).rejects.toMatchObject({ code: "COPPICE-CLOSED" });
+  await delay(10);
+  await db.close();
+  await refused;
 });

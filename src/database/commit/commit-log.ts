@@ -81,6 +81,7 @@ export class CommitLog {
 
   /** Applies the change to `manifest` at once, and resolves when it is durable. */
   append(append: Append): Promise<void> {
+    if (this.store.broken.aborted) return Promise.reject(this.store.broken.reason as Error);
     if (append.change) this.manifest = applyChange(this.manifest, append.change);
     if (this.group.push(append) === 1) this.lastWrite = this.lastWrite.then(() => this.writeGroup());
     return this.lastWrite;

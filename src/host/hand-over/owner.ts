@@ -1,5 +1,14 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Listener } from "../connection.ts";
+import type { CoppiceError } from "../../model/errors.ts";
+import type { QueueMark } from "../../tasks/queue.ts";
+import type { TaskStatus } from "../../tasks/scheduler.ts";
+import {
+  type Answer,
+  ConnectionLost,
+  type Listener,
+  type Submission,
+  type TaskFailures,
+} from "../connection.ts";
 import type { Host } from "../host.ts";
 import { Visit } from "../visit.ts";
 import type { Reception } from "./reception.ts";
@@ -16,12 +25,41 @@ export class Owner extends Visit {
     super(host, listener, false);
     this.reception = reception;
     reception.serve(host);
+    host.store.broken.addEventListener("abort", () => {
+      reception.dismiss();
+      // Those who were waiting for a failed write hear of it first.
+      setImmediate(() => void this.close(false).catch(() => {}));
+    });
+  }
+
+  override submit(submission: Submission): Promise<Answer> {
+    return this.whileOwning(() => super.submit(submission));
+  }
+
+  override waitForTasks(since: QueueMark): Promise<TaskFailures> {
+    return this.whileOwning(() => super.waitForTasks(since));
+  }
+
+  override taskStatus(): Promise<TaskStatus> {
+    return this.whileOwning(() => super.taskStatus());
   }
 
   /** A close that is not orderly also cuts short an earlier one's wait for guests and merges. */
   override close(orderly: boolean = true): Promise<void> {
     if (!orderly) this.hurry.abort();
     return (this.closing ??= this.giveUp());
+  }
+
+  /** When the store has broken, what wrote nothing is asked again of the next owner, which may be this session. */
+  private async whileOwning<Value>(ask: () => Promise<Value>): Promise<Value> {
+    const { broken } = this.host.store;
+    try {
+      if (!broken.aborted) return await ask();
+    } catch (error) {
+      if (!broken.aborted || (error as CoppiceError).code === "COPPICE-WRITE") throw error;
+    }
+    await this.close(false);
+    throw new ConnectionLost();
   }
 
   private async giveUp(): Promise<void> {

@@ -104,13 +104,17 @@ export function nodeSet(
 
 export function databaseScan(scope: Scope, search: DatabaseSearch, type: SequenceType): Stream {
   return produced(scope.code, type, (sink) =>
-    forEachDocument(scope, ask(scope, "search", search), sink.item),
+    forEachDocument(
+      scope,
+      ask(scope, search, (query) => `search(${query})`),
+      sink.item,
+    ),
   );
 }
 
 export function databaseCount(scope: Scope, expr: ExprOf<"database-count">): Held {
   const { code } = scope;
-  const partition = ask(scope, "partition", expr);
+  const partition = ask(scope, expr, (query) => `partition(${query}, "count")`);
   const total = code.variable(`${partition}.sure`);
   forEachDocument(scope, code.define(`${partition}.unsure`), (document) => {
     const { value } = holdSingle(code, scope.focusedOn(document).stream(expr.each));
@@ -121,7 +125,7 @@ export function databaseCount(scope: Scope, expr: ExprOf<"database-count">): Hel
 
 export function databaseExists(scope: Scope, expr: ExprOf<"database-exists">): Held {
   const { code } = scope;
-  const partition = ask(scope, "partition", expr);
+  const partition = ask(scope, expr, (query) => `partition(${query}, "exists")`);
   const found = code.variable(`${partition}.sure > 0`);
   code.exitable((exit) => {
     code.line(`if (${found}) ${exit}`);
@@ -133,11 +137,11 @@ export function databaseExists(scope: Scope, expr: ExprOf<"database-exists">): H
   return heldOne(booleanValue(found));
 }
 
-function ask(scope: Scope, method: "search" | "partition", { query, operands }: DatabaseSearch): string {
+function ask(scope: Scope, { query, operands }: DatabaseSearch, call: (query: string) => string): string {
   const { code } = scope;
   const values = operands.map((operand) => holdArray(code, scope.stream(operand)));
   const bound = code.call(bindQuery, code.constant(query), `[${values.join(", ")}]`);
-  return code.define(scope.located(`run.context.documents.${method}(${bound})`));
+  return code.define(scope.located(`run.context.documents.${call(bound)}`));
 }
 
 function forEachDocument({ code }: Scope, cursor: string, visit: (document: Value) => void): void {
