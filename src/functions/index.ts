@@ -25,6 +25,8 @@ import { stringFunctions } from "./fn/strings.ts";
 import { transformFunctions } from "./fn/transform.ts";
 import { unparsedTextFunctions } from "./fn/unparsed-text.ts";
 import { uriFunctions } from "./fn/uris.ts";
+import { geoMeasureFunctions } from "./geo/measures.ts";
+import { regionFunctions } from "./geo/regions.ts";
 import { jsonContainerFunctions } from "./json/containers.ts";
 import { mapFunctions } from "./map/maps.ts";
 import { elementaryMathFunctions } from "./math/elementary.ts";
@@ -79,6 +81,8 @@ export const builtins: readonly Builtin[] = [
   ...transformFunctions,
   ...unparsedTextFunctions,
   ...uriFunctions,
+  ...geoMeasureFunctions,
+  ...regionFunctions,
   ...jsonContainerFunctions,
   ...mapFunctions,
   ...elementaryMathFunctions,

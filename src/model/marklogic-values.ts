@@ -8,6 +8,11 @@ const BASE_TYPES = new Map<string, string | undefined>([
   ["cts:query", undefined],
   ...KIND_NAMES.map((kind) => [`cts:${kind}-query`, "cts:query"] as const),
   ["cts:order", undefined],
+  ["cts:reference", undefined],
+  ["cts:region", undefined],
+  ...["point", "box", "circle", "polygon", "complex-polygon"].map(
+    (kind) => [`cts:${kind}`, "cts:region"] as const,
+  ),
   ["map:map", undefined],
   ["json:object", "map:map"],
   ["json:array", undefined],
