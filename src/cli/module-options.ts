@@ -1,5 +1,5 @@
-import type { MainModule } from "../host/requests.ts";
 import { moduleInFile, moduleOfCode } from "../host/run-module.ts";
+import type { MainModule } from "../xquery/runnable.ts";
 import { UsageError } from "./report.ts";
 import type { DataOptions } from "./with-session.ts";
 

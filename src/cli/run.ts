@@ -1,6 +1,6 @@
 import { runToText } from "../host/run-module.ts";
 import { type Limits, limitsOf } from "../pool/limits.ts";
-import type { PortableVariables } from "../tasks/task.ts";
+import type { PortableVariables } from "../model/portable.ts";
 import { moduleFrom, type ModuleOptions } from "./module-options.ts";
 import { print, UsageError } from "./report.ts";
 import { workOffTasks } from "./tasks.ts";

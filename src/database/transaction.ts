@@ -18,7 +18,7 @@ import { checkContent, checkEdit } from "./updates/shape-rules.ts";
 /** One statement's view of a database. It reads a snapshot, and never sees the updates that it collects. */
 export class Transaction implements Documents {
   readonly transaction: Transaction = this;
-  readonly isUpdate: boolean;
+  isUpdate: boolean;
   /** How many times a document was handed out. */
   documentsRead = 0;
   private readonly openSnapshot: () => Snapshot;

@@ -9,8 +9,9 @@ export interface RequestContext {
   /** If not, the snapshot is empty, and the folder is created if the request writes. */
   readonly folderExists: boolean;
   readonly reader: DatabaseReader;
-  /** The request's database, as the host has pinned it. */
-  snapshot(): Snapshot;
+  readonly database: string;
+  /** The request's database, or another, as the host has pinned it. */
+  snapshot(database?: string): Snapshot;
 }
 
 const NO_STORE: StoreReader = {
@@ -34,7 +35,8 @@ export async function createContext({
     folder,
     folderExists: snapshot !== undefined,
     reader,
-    snapshot: () => reader.snapshot(snapshot ?? EMPTY_SNAPSHOT, database),
+    database,
+    snapshot: (name = database) => reader.snapshot(snapshot ?? EMPTY_SNAPSHOT, name),
   };
 }
 

@@ -1,8 +1,10 @@
-import type { MainModule, Outcome } from "../host/requests.ts";
+import type { Outcome } from "../host/requests.ts";
+import type { MainModule } from "../xquery/runnable.ts";
+import type { RequestContext } from "./context.ts";
 import { withProgram } from "./programs.ts";
 
-export function handle(module: MainModule): Outcome<"explain"> {
-  return withProgram(module, ({ statements }) => ({
+export function handle(module: MainModule, context: RequestContext): Outcome<"explain"> {
+  return withProgram(module, context, ({ statements }) => ({
     result: statements.map(({ isUpdate, plan }) => ({
       isUpdate,
       scans: plan.scans,

@@ -15,7 +15,7 @@ import type {
   PortableRow,
   PortableSequence,
   PortableVariables,
-} from "../tasks/task.ts";
+} from "../model/portable.ts";
 import type { Variables } from "../xquery/context.ts";
 
 export function toPortableVariables(variables: Variables): PortableVariables {
@@ -26,15 +26,15 @@ export function fromPortableVariables(variables: PortableVariables): Variables {
   return new Map(variables.map(([name, value]) => [name, fromPortableSequence(value)]));
 }
 
-function toPortableSequence(items: Sequence): PortableSequence {
+export function toPortableSequence(items: Sequence): PortableSequence {
   return items.map(toPortable);
 }
 
-function fromPortableSequence(items: PortableSequence): Sequence {
+export function fromPortableSequence(items: PortableSequence): Sequence {
   return items.map(fromPortable);
 }
 
-function toPortable(item: Item): PortableItem {
+export function toPortable(item: Item): PortableItem {
   if (typeof item === "bigint") return { type: "xs:integer", text: String(item) };
   if (typeof item !== "object") return item;
   switch (item.family) {

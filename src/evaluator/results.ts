@@ -7,6 +7,7 @@ import type { Item } from "../model/item.ts";
 import { OUTPUT_NAMESPACE, XDMP_NAMESPACE } from "../model/namespaces.ts";
 import type { Statement } from "../xquery/program.ts";
 import { host } from "./host-calls.ts";
+import { toPortableSequence } from "./portable.ts";
 import { toResultValue } from "./result-values.ts";
 
 const CHUNK_LENGTH = 64 * 1024;
@@ -17,27 +18,33 @@ export class OutputUnwanted extends Error {}
 /** Takes a statement's items as they come. */
 export interface Results {
   readonly add: (item: Item) => void;
-  finish(): Omit<StatementResult, "isLast">;
+  finish(): Omit<StatementResult, "next">;
 }
 
-export function resultsFor(output: StatementInput["output"], statement: Statement): Results {
+export function resultsFor(
+  output: StatementInput["output"],
+  statement: Statement,
+  mayStream: () => boolean,
+): Results {
   if (output === "none") return { add: () => {}, finish: () => ({}) };
   if (output === "values") {
     const values: unknown[] = [];
     return { add: (item) => values.push(toResultValue(item)), finish: () => ({ values }) };
   }
-  const parameters = declaredParameters(statement);
-  if (!parameters) return lines(!statement.isUpdate);
   const items: Item[] = [];
+  if (output === "items")
+    return { add: (item) => items.push(item), finish: () => ({ items: toPortableSequence(items) }) };
+  const parameters = declaredParameters(statement);
+  if (!parameters) return lines(mayStream);
   return { add: (item) => items.push(item), finish: () => ({ text: `${serialize(items, parameters)}\n` }) };
 }
 
-function lines(streaming: boolean): Results {
+function lines(mayStream: () => boolean): Results {
   let text = "";
   let chunksStreamed = 0;
   const add = (item: Item): void => {
     text += `${itemText(item)}\n`;
-    if (!streaming || text.length < CHUNK_LENGTH) return;
+    if (text.length < CHUNK_LENGTH || !mayStream()) return;
     const chunk = { index: chunksStreamed++, text };
     text = "";
     if (!host.output(chunk)) throw new OutputUnwanted();

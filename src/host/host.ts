@@ -134,7 +134,7 @@ export class Host {
     const { update } = made;
     const { spawns, step, records = [] } = work.effectsOf(made);
     if (!update && !step && spawns.length + records.length === 0) return true;
-    const inherited = { job: work.job, database: work.request.database, limits: work.request.limits };
+    const inherited = { job: work.job, limits: work.request.limits };
     const tasks = spawns.map((spawn) => ({ ...spawn, ...inherited }));
     let change: QueueChange | undefined;
     const allRecords = (): RecordChange[] =>

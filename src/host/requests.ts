@@ -2,7 +2,9 @@ import type { CheckReport } from "../database/check.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
-import type { PortableVariables, Spawn } from "../tasks/task.ts";
+import type { PortableSequence } from "../model/portable.ts";
+import type { Spawn } from "../tasks/task.ts";
+import type { MainModule, Runnable } from "../xquery/runnable.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
@@ -55,25 +57,22 @@ export interface LogEntry {
   readonly message: string;
 }
 
-/** Paths are absolute. */
-export type MainModule = { readonly root: string } & ({ readonly file: string } | { readonly code: string });
-
-export interface StatementInput {
-  readonly module: MainModule;
-  /** Which of the module's statements to run, from 0. */
+export interface StatementInput extends Runnable {
+  /** Which of the module's statements to start at, from 0. The rest of its transaction runs too. */
   readonly statement: number;
-  readonly variables: PortableVariables;
-  /** Text streams, an item on each line. Values are JavaScript's, and come all at once. */
-  readonly output: "text" | "values" | "none";
+  /** Text streams, an item on each line. Values are JavaScript's and items are portable: both come all at once. */
+  readonly output: "text" | "values" | "items" | "none";
 }
 
 export interface StatementResult {
-  readonly isLast: boolean;
+  /** The statement to go on with, unless the module has ended. */
+  readonly next?: number;
   /** An update streams nothing, because it may yet be run again. */
   readonly chunksStreamed?: number;
   /** What follows the chunks. */
   readonly text?: string;
   readonly values?: unknown[];
+  readonly items?: PortableSequence;
 }
 
 export interface StatementPlan {

@@ -1,25 +1,28 @@
 import { dirname, resolve } from "node:path";
 import type { Limits } from "../pool/limits.ts";
-import type { PortableVariables } from "../tasks/task.ts";
 import { OutputRelay, type TextSink } from "./output-relay.ts";
-import type { MainModule, StatementInput, StatementResult } from "./requests.ts";
+import type { MainModule, Modules, Runnable } from "../xquery/runnable.ts";
+import type { StatementInput, StatementResult } from "./requests.ts";
 import type { Session } from "./session.ts";
 
-export interface ModuleRun {
-  readonly module: MainModule;
-  readonly variables: PortableVariables;
+export interface ModuleRun extends Runnable {
   readonly limits: Limits;
   readonly database?: string;
 }
 
 /** The modules root is the file's folder unless one is given. */
 export function moduleInFile(file: string, root: string = dirname(file)): MainModule {
-  return { file: resolve(file), root: resolve(root) };
+  return { path: resolve(file), modules: ownFolder(root) };
 }
 
 /** The modules root is the current folder unless one is given. */
 export function moduleOfCode(code: string, root: string = "."): MainModule {
-  return { code, root: resolve(root) };
+  return { code, language: "xquery", modules: ownFolder(root) };
+}
+
+/** The users of the command and the library own their files, so their queries may read them. */
+function ownFolder(root: string): Modules {
+  return { root: resolve(root), readsFiles: true };
 }
 
 /** Runs a module, and writes its results as text, an item on each line. */
@@ -49,18 +52,14 @@ type SubmitStatement = (output: StatementInput["output"], relay?: OutputRelay) =
 /** The statements of a module are one job, and each is committed before the next starts. */
 async function eachStatement(
   session: Session,
-  { module, variables, limits, database }: ModuleRun,
+  { limits, database, ...runnable }: ModuleRun,
   runOne: (submit: SubmitStatement) => Promise<StatementResult>,
 ): Promise<void> {
   const options = { job: session.newJob(), limits, database };
-  for (let statement = 0; ; statement++) {
-    const { isLast } = await runOne((output, relay) =>
-      session.submit(
-        "statement",
-        { module, statement, variables, output },
-        { ...options, output: relay?.write },
-      ),
-    );
-    if (isLast) return;
+  for (let next: number | undefined = 0; next !== undefined;) {
+    const statement: number = next;
+    ({ next } = await runOne((output, relay) =>
+      session.submit("statement", { ...runnable, statement, output }, { ...options, output: relay?.write }),
+    ));
   }
 }

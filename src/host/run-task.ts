@@ -1,6 +1,7 @@
 import { EVALUATOR_DIED } from "../pool/evaluator-process.ts";
 import type { TaskStep } from "../tasks/queue.ts";
 import type { Task } from "../tasks/task.ts";
+import { nameOf } from "../xquery/runnable.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Effects, Host } from "./host.ts";
 
@@ -12,13 +13,13 @@ export async function runTask(host: Host, queued: Task, signal: AbortSignal): Pr
   while (step.state === "queued") step = await runStatement(host, step.task, signal);
   if (step.state !== "failed") return;
   const { code, message, location } = step.error;
-  const place = location ? `${location.uri}:${location.line}:${location.column}` : queued.module;
+  const place = location ? `${location.uri}:${location.line}:${location.column}` : nameOf(queued.module);
   host.report(`Task ${queued.id} failed at ${place}: ${code}: ${message}`, queued.job);
 }
 
 async function runStatement(host: Host, task: Task, signal: AbortSignal): Promise<TaskStep> {
-  const { module: file, root, statement, variables, database, limits, job } = task;
-  const input = { module: { file, root }, statement, variables, output: "none" } as const;
+  const { module, options, statement, variables, database, limits, job } = task;
+  const input = { module, options, statement, variables, output: "none" } as const;
   const made = await host.execute<"statement">({
     request: { kind: "statement", input, database, limits },
     job,
@@ -34,8 +35,8 @@ function effectsOf(
   { result, error, spawns }: Attempt<"statement">,
 ): Effects & { step: TaskStep } {
   if (!error) {
-    const advanced = { ...task, statement: task.statement + 1 };
-    return { spawns, step: { state: result.isLast ? "done" : "queued", task: advanced } };
+    const advanced = { ...task, statement: result.next ?? task.statement };
+    return { spawns, step: { state: result.next === undefined ? "done" : "queued", task: advanced } };
   }
   const crashes = task.crashes + Number(error.code === EVALUATOR_DIED);
   if (error.code === EVALUATOR_DIED && crashes < MAX_CRASHES) {

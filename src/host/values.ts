@@ -1,5 +1,5 @@
 import { CoppiceError } from "../model/errors.ts";
-import type { PortableEntry, PortableItem, PortableSequence, PortableVariables } from "../tasks/task.ts";
+import type { PortableEntry, PortableItem, PortableSequence, PortableVariables } from "../model/portable.ts";
 
 /**
  * A value for an external variable.

@@ -3,6 +3,7 @@ import { closedError } from "../pool/pool.ts";
 import type { RecordChange } from "../store/store.ts";
 import type { QueueMark } from "../tasks/queue.ts";
 import { Demand, type TaskStatus } from "../tasks/scheduler.ts";
+import { nameOf } from "../xquery/runnable.ts";
 import type { Attempt } from "./attempt.ts";
 import type { Answer, Connection, Greeting, Listener, Submission, TaskFailures } from "./connection.ts";
 import type { Host, LogListener } from "./host.ts";
@@ -70,7 +71,7 @@ export class Visit implements Connection {
     const first = [];
     let count = 0;
     for (const { id, job, module, error } of host.queue.failedSince(since)) {
-      if (demand.covers(job) && ++count <= FAILURES_SHOWN) first.push({ id, module, error });
+      if (demand.covers(job) && ++count <= FAILURES_SHOWN) first.push({ id, module: nameOf(module), error });
     }
     return { count, first, until: host.queue.mark };
   }

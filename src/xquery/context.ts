@@ -3,25 +3,18 @@ import type { QName } from "../model/atomic/qname.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import type { Sequence } from "../model/item.ts";
 import type { Program } from "./program.ts";
+import type { Invocation } from "./runnable.ts";
 import type { Dialect, StaticContext } from "./syntax/static-context.ts";
 
 export type { Dialect, StaticContext };
 
-export interface SpawnRequest {
-  /** The module's path, as the caller wrote it. */
-  readonly path: string;
-  /** The URI of the calling module, which a relative path is resolved against. */
-  readonly caller: string | undefined;
-  readonly variables: Variables;
-  /** By the local names of the options element: priority, time-limit, root... */
-  readonly options: ReadonlyMap<string, string>;
-}
-
 /** What a query can ask of the process that runs it. */
 export interface Services {
   log(level: string, message: string): void;
-  /** Returns the task's result, if the options ask for it. */
-  spawn(request: SpawnRequest): Sequence;
+  /** Returns the task's result, if the options ask for it. `options` are those that only a spawn has. */
+  spawn(invocation: Invocation, options: ReadonlyMap<string, string>): Sequence;
+  /** Makes the running statement an update, for a language that cannot tell before it runs. */
+  declareUpdate(explicitCommit: boolean): void;
   sleep(milliseconds: number): void;
   /** The bytes at an absolute URI, for fn:unparsed-text and fn:json-doc; undefined if there are none. */
   readResource(uri: string): Uint8Array | undefined;

@@ -1,6 +1,7 @@
 import type { Item } from "../model/item.ts";
 import type { Builtin } from "./builtin.ts";
 import type { Dialect, DynamicContext, StaticContext, Variables } from "./context.ts";
+import type { Defaults, Language } from "./runnable.ts";
 
 export interface ModuleSource {
   readonly uri: string;
@@ -67,3 +68,15 @@ export interface Program {
   /** The library modules that were read. */
   readonly modules: readonly ModuleSource[];
 }
+
+/** What the compiler of any language is given. It serves for as long as the program is run. */
+export interface ModuleAccess {
+  readonly baseUri: string;
+  readonly defaults: Defaults;
+  /** The module that a path names, if it exists. The program is compiled anew once that module changes. */
+  load(path: string, caller: string | undefined): ModuleSource | undefined;
+  /** Nothing if the URI's mimetype is that of no language. */
+  languageOf(uri: string): Language | undefined;
+}
+
+export type Compiler = (main: ModuleSource, access: ModuleAccess) => Program;

@@ -1,11 +1,10 @@
 import { itemText } from "../../formats/serialize/item-text.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item, Sequence } from "../../model/item.ts";
-import { MutableMap } from "../../model/marklogic-values.ts";
-import { describeItem } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import type { Variables } from "../../xquery/context.ts";
-import { readOptions } from "./options.ts";
+import { readInvocation } from "./invocation.ts";
+
+const SPAWN_OPTIONS = ["priority"];
 
 const LOGGED_LEVELS = ["emergency", "alert", "critical", "error", "warning", "notice", "info"];
 const DROPPED_LEVELS = ["config", "debug", "fine", "finer", "finest"];
@@ -16,13 +15,10 @@ export const taskFunctions = [
     optional: 2,
     effects: ["side-effect"],
     doc: "Queues a task that runs the module at $path. $vars alternates QNames and values, or is maps keyed by Clark name. The option priority is normal or higher.",
-    run: (context, path: string, vars: Sequence = [], options?: Item) =>
-      context.services.spawn({
-        path,
-        caller: context.moduleUri,
-        variables: readVariables(vars),
-        options: readOptions(options),
-      }),
+    run: (context, path: string, vars?: Sequence, options?: Item) => {
+      const { invocation, own } = readInvocation(context, { path }, vars, options, SPAWN_OPTIONS);
+      return context.services.spawn(invocation, own);
+    },
   }),
   builtin({
     signature: "xdmp:log($message as item()*, $level as xs:string?) as empty-sequence()",
@@ -46,24 +42,4 @@ function isLogged(level: string): boolean {
   if (DROPPED_LEVELS.includes(level)) return false;
   const levels = [...LOGGED_LEVELS, ...DROPPED_LEVELS].join(", ");
   throw new CoppiceError("XDMP-ARG", `"${level}" is not a log level. Use one of: ${levels}`);
-}
-
-function readVariables(vars: Sequence): Variables {
-  const variables = new Map<string, Sequence>();
-  for (let index = 0; index < vars.length; index++) {
-    const item = vars[index];
-    if (item instanceof MutableMap) {
-      for (const [name, value] of item.entries) variables.set(name.replace(/^\{\}/, ""), value);
-    } else if (typeof item !== "object" || item.family !== "QName") {
-      throw new CoppiceError(
-        "XDMP-ARG",
-        `Variables are maps, or QNames each followed by a value, not ${describeItem(item)}`,
-      );
-    } else if (++index === vars.length) {
-      throw new CoppiceError("XDMP-ARG", `The variable $${String(item)} is not followed by a value`);
-    } else {
-      variables.set(item.namespace === "" ? item.local : `{${item.namespace}}${item.local}`, [vars[index]]);
-    }
-  }
-  return variables;
 }

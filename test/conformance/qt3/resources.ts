@@ -96,6 +96,7 @@ export function servicesOf(testCase: TestCase): Services {
   return {
     log() {},
     spawn: refuse,
+    declareUpdate: refuse,
     sleep: refuse,
     readResource(uri) {
       const file = fileAt(uri, testCase);

@@ -1,0 +1,51 @@
+// Settles what a call of eval, invoke or spawn leaves to its caller.
+import { resolve } from "node:path";
+import { CoppiceError } from "../model/errors.ts";
+import type { EvalOptions, Invocation, MainModule, Modules, Runnable } from "../xquery/runnable.ts";
+import type { RequestContext } from "./context.ts";
+import { isWithin } from "./modules/folder-shelf.ts";
+import { ModuleResolver } from "./modules/resolver.ts";
+import { toPortable, toPortableVariables } from "./portable.ts";
+
+const FILE_SYSTEM = "0";
+
+export interface Caller extends Pick<RequestContext, "database" | "snapshot"> {
+  readonly modules: Modules;
+}
+
+/** Copies all that it needs, so that it can run later and elsewhere. */
+export function runnableOf(invocation: Invocation, caller: Caller): Runnable & { readonly database: string } {
+  return {
+    module: moduleOf(invocation, caller),
+    variables: toPortableVariables(invocation.variables),
+    options: invocation.options.run,
+    database: databaseOf(invocation.options, caller),
+  };
+}
+
+export function databaseOf({ database }: EvalOptions, caller: Caller): string {
+  return database === undefined ? caller.database : caller.snapshot(database).database;
+}
+
+export function moduleOf({ target, options, caller: uri }: Invocation, caller: Caller): MainModule {
+  const modules = modulesOf(options, caller);
+  const settings = { modules, ...options.defaults };
+  if ("code" in target) return { ...settings, ...target };
+  if ("function" in target) return { ...settings, function: toPortable(target.function) };
+  const beside = modules === caller.modules ? uri : undefined;
+  return { ...settings, path: new ModuleResolver(modules, caller).require(target.path, beside) };
+}
+
+export function modulesOf({ modules, root }: EvalOptions, caller: Caller): Modules {
+  const current = caller.modules;
+  const { readsFiles } = current;
+  const named =
+    modules === undefined || modules === FILE_SYSTEM ? undefined : caller.snapshot(modules).database;
+  const database = modules === undefined ? current.database : named;
+  const stays = database === current.database;
+  if (stays && root === undefined) return current;
+  if (database !== undefined) return { root: root ?? "/", database, readsFiles };
+  const folder = resolve(stays ? current.root : ".", root ?? ".");
+  if (readsFiles || (stays && isWithin(current.root, folder))) return { root: folder, readsFiles };
+  throw new CoppiceError("SEC-PRIV", `This request may not take modules from the folder ${folder}`);
+}

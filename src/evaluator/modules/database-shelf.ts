@@ -1,0 +1,31 @@
+import { posix } from "node:path";
+import type { Snapshot } from "../../database/snapshot.ts";
+import { documentNotFound } from "../../database/transaction.ts";
+import { decodeText } from "../../formats/encoding.ts";
+import { itemText } from "../../formats/serialize/item-text.ts";
+import { BINARY } from "../../model/nodes/kinds.ts";
+import { contentRow } from "../../model/nodes/node.ts";
+import type { Shelf } from "./shelf.ts";
+
+export function databaseShelf(root: string, snapshot: Snapshot): Shelf {
+  const prefix = root.endsWith("/") ? root : `${root}/`;
+  return {
+    locate(path, beside) {
+      const folder = beside?.startsWith(prefix) ? posix.dirname(beside.slice(prefix.length)) : ".";
+      const below = posix.join(folder, path);
+      return below.split("/")[0] === ".." ? undefined : prefix + below;
+    },
+    versionOf(uri) {
+      const document = snapshot.find(uri);
+      return document && `${document.view.stand.id} ${document.number}`;
+    },
+    read(uri) {
+      const node = snapshot.find(uri)?.node();
+      if (!node) throw documentNotFound(uri);
+      const { table } = node;
+      const content = contentRow(table, node.row);
+      return table.kind(content) === BINARY ? decodeText(table.valueBytes(content), { uri }) : itemText(node);
+    },
+    baseUriOf: (uri) => uri ?? prefix,
+  };
+}

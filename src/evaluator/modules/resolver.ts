@@ -1,0 +1,75 @@
+import { contentTypeOfUri } from "../../formats/mimetypes.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import type { ModuleSource } from "../../xquery/program.ts";
+import type { Language, Modules } from "../../xquery/runnable.ts";
+import type { RequestContext } from "../context.ts";
+import { databaseShelf } from "./database-shelf.ts";
+import { folderShelf } from "./folder-shelf.ts";
+import type { Shelf } from "./shelf.ts";
+
+const LANGUAGES: ReadonlyMap<string, Language> = new Map([
+  ["application/vnd.marklogic-xdmp", "xquery"],
+  ["application/vnd.marklogic-javascript", "javascript"],
+  ["application/vnd.marklogic-js-module", "javascript-module"],
+]);
+
+/** By the mimetype of its extension. */
+export function languageOf(uri: string): Language | undefined {
+  return LANGUAGES.get(contentTypeOfUri(uri));
+}
+
+export interface VersionedSource extends ModuleSource {
+  /** Absent for ad hoc code. */
+  readonly version?: string;
+}
+
+/** Finds the modules that imports, invokes and spawns name, in a folder or a modules database. */
+export class ModuleResolver {
+  private readonly modules: Modules;
+  private readonly shelf: Shelf;
+
+  constructor(modules: Modules, context: Pick<RequestContext, "snapshot">) {
+    const { root, database } = modules;
+    this.modules = modules;
+    this.shelf = database === undefined ? folderShelf(root) : databaseShelf(root, context.snapshot(database));
+  }
+
+  /** A path that starts with a slash is taken from the root. Any other is tried beside the caller first. */
+  find(path: string, caller: string | undefined): string | undefined {
+    const starts = path.startsWith("/") || caller === undefined ? [undefined] : [caller, undefined];
+    const uris = starts.flatMap((start) => this.shelf.locate(path, start) ?? []);
+    if (uris.length === 0) throw notFound(`The module ${path} is outside the modules root, ${this.place}`);
+    return uris.find((uri) => this.shelf.versionOf(uri) !== undefined);
+  }
+
+  require(path: string, caller: string | undefined): string {
+    const uri = this.find(path, caller);
+    if (uri === undefined) throw notFound(`There is no module ${path} under ${this.place}`);
+    return uri;
+  }
+
+  read(uri: string): VersionedSource {
+    const version = this.shelf.versionOf(uri);
+    if (version !== undefined) return { uri, version, text: this.shelf.read(uri) };
+    const { database } = this.modules;
+    throw notFound(`There is no module ${database === undefined ? `file ${uri}` : `${uri} in ${database}`}`);
+  }
+
+  isCurrent({ uri, version }: VersionedSource): boolean {
+    return version === undefined || version === this.shelf.versionOf(uri);
+  }
+
+  /** Without a URI, that of ad hoc code. */
+  baseUriOf(uri: string | undefined): string {
+    return this.shelf.baseUriOf(uri);
+  }
+
+  private get place(): string {
+    const { root, database } = this.modules;
+    return database === undefined ? root : `${root} in the database ${database}`;
+  }
+}
+
+function notFound(message: string): CoppiceError {
+  return new CoppiceError("XDMP-MODNOTFOUND", message);
+}

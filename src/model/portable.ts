@@ -1,0 +1,28 @@
+import type { AtomicType } from "./atomic/types.ts";
+
+/** One row of a tree. The value of a binary is in base64. */
+export type PortableRow = readonly [
+  kind: number,
+  size: number,
+  namespace: string,
+  local: string | null,
+  prefix: string,
+  value: string,
+];
+
+/** A copy of an item that JSON can hold. A number is an xs:integer. */
+export type PortableItem =
+  | string
+  | boolean
+  | number
+  | { readonly type: AtomicType; readonly text: string }
+  | { readonly type: "QName"; readonly namespace: string; readonly local: string; readonly prefix: string }
+  | { readonly type: "node"; readonly rows: readonly PortableRow[] }
+  | { readonly type: "map" | "map:map" | "json:object"; readonly entries: readonly PortableEntry[] }
+  | { readonly type: "array" | "json:array"; readonly members: readonly PortableSequence[] };
+
+export type PortableSequence = readonly PortableItem[];
+export type PortableEntry = readonly [key: PortableItem, value: PortableSequence];
+
+/** By Clark name. */
+export type PortableVariables = readonly (readonly [name: string, value: PortableSequence])[];

@@ -1,0 +1,87 @@
+// "Something to run", as run, eval, invoke and spawn all describe it.
+import type { Item } from "../model/item.ts";
+import type { PortableItem, PortableVariables } from "../model/portable.ts";
+import type { Variables } from "./context.ts";
+import type { Dialect } from "./syntax/static-context.ts";
+
+export type Language = "xquery" | "javascript" | "javascript-module";
+
+/** Where the paths of modules lead. */
+export interface Modules {
+  /** An absolute folder, or what the URIs in a modules database start with. */
+  readonly root: string;
+  /** The modules database's name. Absent for the file system. */
+  readonly database?: string;
+  /** Whether code may read any file under the root, and move the root to another folder. */
+  readonly readsFiles?: boolean;
+}
+
+export interface Code {
+  readonly code: string;
+  readonly language: Language;
+}
+
+/** For XQuery that declares neither. */
+export interface Defaults {
+  readonly dialect?: Dialect;
+  readonly collation?: string;
+}
+
+/** A path is an absolute file name, or a URI in the modules database. Its mimetype gives the language. */
+export type MainModule = Defaults & { readonly modules: Modules } & (
+    Code | { readonly path: string } | { readonly function: PortableItem }
+  );
+
+export interface TransactionMode {
+  /** By default the statement's code decides. */
+  readonly update?: boolean;
+  /** The transaction stays open from statement to statement, and commits only at xdmp:commit. */
+  readonly explicitCommit?: boolean;
+}
+
+export interface RunOptions extends TransactionMode {
+  /** The position in the commit log that a query reads. By default the latest. */
+  readonly timestamp?: number;
+  /** Compile, but do not run. */
+  readonly staticCheck?: boolean;
+}
+
+/** It needs no caller, and JSON can hold it: it can go to another process, or wait in the queue. */
+export interface Runnable {
+  readonly module: MainModule;
+  readonly variables: PortableVariables;
+  readonly options?: RunOptions;
+}
+
+/** What is absent is inherited from the caller. */
+export interface EvalOptions {
+  /** An id or a name. */
+  readonly database?: string;
+  /** Likewise; "0" is the file system. */
+  readonly modules?: string;
+  readonly root?: string;
+  readonly sameStatement?: boolean;
+  readonly preventDeadlocks?: boolean;
+  readonly defaults: Defaults;
+  readonly run: RunOptions;
+}
+
+export type Target = Code | { readonly path: string } | { readonly function: Item };
+
+/** A call of eval, invoke or spawn, as its caller wrote it. */
+export interface Invocation {
+  readonly target: Target;
+  /** The URI of the calling module, which a relative path is resolved against. */
+  readonly caller: string | undefined;
+  readonly variables: Variables;
+  readonly options: EvalOptions;
+}
+
+/** What errors call code that is in no file. */
+export const AD_HOC_URI = "<query>";
+
+/** For lists and messages. */
+export function nameOf(module: MainModule): string {
+  if ("path" in module) return module.path;
+  return "code" in module ? AD_HOC_URI : "<function>";
+}
