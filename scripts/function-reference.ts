@@ -51,6 +51,7 @@ function closingParenthesis(signature: string): number {
 function entryOf(row: Builtin): string {
   const notes = [
     row.dialect && `In ${row.dialect} only.`,
+    row.javascript === "only" && "In JavaScript only.",
     row.effects.includes("updates") && "Updates the database.",
   ];
   const doc = row.doc.replace(/[*_<[\\]/g, "\\$&").replace(/\$\w+(?:-\w+)*/g, "`$&`");

@@ -40,6 +40,11 @@ export interface Builtin {
   readonly focus?: "." | "string(.)";
   /** Only this dialect has the function, and there it hides any other row of the same name and arity. */
   readonly dialect?: "1.0-ml";
+  /**
+   * JavaScript has every row, under its name in camel case, unless this says otherwise: false if only XQuery
+   * has it; "only" if only JavaScript has it, where it hides the other rows of its name.
+   */
+  readonly javascript?: false | "only";
   /** Its own: a function that it is given is assumed to be called. */
   readonly effects: readonly Effect[];
   readonly doc: string;

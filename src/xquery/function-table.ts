@@ -59,6 +59,7 @@ export class FunctionTable {
 
   constructor(rows: readonly Builtin[]) {
     for (const row of rows) {
+      if (row.javascript === "only") continue;
       const label = labelOf(row);
       const local = label.slice(label.indexOf(":") + 1);
       this.rows.set(local, [...(this.rows.get(local) ?? []), row]);

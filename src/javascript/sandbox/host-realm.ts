@@ -1,0 +1,58 @@
+import { types } from "node:util";
+
+let isHardened = false;
+let isInside = false;
+
+/** Done when the first sandbox is made, so that a process that runs no JavaScript pays nothing. */
+export function hardenHost(): void {
+  if (isHardened) return;
+  isHardened = true;
+  // Should an object of ours ever reach a script, it must not lead to a compiler.
+  for (const sample of [function () {}, function* () {}, async function () {}, async function* () {}]) {
+    const prototype = Object.getPrototypeOf(sample) as object;
+    const refuse = (): never => {
+      throw new TypeError("Function constructors are disabled");
+    };
+    Object.defineProperties(refuse, {
+      name: { value: sample.constructor.name },
+      prototype: { value: prototype },
+    });
+    Object.defineProperty(prototype, "constructor", { value: refuse });
+  }
+  process.on("unhandledRejection", (reason, promise) => {
+    if (Object.getPrototypeOf(promise) === Promise.prototype) throw reason;
+  });
+}
+
+/**
+ * When a script reads an error's `stack`, V8 calls a function of Node's to format it, and whatever that
+ * throws, such as a stack overflow, is ours but lands in the script. V8 makes no such call while another
+ * stack is being formatted. So scripts run as part of formatting one.
+ */
+export function withoutStackHook<Result>(action: () => Result): Result {
+  if (isInside) return action();
+  const usual = Object.getOwnPropertyDescriptor(Error, "prepareStackTrace");
+  let outcome: { result: Result } | undefined;
+  Error.prepareStackTrace = () => {
+    Object.defineProperty(Error, "prepareStackTrace", usual ?? { value: undefined });
+    isInside = true;
+    try {
+      outcome = { result: action() };
+    } finally {
+      isInside = false;
+    }
+  };
+  void new Error().stack;
+  if (!outcome) throw new Error("This version of Node cannot confine a script");
+  return outcome.result;
+}
+
+export function isInsideSandbox(): boolean {
+  return isInside;
+}
+
+/** Tells our own stack overflow from what a script threw, without running any of the script's code. */
+export function isHostOverflow(thrown: unknown): thrown is RangeError {
+  const isOurs = types.isNativeError(thrown) && Object.getPrototypeOf(thrown) === RangeError.prototype;
+  return isOurs && thrown.message.includes("call stack");
+}

@@ -1,0 +1,137 @@
+import { constants, type Context, createContext, Script } from "node:vm";
+import { CoppiceError } from "../../model/errors.ts";
+import { hardenHost, isHostOverflow, isInsideSandbox, withoutStackHook } from "./host-realm.ts";
+import { createKernel, type Kernel } from "./kernel.ts";
+import { JAVASCRIPT_ERROR, locate, SandboxScript, scriptOf, type ScriptSource } from "./script.ts";
+
+declare const opaque: unique symbol;
+
+/** An object inside a sandbox. The host may keep it and hand it back, but must never read, convert or call it. */
+export interface Opaque {
+  readonly [opaque]: true;
+}
+
+export type Primitive = string | number | bigint | boolean | null | undefined;
+export type Crossing = Primitive | Opaque;
+
+const KERNEL = scriptOf(createKernel);
+const NOTHING = new Script("");
+const QUIETLY = { displayErrors: false };
+const CONTEXT_OPTIONS = {
+  codeGeneration: { strings: false, wasm: false },
+  // A queue of its own, so that no promise of a script is served after its request.
+  microtaskMode: "afterEvaluate",
+} as const;
+
+/** A fresh JavaScript world that holds only the language's own globals. Every method throws CoppiceErrors. */
+export class Sandbox {
+  private readonly context: Context;
+  private readonly kernel: Kernel;
+  private readonly sources = new Map<string, ScriptSource>();
+  /** An error keeps its identity however often it crosses. */
+  private readonly insideErrors = new WeakMap<CoppiceError, unknown>();
+  private readonly outsideErrors = new WeakMap<object, CoppiceError>();
+  /** What an exposed function threw that is no CoppiceError. A script cannot recover from that. */
+  private fatal: { readonly error: unknown } | undefined;
+
+  constructor() {
+    hardenHost();
+    this.context = createContext(constants.DONT_CONTEXTIFY, CONTEXT_OPTIONS);
+    this.kernel = (KERNEL.runInContext(this.context) as typeof createKernel)();
+    const evaluate = (text: Crossing): Crossing =>
+      typeof text === "string" ? this.run(new SandboxScript({ uri: "<eval>", text })) : undefined;
+    this.kernel.confine(this.expose(evaluate) as never, this.expose(isInsideSandbox) as never);
+  }
+
+  /** Returns the value of the script's last expression. A `Script` is our own code, from `scriptOf`. */
+  run(script: SandboxScript | Script): Crossing {
+    if (script instanceof Script) return this.enter(() => script.runInContext(this.context, QUIETLY));
+    this.sources.set(script.source.uri, script.source);
+    return this.run(script.compiled);
+  }
+
+  call(target: Crossing, ...args: Crossing[]): Crossing {
+    return this.enter(() => this.kernel.call(target, ...args));
+  }
+
+  /** Runs the callbacks of promises that are settled. */
+  settle(): void {
+    this.run(NOTHING);
+  }
+
+  /** Makes a function that scripts can call. They can pass it anything, and can catch its CoppiceErrors. */
+  expose(implementation: (...args: Crossing[]) => Crossing | void): Opaque {
+    const guarded = (...args: unknown[]): unknown => {
+      try {
+        if (this.fatal) throw this.fatal.error;
+        return implementation(...(args as Crossing[]));
+      } catch (error) {
+        return this.kernel.failWith(this.toInside(error));
+      }
+    };
+    return this.kernel.expose(guarded) as unknown as Opaque;
+  }
+
+  private enter(action: () => unknown): Crossing {
+    return withoutStackHook(() => {
+      let result;
+      try {
+        result = action();
+      } catch (thrown) {
+        if (!this.fatal) throw isHostOverflow(thrown) ? thrown : this.toOutside(thrown);
+      }
+      if (this.fatal) throw this.fatal.error;
+      return result as Crossing;
+    });
+  }
+
+  private toInside(error: unknown): unknown {
+    if (isHostOverflow(error)) throw error;
+    if (!(error instanceof CoppiceError)) {
+      this.fatal ??= { error };
+      return this.kernel.createError("Error", "The request is ending", "{}");
+    }
+    if (this.insideErrors.has(error)) return this.insideErrors.get(error);
+    const inside = this.kernel.createError(...errorForScripts(error));
+    this.outsideErrors.set(inside as object, error);
+    return inside;
+  }
+
+  private toOutside(thrown: unknown): CoppiceError {
+    const text = (read: (thrown: unknown) => unknown): string | undefined => {
+      try {
+        const value = read(thrown);
+        return typeof value === "string" ? value : undefined;
+      } catch {
+        return undefined;
+      }
+    };
+    const error =
+      this.outsideErrors.get(thrown as object) ??
+      new CoppiceError(
+        JAVASCRIPT_ERROR,
+        text(this.kernel.describe) ?? "The script threw a value that has no text",
+      );
+    this.insideErrors.set(error, thrown);
+    return error.location ? error : this.locateByStack(error, text(this.kernel.stackOf) ?? "");
+  }
+
+  /** The place is the innermost frame in one of the user's scripts. */
+  private locateByStack(error: CoppiceError, stack: string): CoppiceError {
+    for (const [, frame, line, column] of stack.matchAll(/^ {4}at (.*):(\d+):(\d+)\)?$/gm)) {
+      const source = this.sources.get(frame) ?? this.sources.get(frame.slice(frame.indexOf(" (") + 2));
+      if (source) return locate(error, source, { line: Number(line), column: Number(column) });
+    }
+    return error;
+  }
+}
+
+/** A server error is named by its code, as in MarkLogic. */
+function errorForScripts(error: CoppiceError): [name: string, message: string, properties: string] {
+  const { code, markLogicCode, message, value = [], location } = error;
+  const standard = code === JAVASCRIPT_ERROR ? /^(SyntaxError): (.*)/s.exec(message) : null;
+  if (standard) return [standard[1], standard[2], "{}"];
+  const stackFrames = location ? [location] : [];
+  const properties = { code, data: value.map(String), retryable: false, stackFrames };
+  return [markLogicCode, message, JSON.stringify(properties)];
+}

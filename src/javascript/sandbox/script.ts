@@ -1,0 +1,66 @@
+import { Script } from "node:vm";
+import { CoppiceError, type Location } from "../../model/errors.ts";
+
+/** The code of every error that JavaScript itself raises. */
+export const JAVASCRIPT_ERROR = "JS-JAVASCRIPT";
+
+export interface ScriptSource {
+  /** Names the code in errors and stack traces. */
+  readonly uri: string;
+  readonly text: string;
+}
+
+/** Compiled code, which can run in any number of sandboxes. */
+export class SandboxScript {
+  readonly source: ScriptSource;
+  readonly compiled: Script;
+
+  /** `code` runs in place of the source. Its lines must be the source's, after `linesBefore` of its own. */
+  constructor(source: ScriptSource, code = source.text, linesBefore = 0) {
+    this.source = source;
+    try {
+      this.compiled = new Script(withoutImportCalls(code), {
+        filename: source.uri,
+        lineOffset: -linesBefore,
+      });
+    } catch (error) {
+      throw error instanceof SyntaxError ? syntaxError(source, error.message, placeOf(error)) : error;
+    }
+  }
+}
+
+/** A function of ours as a script whose value is that function. It must use nothing from outside itself. */
+export function scriptOf(code: (...args: never[]) => unknown): Script {
+  return new Script(`"use strict"; (${code.toString()})`, { filename: "coppice" });
+}
+
+/**
+ * `import()` would hand a script one of Node's promises. With a letter escaped, the word means the
+ * same in a string, a pattern or a property's name, but as a keyword it is a syntax error.
+ */
+function withoutImportCalls(code: string): string {
+  return code.replace(/import(?=\s*(?:[(.]|\/[/*]|<!--|-->))/g, "imp\\u006frt");
+}
+
+/** Node starts the stack of a syntax error with `file:line`, that line, and a line of carets. */
+function placeOf({ stack = "" }: SyntaxError): Location {
+  const [file, , carets = ""] = stack.split("\n");
+  return { line: Number(/\d+$/.exec(file)?.[0] ?? 1), column: Math.max(carets.indexOf("^"), 0) + 1 };
+}
+
+export function syntaxError(source: ScriptSource, message: string, place: Location): CoppiceError {
+  const error = locate(new CoppiceError(JAVASCRIPT_ERROR, `SyntaxError: ${message}`), source, place);
+  if (message.includes("escaped characters") && error.sourceLine?.includes("import")) {
+    error.message =
+      "SyntaxError: import() and import.meta are not available. Use require() or an import declaration";
+  }
+  return error;
+}
+
+export function locate(error: CoppiceError, { uri, text }: ScriptSource, place: Location): CoppiceError {
+  const lines = text.split(/\r\n?|[\n\u2028\u2029]/);
+  const line = Math.min(place.line, lines.length);
+  error.location = { uri, line, column: place.column };
+  error.sourceLine = lines[line - 1];
+  return error;
+}
