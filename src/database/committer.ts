@@ -5,7 +5,8 @@ import { History } from "./commit/history.ts";
 import { Locks, type Lock } from "./commit/locks.ts";
 import { cheapestRun, chooseMerge, MERGE_GROWTH, weightOf } from "./commit/merge-policy.ts";
 import { RunningMerge } from "./commit/running-merge.ts";
-import type { Deletion, StandState } from "./manifest.ts";
+import { databaseNames, type Configuration } from "./config/configuration.ts";
+import { standsOf, type Deletion, type StandState } from "./manifest.ts";
 import { blobsOf, segmentBlobs } from "./stand/layout.ts";
 import type { PreparedUpdate } from "./update-builder.ts";
 
@@ -39,7 +40,26 @@ export class Committer {
   }
 
   databases(): string[] {
-    return [...this.log.durableManifest.keys()];
+    return databaseNames(this.configuration);
+  }
+
+  /** The latest durable one. */
+  get configuration(): Configuration {
+    return this.log.durableManifest.configuration;
+  }
+
+  /** Saves a changed copy of the latest configuration. False if it is a copy of an older one. */
+  async configure(changed: Configuration): Promise<boolean> {
+    const { version } = this.log.manifest.configuration;
+    if (changed.version !== version) return this.log.flushed().then(() => false);
+    await this.log.append({ change: { configuration: { ...changed, version: version + 1 } } });
+    this.events.emit("configured");
+    return true;
+  }
+
+  /** Calls the listener after each change of the configuration. */
+  onConfigured(listener: () => void): void {
+    this.events.on("configured", listener);
   }
 
   /** The latest durable snapshot. Keep it pinned until the update made on it has committed. */
@@ -78,8 +98,8 @@ export class Committer {
   /** A merge for an evaluator to run, if one is due. It takes none of the stands `excluded`. */
   startMerge(excluded?: ReadonlySet<number>): RunningMerge | undefined {
     if (this.store.broken.aborted) return undefined;
-    for (const [database, stands] of this.log.durableManifest) {
-      const current = new Set(this.log.manifest.get(database)?.map((stand) => stand.id));
+    for (const [database, stands] of this.log.durableManifest.stands) {
+      const current = new Set(standsOf(this.log.manifest, database).map((stand) => stand.id));
       for (const id of excluded ?? []) current.delete(id);
       const inputs = chooseMerge(stands, (stand) => this.isMerging(stand) || !current.has(stand.id));
       if (!inputs || [...this.merges].some((other) => other.weight < SIDE_MERGE_RATIO * weightOf(inputs)))
@@ -127,7 +147,7 @@ export class Committer {
 
   /** These need no merge to go away, so a document that is rewritten often leaves no trail of stands. */
   private standsEmptiedBy(database: string, deletions: readonly Deletion[]): StandState[] {
-    return (this.log.manifest.get(database) ?? []).filter(
+    return standsOf(this.log.manifest, database).filter(
       (stand) =>
         deletions.some(
           (deletion) =>
@@ -145,6 +165,6 @@ export class Committer {
   }
 
   private couldGrow(growth: number): boolean {
-    return [...this.log.manifest.values()].some((stands) => cheapestRun(stands, growth) !== undefined);
+    return [...this.log.manifest.stands.values()].some((stands) => cheapestRun(stands, growth) !== undefined);
   }
 }

@@ -1,6 +1,7 @@
 import { emptyBitmap, members, setBit, type Bitmap } from "../index/bitmap.ts";
 import { unseal } from "../store/seal.ts";
 import type { StoreReader } from "../store/store.ts";
+import { FIRST_CONFIGURATION, type Configuration } from "./config/configuration.ts";
 import { fromGaps, readSections, sealSections, toGaps, type Section } from "./sections.ts";
 import type { StandInfo } from "./stand/layout.ts";
 
@@ -17,13 +18,18 @@ export interface StandState extends StandInfo {
   readonly deletedCount: number;
 }
 
-/** The stands of each database, oldest documents first. It is never changed in place. */
-export type Manifest = ReadonlyMap<string, readonly StandState[]>;
+/** It is never changed in place. */
+export interface Manifest {
+  readonly configuration: Configuration;
+  /** By database, oldest documents first. */
+  readonly stands: ReadonlyMap<string, readonly StandState[]>;
+}
 
-export const EMPTY_MANIFEST: Manifest = new Map([
-  ["Documents", []],
-  ["Modules", []],
-]);
+export const EMPTY_MANIFEST: Manifest = { configuration: FIRST_CONFIGURATION, stands: new Map() };
+
+export function standsOf(manifest: Manifest, database: string): readonly StandState[] {
+  return manifest.stands.get(database) ?? [];
+}
 
 export interface Deletion {
   readonly stand: number;
@@ -32,7 +38,9 @@ export interface Deletion {
 }
 
 /** A log entry is a list of these. */
-export interface Change {
+export type Change = StandChange | { readonly configuration: Configuration };
+
+export interface StandChange {
   readonly database: string;
   readonly add?: StandInfo;
   /** The stand that `add` goes before. With none, it goes last. */
@@ -43,7 +51,8 @@ export interface Change {
 }
 
 export function applyChange(manifest: Manifest, change: Change): Manifest {
-  const stands = [...(manifest.get(change.database) ?? [])];
+  if ("configuration" in change) return { ...manifest, configuration: change.configuration };
+  const stands = [...standsOf(manifest, change.database)];
   if (change.add) {
     const place = stands.findIndex((stand) => stand.id === change.before);
     stands.splice(place < 0 ? stands.length : place, 0, {
@@ -57,7 +66,7 @@ export function applyChange(manifest: Manifest, change: Change): Manifest {
     stands[index] = withDeleted(stands[index], deletion.documents);
   }
   const kept = stands.filter((stand) => !change.remove.includes(stand.id));
-  return new Map(manifest).set(change.database, kept);
+  return { ...manifest, stands: new Map(manifest.stands).set(change.database, kept) };
 }
 
 function withDeleted(stand: StandState, documents: Int32Array): StandState {
@@ -68,7 +77,7 @@ function withDeleted(stand: StandState, documents: Int32Array): StandState {
 
 /** The changes that build the manifest from nothing. */
 export function checkpointOf(manifest: Manifest): Change[] {
-  return [...manifest].flatMap(([database, stands]) =>
+  const additions = [...manifest.stands].flatMap(([database, stands]) =>
     stands.map(({ id, partCount, documentCount, bytes, sharesBlocks, deleted }) => ({
       database,
       add: { id, partCount, documentCount, bytes, sharesBlocks },
@@ -76,18 +85,20 @@ export function checkpointOf(manifest: Manifest): Change[] {
       deletions: deleted ? [{ stand: id, documents: members(deleted) }] : [],
     })),
   );
+  return [{ configuration: manifest.configuration }, ...additions];
 }
 
 /** In an entry's header, a deletion is its stand's id; its documents are the next section. */
-type StoredChange = Omit<Change, "deletions"> & { readonly deletions: readonly number[] };
+type StoredChange =
+  Exclude<Change, StandChange> | (Omit<StandChange, "deletions"> & { readonly deletions: readonly number[] });
 
 export function sealEntry(changes: readonly Change[]): Buffer {
+  const deletions = changes.flatMap((change) => ("deletions" in change ? change.deletions : []));
   return sealSections(
-    changes.map((change): StoredChange => ({
-      ...change,
-      deletions: change.deletions.map(({ stand }) => stand),
-    })),
-    changes.flatMap((change) => change.deletions.map(({ documents }) => toGaps(documents))),
+    changes.map((change): StoredChange =>
+      "deletions" in change ? { ...change, deletions: change.deletions.map(({ stand }) => stand) } : change,
+    ),
+    deletions.map(({ documents }) => toGaps(documents)),
   );
 }
 
@@ -95,10 +106,10 @@ function readEntry(store: StoreReader, position: number): Change[] {
   const entry = unseal(store.readEntry(position), `entry ${position} of the commit log`);
   const [changes, ...gaps] = readSections<StoredChange[], Section[]>(entry);
   let next = 0;
-  return changes.map((change) => ({
-    ...change,
-    deletions: change.deletions.map((stand) => ({ stand, documents: fromGaps(gaps[next++]) })),
-  }));
+  const readDeletion = (stand: number): Deletion => ({ stand, documents: fromGaps(gaps[next++]) });
+  return changes.map((change) =>
+    "deletions" in change ? { ...change, deletions: change.deletions.map(readDeletion) } : change,
+  );
 }
 
 export interface ManifestAt {

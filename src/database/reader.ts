@@ -1,6 +1,5 @@
-import { CoppiceError } from "../model/errors.ts";
 import type { StoreReader } from "../store/store.ts";
-import { readManifest, type ManifestAt, type SnapshotRef } from "./manifest.ts";
+import { readManifest, standsOf, type Manifest, type ManifestAt, type SnapshotRef } from "./manifest.ts";
 import { Snapshot } from "./snapshot.ts";
 import type { StandInfo } from "./stand/layout.ts";
 import { PartCache } from "./stand/part-cache.ts";
@@ -22,16 +21,13 @@ export class DatabaseReader {
 
   /** The host must keep `at` pinned while the snapshot is in use. */
   snapshot(at: SnapshotRef, database: string): Snapshot {
-    const { manifest } = this.latest?.position === at.position ? this.latest : this.moveTo(at);
-    const states = manifest.get(database);
-    if (states === undefined) {
-      const known = [...manifest.keys()].join(", ");
-      throw new CoppiceError(
-        "XDMP-NOSUCHDB",
-        `There is no database ${JSON.stringify(database)}. There are: ${known}`,
-      );
-    }
-    return new Snapshot(database, at.position, states, (info) => this.stand(info));
+    const manifest = this.manifest(at);
+    const states = standsOf(manifest, database);
+    return new Snapshot(database, at.position, states, (info) => this.stand(info), manifest.configuration);
+  }
+
+  manifest(at: SnapshotRef): Manifest {
+    return (this.latest?.position === at.position ? this.latest : this.moveTo(at)).manifest;
   }
 
   /** A stand to read once from end to end, which would only flush the cache. */
@@ -47,7 +43,7 @@ export class DatabaseReader {
 
   private moveTo(at: SnapshotRef): ManifestAt {
     const manifest = readManifest(this.store, at, this.latest);
-    const live = new Set([...manifest.values()].flat().map((stand) => stand.id));
+    const live = new Set([...manifest.stands.values()].flat().map((stand) => stand.id));
     for (const [id, stand] of this.stands) {
       if (live.has(id)) continue;
       stand.release();

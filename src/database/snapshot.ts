@@ -1,7 +1,12 @@
 import { countBits, hasBit, keepFirst, subtract, type Bitmap } from "../index/bitmap.ts";
+import type { IndexDefinition } from "../index/columns/definition.ts";
 import type { Query } from "../index/query.ts";
 import { resolve, toTermQuery, type TermQuery } from "../index/resolve.ts";
 import { uriTerm, type Term } from "../index/terms.ts";
+import { databaseProperties, requireDatabase } from "./config/configuration.ts";
+import type { Configuration, DatabaseConfiguration } from "./config/configuration.ts";
+import type { DatabaseProperties } from "./config/database-properties.ts";
+import { indexesOf } from "./config/indexes.ts";
 import type { StandState } from "./manifest.ts";
 import { MatchCursor } from "./match-cursor.ts";
 import type { Stand } from "./stand/stand.ts";
@@ -15,6 +20,8 @@ export class Snapshot {
   readonly database: string;
   readonly position: number;
   readonly states: readonly StandState[];
+  readonly configuration: Configuration;
+  private readonly own: DatabaseConfiguration;
   private readonly openStand: (state: StandState) => Stand;
   private readonly firstOrders: number[];
   private readonly views: (StandView | undefined)[];
@@ -24,13 +31,25 @@ export class Snapshot {
     position: number,
     states: readonly StandState[],
     openStand: (state: StandState) => Stand,
+    configuration: Configuration,
   ) {
+    this.configuration = configuration;
+    this.own = requireDatabase(configuration, database);
     this.database = database;
     this.position = position;
     this.states = states;
     this.openStand = openStand;
     this.firstOrders = states.map((state) => (nextOrder += state.documentCount) - state.documentCount);
     this.views = states.map(() => undefined);
+  }
+
+  get properties(): DatabaseProperties {
+    return databaseProperties(this.own);
+  }
+
+  /** Its range and geospatial indexes. */
+  get indexes(): readonly IndexDefinition[] {
+    return indexesOf(this.own);
   }
 
   view(index: number): StandView {

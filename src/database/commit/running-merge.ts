@@ -1,5 +1,5 @@
 import { members } from "../../index/bitmap.ts";
-import type { Change, Deletion, StandState } from "../manifest.ts";
+import { standsOf, type Change, type Deletion, type StandState } from "../manifest.ts";
 import type { MergeJob, MergeResult } from "../merge.ts";
 import { blobsOf } from "../stand/layout.ts";
 import type { CommitLog, Pin } from "./commit-log.ts";
@@ -77,7 +77,7 @@ export class RunningMerge {
   /** Those made while the merge ran, and those in the blocks that it kept. */
   private deletionsToCarry(): Deletion[] {
     const { database, stands } = this.job;
-    return (this.log.manifest.get(database) ?? [])
+    return standsOf(this.log.manifest, database)
       .flatMap(({ id, deleted }) =>
         deleted && stands.includes(id) ? { stand: id, documents: members(deleted) } : [],
       )

@@ -1,0 +1,63 @@
+import { hash } from "node:crypto";
+import { CoppiceError } from "../../model/errors.ts";
+import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
+import { defaultsOf } from "./property.ts";
+import { SERVER_PROPERTIES, type ServerProperties } from "./server-properties.ts";
+
+/** As the commit log holds it: plain JSON, with only the properties that were set. */
+export interface Configuration {
+  /** One more with each change. */
+  readonly version: number;
+  readonly server: Partial<ServerProperties>;
+  readonly databases: readonly DatabaseConfiguration[];
+}
+
+export interface DatabaseConfiguration {
+  readonly name: string;
+  readonly properties: Partial<DatabaseProperties>;
+  /** Why each index that could not be built was taken out again, by index id. */
+  readonly withdrawn?: Readonly<Record<string, string>>;
+}
+
+export const FIRST_CONFIGURATION: Configuration = {
+  version: 0,
+  server: {},
+  databases: ["Documents", "Modules"].map((name) => ({ name, properties: {} })),
+};
+
+export function databaseNames(configuration: Configuration): string[] {
+  return configuration.databases.map(({ name }) => name);
+}
+
+/** It follows from the name, so it is the same in every data folder. It is above 2^53 and below 2^63. */
+export function databaseId(name: string): bigint {
+  return (hash("sha256", name, "buffer").readBigUInt64BE() >> 2n) | (1n << 62n);
+}
+
+export function requireDatabase(configuration: Configuration, name: string): DatabaseConfiguration {
+  const database = configuration.databases.find((each) => each.name === name);
+  if (database) return database;
+  const known = databaseNames(configuration).join(", ");
+  throw new CoppiceError(
+    "XDMP-NOSUCHDB",
+    `There is no database ${JSON.stringify(name)}. There are: ${known}`,
+  );
+}
+
+export function serverProperties(configuration: Configuration): ServerProperties {
+  return { ...defaultsOf(SERVER_PROPERTIES), ...configuration.server };
+}
+
+export function databaseProperties(database: DatabaseConfiguration): DatabaseProperties {
+  return { ...defaultsOf(DATABASE_PROPERTIES), ...database.properties };
+}
+
+/** Puts the database in place of the one with its name, or adds it. */
+export function withDatabase(configuration: Configuration, database: DatabaseConfiguration): Configuration {
+  const { databases } = configuration;
+  const index = databases.findIndex(({ name }) => name === database.name);
+  return {
+    ...configuration,
+    databases: index < 0 ? [...databases, database] : databases.with(index, database),
+  };
+}

@@ -1,0 +1,116 @@
+import { CoppiceError } from "../../model/errors.ts";
+
+/** How one property of the Management API's JSON is checked. */
+export interface Property<Value> {
+  /** Absent for a property that must be given. */
+  readonly fallback?: Value;
+  /** `place` names the property in errors. */
+  read(given: unknown, place: string): Value;
+}
+
+export type PropertyTable = Readonly<Record<string, Property<unknown>>>;
+
+export type ValuesOf<Table extends PropertyTable> = {
+  readonly [Name in keyof Table]: ReturnType<Table[Name]["read"]>;
+};
+
+export function configurationError(message: string): CoppiceError {
+  return new CoppiceError("MANAGE-INVALIDPAYLOAD", message);
+}
+
+function property<Value>(
+  expected: string,
+  fallback: Value | undefined,
+  convert: (given: unknown, place: string) => Value | undefined,
+): Property<Value> {
+  const read = (given: unknown, place: string): Value => {
+    const value = convert(given, place);
+    if (value !== undefined) return value;
+    throw configurationError(`${place} must be ${expected}, not ${JSON.stringify(given)}`);
+  };
+  return { fallback, read };
+}
+
+export function text(fallback?: string): Property<string> {
+  return property("a string", fallback, (given) => (typeof given === "string" ? given : undefined));
+}
+
+// The Management API takes booleans and numbers in quotes too.
+export function flag(fallback?: boolean): Property<boolean> {
+  return property("true or false", fallback, (given) =>
+    [true, false].find((value) => given === value || given === String(value)),
+  );
+}
+
+export function number(fallback?: number): Property<number> {
+  return property("a number", fallback, asNumber);
+}
+
+export function whole(fallback?: number, least: number = 0, most: number = Infinity): Property<number> {
+  const expected = `a whole number from ${least}${most === Infinity ? "" : ` to ${most}`}`;
+  return property(expected, fallback, (given) => {
+    const value = asNumber(given) ?? NaN;
+    return Number.isInteger(value) && value >= least && value <= most ? value : undefined;
+  });
+}
+
+export function oneOf<const Value extends string>(
+  values: readonly Value[],
+  fallback?: NoInfer<Value>,
+): Property<Value> {
+  return property(`one of ${values.join(", ")}`, fallback, (given) =>
+    values.find((value) => value === given),
+  );
+}
+
+/** Empty by default. */
+export function list<Value>(member: Property<Value>): Property<readonly Value[]> {
+  return property<readonly Value[]>("an array", [], (given, place) =>
+    Array.isArray(given) ? given.map((each, index) => member.read(each, `${place}[${index}]`)) : undefined,
+  );
+}
+
+/** An object with the table's properties, and no others. */
+export function record<Table extends PropertyTable>(table: Table): Property<ValuesOf<Table>> {
+  return {
+    read(given: unknown, place: string): ValuesOf<Table> {
+      const values = { ...defaultsOf(table), ...readGiven(table, given, place) };
+      const missing = Object.keys(table).find((name) => values[name] === undefined);
+      if (missing !== undefined) throw configurationError(`${place} needs "${missing}"`);
+      return values;
+    },
+  };
+}
+
+export function defaultsOf<Table extends PropertyTable>(table: Table): ValuesOf<Table> {
+  const entries = Object.entries(table).map(([name, { fallback }]) => [name, fallback]);
+  return Object.fromEntries(entries) as ValuesOf<Table>;
+}
+
+/** Only the properties that are given. */
+export function readGiven<Table extends PropertyTable>(
+  table: Table,
+  given: unknown,
+  place: string,
+): Partial<ValuesOf<Table>> {
+  if (!isObject(given)) throw configurationError(`${place} must be an object`);
+  const unknown = Object.keys(given).filter((name) => !Object.hasOwn(table, name));
+  if (unknown.length > 0) {
+    const names = unknown.map((name) => JSON.stringify(name)).join(", ");
+    throw configurationError(`${place} has no property ${names}. It has: ${Object.keys(table).join(", ")}`);
+  }
+  const entries = Object.entries(given).map(([name, value]) => [
+    name,
+    table[name].read(value, `${place}.${name}`),
+  ]);
+  return Object.fromEntries(entries) as Partial<ValuesOf<Table>>;
+}
+
+export function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function asNumber(given: unknown): number | undefined {
+  const value = typeof given === "string" && given.trim() !== "" ? Number(given) : given;
+  return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+}
