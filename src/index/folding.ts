@@ -67,14 +67,25 @@ export function foldText(text: Uint8Array, start: number, end: number): Folded {
       bytes[length++] = text[at++];
       continue;
     }
-    const size = Math.clz32(~(text[at] << 24));
-    let codePoint = text[at++] & (0x7f >> size);
-    for (let index = 1; index < size; index++) codePoint = (codePoint << 6) | (text[at++] & 0x3f);
-    const folded = foldedCharacters.get(codePoint) ?? foldCharacter(codePoint);
+    const folded = foldedAt(text, at);
+    at += sequenceLength(text[at]);
     for (let index = 0; index < folded.length; index++) bytes[length++] = folded.bytes[index];
     irregular ||= folded.irregular;
   }
   return { bytes, length, irregular };
+}
+
+/** The length of the UTF-8 sequence that starts with this byte past ASCII. */
+export function sequenceLength(lead: number): number {
+  return Math.clz32(~(lead << 24));
+}
+
+/** What the character past ASCII at this place folds to. */
+export function foldedAt(text: Uint8Array, at: number): Folded {
+  const size = sequenceLength(text[at]);
+  let codePoint = text[at] & (0x7f >> size);
+  for (let index = 1; index < size; index++) codePoint = (codePoint << 6) | (text[at + index] & 0x3f);
+  return foldedCharacters.get(codePoint) ?? foldCharacter(codePoint);
 }
 
 function foldCharacter(codePoint: number): Folded {

@@ -4,14 +4,20 @@ import { localOf, namespaceOf } from "../model/nodes/names.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { PostingsBuilder } from "./postings-builder.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Step } from "./query.ts";
-import { collectionTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
+import { collectionTerm, directoryTerm, facetTerm, nameTerm, pathTerm } from "./terms.ts";
 import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
 import { anyValueTerm, jsonScalarTerm, scanText, valueSeed } from "./text-terms.ts";
+import { WordIndexer } from "./word-terms.ts";
+
+const [POINT, ZERO, NINE] = Buffer.from(".09");
+const EXACT_DIGITS = 15;
 
 /** What is indexed about a document beside its nodes and URI. */
 export interface Labels {
   readonly collections: readonly string[];
   readonly permissions: readonly { readonly role: string; readonly capability: string }[];
+  readonly quality: number;
+  readonly properties?: string;
 }
 
 /** A rooted path met in the documents so far, with its terms. */
@@ -48,6 +54,7 @@ class Path {
 /** Turns documents into the postings of the always-on indexes. */
 export class Indexer {
   readonly postings = new PostingsBuilder();
+  private readonly words = new WordIndexer(this.postings);
   private readonly root = new Path(undefined, -1, { namespace: "", local: "", attribute: false });
   private previous = this.root;
   private document = -1;
@@ -69,7 +76,7 @@ export class Indexer {
     for (let row = start; row < end; row = table.end(row)) {
       if (isNameTestable(table, row)) this.addNamed(table, row, parent);
       else if (isTransparent(table, row)) this.addChildren(table, row + 1, table.end(row), parent);
-      else if (table.kind(row) === TEXT) this.scan(table, row, 0);
+      else if (table.kind(row) === TEXT) this.addWords(table, row);
     }
   }
 
@@ -77,14 +84,15 @@ export class Indexer {
     const kind = table.kind(row);
     const path = this.visit(table, row, parent, tagOf(ELEMENT, table.name(row)));
     if (kind === NUMBER || kind === BOOLEAN) this.postings.add(jsonScalarTerm(path.seed));
-    if (kind !== ELEMENT && kind !== OBJECT) return this.postings.add(this.scan(table, row, path.seed));
+    if (kind === NUMBER && isRespelled(table, row)) this.postings.add(anyValueTerm(path.seed));
+    if (kind !== ELEMENT && kind !== OBJECT) return this.addValue(table, row, path.seed);
 
     const end = table.end(row);
     const child = this.addAttributes(table, row, path);
     if (kind === ELEMENT && child === end) {
       this.postings.add(scanText(table.bytes, 0, 0, path.seed));
     } else if (kind === ELEMENT && child === end - 1 && table.kind(child) === TEXT) {
-      this.postings.add(this.scan(table, child, path.seed));
+      this.addValue(table, child, path.seed);
     } else {
       this.postings.add(anyValueTerm(path.seed));
       this.addChildren(table, child, end, path);
@@ -103,10 +111,13 @@ export class Indexer {
     return children;
   }
 
-  /** Posts the row's words, and returns its value term. */
-  private scan(table: NodeTable, row: number, seed: number): Term {
-    const words = table.kind(row) === TEXT ? this.postings : undefined;
-    return scanText(table.bytes, table.offsets[row], table.offsets[row + 1], seed, words);
+  private addValue(table: NodeTable, row: number, seed: number): void {
+    this.postings.add(scanText(table.bytes, table.offsets[row], table.offsets[row + 1], seed));
+    if (table.kind(row) === TEXT) this.addWords(table, row);
+  }
+
+  private addWords({ bytes, offsets }: NodeTable, row: number): void {
+    this.words.add(this.document, bytes, offsets[row], offsets[row + 1]);
   }
 
   /** Posts the name and path of the row, and returns that path. */
@@ -148,11 +159,22 @@ export class Indexer {
       terms = [
         ...labels.collections.map(collectionTerm),
         ...labels.permissions.map(({ role, capability }) => permissionTerm(role, capability)),
+        ...(labels.quality === 0 ? [] : [facetTerm("quality")]),
+        ...(labels.properties === undefined ? [] : [facetTerm("properties")]),
       ];
       this.labelTerms.set(labels, terms);
     }
     return terms;
   }
+}
+
+/** Whether a search for this JSON number's value may spell it otherwise, as for 1.50 and 1e3. */
+function isRespelled({ bytes, offsets }: NodeTable, row: number): boolean {
+  const end = offsets[row + 1];
+  for (let at = offsets[row]; at < end; at++) {
+    if (bytes[at] > NINE || (bytes[at] === POINT && bytes[end - 1] === ZERO)) return true;
+  }
+  return end - offsets[row] > EXACT_DIGITS;
 }
 
 function newPath(parent: Path, tag: number, name: number): Path {

@@ -24,20 +24,22 @@ export class PostingsBuilder {
     this.document = this.documentStarts.push(this.postingCount) - 1;
   }
 
-  add(term: Term): void {
+  /** Returns -1, or if the document has the term already, a small number that stands for the term. */
+  add(term: Term): number {
     const slot = this.slotOf(term);
     const integers = this.slotIntegers;
     if (this.slots[2 * slot] === 0) {
       this.slots[2 * slot] = term + 1;
       integers[4 * slot + TERM_NUMBER] = this.termCount++;
     } else if (integers[4 * slot + LAST_DOCUMENT] === this.document) {
-      return;
+      return integers[4 * slot + TERM_NUMBER];
     }
     integers[4 * slot + LAST_DOCUMENT] = this.document;
     if (this.postingCount === this.postings.length)
       this.postings = grown(this.postings, 2 * this.postingCount);
     this.postings[this.postingCount++] = integers[4 * slot + TERM_NUMBER];
     if (4 * this.termCount > this.slots.length) this.rehash();
+    return -1;
   }
 
   /** Visits the terms in ascending order, each with its ascending documents in `documents[start..end]`. */

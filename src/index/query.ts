@@ -22,8 +22,14 @@ export type Query =
   | { readonly kind: "value"; readonly step: Step; readonly value: string }
   /** Never sure: a JSON number or boolean may have this name. Untyped text can equal one in many spellings. */
   | { readonly kind: "json-scalar"; readonly step: Step }
-  /** Never sure: a text node may hold every word of this text, ignoring case and accents. */
-  | { readonly kind: "words"; readonly text: string }
+  /** A text node has this folded word, or the document has it `count` times. Exact for a short ASCII word. */
+  | { readonly kind: "word"; readonly letters: Uint8Array; readonly count?: number }
+  /** Never sure: a text node may have a word that starts with these folded letters. */
+  | { readonly kind: "word-prefix"; readonly letters: Uint8Array }
+  /** Never sure: the document may be at this URI. */
+  | { readonly kind: "uri"; readonly uri: string }
+  /** Exact: the document has properties, or a quality other than 0. */
+  | { readonly kind: "facet"; readonly facet: "properties" | "quality" }
   /** Exact. */
   | { readonly kind: "collection"; readonly name: string }
   /** Exact. The URI ends in a slash. A deep query includes subdirectories. */

@@ -1,19 +1,23 @@
 import { fullBitmap, intersect, subtract, unite, type Bitmap } from "./bitmap.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Query, type Step } from "./query.ts";
-import { collectionTerm, directoryTerm, nameTerm, pathTerm } from "./terms.ts";
-import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
-import { anyValueTerm, jsonScalarTerm, valueSeed, valueTerm, wordTerms } from "./text-terms.ts";
+import { collectionTerm, directoryTerm, facetTerm, nameTerm, pathTerm } from "./terms.ts";
+import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term, uriTerm } from "./terms.ts";
+import { anyValueTerm, jsonScalarTerm, valueSeed, valueTerm } from "./text-terms.ts";
+import { frequencyTerm, isSpelledOut, prefixTerms, wordTerm } from "./word-terms.ts";
 
 /** The index of one stand. */
 export interface Postings {
   readonly documentCount: number;
   /** A bitmap that the caller may change, or undefined if no document has the term. */
   documentsWith(term: Term): Bitmap | undefined;
+  /** The same for any of the terms from `first` to `last`. */
+  documentsWithAny(first: Term, last: Term): Bitmap | undefined;
 }
 
 /** One bound of a query, as plain set algebra. */
 export type TermQuery =
   | Term
+  | { readonly kind: "terms"; readonly first: Term; readonly last: Term }
   | { readonly kind: "all"; readonly of: readonly TermQuery[]; readonly except: readonly TermQuery[] }
   | { readonly kind: "any"; readonly of: readonly TermQuery[] };
 
@@ -42,8 +46,14 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
       return inexact(valueQuery(nameTerm(query.step), query.value), bound);
     case "json-scalar":
       return inexact(jsonScalarTerm(valueSeed(nameTerm(query.step))), bound);
-    case "words":
-      return inexact(allOf(wordTerms(query.text)), bound);
+    case "word":
+      return wordQuery(query.letters, query.count, bound);
+    case "word-prefix":
+      return inexact({ kind: "terms", ...prefixTerms(query.letters) }, bound);
+    case "uri":
+      return inexact(uriTerm(query.uri), bound);
+    case "facet":
+      return facetTerm(query.facet);
     case "collection":
       return collectionTerm(query.name);
     case "directory":
@@ -56,6 +66,7 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
 /** The stand's documents that match, deleted ones included, or undefined if there are none. */
 export function resolve(query: TermQuery, postings: Postings): Bitmap | undefined {
   if (typeof query === "number") return postings.documentsWith(query);
+  if (query.kind === "terms") return postings.documentsWithAny(query.first, query.last);
   let found: Bitmap | undefined;
   if (query.kind === "any") {
     for (const part of query.of) {
@@ -86,6 +97,12 @@ function pathQuery(steps: readonly Step[], repeated: boolean, bound: Bound): Ter
   return repeated ? repeatedPathTerm(path) : path;
 }
 
+function wordQuery(letters: Uint8Array, count: number | undefined, bound: Bound): TermQuery {
+  const term = wordTerm(letters, letters.length);
+  if (count !== undefined) return inexact(frequencyTerm(term, count), bound);
+  return isSpelledOut(letters, letters.length) ? term : inexact(term, bound);
+}
+
 function valueQuery(name: Term, value: string): TermQuery {
   const wanted = valueTerm(name, value);
   const anyValue = anyValueTerm(valueSeed(name));
@@ -97,7 +114,7 @@ function allOf(parts: readonly TermQuery[]): TermQuery {
   const of = new Set<TermQuery>();
   const except = new Set<TermQuery>();
   for (const part of parts) {
-    if (typeof part === "number" || part.kind === "any") of.add(part);
+    if (typeof part === "number" || part.kind !== "all") of.add(part);
     else {
       for (const wanted of part.of) of.add(wanted);
       for (const unwanted of part.except) except.add(unwanted);

@@ -2,17 +2,20 @@ import { hash } from "node:crypto";
 import type { Step } from "./query.ts";
 
 /**
- * A term is a 53-bit number: two bits of class above a 51-bit hash. Terms that a query trusts
- * without reading the document use SHA-256, so that nobody can make two of them collide. URIs,
- * values and words are many, and are checked against the document, so they use a quick hash.
+ * A term is a 53-bit number: three bits of class above a 50-bit hash. Terms that a query trusts
+ * without reading the document use SHA-256, so that nobody can make two of them collide. URIs
+ * and values are many, and are checked against the document, so they use a quick hash.
  */
 export type Term = number;
 
-const CLASS_SIZE = 2 ** 51;
+const CLASS_SIZE = 2 ** 50;
 const URI = 0;
 const STRUCTURE = 1;
 const PERMISSION = 2;
 const TEXT = 3;
+const WORD = 4;
+
+export const FIRST_WORD_TERM: Term = WORD * CLASS_SIZE;
 
 /** The path of no steps. */
 export const ROOT_PATH: Term = STRUCTURE * CLASS_SIZE;
@@ -24,6 +27,7 @@ export const repeatedPathTerm = (path: Term): Term => exactTerm(STRUCTURE, "repe
 export const collectionTerm = (name: string): Term => exactTerm(STRUCTURE, "collection", name);
 export const directoryTerm = (uri: string, deep: boolean): Term =>
   exactTerm(STRUCTURE, "directory", uri, deep);
+export const facetTerm = (facet: string): Term => exactTerm(STRUCTURE, "facet", facet);
 export const permissionTerm = (role: string, capability: string): Term =>
   exactTerm(PERMISSION, role, capability);
 
@@ -41,7 +45,7 @@ export function isUriTerm(term: Term): boolean {
   return term < CLASS_SIZE;
 }
 
-/** The term of a value or word, from the two halves of its quick hash. */
+/** The term of a value, from the two halves of its quick hash. */
 export function textTerm(high: number, low: number): Term {
   return quickTerm(TEXT, high, low);
 }
@@ -56,7 +60,7 @@ export function stirLow(state: number, input: number): number {
 }
 
 function quickTerm(termClass: number, high: number, low: number): Term {
-  return ((termClass << 19) | (avalanche(high) >>> 13)) * 2 ** 32 + (avalanche(low ^ high) >>> 0);
+  return ((termClass << 18) | (avalanche(high) >>> 14)) * 2 ** 32 + (avalanche(low ^ high) >>> 0);
 }
 
 function avalanche(state: number): number {

@@ -1,25 +1,17 @@
 import { ASCII_FOLDS, foldText, IGNORED, SEPARATOR } from "./folding.ts";
 import { stirHigh, stirLow, textTerm, type Term } from "./terms.ts";
 
-export interface WordSink {
-  add(word: Term): void;
-}
-
 const NEEDS_FOLDING = -2;
 // What each byte stands for: in text as it is stored, and in text that has been through `foldText`.
 const RAW_BYTES = Int32Array.from({ length: 256 }, (_, byte) => ASCII_FOLDS[byte] ?? NEEDS_FOLDING);
 const FOLDED_BYTES = Int32Array.from({ length: 256 }, (_, byte) => ASCII_FOLDS[byte] ?? byte);
 
-/**
- * Gives each word of some UTF-8 text to `words`, perhaps twice. Returns the term for that run of
- * words as the value of a node whose name gave `seed`.
- */
+/** The term for the words of some UTF-8 text as the value of a node whose name gave `seed`. */
 export function scanText(
   bytes: Uint8Array,
   start: number,
   end: number,
   seed: number,
-  words?: WordSink,
   letters: Int32Array = RAW_BYTES,
 ): Term {
   let valueHigh = seed | 0;
@@ -33,9 +25,8 @@ export function scanText(
       high = stirHigh(high, letter);
       low = stirLow(low, letter);
     } else if (letter === NEEDS_FOLDING) {
-      return scanUnicode(bytes, start, end, seed, words);
+      return scanUnicode(bytes, start, end, seed);
     } else if (letter === SEPARATOR && (high | low) !== 0) {
-      words?.add(textTerm(high, low));
       valueHigh = stirHigh(valueHigh, high);
       valueLow = stirLow(valueLow, low);
       high = low = 0;
@@ -44,9 +35,9 @@ export function scanText(
   return textTerm(valueHigh, valueLow);
 }
 
-function scanUnicode(bytes: Uint8Array, start: number, end: number, seed: number, words?: WordSink): Term {
+function scanUnicode(bytes: Uint8Array, start: number, end: number, seed: number): Term {
   const folded = foldText(bytes, start, end);
-  const term = scanText(folded.bytes, 0, folded.length, seed, words, FOLDED_BYTES);
+  const term = scanText(folded.bytes, 0, folded.length, seed, FOLDED_BYTES);
   return folded.irregular ? anyValueTerm(seed) : term;
 }
 
@@ -66,11 +57,4 @@ export function valueSeed(name: Term): number {
 export function valueTerm(name: Term, value: string): Term {
   const bytes = Buffer.from(value);
   return scanText(bytes, 0, bytes.length, valueSeed(name));
-}
-
-export function wordTerms(text: string): Term[] {
-  const bytes = Buffer.from(text);
-  const terms = new Set<Term>();
-  scanText(bytes, 0, bytes.length, 0, terms);
-  return [...terms];
 }

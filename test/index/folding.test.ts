@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { anyValueTerm, valueTerm, wordTerms } from "../../src/index/text-terms.ts";
+import { anyValueTerm, valueTerm } from "../../src/index/text-terms.ts";
+import { WordScanner } from "../../src/index/word-scanner.ts";
 
 test.each([
   ["Växjö", "va\u0308xjo\u0308"],
@@ -21,7 +22,11 @@ test.each([
 });
 
 test("text is split into words, and each ideograph is one", () => {
-  expect(wordTerms("It's 大雪, DON’T")).toEqual(["it", "s", "大", "雪", "don", "t"].flatMap(wordTerms));
+  const text = Buffer.from("It's 大雪, DON’T");
+  const words = [];
+  for (const scanner = new WordScanner().reset(text, 0, text.length); scanner.next();)
+    words.push(scanner.text());
+  expect(words).toEqual(["it", "s", "大", "雪", "don", "t"]);
 });
 
 test("characters that the root collation calls equal have one value term", () => {

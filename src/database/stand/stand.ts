@@ -1,4 +1,4 @@
-import type { Bitmap } from "../../index/bitmap.ts";
+import { type Bitmap, emptyBitmap, setBit } from "../../index/bitmap.ts";
 import type { Postings } from "../../index/resolve.ts";
 import { indexOfSorted, lastAtMost } from "../../index/sorted.ts";
 import { forEachDocument, readBitmap, type TermPage } from "../../index/term-page.ts";
@@ -94,6 +94,19 @@ export class Stand implements Postings {
     const page = this.pageFor(term);
     const index = indexOfSorted(page.terms, term);
     return index < 0 ? undefined : readBitmap(page, index, this.documentCount);
+  }
+
+  documentsWithAny(first: Term, last: Term): Bitmap | undefined {
+    let found: Bitmap | undefined;
+    const add = (document: number): void => setBit((found ??= emptyBitmap(this.documentCount)), document);
+    const lastPage = lastAtMost(this.pageTerms, last);
+    for (let number = Math.max(0, lastAtMost(this.pageTerms, first)); number <= lastPage; number++) {
+      const page = this.page(number);
+      for (let index = lastAtMost(page.terms, first - 1) + 1; page.terms[index] <= last; index++) {
+        forEachDocument(page, index, this.documentCount, add);
+      }
+    }
+    return found;
   }
 
   /** The documents whose URI has this term: nearly always none or one. */
