@@ -51,7 +51,7 @@ async function loadWithProgress(
   };
   const report = await load(session, paths, { ...options, onProgress }).finally(() => bar.clear());
   failures.printNew(report);
-  for (const note of notes(report, failures.shown)) say(note);
+  for (const note of notes(report, options, failures.shown)) say(note);
   return report;
 }
 
@@ -84,7 +84,7 @@ function describeFailure({ file, line, column, code, message }: LoadFailure): st
   return `${shortPath(file)}${place}: ${code}: ${message}`;
 }
 
-function* notes(report: LoadReport, failuresShown: number): Generator<string> {
+function* notes(report: LoadReport, options: LoadOptions, failuresShown: number): Generator<string> {
   const { failed, refused, binary, failures } = report;
   if (failed > failuresShown) yield `... and ${counted(failed - failuresShown, "more failure")}.`;
   if (refused > 0) {
@@ -92,6 +92,13 @@ function* notes(report: LoadReport, failuresShown: number): Generator<string> {
   }
   if (failures.some(({ code }) => code === "XDMP-DOCUTF8SEQ" || code === "XDMP-ENCODING")) {
     yield "To name the encoding, add --encoding, as in --encoding windows-1252.";
+  }
+  if (
+    report.unchanged > 0 &&
+    !options.replace &&
+    (options.collections?.length || options.permissions?.length)
+  ) {
+    yield "Unchanged documents keep the collections and permissions they had. Add --replace to set those given.";
   }
   if (binary > 0) yield `Stored ${counted(binary, "file")} as binary: the extension decides the format.`;
   if (documentCount(report) === 0) yield "There were no files to load.";

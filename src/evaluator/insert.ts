@@ -9,7 +9,10 @@ export function handle(
   { uri, content, format, collections }: InsertInput,
   context: RequestContext,
 ): Outcome<"insert"> {
-  const document = parseDocument(content, format ?? formatOfUri(uri), { uri });
+  const byExtension = formatOfUri(uri);
+  // A string is not meant as a binary, and many URIs of XML documents have no extension.
+  const implied = typeof content === "string" && byExtension === "binary" ? "xml" : byExtension;
+  const document = parseDocument(content, format ?? implied, { uri });
   const transaction = new Transaction(() => context.snapshot(), { update: true });
   transaction.insert(uri, document, { ...NO_METADATA, collections });
   return { result: undefined, update: transaction.prepare() };

@@ -79,7 +79,7 @@ class BatchLoader {
         this.store(file, uri, bytes.subarray(start, start + lengths[index]), format, IN_UTF8);
       } catch (error) {
         const failure = failureOf(error, file, uri);
-        addFailure(this.report, { ...failure, line: failure.line && lines[index] });
+        addFailure(this.report, { ...failure, line: lines[index], column: failure.column ?? 1 });
       }
     }
   }

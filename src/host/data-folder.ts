@@ -38,6 +38,7 @@ export class DataFolder {
   }
 
   create(): void {
+    if (this.exists) return;
     if (mkdirSync(this.path, { recursive: true, mode: 0o700 }) !== undefined) this.onCreate(this.path);
   }
 

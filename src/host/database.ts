@@ -41,7 +41,7 @@ export interface InsertOptions {
   /** Instead of the one given to `open`. */
   readonly database?: string;
   readonly collections?: readonly string[];
-  /** By default the URI's extension decides, and an object is JSON. */
+  /** By default the URI's extension decides. An object is JSON, and a string with no known extension is XML. */
   readonly format?: InsertInput["format"];
 }
 
@@ -89,7 +89,9 @@ export class Database {
    */
   insert(uri: string, content: string | Uint8Array | object, options: InsertOptions = {}): Promise<void> {
     return this.track(() => {
-      const { database, collections = [], format } = options;
+      const { database, collections = [], format, ...unknown } = options;
+      for (const name of Object.keys(unknown))
+        throw new CoppiceError("XDMP-OPTION", `insert() has no option "${name}"`);
       if (typeof uri !== "string" || content === undefined || !Array.isArray(collections)) {
         throw new CoppiceError(
           "XDMP-ARG",

@@ -68,9 +68,13 @@ describe("JSON nodes", () => {
       `xdmp:node-insert-child($j/o, object-node { "t": "w" }/t)`,
       `{"k":1,"list":[1,2],"o":{"s":"v","t":"w"}}`,
     ],
+    [
+      `xdmp:node-delete(($j/number-node("k"), $j/object-node("o"), $j/number-node("list")[1]))`,
+      `{"list":[2]}`,
+    ],
     [`xdmp:node-delete(($j/k, $j/o/s))`, `{"list":[1,2],"o":{}}`],
   ])("%s", async (update, expected) => {
-    expect(await after(update.replace("$j/array-node", "$j/node()/array-node"), "$j")).toBe(expected);
+    expect(await after(update, "$j")).toBe(expected);
   });
 });
 

@@ -25,7 +25,7 @@ function rebuild(edits: TreeEdits, row: number, builder: TreeBuilder): void {
   }
   for (const node of appended) if (node.kind !== ATTRIBUTE) insert(node, node.name, builder);
   builder.close();
-  if (kind === OBJECT) checkDistinctKeys(new XNode(builder.table, copy));
+  if (kind === OBJECT) checkDistinctKeys(edits, new XNode(builder.table, copy));
 }
 
 function rebuildEditedChild(edits: TreeEdits, row: number, builder: TreeBuilder): void {
@@ -74,7 +74,10 @@ function rebuildAttributes(
   const repeated = firstRepeatedName(attributes);
   if (repeated !== undefined) {
     const owner = localOf(table.name(element));
-    throw new CoppiceError("XDMP-DUPATTR", `The update gives <${owner}> two attributes named ${repeated}`);
+    throw new CoppiceError(
+      "XDMP-DUPATTR",
+      `${subjectOf(edits)} gives <${owner}> two attributes named ${repeated}`,
+    );
   }
   let bindings: Map<string, string> | undefined;
   for (const { table: source, row, name } of attributes) {
@@ -94,14 +97,19 @@ function bind(prefix: number, uri: string, bindings: Map<string, string>): numbe
   return prefixId(text);
 }
 
-function checkDistinctKeys(object: XNode): void {
+function checkDistinctKeys(edits: TreeEdits, object: XNode): void {
   const repeated = firstRepeatedName(object.children());
   if (repeated !== undefined) {
     throw new CoppiceError(
       "XDMP-JSONDUPKEY",
-      `The update gives an object two properties named ${JSON.stringify(repeated)}`,
+      `${subjectOf(edits)} gives an object two properties named ${JSON.stringify(repeated)}`,
     );
   }
+}
+
+function subjectOf({ table, root }: TreeEdits): string {
+  const uri = table.origin?.documentUri(root);
+  return uri === undefined ? "The update" : `The update of ${JSON.stringify(uri)}`;
 }
 
 function firstRepeatedName(nodes: readonly XNode[]): string | undefined {

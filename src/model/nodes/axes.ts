@@ -75,6 +75,11 @@ export function nextNamedChild(table: NodeTable, row: number): number {
   return isTransparent(table, row) ? row + 1 : table.end(row);
 }
 
+/** Like `nextNamedChild`, for a test such as array-node("k"), which selects the array and not its members. */
+export function nextNamedArray(table: NodeTable, row: number): number {
+  return table.name(row) === NO_NAME ? nextNamedChild(table, row) : table.end(row);
+}
+
 function before(row: number, end: number): number {
   return row < end ? row : -1;
 }

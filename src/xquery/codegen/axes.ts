@@ -2,18 +2,22 @@
 import {
   firstOnAxis,
   isNameTestable,
+  nextNamedArray,
   nextNamedChild,
   nextOnAxis,
   type RowAxis,
 } from "../../model/nodes/axes.ts";
 import {
+  ARRAY,
   ATTRIBUTE,
   ELEMENT,
   isAttached,
   KIND_BITS,
   KIND_MASK,
   NAMESPACE,
+  OBJECT,
   tagOf,
+  TEXT,
 } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import { matchesNode } from "../../model/types/match.ts";
@@ -63,14 +67,22 @@ function walkChildren(walk: Walk): void {
   const sizes = code.define(`${table}.sizes`);
   const end = code.define(`${origin} + ${sizes}[${origin}]`);
   const row = code.name("index");
-  const mayEnterJson = walk.test.kind === "name" && !walk.inXml;
+  const nextInJson = walk.inXml ? undefined : jsonStepFor(walk.test);
   const nextSibling = `${row} + ${sizes}[${row}]`;
-  const next = mayEnterJson
-    ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} ? ${nextSibling} : ${code.call(nextNamedChild, table, row)}`
+  const next = nextInJson
+    ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} ? ${nextSibling} : ${code.call(nextInJson, table, row)}`
     : nextSibling;
   code.loop(`for (let ${row} = ${origin} + 1; ${row} < ${end}; ${row} = ${next})`, () =>
     code.when(matchesUnattached(walk, row), () => walk.visit(row)),
   );
+}
+
+/** A test that names a JSON property looks through the root object. */
+function jsonStepFor(test: NodeTest): typeof nextNamedChild | undefined {
+  if (test.kind === "name") return nextNamedChild;
+  if (test.name === undefined || test.nodeKind === undefined) return undefined;
+  if (test.nodeKind === ARRAY) return nextNamedArray;
+  return test.nodeKind === TEXT || test.nodeKind >= OBJECT ? nextNamedChild : undefined;
 }
 
 function walkDescendants(walk: Walk, includesSelf: boolean): void {
