@@ -3,6 +3,7 @@ import { Indexer } from "../index/indexer.ts";
 import { forEachDocument } from "../index/term-page.ts";
 import { stirHigh, stirLow, uriTerm, type Term } from "../index/terms.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { checkColumns } from "./check-columns.ts";
 import type { StandState } from "./manifest.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { StoredBlock, type StandView } from "./stored-block.ts";
@@ -30,7 +31,7 @@ export function checkDatabase(snapshot: Snapshot): CheckReport {
   return {
     documents: states.reduce((sum, state) => sum + state.documentCount - state.deletedCount, 0),
     stands: states.length,
-    bytes: states.reduce((sum, state) => sum + state.bytes, 0),
+    bytes: states.flatMap((state) => [state, ...state.columns]).reduce((sum, { bytes }) => sum + bytes, 0),
     problems,
   };
 }
@@ -64,7 +65,7 @@ function checkStand(snapshot: Snapshot, view: StandView, state: StandState): str
     });
   }
   if (stored.sum !== expected.sum) problems.push("its index does not match its documents");
-  return problems;
+  return [...problems, ...checkColumns(snapshot, stand, deleted)];
 }
 
 /** Adds the postings that the block's live documents should have to `digest`. */

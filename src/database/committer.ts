@@ -1,16 +1,19 @@
 import { EventEmitter, once } from "node:events";
+import type { IndexDefinition } from "../index/columns/definition.ts";
 import type { RecordChange, Store } from "../store/store.ts";
 import { CommitLog, type Append, type Pin } from "./commit/commit-log.ts";
 import { History } from "./commit/history.ts";
 import { Locks, type Lock } from "./commit/locks.ts";
 import { cheapestRun, chooseMerge, MERGE_GROWTH, weightOf } from "./commit/merge-policy.ts";
+import { RunningBuild } from "./commit/running-build.ts";
 import { RunningMerge } from "./commit/running-merge.ts";
-import { databaseNames, type Configuration } from "./config/configuration.ts";
+import { databaseNames, requireDatabase, type Configuration } from "./config/configuration.ts";
+import { indexesOf } from "./config/indexes.ts";
 import { standsOf, type Deletion, type StandState } from "./manifest.ts";
-import { blobsOf, segmentBlobs } from "./stand/layout.ts";
+import { blobsOf, hasColumn, segmentBlobs, type StandShape } from "./stand/layout.ts";
 import type { PreparedUpdate } from "./update-builder.ts";
 
-export type { Lock, Pin, RunningMerge };
+export type { Lock, Pin, RunningBuild, RunningMerge };
 
 export interface Commit {
   readonly update?: PreparedUpdate;
@@ -32,6 +35,7 @@ export class Committer {
   private readonly history = new History();
   private readonly locks = new Locks();
   private readonly merges = new Set<RunningMerge>();
+  private build: RunningBuild | undefined;
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   constructor(store: Store) {
@@ -72,8 +76,9 @@ export class Committer {
   /** True once the commit is durable. False if it conflicts, and then nothing is written. */
   async commit({ update, records, lock }: Commit): Promise<boolean> {
     if (update) {
-      while (this.merges.size > 0 && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS))
-        await once(this.events, "merged");
+      while (this.isMerging && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS)) await once(this.events, "merged");
+      // An index was added since its snapshot, and must have its say on the new values.
+      if (update.stand && this.missingIndex(update.database, update.stand.shape)) return false;
       if (this.history.conflictsWith(update) || this.locks.blocks(update.database, update.writes, lock))
         return false;
     }
@@ -101,7 +106,11 @@ export class Committer {
     for (const [database, stands] of this.log.durableManifest.stands) {
       const current = new Set(standsOf(this.log.manifest, database).map((stand) => stand.id));
       for (const id of excluded ?? []) current.delete(id);
-      const inputs = chooseMerge(stands, (stand) => this.isMerging(stand) || !current.has(stand.id));
+      const inputs = chooseMerge(
+        stands,
+        (stand) =>
+          this.isBusy(stand) || !current.has(stand.id) || this.missingIndex(database, stand) !== undefined,
+      );
       if (!inputs || [...this.merges].some((other) => other.weight < SIDE_MERGE_RATIO * weightOf(inputs)))
         continue;
       const merge: RunningMerge = new RunningMerge(this.log, this.history, database, inputs, () => {
@@ -112,6 +121,28 @@ export class Committer {
       return merge;
     }
     return undefined;
+  }
+
+  /** The build of a column for an evaluator to run, if one is due. One runs at a time. */
+  startBuild(excluded?: ReadonlySet<number>): RunningBuild | undefined {
+    const { manifest, durableManifest } = this.log;
+    // The job reads the durable snapshot, which must have its index and its stand.
+    if (this.build || this.store.broken.aborted || manifest.configuration !== durableManifest.configuration)
+      return undefined;
+    for (const [database, stands] of manifest.stands) {
+      for (const stand of stands) {
+        const index = this.missingIndex(database, stand);
+        if (!index || this.isBusy(stand) || excluded?.has(stand.id)) continue;
+        if (!standsOf(durableManifest, database).some(({ id }) => id === stand.id)) continue;
+        const job = { database, stands: [stand.id], index: index.id } as const;
+        return (this.build = new RunningBuild(this.log, job, () => (this.build = undefined)));
+      }
+    }
+    return undefined;
+  }
+
+  get isMerging(): boolean {
+    return this.merges.size > 0;
   }
 
   /** If so, a host should merge before it stops, or short commands would leave ever more stands. */
@@ -155,11 +186,17 @@ export class Committer {
             deletion.documents.length + stand.deletedCount === stand.documentCount,
         ) &&
         !stand.sharesBlocks &&
-        !this.isMerging(stand),
+        !this.isBusy(stand),
     );
   }
 
-  private isMerging(stand: StandState): boolean {
+  private missingIndex(database: string, stand: StandShape): IndexDefinition | undefined {
+    const indexes = indexesOf(requireDatabase(this.log.manifest.configuration, database));
+    return indexes.find((index) => !hasColumn(stand, index));
+  }
+
+  private isBusy(stand: StandState): boolean {
+    if (this.build?.job.stands[0] === stand.id) return true;
     for (const merge of this.merges) if (merge.job.stands.includes(stand.id)) return true;
     return false;
   }

@@ -20,7 +20,6 @@ export class Import {
   private readonly policy: ImportPolicy;
   private readonly update: UpdateBuilder;
   private readonly uris = new Set<string>();
-  private changed = false;
 
   constructor(snapshot: Snapshot, policy: ImportPolicy) {
     this.snapshot = snapshot;
@@ -45,14 +44,13 @@ export class Import {
     }
     this.uris.add(uri);
     if (isWritten(outcome)) {
-      this.changed = true;
       this.update.write(uri, key, old ? keepingProperties(metadata, old.metadata) : metadata, root, old);
     }
     return outcome;
   }
 
   prepare(): PreparedUpdate | undefined {
-    return this.changed ? this.update.finish([]) : undefined;
+    return this.update.hasChanges ? this.update.finish([]) : undefined;
   }
 
   private outcomeOver(old: StoredDocument, metadata: Metadata, root: number): ImportOutcome {

@@ -1,9 +1,10 @@
 import { emptyBitmap, members, setBit, type Bitmap } from "../index/bitmap.ts";
 import { unseal } from "../store/seal.ts";
-import type { StoreReader } from "../store/store.ts";
-import { FIRST_CONFIGURATION, type Configuration } from "./config/configuration.ts";
+import type { BlobKey, StoreReader } from "../store/store.ts";
+import { FIRST_CONFIGURATION, requireDatabase, type Configuration } from "./config/configuration.ts";
+import { indexesOf } from "./config/indexes.ts";
 import { fromGaps, readSections, sealSections, toGaps, type Section } from "./sections.ts";
-import type { StandInfo } from "./stand/layout.ts";
+import { columnBlobs, type ColumnInfo, type StandInfo } from "./stand/layout.ts";
 
 /** Names a state of the store: the log's entries from a checkpoint up to a position. */
 export interface SnapshotRef {
@@ -45,12 +46,49 @@ export interface StandChange {
   readonly add?: StandInfo;
   /** The stand that `add` goes before. With none, it goes last. */
   readonly before?: number;
+  /** A column for a stand that lacked it. */
+  readonly built?: { readonly stand: number; readonly column: ColumnInfo };
   readonly remove: readonly number[];
   /** They apply after `add`. */
   readonly deletions: readonly Deletion[];
 }
 
 export function applyChange(manifest: Manifest, change: Change): Manifest {
+  return withoutDroppedColumns(applyAsGiven(manifest, change));
+}
+
+/** The blobs of the columns that the change leaves unused: those of removed stands and of dropped indexes. */
+export function freedColumns(before: Manifest, change: Change, after: Manifest): BlobKey[] {
+  const databases = "database" in change ? [change.database] : [...before.stands.keys()];
+  return databases.flatMap((database) => {
+    const kept = new Set(standsOf(after, database).flatMap((stand) => stand.columns));
+    const known: Pick<StandInfo, "id" | "columns">[] = [...standsOf(before, database)];
+    if ("database" in change && change.add) known.push(change.add);
+    if ("database" in change && change.built)
+      known.push({ id: change.built.stand, columns: [change.built.column] });
+    return known.flatMap(({ id, columns }) =>
+      columns.flatMap((column) => (kept.has(column) ? [] : columnBlobs(id, column))),
+    );
+  });
+}
+
+/** Also those that an update, a merge or a build made for an index that was dropped while it ran. */
+function withoutDroppedColumns({ configuration, stands }: Manifest): Manifest {
+  const pruned = new Map(stands);
+  for (const [database, states] of stands) {
+    const indexes = indexesOf(requireDatabase(configuration, database));
+    const isInUse = (column: ColumnInfo): boolean => indexes.some(({ id }) => id === column.index);
+    pruned.set(
+      database,
+      states.map((state) =>
+        state.columns.every(isInUse) ? state : { ...state, columns: state.columns.filter(isInUse) },
+      ),
+    );
+  }
+  return { configuration, stands: pruned };
+}
+
+function applyAsGiven(manifest: Manifest, change: Change): Manifest {
   if ("configuration" in change) return { ...manifest, configuration: change.configuration };
   const stands = [...standsOf(manifest, change.database)];
   if (change.add) {
@@ -60,6 +98,10 @@ export function applyChange(manifest: Manifest, change: Change): Manifest {
       deleted: undefined,
       deletedCount: 0,
     });
+  }
+  if (change.built) {
+    const index = stands.findIndex((stand) => stand.id === change.built?.stand);
+    stands[index] = { ...stands[index], columns: [...stands[index].columns, change.built.column] };
   }
   for (const deletion of change.deletions) {
     const index = stands.findIndex((stand) => stand.id === deletion.stand);
@@ -78,9 +120,9 @@ function withDeleted(stand: StandState, documents: Int32Array): StandState {
 /** The changes that build the manifest from nothing. */
 export function checkpointOf(manifest: Manifest): Change[] {
   const additions = [...manifest.stands].flatMap(([database, stands]) =>
-    stands.map(({ id, partCount, documentCount, bytes, sharesBlocks, deleted }) => ({
+    stands.map(({ id, partCount, documentCount, bytes, sharesBlocks, columns, deleted }) => ({
       database,
-      add: { id, partCount, documentCount, bytes, sharesBlocks },
+      add: { id, partCount, documentCount, bytes, sharesBlocks, columns },
       remove: [],
       deletions: deleted ? [{ stand: id, documents: members(deleted) }] : [],
     })),

@@ -1,9 +1,12 @@
 import { hasBit, type Bitmap } from "../index/bitmap.ts";
+import type { IndexDefinition } from "../index/columns/definition.ts";
 import { MergedPostings } from "../index/merged-postings.ts";
 import type { BlobKey } from "../store/store.ts";
 import type { SnapshotRef } from "./manifest.ts";
+import { PartStager } from "./part-stager.ts";
 import type { DatabaseReader } from "./reader.ts";
-import { borrowedBlobs, segmentBlobs, type StandShape } from "./stand/layout.ts";
+import { ColumnWriter } from "./stand/column-writer.ts";
+import { borrowedBlobs, hasColumn, segmentBlobs, type ColumnInfo, type StandShape } from "./stand/layout.ts";
 import { StandWriter } from "./stand/stand-writer.ts";
 import type { Stand } from "./stand/stand.ts";
 
@@ -21,11 +24,10 @@ export interface MergeResult {
   readonly parts: readonly Uint8Array[];
   /** For each input, the new number of each of its documents, or -1. */
   readonly numbers: readonly Int32Array[];
-  /** The inputs' blobs that the new stand does not share. */
+  /** The inputs' blobs that the new stand does not share, other than their columns. */
   readonly unused: readonly BlobKey[];
 }
 
-const STAGE_BYTES = 8 * 2 ** 20;
 /** A full block is kept where it is, unless more than this share of its documents is deleted. */
 const MAX_DELETED_SHARE = 0.25;
 
@@ -35,26 +37,23 @@ export function runMerge(
   job: MergeJob,
   stage: (parts: Uint8Array[]) => void,
 ): MergeResult {
-  const states = reader
-    .snapshot(job.snapshot, job.database)
-    .states.filter(({ id }) => job.stands.includes(id));
-  let parts: Uint8Array[] = [];
-  let heldBytes = 0;
-  const writer = new StandWriter((part) => {
-    parts.push(part);
-    heldBytes += part.length;
-    if (heldBytes < STAGE_BYTES) return;
-    stage(parts);
-    parts = [];
-    heldBytes = 0;
-  });
-
+  const snapshot = reader.snapshot(job.snapshot, job.database);
+  const states = snapshot.states.filter(({ id }) => job.stands.includes(id));
+  const stager = new PartStager(stage);
+  const writer = new StandWriter(stager.add);
   const inputs = states.map((state) => {
     const stand = reader.passOver(state);
     return { stand, deleted: state.deleted, numbers: copyDocuments(stand, state.deleted, writer) };
   });
   const shape =
-    writer.documentCount === 0 ? undefined : writer.finish(new MergedPostings(inputs, writer.documentCount));
+    writer.documentCount === 0
+      ? undefined
+      : {
+          ...writer.finish(new MergedPostings(inputs, writer.documentCount)),
+          columns: snapshot.indexes
+            .filter((index) => states.every((state) => hasColumn(state, index)))
+            .map((index) => mergeColumns(index, inputs, stager)),
+        };
 
   const shared = new Set(borrowedBlobs(writer.blocks).map(String));
   const unused = states
@@ -63,7 +62,7 @@ export function runMerge(
       ...borrowedBlobs(inputs[index].stand.header.blocks),
     ])
     .filter((key) => !shared.has(String(key)));
-  return { shape, parts, numbers: inputs.map((input) => input.numbers), unused };
+  return { shape, parts: stager.parts, numbers: inputs.map((input) => input.numbers), unused };
 }
 
 /** Returns the new number of each document. */
@@ -93,4 +92,27 @@ function copyDocuments(stand: Stand, deleted: Bitmap | undefined, writer: StandW
     }
   });
   return numbers;
+}
+
+/** A full chunk whose documents stay together is copied as it is. The others are filled up and written anew. */
+function mergeColumns(
+  index: IndexDefinition,
+  inputs: readonly { stand: Stand; numbers: Int32Array }[],
+  stager: PartStager,
+): ColumnInfo {
+  const firstPart = stager.count;
+  const writer = new ColumnWriter(index, stager.add);
+  for (const { stand, numbers } of inputs) {
+    const column = stand.column(index);
+    column.summaries.forEach((summary, chunk) => {
+      const { first, end, full } = summary;
+      const moved = numbers.subarray(first, end);
+      if (full && !moved.includes(-1)) {
+        writer.keep({ ...summary, first: moved[0], end: moved[0] + moved.length }, column.sealedChunk(chunk));
+      } else if (moved.some((number) => number >= 0)) {
+        writer.builder.copy(column.chunk(chunk), (document) => moved[document]);
+      }
+    });
+  }
+  return { ...writer.finish(), firstPart };
 }

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import type { PathCompiler } from "../index/columns/extract.ts";
 import type { StoreReader } from "../store/store.ts";
 import { readManifest, standsOf, type Manifest, type ManifestAt, type SnapshotRef } from "./manifest.ts";
 import { Snapshot } from "./snapshot.ts";
@@ -9,12 +11,14 @@ const CACHE_BYTES = 192 * 2 ** 20;
 
 /** A process's view of a store: it follows the commit log, and caches what it reads. */
 export class DatabaseReader {
+  readonly compilePath: PathCompiler;
   private readonly store: StoreReader;
   private readonly cache: PartCache;
   private readonly stands = new Map<number, Stand>();
   private latest: ManifestAt | undefined;
 
-  constructor(store: StoreReader, cacheBytes: number = CACHE_BYTES) {
+  constructor(store: StoreReader, compilePath: PathCompiler, cacheBytes: number = CACHE_BYTES) {
+    this.compilePath = compilePath;
     this.store = store;
     this.cache = new PartCache(cacheBytes);
   }
@@ -23,7 +27,14 @@ export class DatabaseReader {
   snapshot(at: SnapshotRef, database: string): Snapshot {
     const manifest = this.manifest(at);
     const states = standsOf(manifest, database);
-    return new Snapshot(database, at.position, states, (info) => this.stand(info), manifest.configuration);
+    return new Snapshot(
+      database,
+      at.position,
+      states,
+      (info) => this.stand(info),
+      manifest.configuration,
+      this.compilePath,
+    );
   }
 
   manifest(at: SnapshotRef): Manifest {
@@ -32,12 +43,15 @@ export class DatabaseReader {
 
   /** A stand to read once from end to end, which would only flush the cache. */
   passOver(info: StandInfo): Stand {
-    return new Stand(info, this.store, new PartCache(0));
+    return new Stand(info, this.store, new PartCache(0), this.compilePath);
   }
 
   private stand(info: StandInfo): Stand {
     let stand = this.stands.get(info.id);
-    if (stand === undefined) this.stands.set(info.id, (stand = new Stand(info, this.store, this.cache)));
+    if (stand === undefined || !isDeepStrictEqual(stand.columns, info.columns)) {
+      stand?.release();
+      this.stands.set(info.id, (stand = new Stand(info, this.store, this.cache, this.compilePath)));
+    }
     return stand;
   }
 

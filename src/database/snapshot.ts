@@ -1,14 +1,17 @@
 import { countBits, hasBit, keepFirst, subtract, type Bitmap } from "../index/bitmap.ts";
 import type { IndexDefinition } from "../index/columns/definition.ts";
+import { extractorOf, valuesBelow, type Extractor, type PathCompiler } from "../index/columns/extract.ts";
 import type { Query } from "../index/query.ts";
-import { resolve, toTermQuery, type TermQuery } from "../index/resolve.ts";
+import { resolve, toTermQuery, type Bound, type TermQuery } from "../index/resolve.ts";
 import { uriTerm, type Term } from "../index/terms.ts";
+import type { NodeTable } from "../model/nodes/table.ts";
 import { databaseProperties, requireDatabase } from "./config/configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./config/configuration.ts";
 import type { DatabaseProperties } from "./config/database-properties.ts";
 import { indexesOf } from "./config/indexes.ts";
 import type { StandState } from "./manifest.ts";
 import { MatchCursor } from "./match-cursor.ts";
+import { hasColumn } from "./stand/layout.ts";
 import type { Stand } from "./stand/stand.ts";
 import { StoredDocument, type StandView } from "./stored-block.ts";
 
@@ -21,6 +24,7 @@ export class Snapshot {
   readonly position: number;
   readonly states: readonly StandState[];
   readonly configuration: Configuration;
+  readonly compilePath: PathCompiler;
   private readonly own: DatabaseConfiguration;
   private readonly openStand: (state: StandState) => Stand;
   private readonly firstOrders: number[];
@@ -32,7 +36,9 @@ export class Snapshot {
     states: readonly StandState[],
     openStand: (state: StandState) => Stand,
     configuration: Configuration,
+    compilePath: PathCompiler,
   ) {
+    this.compilePath = compilePath;
     this.configuration = configuration;
     this.own = requireDatabase(configuration, database);
     this.database = database;
@@ -50,6 +56,25 @@ export class Snapshot {
   /** Its range and geospatial indexes. */
   get indexes(): readonly IndexDefinition[] {
     return indexesOf(this.own);
+  }
+
+  /** If not, the index still gives whole answers, but reads the documents of the stands that lack it. */
+  isBuilt(index: IndexDefinition): boolean {
+    return this.states.every((state) => hasColumn(state, index));
+  }
+
+  extractor(index: IndexDefinition): Extractor {
+    return extractorOf(index, this.compilePath);
+  }
+
+  /** What the index would hold for a subtree of any table. */
+  valuesBelow(index: IndexDefinition, table: NodeTable, row: number): ReturnType<typeof valuesBelow> {
+    return valuesBelow(index, this.extractor(index), table, row);
+  }
+
+  /** The live documents of one stand that match. */
+  matching(query: Query, standIndex: number, bound: Bound): Bitmap | undefined {
+    return this.matches(toTermQuery(query, bound), standIndex);
   }
 
   view(index: number): StandView {

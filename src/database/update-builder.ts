@@ -5,6 +5,7 @@ import type { Deletion } from "./manifest.ts";
 import type { Metadata } from "./metadata.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { StandShape } from "./stand/layout.ts";
+import { NewColumns } from "./stand/new-columns.ts";
 import { StandWriter } from "./stand/stand-writer.ts";
 import type { StoredDocument } from "./stored-block.ts";
 
@@ -27,6 +28,7 @@ export class UpdateBuilder {
   private readonly parts: Buffer[] = [];
   private readonly writer = new StandWriter((part) => this.parts.push(part));
   private readonly indexer = new Indexer();
+  private readonly columns: NewColumns;
   private readonly deleted = new Map<number, number[]>();
   private readonly writes: Term[] = [];
   /** After a failed write, the index and the blocks may be out of step, so no stand can be made. */
@@ -34,6 +36,7 @@ export class UpdateBuilder {
 
   constructor(snapshot: Snapshot) {
     this.snapshot = snapshot;
+    this.columns = new NewColumns(snapshot.indexes, (index) => snapshot.extractor(index));
   }
 
   /** Append a document's tree to this, then call `write`. */
@@ -41,8 +44,19 @@ export class UpdateBuilder {
     return this.writer.builder;
   }
 
-  /** Stores the builder's last tree, which starts at `root`, in place of `old`. */
+  /** True after a failed write too, so that `finish` reports it. */
+  get hasChanges(): boolean {
+    return this.writes.length > 0 || this.failure !== undefined;
+  }
+
+  /** Stores the builder's last tree, which starts at `root`, in place of `old`. An index may refuse it. */
   write(uri: string, key: Term, metadata: Metadata, root: number, old: StoredDocument | undefined): void {
+    try {
+      this.columns.add(this.writer.documentCount, uri, this.builder.table, root);
+    } catch (error) {
+      this.builder.truncate(root);
+      throw error;
+    }
     try {
       this.indexer.add(uri, key, metadata, this.builder.table, root);
       this.writer.add(uri, metadata, root);
@@ -64,11 +78,10 @@ export class UpdateBuilder {
   finish(reads: readonly Term[]): PreparedUpdate {
     if (this.failure) throw this.failure;
     const { database, position } = this.snapshot;
-    const { writer, parts } = this;
     return {
       database,
       position,
-      stand: writer.documentCount > 0 ? { shape: writer.finish(this.indexer.postings), parts } : undefined,
+      stand: this.writer.documentCount > 0 ? this.finishStand() : undefined,
       deletions: [...this.deleted].map(([stand, numbers]) => ({
         stand,
         documents: new Int32Array(numbers).sort(),
@@ -76,5 +89,10 @@ export class UpdateBuilder {
       writes: new Float64Array(this.writes).sort(),
       reads: new Float64Array(reads).sort(),
     };
+  }
+
+  private finishStand(): PreparedUpdate["stand"] {
+    const { writer, indexer, columns, parts } = this;
+    return { shape: { ...writer.finish(indexer.postings), columns: columns.finish(parts) }, parts };
   }
 }

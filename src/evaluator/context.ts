@@ -1,7 +1,10 @@
 import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
 import { DatabaseReader } from "../database/reader.ts";
 import type { Snapshot } from "../database/snapshot.ts";
+import { compileIndexPath } from "../functions/index-paths.ts";
+import { builtins } from "../functions/index.ts";
 import type { EvaluatorRequest } from "../host/requests.ts";
+import type { PathCompiler } from "../index/columns/extract.ts";
 import type { StoreReader } from "../store/store.ts";
 
 export interface RequestContext {
@@ -22,6 +25,8 @@ const NO_STORE: StoreReader = {
   close: () => Promise.resolve(),
 };
 
+const compilePath: PathCompiler = (path) => compileIndexPath(path, builtins);
+
 /** An evaluator serves one host, and so one folder. */
 let storeReader: DatabaseReader | undefined;
 
@@ -30,7 +35,9 @@ export async function createContext({
   database,
   snapshot,
 }: EvaluatorRequest): Promise<RequestContext> {
-  const reader = snapshot ? (storeReader ??= await openReader(folder)) : new DatabaseReader(NO_STORE);
+  const reader = snapshot
+    ? (storeReader ??= await openReader(folder))
+    : new DatabaseReader(NO_STORE, compilePath);
   return {
     folder,
     folderExists: snapshot !== undefined,
@@ -42,5 +49,5 @@ export async function createContext({
 
 async function openReader(folder: string): Promise<DatabaseReader> {
   const { openStoreReader } = await import("../store/lmdb-store.ts");
-  return new DatabaseReader(openStoreReader(folder));
+  return new DatabaseReader(openStoreReader(folder), compilePath);
 }

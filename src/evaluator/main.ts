@@ -15,6 +15,7 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   insert: () => import("./insert.ts"),
   load: () => import("./load.ts"),
   check: () => import("./check.ts"),
+  build: () => import("./build.ts"),
   merge: () => import("./merge.ts"),
 };
 

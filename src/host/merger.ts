@@ -1,12 +1,15 @@
-import type { Committer, RunningMerge } from "../database/committer.ts";
+import type { Committer, RunningBuild, RunningMerge } from "../database/committer.ts";
 import { asCoppiceError, fromReport } from "../pool/error-report.ts";
 import { NO_TIME_LIMIT } from "../pool/limits.ts";
 import { closedError, type Pool } from "../pool/pool.ts";
-import { attempt } from "./attempt.ts";
+import { attempt, type Request } from "./attempt.ts";
+import type { InputOf, ResultOf } from "./requests.ts";
 
 const RETRY_MILLISECONDS = 10_000;
 
-/** Runs the merges that the committer plans, in the background. */
+type Running = RunningMerge | RunningBuild;
+
+/** Runs the merges and the index builds that the committer plans, in the background. */
 export class Merger {
   private readonly committer: Committer;
   private readonly pool: Pool;
@@ -22,23 +25,21 @@ export class Merger {
     this.pool = pool;
     this.folder = folder;
     this.report = report;
+    committer.onConfigured(() => this.wake());
   }
 
-  /** Starts a merge if one is due. */
+  /** Starts a merge if one is due, and likewise a build. */
   wake(): void {
     if (this.stopping.signal.aborted) return;
     const merge = this.committer.startMerge(this.resting);
-    if (!merge) return;
-    const run = this.run(merge).finally(() => {
-      this.running.delete(run);
-      this.wake();
-    });
-    this.running.add(run);
+    if (merge) this.track(this.run("merge", merge, (result) => merge.publish(result)));
+    const build = this.committer.startBuild(this.resting);
+    if (build) this.track(this.run("build", build, (result) => this.publishBuild(build, result)));
   }
 
   /** Resolves when merges are no longer behind, or none is running. */
   async catchUp(): Promise<void> {
-    while (this.running.size > 0 && this.committer.mergesAreBehind) await Promise.race(this.running);
+    while (this.committer.isMerging && this.committer.mergesAreBehind) await Promise.race(this.running);
   }
 
   /** Abandons the merges that are running. */
@@ -47,34 +48,50 @@ export class Merger {
     await Promise.all(this.running);
   }
 
-  private async run(merge: RunningMerge): Promise<void> {
+  private track(work: Promise<void>): void {
+    const run = work.finally(() => {
+      this.running.delete(run);
+      this.wake();
+    });
+    this.running.add(run);
+  }
+
+  private publishBuild(build: RunningBuild, result: ResultOf<"build">): Promise<void> {
+    if ("refusal" in result) {
+      this.report(
+        `An index could not be built, and is taken out: ${result.refusal.code}: ${result.refusal.message}`,
+      );
+    }
+    return build.publish(result);
+  }
+
+  private async run<K extends "merge" | "build">(
+    kind: K,
+    work: Running & { readonly job: InputOf<K> },
+    publish: (result: ResultOf<K>) => Promise<void>,
+  ): Promise<void> {
     const { pool, folder } = this;
     const { signal } = this.stopping;
-    const request = {
-      kind: "merge",
-      input: merge.job,
-      database: merge.job.database,
-      limits: NO_TIME_LIMIT,
-    } as const;
-    const calls = { stage: (parts: Uint8Array[]) => merge.stage(parts) };
+    const request: Request<K> = { kind, input: work.job, database: work.job.database, limits: NO_TIME_LIMIT };
+    const calls = { stage: (parts: Uint8Array[]) => work.stage(parts) };
     const context = { pool, folder, urgency: "background", signal, calls } as const;
     try {
-      const made = await attempt(request, context, () => merge.job.snapshot);
+      const made = await attempt(request, context, () => work.job.snapshot);
       if (made.error) throw fromReport(made.error);
-      await merge.publish(made.result);
+      await publish(made.result);
     } catch (error) {
-      merge.abandon();
-      if (!signal.aborted) this.rest(merge, error);
+      work.abandon();
+      if (!signal.aborted) this.rest(kind, work, error);
     }
   }
 
-  private rest({ job }: RunningMerge, error: unknown): void {
+  private rest(kind: string, { job }: Running, error: unknown): void {
     for (const stand of job.stands) this.resting.add(stand);
     setTimeout(() => {
       for (const stand of job.stands) this.resting.delete(stand);
       this.wake();
     }, RETRY_MILLISECONDS).unref();
     const { code, message } = asCoppiceError(error);
-    this.report(`A merge failed, and will be tried again: ${code}: ${message}`);
+    this.report(`A ${kind} failed, and will be tried again: ${code}: ${message}`);
   }
 }

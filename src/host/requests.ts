@@ -1,3 +1,4 @@
+import type { BuildJob, BuildResult } from "../database/build.ts";
 import type { CheckReport } from "../database/check.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
@@ -14,6 +15,7 @@ export interface RequestKinds {
   insert: { input: InsertInput; result: undefined };
   load: { input: LoadInput; result: LoadResult };
   check: { input: undefined; result: CheckReport };
+  build: { input: BuildJob; result: BuildResult };
   merge: { input: MergeJob; result: MergeResult };
 }
 

@@ -23,6 +23,13 @@ export function setBit(bitmap: Bitmap, bit: number): void {
   bitmap[bit >>> 5] |= 1 << bit;
 }
 
+/** Sets the bits from `start` up to, but not including, `end`. */
+export function setBits(bitmap: Bitmap, start: number, end: number): void {
+  while (start < end && start % 32 !== 0) setBit(bitmap, start++);
+  while (start < end && end % 32 !== 0) setBit(bitmap, --end);
+  bitmap.fill(-1, start >>> 5, end >>> 5);
+}
+
 /** Keeps in `target` what `other` has too. Returns `target`, or undefined if nothing is left. */
 export function intersect(target: Bitmap, other: Bitmap): Bitmap | undefined {
   let left = 0;

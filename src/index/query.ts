@@ -1,3 +1,5 @@
+import type { RangeQuery } from "./columns/range.ts";
+
 /**
  * What the indexes can be asked about a document. The logic has three values: a document surely
  * matches, may match, or does not. `not` swaps the first and the last, so a plan can put `unknown`
@@ -30,6 +32,9 @@ export type Query =
   | { readonly kind: "uri"; readonly uri: string }
   /** Exact: the document has properties, or a quality other than 0. */
   | { readonly kind: "facet"; readonly facet: "properties" | "quality" }
+  | RangeQuery
+  /** One node matches all of these, of which there is at least one. As exact as they are. */
+  | { readonly kind: "same-node"; readonly queries: readonly RangeQuery[] }
   /** Exact. */
   | { readonly kind: "collection"; readonly name: string }
   /** Exact. The URI ends in a slash. A deep query includes subdirectories. */

@@ -1,4 +1,6 @@
 import { fullBitmap, intersect, subtract, unite, type Bitmap } from "./bitmap.ts";
+import { candidateDocuments, matchingDocuments, type Columns } from "./columns/nodes.ts";
+import type { RangeQuery } from "./columns/range.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Query, type Step } from "./query.ts";
 import { collectionTerm, directoryTerm, facetTerm, nameTerm, pathTerm } from "./terms.ts";
 import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term, uriTerm } from "./terms.ts";
@@ -6,8 +8,7 @@ import { anyValueTerm, jsonScalarTerm, valueSeed, valueTerm } from "./text-terms
 import { frequencyTerm, isSpelledOut, prefixTerms, wordTerm } from "./word-terms.ts";
 
 /** The index of one stand. */
-export interface Postings {
-  readonly documentCount: number;
+export interface Postings extends Columns {
   /** A bitmap that the caller may change, or undefined if no document has the term. */
   documentsWith(term: Term): Bitmap | undefined;
   /** The same for any of the terms from `first` to `last`. */
@@ -19,6 +20,9 @@ export type TermQuery =
   | Term
   | { readonly kind: "terms"; readonly first: Term; readonly last: Term }
   | { readonly kind: "all"; readonly of: readonly TermQuery[]; readonly except: readonly TermQuery[] }
+  /** The documents of the chunks whose extremes allow a match. */
+  | { readonly kind: "chunks"; readonly query: RangeQuery }
+  | { readonly kind: "nodes"; readonly queries: readonly RangeQuery[] }
   | { readonly kind: "any"; readonly of: readonly TermQuery[] };
 
 /** Whether to find the documents that surely match, or all those that may. */
@@ -54,6 +58,10 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
       return inexact(uriTerm(query.uri), bound);
     case "facet":
       return facetTerm(query.facet);
+    case "range":
+      return nodesQuery([query], bound);
+    case "same-node":
+      return nodesQuery(query.queries, bound);
     case "collection":
       return collectionTerm(query.name);
     case "directory":
@@ -63,31 +71,48 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
   }
 }
 
-/** The stand's documents that match, deleted ones included, or undefined if there are none. */
-export function resolve(query: TermQuery, postings: Postings): Bitmap | undefined {
+/**
+ * The stand's documents that match, deleted ones included, or undefined if there are none.
+ * Only those `within` are sure to be right, which lets a column skip the chunks that have none of them.
+ */
+export function resolve(query: TermQuery, postings: Postings, within?: Bitmap): Bitmap | undefined {
   if (typeof query === "number") return postings.documentsWith(query);
+  if (query.kind === "chunks") return candidateDocuments(postings, query.query);
+  if (query.kind === "nodes") return matchingDocuments(postings, query.queries, within);
   if (query.kind === "terms") return postings.documentsWithAny(query.first, query.last);
   let found: Bitmap | undefined;
   if (query.kind === "any") {
     for (const part of query.of) {
-      const more = resolve(part, postings);
+      const more = resolve(part, postings, within);
       if (more) found = found ? unite(found, more) : more;
     }
     return found;
   }
 
+  found = within?.slice();
   for (const part of query.of) {
-    const more = resolve(part, postings);
+    const more = resolve(part, postings, found);
     found = found && more ? intersect(found, more) : more;
     if (!found) return undefined;
   }
   found ??= fullBitmap(postings.documentCount);
-  for (const part of query.except) found &&= subtract(found, resolve(part, postings));
+  for (const part of query.except) found &&= subtract(found, resolve(part, postings, found));
   return found;
 }
 
 function inexact(candidates: TermQuery, bound: Bound): TermQuery {
   return bound === "sure" ? NO_DOCUMENT : candidates;
+}
+
+function nodesQuery(ranges: readonly RangeQuery[], bound: Bound): TermQuery {
+  const queries = bound === "sure" ? ranges.map((range) => ({ ...range, orLeftOut: false })) : ranges;
+  return allOf([...queries.map((query) => ({ kind: "chunks" as const, query })), { kind: "nodes", queries }]);
+}
+
+/** What reads least goes first, to narrow the rest. */
+function costOf(query: TermQuery): number {
+  if (typeof query === "number") return 1;
+  return query.kind === "chunks" ? 0 : query.kind === "nodes" ? 3 : 2;
 }
 
 function pathQuery(steps: readonly Step[], repeated: boolean, bound: Bound): TermQuery {
@@ -120,7 +145,8 @@ function allOf(parts: readonly TermQuery[]): TermQuery {
       for (const unwanted of part.except) except.add(unwanted);
     }
   }
-  return of.size + except.size === 0 ? EVERY_DOCUMENT : { kind: "all", of: [...of], except: [...except] };
+  if (of.size + except.size === 0) return EVERY_DOCUMENT;
+  return { kind: "all", of: [...of].sort((a, b) => costOf(a) - costOf(b)), except: [...except] };
 }
 
 function anyOf(parts: readonly TermQuery[]): TermQuery {

@@ -20,3 +20,15 @@ export function shareElement(a: Float64Array, b: Float64Array): boolean {
   if (a.length > b.length) return shareElement(b, a);
   return a.some((value) => indexOfSorted(b, value) >= 0);
 }
+
+/** The first index below `length` that passes the test, or `length`. All after one that passes must pass. */
+export function firstWhere(length: number, passes: (index: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

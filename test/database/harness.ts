@@ -1,11 +1,17 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { runBuild } from "../../src/database/build.ts";
 import { checkDatabase } from "../../src/database/check.ts";
 import { Committer } from "../../src/database/committer.ts";
+import { requireDatabase, withDatabase } from "../../src/database/config/configuration.ts";
+import { DATABASE_PROPERTIES } from "../../src/database/config/database-properties.ts";
+import { readGiven } from "../../src/database/config/property.ts";
 import { runMerge } from "../../src/database/merge.ts";
 import { DatabaseReader } from "../../src/database/reader.ts";
 import { Transaction } from "../../src/database/transaction.ts";
+import { compileIndexPath } from "../../src/functions/index-paths.ts";
+import { builtins } from "../../src/functions/index.ts";
 import { openStore } from "../../src/store/lmdb-store.ts";
 
 /** A real store with its committer and a reader in this process, so that a test decides how steps interleave. */
@@ -24,7 +30,7 @@ export class TestDatabase {
     this.store.claim(this.store.owner(), "test");
     this.committer = new Committer(this.store);
     // Small enough that parts are evicted.
-    this.reader = new DatabaseReader(this.store, 2 ** 20);
+    this.reader = new DatabaseReader(this.store, (path) => compileIndexPath(path, builtins), 2 ** 20);
   }
 
   /** Without `clean`, the committer gets no chance to tidy up, as after a crash. */
@@ -79,6 +85,25 @@ export class TestDatabase {
       publish: () => merge.publish({ ...result, parts: parts.slice(1) }),
       abandon: () => merge.abandon(),
     };
+  }
+
+  configure(given) {
+    const { configuration } = this.committer;
+    const properties = readGiven(DATABASE_PROPERTIES, given, "The test");
+    const database = { ...requireDatabase(configuration, "Documents"), properties };
+    return this.committer.configure(withDatabase(configuration, database));
+  }
+
+  /** Runs the build of a column that is due, if any, up to the point of publishing it. */
+  startBuild() {
+    const build = this.committer.startBuild();
+    if (!build) return undefined;
+    const result = runBuild(this.reader, build.job, (staged) => void build.stage(staged));
+    return { publish: () => build.publish(result), abandon: () => build.abandon() };
+  }
+
+  async buildAll() {
+    for (let build; (build = this.startBuild());) await build.publish();
   }
 
   async mergeAll() {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { open } from "lmdb";
 import { expect, test } from "vitest";
+import { distinctValues } from "../../src/database/lexicon.ts";
 import { NO_METADATA } from "../../src/database/metadata.ts";
 import { borrowedBlobs } from "../../src/database/stand/layout.ts";
 import { parseDocument } from "../../src/formats/parse.ts";
@@ -9,6 +10,11 @@ import { EVERYTHING } from "../../src/index/query.ts";
 import { XNode } from "../../src/model/nodes/node.ts";
 import { storeFile } from "../../src/store/folder.ts";
 import { TestDatabase } from "./harness.ts";
+
+const INDEXES = [
+  { "range-element-attribute-index": [{ "scalar-type": "int", "parent-localname": "d", localname: "v" }] },
+  { "range-path-index": [{ "scalar-type": "string", "path-expression": "/d[more]/@v" }] },
+];
 
 const uri = fc.nat(24).map((n) => `/${n % 3}/${n}.xml`);
 // The larger sizes fill blocks, which merges then share.
@@ -24,6 +30,8 @@ const step = fc.oneof(
   { weight: 3, arbitrary: fc.record({ kind: fc.constant("begin"), writes }) },
   { weight: 3, arbitrary: fc.record({ kind: fc.constant("finish") }) },
   { weight: 6, arbitrary: fc.record({ kind: fc.constant("merge"), publish: fc.nat(5).map(Boolean) }) },
+  { weight: 6, arbitrary: fc.record({ kind: fc.constant("build"), publish: fc.nat(5).map(Boolean) }) },
+  { weight: 2, arbitrary: fc.record({ kind: fc.constant("configure"), indexes: fc.subarray(INDEXES) }) },
   { weight: 1, arbitrary: fc.record({ kind: fc.constant("reopen"), clean: fc.boolean() }) },
 );
 
@@ -71,13 +79,36 @@ function expectState(transaction, model) {
   expect(urisOf({ kind: "not", query: { kind: "path", steps: [step("d"), step("more")] } })).toEqual(
     urisWhere(({ xml }) => !xml.includes("<more/>")),
   );
+
+  const versionOf = ({ xml }) => /v="(\d+)"/.exec(xml)[1];
+  for (const index of transaction.snapshot.indexes) {
+    const valueOf = (document) =>
+      index.type === "int"
+        ? Number(versionOf(document))
+        : document.xml.includes("<more/>")
+          ? versionOf(document)
+          : undefined;
+    const low = index.type === "int" ? 30 : "30";
+    expect(urisOf({ kind: "range", index, intervals: [{ low }] })).toEqual(
+      urisWhere((document) => valueOf(document) >= low),
+    );
+    const values = [...model.values()]
+      .flatMap((document) => valueOf(document) ?? [])
+      .sort((a, b) => (a < b ? -1 : Number(a > b)));
+    const indexed = [...distinctValues(transaction.snapshot, index)].flatMap(({ value, documents }) =>
+      Array(documents).fill(String(value)),
+    );
+    expect(indexed).toEqual(values.map(String));
+  }
 }
 
 async function expectNoStrayBlobs(database) {
   const needed = database.read(({ snapshot }) =>
     snapshot.states.reduce(
       (sum, state, index) =>
-        sum + state.partCount + borrowedBlobs(snapshot.view(index).stand.header.blocks).length,
+        sum +
+        [state, ...state.columns].reduce((parts, { partCount }) => parts + partCount, 0) +
+        borrowedBlobs(snapshot.view(index).stand.header.blocks).length,
       0,
     ),
   );
@@ -90,7 +121,7 @@ async function expectNoStrayBlobs(database) {
 async function play(database, steps) {
   let model = new Map();
   let running = [];
-  let merge;
+  let pending = {};
   const begin = (list, version) => {
     const started = database.begin();
     const changes = request(started.transaction, model, list, version);
@@ -98,8 +129,13 @@ async function play(database, steps) {
   };
   const finish = async (update) => {
     expectState(update.transaction, update.seen);
+    const known = update.transaction.snapshot.indexes.map(({ id }) => id);
+    const lacksIndex = database.read(({ snapshot }) =>
+      snapshot.indexes.some(({ id }) => !known.includes(id)),
+    );
+    const isStale = lacksIndex && [...update.changes.values()].some(Boolean);
     const committed = await update.commit();
-    expect(committed).toBe(update.changes.size === 0 || !update.overtaken);
+    expect(committed).toBe(update.changes.size === 0 || !(update.overtaken || isStale));
     if (!committed) return;
     model = new Map([...new Map([...model, ...update.changes])].filter(([, document]) => document));
     for (const other of running) other.overtaken ||= other.touched.some((uri) => update.changes.has(uri));
@@ -109,23 +145,31 @@ async function play(database, steps) {
     if (next.kind === "commit") await finish(begin(next.writes, version));
     else if (next.kind === "begin") running.push(begin(next.writes, version));
     else if (next.kind === "finish" && running.length > 0) await finish(running.shift());
-    else if (next.kind === "merge" && !merge) merge = await database.startMerge();
-    else if (next.kind === "merge") {
-      await (next.publish ? merge.publish() : merge.abandon());
-      merge = undefined;
+    else if (next.kind === "configure") await database.configure(Object.assign({}, ...next.indexes));
+    else if (pending[next.kind]) {
+      await (next.publish ? pending[next.kind].publish() : pending[next.kind].abandon());
+      pending[next.kind] = undefined;
+    } else if (next.kind === "merge") {
+      pending.merge = await database.startMerge();
+    } else if (next.kind === "build") {
+      pending.build = database.startBuild();
     } else if (next.kind === "reopen") {
       await database.reopen(next.clean);
       running = [];
-      merge = undefined;
+      pending = {};
     }
   }
   await database.reopen(false);
+  await database.buildAll();
+  database.read(({ snapshot }) =>
+    expect(snapshot.indexes.filter((index) => !snapshot.isBuilt(index))).toEqual([]),
+  );
   database.read((transaction) => expectState(transaction, model));
   expect(database.check()).toMatchObject({ documents: model.size, problems: [] });
   await expectNoStrayBlobs(database);
 }
 
-test("interleaved updates, merges and reopenings equal a simple model", async () => {
+test("interleaved updates, merges, index builds and reopenings equal a simple model", async () => {
   const property = fc.asyncProperty(fc.array(step, { minLength: 40, maxLength: 120 }), async (steps) => {
     const database = new TestDatabase();
     await play(database, steps).finally(() => database.destroy());

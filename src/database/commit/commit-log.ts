@@ -1,6 +1,13 @@
 import { unseal } from "../../store/seal.ts";
 import type { BlobKey, RecordChange, RecordKey, Store, StoreWrite } from "../../store/store.ts";
-import { applyChange, checkpointOf, EMPTY_SNAPSHOT, readManifest, sealEntry } from "../manifest.ts";
+import {
+  applyChange,
+  checkpointOf,
+  EMPTY_SNAPSHOT,
+  freedColumns,
+  readManifest,
+  sealEntry,
+} from "../manifest.ts";
 import type { Change, Manifest, SnapshotRef } from "../manifest.ts";
 import { readSections, sealSections } from "../sections.ts";
 import { GarbageList } from "./garbage.ts";
@@ -24,7 +31,7 @@ export interface Append {
   readonly change?: Change;
   readonly blobs?: StoreWrite["blobs"];
   readonly records?: readonly RecordChange[];
-  /** Blobs that no snapshot after `change` needs. */
+  /** Blobs that no snapshot after `change` needs. Those of columns are found without being listed. */
   readonly unused?: readonly BlobKey[];
 }
 
@@ -82,7 +89,12 @@ export class CommitLog {
   /** Applies the change to `manifest` at once, and resolves when it is durable. */
   append(append: Append): Promise<void> {
     if (this.store.broken.aborted) return Promise.reject(this.store.broken.reason as Error);
-    if (append.change) this.manifest = applyChange(this.manifest, append.change);
+    const { change, unused = [] } = append;
+    if (change) {
+      const before = this.manifest;
+      this.manifest = applyChange(before, change);
+      append = { ...append, unused: unused.concat(freedColumns(before, change, this.manifest)) };
+    }
     if (this.group.push(append) === 1) this.lastWrite = this.lastWrite.then(() => this.writeGroup());
     return this.lastWrite;
   }

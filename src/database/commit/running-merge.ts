@@ -1,21 +1,16 @@
 import { members } from "../../index/bitmap.ts";
 import { standsOf, type Change, type Deletion, type StandState } from "../manifest.ts";
 import type { MergeJob, MergeResult } from "../merge.ts";
-import { blobsOf } from "../stand/layout.ts";
-import type { CommitLog, Pin } from "./commit-log.ts";
+import type { CommitLog } from "./commit-log.ts";
 import type { History } from "./history.ts";
 import { weightOf } from "./merge-policy.ts";
+import { StagedSegment } from "./staged-segment.ts";
 
 /** The committer's side of a merge that an evaluator runs. It ends with `publish` or `abandon`. */
-export class RunningMerge {
+export class RunningMerge extends StagedSegment {
   readonly job: MergeJob;
   readonly weight: number;
-  private readonly log: CommitLog;
   private readonly history: History;
-  private readonly onEnd: () => void;
-  private readonly pin: Pin;
-  private readonly segment: number;
-  private partCount = 0;
 
   constructor(
     log: CommitLog,
@@ -24,21 +19,10 @@ export class RunningMerge {
     inputs: readonly StandState[],
     onEnd: () => void,
   ) {
-    this.log = log;
+    super(log, onEnd);
     this.history = history;
-    this.onEnd = onEnd;
-    this.pin = log.pin();
-    this.segment = log.newSegment();
     this.job = { database, snapshot: this.pin.snapshot, stands: inputs.map((stand) => stand.id) };
     this.weight = weightOf(inputs);
-  }
-
-  /** Stores the next parts of the new stand, so that the evaluator need not hold them. */
-  stage(parts: readonly Uint8Array[]): Promise<void> {
-    const blobs = blobsOf(this.segment, parts, this.partCount);
-    this.partCount += parts.length;
-    const keys = blobs.map(({ key }) => key);
-    return this.log.append({ blobs, records: [this.log.garbage.stage(this.segment, keys)] });
   }
 
   async publish(result: MergeResult): Promise<void> {
@@ -59,19 +43,7 @@ export class RunningMerge {
       remove: stands,
       deletions: this.deletionsToCarry(),
     };
-    const blobs = blobsOf(segment, result.parts, this.partCount);
-    try {
-      await log.append({ change, blobs, records: log.garbage.keep(segment), unused: result.unused });
-    } finally {
-      this.end();
-    }
-  }
-
-  abandon(): void {
-    this.end();
-    // Parts still on their way to the store must land before they are removed.
-    const discard = (): void => this.log.garbage.discard(this.segment);
-    this.log.flushed().then(discard, discard);
+    await this.commit(change, result.parts, result.unused);
   }
 
   /** Those made while the merge ran, and those in the blocks that it kept. */
@@ -83,10 +55,5 @@ export class RunningMerge {
       )
       .map((deletion) => this.history.follow(deletion))
       .filter((deletion) => deletion.documents.length > 0);
-  }
-
-  private end(): void {
-    this.pin.release();
-    this.onEnd();
   }
 }

@@ -16,7 +16,7 @@ export interface DatabaseConfiguration {
   readonly name: string;
   readonly properties: Partial<DatabaseProperties>;
   /** Why each index that could not be built was taken out again, by index id. */
-  readonly withdrawn?: Readonly<Record<string, string>>;
+  readonly withdrawn?: Readonly<Record<string, { readonly code: string; readonly message: string }>>;
 }
 
 export const FIRST_CONFIGURATION: Configuration = {

@@ -102,10 +102,15 @@ function sourceOf(kind: Source["kind"], entry: IndexEntry): Source {
 
 function selectorOf(source: Source, properties: DatabaseProperties): IndexPath | undefined {
   if (source.kind !== "path" && source.kind !== "field") return undefined;
-  const path = source.kind === "path" ? source.path : pathOfField(source.field, properties);
+  const path = source.kind === "path" ? anchored(source.path) : pathOfField(source.field, properties);
   // Only the prefixes in use, so that declaring another does not rebuild the index.
   const used = properties["path-namespace"].filter(({ prefix }) => path.includes(`${prefix}:`));
   return { path, namespaces: Object.fromEntries(used.map((each) => [each.prefix, each["namespace-uri"]])) };
+}
+
+/** A relative path matches at any depth. */
+function anchored(path: string): string {
+  return path.trimStart().startsWith("/") ? path : `//${path}`;
 }
 
 function pathOfField(name: string, properties: DatabaseProperties): string {
@@ -121,5 +126,5 @@ function pathOfField(name: string, properties: DatabaseProperties): string {
       .split(" ")
       .map((local) => `//Q{${element["namespace-uri"].replaceAll("&", "&amp;")}}${local}`),
   );
-  return [...field["field-path"].map(({ path }) => path), ...elements].join(" | ") || "()";
+  return [...field["field-path"].map(({ path }) => anchored(path)), ...elements].join(" | ") || "()";
 }

@@ -4,16 +4,32 @@ import { unseal } from "../../store/seal.ts";
 import { readSections } from "../sections.ts";
 
 // A stand is one segment of blobs, its parts: a node block and a catalog for each run of documents,
-// pages of terms, a URI filter, and last a header that says which is which.
+// pages of terms, a URI filter, and a header that says which is which. Its columns follow those, or
+// have segments of their own if their index was added later.
 
 /** What is known of a stand before it is given an id. */
 export interface StandShape {
+  /** Up to and including the header. */
   readonly partCount: number;
   /** Documents are numbered from 0, and deleted ones keep their numbers. */
   readonly documentCount: number;
-  /** On disk, with the blocks that it shares with earlier stands. */
+  /** On disk, with the blocks that it shares with earlier stands, and without its columns. */
   readonly bytes: number;
   readonly sharesBlocks: boolean;
+  readonly columns: readonly ColumnInfo[];
+}
+
+export interface ColumnShape {
+  /** The id of its index. */
+  readonly index: string;
+  readonly partCount: number;
+  readonly bytes: number;
+}
+
+export interface ColumnInfo extends ColumnShape {
+  /** Absent for a column in the stand's own segment. */
+  readonly segment?: number;
+  readonly firstPart: number;
 }
 
 export interface StandInfo extends StandShape {
@@ -49,6 +65,14 @@ export function readHeader(store: StoreReader, stand: StandInfo): StandHeader {
 
 export function segmentBlobs(segment: number, partCount: number): BlobKey[] {
   return Array.from({ length: partCount }, (_, part) => [segment, part]);
+}
+
+export function columnBlobs(stand: number, { segment = stand, firstPart, partCount }: ColumnInfo): BlobKey[] {
+  return Array.from({ length: partCount }, (_, part) => [segment, firstPart + part]);
+}
+
+export function hasColumn(stand: Pick<StandShape, "columns">, index: { readonly id: string }): boolean {
+  return stand.columns.some((column) => column.index === index.id);
 }
 
 /** The blobs of earlier segments that hold some of these blocks. */

@@ -48,7 +48,7 @@ export class StandWriter {
     this.bytes += block.bytes;
   }
 
-  finish(terms: TermSource): StandShape {
+  finish(terms: TermSource): Omit<StandShape, "columns"> {
     this.closeBlock(0);
     const header = { blocks: this.blocks, pageTerms: [] as Term[], firstPage: this.partCount };
     const filter = emptyUriFilter(this.documentCount);

@@ -1,4 +1,6 @@
 import { type Bitmap, emptyBitmap, setBit } from "../../index/bitmap.ts";
+import type { IndexDefinition } from "../../index/columns/definition.ts";
+import { extractorOf, type PathCompiler } from "../../index/columns/extract.ts";
 import type { Postings } from "../../index/resolve.ts";
 import { indexOfSorted, lastAtMost } from "../../index/sorted.ts";
 import { forEachDocument, readBitmap, type TermPage } from "../../index/term-page.ts";
@@ -7,9 +9,12 @@ import { mayHaveUri, type UriFilter } from "../../index/uri-filter.ts";
 import type { StoreReader } from "../../store/store.ts";
 import { fromGaps, readSections, type Section } from "../sections.ts";
 import { decodedSize, readBlock, type Block } from "./block.ts";
+import { addDocuments } from "./build-column.ts";
+import { ColumnWriter } from "./column-writer.ts";
 import { readCatalog, type Catalog } from "./catalog.ts";
-import { readHeader, readPart, type StandHeader, type StandInfo } from "./layout.ts";
+import { readHeader, readPart, type ColumnInfo, type StandHeader, type StandInfo } from "./layout.ts";
 import { CachedPart, type PartCache } from "./part-cache.ts";
+import { StoredColumn } from "./stored-column.ts";
 
 /** How one kind of part is decoded, and what it then takes in memory. */
 interface PartKind<T> {
@@ -44,6 +49,7 @@ export class Stand implements Postings {
   readonly id: number;
   readonly documentCount: number;
   readonly header: StandHeader;
+  readonly columns: readonly ColumnInfo[];
   /** The number of each block's first document, and last the document count. */
   readonly blockStarts: Int32Array;
   private readonly store: StoreReader;
@@ -53,8 +59,12 @@ export class Stand implements Postings {
   private readonly catalogs: CachedPart<Catalog>[];
   private readonly pages: CachedPart<TermPage>[];
   private readonly uriFilter = new CachedPart<UriFilter>();
+  private readonly compilePath: PathCompiler;
+  private readonly openColumns = new Map<string, StoredColumn>();
 
-  constructor(info: StandInfo, store: StoreReader, cache: PartCache) {
+  constructor(info: StandInfo, store: StoreReader, cache: PartCache, compilePath: PathCompiler) {
+    this.columns = info.columns;
+    this.compilePath = compilePath;
     this.id = info.id;
     this.documentCount = info.documentCount;
     this.store = store;
@@ -120,10 +130,35 @@ export class Stand implements Postings {
     return documents;
   }
 
+  column(index: IndexDefinition): StoredColumn {
+    let column = this.openColumns.get(index.id);
+    if (column === undefined) this.openColumns.set(index.id, (column = this.openColumn(index)));
+    return column;
+  }
+
   /** Gives its memory back to the cache. */
   release(): void {
+    for (const column of this.openColumns.values()) column.release();
     for (const part of [...this.blocks, ...this.catalogs, ...this.pages, this.uriFilter])
       this.cache.drop(part);
+  }
+
+  /** One that is not built yet is made in memory, so that no query sees a part of an index. */
+  private openColumn(index: IndexDefinition): StoredColumn {
+    const stored = this.columns.find((column) => column.index === index.id);
+    if (stored) {
+      const { segment = this.id, firstPart, partCount } = stored;
+      return new StoredColumn(
+        index,
+        partCount,
+        (part) => this.store.readBlob([segment, firstPart + part]),
+        this.cache,
+      );
+    }
+    const parts: Buffer[] = [];
+    const writer = new ColumnWriter(index, (part) => parts.push(part));
+    addDocuments(writer.builder, this, extractorOf(index, this.compilePath));
+    return new StoredColumn(index, writer.finish().partCount, (part) => parts[part], this.cache);
   }
 
   private pageFor(term: Term): TermPage {

@@ -1,0 +1,200 @@
+import { DateTime, implicitTimezone } from "../../model/atomic/date-time.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { grown } from "../../model/nodes/bytes.ts";
+import { DOCUMENT, ELEMENT, isJsonContainer, TEXT } from "../../model/nodes/kinds.ts";
+import { stringValue } from "../../model/nodes/node.ts";
+import type { NodeTable } from "../../model/nodes/table.ts";
+import { quote } from "../../model/types/describe.ts";
+import type { Chunk, ChunkArrays, ChunkSummary } from "./chunk.ts";
+import { describeIndex, type IndexDefinition } from "./definition.ts";
+import { Dictionary } from "./dictionary.ts";
+import type { Extractor } from "./extract.ts";
+import { valueTypeOf } from "./values.ts";
+
+/** A chunk ends with the document that brings it to either of these. */
+const CHUNK_ENTRIES = 2 ** 15;
+const CHUNK_TEXT_BYTES = 2 ** 20;
+
+const COMMA = Buffer.from(",");
+const LEFT_OUT = -1;
+
+/** The extremes are spellings. */
+export type ChunkListener = (summary: ChunkSummary<string>, arrays: ChunkArrays) => void;
+
+/** The last dictionary of each index, while no builder is using it. A load's values recur from commit to commit. */
+const spareDictionaries = new WeakMap<IndexDefinition, Dictionary>();
+
+/** Turns the entries of documents, given in order, into the chunks of one column. */
+export class ChunkBuilder {
+  private readonly index: IndexDefinition;
+  private readonly onChunk: ChunkListener;
+  private dictionary: Dictionary;
+  private documents: Int32Array = new Int32Array(16);
+  private rows: Int32Array = new Int32Array(16);
+  private ids: Int32Array = new Int32Array(16);
+  private count = 0;
+  private textBytesBefore = 0;
+
+  constructor(index: IndexDefinition, onChunk: ChunkListener) {
+    this.index = index;
+    this.onChunk = onChunk;
+    this.dictionary = spareDictionaries.get(index) ?? new Dictionary(valueTypeOf(index));
+    this.textBytesBefore = this.textBytes;
+    spareDictionaries.delete(index);
+  }
+
+  /** Adds a document's entries. Given its `uri`, it refuses an invalid value if the index says to. */
+  add(document: number, table: NodeTable, root: number, extract: Extractor, uri?: string): void {
+    this.makeRoom();
+    const { dictionary } = this;
+    const rejects = uri !== undefined && this.index.rejectsInvalid;
+    extract(table, root, (node, first, second) => {
+      appendText(dictionary, table, first);
+      if (second >= 0) {
+        dictionary.append(COMMA, 0, 1);
+        appendText(dictionary, table, second);
+      }
+      const id = dictionary.intern();
+      if (rejects && dictionary.values[id] === undefined)
+        throw invalidValue(this.index, dictionary.text(id), uri);
+      this.push(document, node - root, id);
+    });
+  }
+
+  /** Forgets the entries of a document that was refused. */
+  discard(document: number): void {
+    while (this.count > 0 && this.documents[this.count - 1] === document) this.count--;
+  }
+
+  /** Adds a chunk's entries under new document numbers. Those whose number is -1 are dropped. */
+  copy(chunk: Chunk, numberOf: (document: number) => number): void {
+    this.makeRoom();
+    const { dictionary } = this;
+    const { codes, documents, rows, offsets, texts, valueCount } = chunk;
+    const ids = new Int32Array(valueCount + 1).fill(LEFT_OUT);
+    for (let entry = 0; entry < codes.length; entry++) {
+      const document = numberOf(documents[entry]);
+      if (document < 0) continue;
+      const code = codes[entry];
+      if (ids[code] === LEFT_OUT && code < valueCount) {
+        dictionary.append(texts, offsets[code], offsets[code + 1]);
+        ids[code] = dictionary.intern();
+      }
+      this.push(document, rows[entry], ids[code]);
+    }
+  }
+
+  /** Ends the chunk under way, if there is one. */
+  flush(): void {
+    if (this.count === 0) return;
+    const { dictionary, count } = this;
+    const { codes, used } = this.encode();
+    const first = this.documents[0];
+    const summary: ChunkSummary<string> = {
+      first,
+      end: this.documents[count - 1] + 1,
+      ...(used.length > 0 && { min: dictionary.text(used[0]), max: dictionary.text(used[used.length - 1]) }),
+      leftOut: codes.includes(used.length),
+      full: this.fill >= 0.5,
+      timezone: mixesTimezones(dictionary, used) ? implicitTimezone() : undefined,
+    };
+    const documents = this.documents.slice(0, count);
+    for (let entry = 0; entry < count; entry++) documents[entry] -= first;
+    this.onChunk(summary, {
+      documents,
+      rows: this.rows.slice(0, count),
+      codes,
+      ...spellings(dictionary, used),
+    });
+
+    // A dictionary is worth keeping while its values recur.
+    if (2 * used.length <= dictionary.values.length)
+      this.dictionary = new Dictionary(valueTypeOf(this.index));
+    this.textBytesBefore = this.textBytes;
+    this.count = 0;
+  }
+
+  finish(): void {
+    this.flush();
+    if (this.textBytes < CHUNK_TEXT_BYTES) spareDictionaries.set(this.index, this.dictionary);
+  }
+
+  private get textBytes(): number {
+    return this.dictionary.offsets[this.dictionary.values.length];
+  }
+
+  private get fill(): number {
+    return Math.max(this.count / CHUNK_ENTRIES, (this.textBytes - this.textBytesBefore) / CHUNK_TEXT_BYTES);
+  }
+
+  private makeRoom(): void {
+    if (this.fill >= 1) this.flush();
+  }
+
+  private push(document: number, row: number, id: number): void {
+    const { count } = this;
+    if (count === this.ids.length) {
+      this.documents = grown(this.documents, 4 * count);
+      this.rows = grown(this.rows, 4 * count);
+      this.ids = grown(this.ids, 4 * count);
+    }
+    this.documents[count] = document;
+    this.rows[count] = row;
+    this.ids[count] = id;
+    this.count = count + 1;
+  }
+
+  /** `used` has the id of each code. */
+  private encode(): { codes: Int32Array; used: number[] } {
+    const { ids, count, dictionary } = this;
+    // Both are by id plus one, which gives LEFT_OUT a place.
+    const isUsed = new Uint8Array(dictionary.values.length + 1);
+    for (let entry = 0; entry < count; entry++) isUsed[ids[entry] + 1] = 1;
+    const used = dictionary.inOrder().filter((id) => isUsed[id + 1] === 1);
+    const codeOf = new Int32Array(isUsed.length).fill(used.length);
+    for (let code = 0; code < used.length; code++) codeOf[used[code] + 1] = code;
+    const codes = new Int32Array(count);
+    for (let entry = 0; entry < count; entry++) codes[entry] = codeOf[ids[entry] + 1];
+    return { codes, used };
+  }
+}
+
+/** Appends the row's string value, without making a string of it where it is in one piece. */
+function appendText(dictionary: Dictionary, table: NodeTable, row: number): void {
+  const kind = table.kind(row);
+  if (kind === ELEMENT || kind === DOCUMENT || isJsonContainer(kind)) {
+    const child = table.firstChild(row);
+    if (kind !== ELEMENT || child !== table.end(row) - 1 || table.kind(child) !== TEXT) {
+      const bytes = Buffer.from(stringValue(table, row));
+      return dictionary.append(bytes, 0, bytes.length);
+    }
+    row = child;
+  }
+  dictionary.append(table.bytes, table.offsets[row], table.offsets[row + 1]);
+}
+
+function spellings(dictionary: Dictionary, ids: readonly number[]): Pick<ChunkArrays, "offsets" | "texts"> {
+  const { bytes, offsets: from } = dictionary;
+  const texts = Buffer.allocUnsafe(from[dictionary.values.length]);
+  const offsets = new Int32Array(ids.length + 1);
+  let end = 0;
+  for (let code = 0; code < ids.length; code++) {
+    for (let at = from[ids[code]], stop = from[ids[code] + 1]; at < stop; at++) texts[end++] = bytes[at];
+    offsets[code + 1] = end;
+  }
+  return { offsets, texts: texts.subarray(0, end) };
+}
+
+function mixesTimezones({ values }: Dictionary, ids: readonly number[]): boolean {
+  if (!(values[ids[0]] instanceof DateTime)) return false;
+  const hasTimezone = (id: number): boolean => (values[id] as DateTime).timezone !== undefined;
+  return ids.some(hasTimezone) && !ids.every(hasTimezone);
+}
+
+function invalidValue(index: IndexDefinition, text: string, uri: string): CoppiceError {
+  return new CoppiceError(
+    "XDMP-RANGEINDEX",
+    `${JSON.stringify(uri)} has the value ${quote(text)}, which the ${describeIndex(index)} cannot take. ` +
+      `Correct it, or set the index's invalid-values to "ignore"`,
+  );
+}

@@ -1,0 +1,110 @@
+import { decodeUtf8, grown } from "../../model/nodes/bytes.ts";
+import { isOrdered, type ColumnValue, type ValueType } from "./values.ts";
+
+/**
+ * Numbers the distinct spellings of an index's values, so that each is parsed and sorted once
+ * however often it occurs. Give a spelling to `append`, in one piece or several, then call `intern`.
+ */
+export class Dictionary {
+  /** By id. Undefined for a spelling that is no value. */
+  readonly values: (ColumnValue | undefined)[] = [];
+  /** The spelling with id i is bytes[offsets[i]..offsets[i + 1]]. */
+  bytes = Buffer.allocUnsafe(256);
+  offsets: Int32Array = new Int32Array(16);
+  private readonly type: ValueType;
+  private hashes: Int32Array = new Int32Array(16);
+  /** Open addressing; each slot is an id plus one. */
+  private slots = new Int32Array(32);
+  private end = 0;
+  private hash = 0;
+  private sorted: number[] = [];
+  private sortedUpTo = 0;
+
+  constructor(type: ValueType) {
+    this.type = type;
+  }
+
+  append(source: Uint8Array, start: number, end: number): void {
+    if (this.end + end - start > this.bytes.length) {
+      this.bytes = Buffer.concat([this.bytes], 2 * (this.end + end - start));
+    }
+    const { bytes } = this;
+    let { hash, end: at } = this;
+    for (let index = start; index < end; index++) {
+      const byte = source[index];
+      bytes[at++] = byte;
+      hash = Math.imul(hash ^ byte, 0x01000193);
+    }
+    this.hash = hash;
+    this.end = at;
+  }
+
+  /** The id of what was appended since the last call. */
+  intern(): number {
+    const { slots, hashes, hash } = this;
+    const start = this.offsets[this.values.length];
+    const mask = slots.length - 1;
+    this.hash = 0;
+    for (let slot = slotOf(hash, mask); slots[slot] !== 0; slot = (slot + 1) & mask) {
+      const id = slots[slot] - 1;
+      if (hashes[id] !== hash || !this.isSpelled(id, start)) continue;
+      this.end = start;
+      return id;
+    }
+    return this.add(hash, start);
+  }
+
+  text(id: number): string {
+    return decodeUtf8(this.bytes, this.offsets[id], this.offsets[id + 1]);
+  }
+
+  /** The ids of the values that have an order, ascending. Those sorted before cost one comparison each. */
+  inOrder(): readonly number[] {
+    const { values, sorted } = this;
+    const { compare } = this.type;
+    const before = sorted.length;
+    for (; this.sortedUpTo < values.length; this.sortedUpTo++) {
+      if (isOrdered(values[this.sortedUpTo])) sorted.push(this.sortedUpTo);
+    }
+    if (sorted.length > before)
+      sorted.sort((a, b) => compare(values[a] as ColumnValue, values[b] as ColumnValue));
+    return sorted;
+  }
+
+  private isSpelled(id: number, start: number): boolean {
+    const { bytes, end } = this;
+    let at = this.offsets[id];
+    if (this.offsets[id + 1] - at !== end - start) return false;
+    while (start < end && bytes[start] === bytes[at++]) start++;
+    return start === end;
+  }
+
+  private add(hash: number, start: number): number {
+    const id = this.values.length;
+    if (id + 1 === this.offsets.length) this.grow();
+    this.offsets[id + 1] = this.end;
+    this.hashes[id] = hash;
+    this.values.push(this.type.parse(decodeUtf8(this.bytes, start, this.end)));
+    this.place(id);
+    return id;
+  }
+
+  private grow(): void {
+    const capacity = 4 * this.offsets.length;
+    this.offsets = grown(this.offsets, capacity);
+    this.hashes = grown(this.hashes, capacity);
+    this.slots = new Int32Array(2 * capacity);
+    for (let id = 0; id < this.values.length; id++) this.place(id);
+  }
+
+  private place(id: number): void {
+    const mask = this.slots.length - 1;
+    let slot = slotOf(this.hashes[id], mask);
+    while (this.slots[slot] !== 0) slot = (slot + 1) & mask;
+    this.slots[slot] = id + 1;
+  }
+}
+
+function slotOf(hash: number, mask: number): number {
+  return (hash ^ (hash >>> 15)) & mask;
+}

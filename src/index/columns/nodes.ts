@@ -1,0 +1,164 @@
+import { emptyBitmap, hasBit, intersect, nextBit, setBit, setBits, type Bitmap } from "../bitmap.ts";
+import { firstWhere } from "../sorted.ts";
+import type { Chunk, ChunkSummary, Column } from "./chunk.ts";
+import type { IndexDefinition } from "./definition.ts";
+import { matchingCodes, mayMatch, type RangeQuery } from "./range.ts";
+import type { ColumnValue } from "./values.ts";
+
+/** The columns of one stand. */
+export interface Columns {
+  readonly documentCount: number;
+  column(index: IndexDefinition): Column;
+}
+
+const ROWS_PER_DOCUMENT = 2 ** 28;
+
+/** Names a node of a stand. Keys ascend in document order. */
+export const nodeKey = (document: number, row: number): number => document * ROWS_PER_DOCUMENT + row;
+export const documentOf = (key: number): number => Math.floor(key / ROWS_PER_DOCUMENT);
+/** Counted from the document's own row. */
+export const rowOf = (key: number): number => key - documentOf(key) * ROWS_PER_DOCUMENT;
+
+/** The documents of the chunks that can hold a match. It reads no chunk. */
+export function candidateDocuments(stand: Columns, query: RangeQuery): Bitmap | undefined {
+  const column = stand.column(query.index);
+  if (!mayMatch(query, column, column.type)) return undefined;
+  let found: Bitmap | undefined;
+  for (const chunk of column.chunks) {
+    if (!mayMatch(query, chunk, column.type)) continue;
+    setBits((found ??= emptyBitmap(stand.documentCount)), chunk.first, chunk.end);
+  }
+  return found;
+}
+
+/** Of the documents `within`, those with a node that matches all the queries. */
+export function matchingDocuments(
+  stand: Columns,
+  queries: readonly RangeQuery[],
+  within?: Bitmap,
+): Bitmap | undefined {
+  if (queries.length > 1) return documentsOf(matchingNodes(stand, queries, within), stand.documentCount);
+  let found: Bitmap | undefined;
+  forEachMatch(stand, queries[0], within, (document) =>
+    setBit((found ??= emptyBitmap(stand.documentCount)), document),
+  );
+  return found;
+}
+
+/** The ascending keys of the nodes that match all the queries, in the documents `within`. */
+export function matchingNodes(stand: Columns, queries: readonly RangeQuery[], within?: Bitmap): Float64Array {
+  for (const query of queries) {
+    const candidates = candidateDocuments(stand, query);
+    within = candidates && within ? intersect(candidates, within) : candidates;
+    if (!within) return NO_NODES;
+  }
+  let nodes: Float64Array | undefined;
+  for (const query of queries) {
+    if (nodes?.length === 0) break;
+    nodes = nodesMatching(stand, query, nodes ? documentsOf(nodes, stand.documentCount) : within, nodes);
+  }
+  return nodes ?? NO_NODES;
+}
+
+const NO_NODES = new Float64Array(0);
+
+function nodesMatching(
+  stand: Columns,
+  query: RangeQuery,
+  within: Bitmap | undefined,
+  among: Float64Array | undefined,
+): Float64Array {
+  let keys = new Float64Array(among?.length ?? 256);
+  let count = 0;
+  let next = 0;
+  forEachMatch(stand, query, within, (document, row) => {
+    const key = nodeKey(document, row);
+    if (count > 0 && keys[count - 1] === key) return;
+    if (among) {
+      while (next < among.length && among[next] < key) next++;
+      if (next === among.length || among[next] !== key) return;
+    } else if (count === keys.length) {
+      const larger = new Float64Array(2 * count);
+      larger.set(keys);
+      keys = larger;
+    }
+    keys[count++] = key;
+  });
+  return keys.subarray(0, count);
+}
+
+export function documentsOf(nodes: Float64Array, documentCount: number): Bitmap | undefined {
+  if (nodes.length === 0) return undefined;
+  const documents = emptyBitmap(documentCount);
+  for (let index = 0; index < nodes.length; index++) setBit(documents, documentOf(nodes[index]));
+  return documents;
+}
+
+function forEachMatch(
+  stand: Columns,
+  query: RangeQuery,
+  within: Bitmap | undefined,
+  visit: (document: number, row: number) => void,
+): void {
+  const column = stand.column(query.index);
+  column.chunks.forEach((summary, index) => {
+    if (!touches(summary, within) || !mayMatch(query, summary, column.type)) return;
+    const chunk = column.chunk(index);
+    const matches = matchingCodes(query, chunk);
+    if (matches) scan(chunk, summary.first, matches, within, visit);
+  });
+}
+
+function scan(
+  { codes, documents, rows }: Chunk,
+  first: number,
+  matches: Uint8Array,
+  within: Bitmap | undefined,
+  visit: (document: number, row: number) => void,
+): void {
+  for (let entry = 0; entry < codes.length; entry++) {
+    if (matches[codes[entry]] === 0) continue;
+    const document = first + documents[entry];
+    if (!within || hasBit(within, document)) visit(document, rows[entry]);
+  }
+}
+
+/** Whether one of the documents is in the chunk's run. With no bitmap, all are meant. */
+export function touches({ first, end }: ChunkSummary, documents: Bitmap | undefined): boolean {
+  const next = documents ? nextBit(documents, first) : first;
+  return next >= 0 && next < end;
+}
+
+/** Visits the values of the documents `within`, in document order. */
+export function forEachEntry(
+  column: Column,
+  within: Bitmap | undefined,
+  visit: (key: number, value: ColumnValue) => void,
+): void {
+  column.chunks.forEach((summary, index) => {
+    if (!touches(summary, within)) return;
+    const chunk = column.chunk(index);
+    const { codes, documents, rows } = chunk;
+    for (let entry = 0; entry < codes.length; entry++) {
+      const document = summary.first + documents[entry];
+      if (codes[entry] === chunk.valueCount || (within && !hasBit(within, document))) continue;
+      visit(nodeKey(document, rows[entry]), chunk.value(codes[entry]));
+    }
+  });
+}
+
+/** The values of one document's nodes, from the key `from` up to, but not including, `to`. */
+export function valuesIn(column: Column, from: number, to: number): ColumnValue[] {
+  const index = firstWhere(column.chunks.length, (each) => column.chunks[each].end > documentOf(from));
+  if (index === column.chunks.length || column.chunks[index].first > documentOf(from)) return [];
+  const { first } = column.chunks[index];
+  const chunk = column.chunk(index);
+  const { codes, documents, rows } = chunk;
+  const keyAt = (entry: number): number => nodeKey(first + documents[entry], rows[entry]);
+  const values: ColumnValue[] = [];
+  let entry = firstWhere(codes.length, (each) => keyAt(each) >= from);
+  for (; entry < codes.length && keyAt(entry) < to; entry++) {
+    if (codes[entry] < chunk.valueCount) values.push(chunk.value(codes[entry]));
+  }
+  return values;
+}

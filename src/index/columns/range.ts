@@ -1,0 +1,97 @@
+import { isNaNValue } from "../../model/atomic/numbers.ts";
+import type { Atomic } from "../../model/item.ts";
+import type { Chunk, Column } from "./chunk.ts";
+import type { IndexDefinition } from "./definition.ts";
+import { valueTypeOf, type ColumnValue, type Coordinates, type ValueType } from "./values.ts";
+
+/** A bound that is absent sets no limit. Bounds must be comparable with the index's values, and not NaN. */
+export interface Interval {
+  readonly low?: ColumnValue;
+  readonly high?: ColumnValue;
+  readonly lowOpen?: boolean;
+  readonly highOpen?: boolean;
+}
+
+/** Exact: a node has a value that lies in one of the intervals, and that `accepts` takes. */
+export interface RangeQuery {
+  readonly kind: "range";
+  readonly index: IndexDefinition;
+  readonly intervals: readonly Interval[];
+  readonly accepts?: (value: ColumnValue) => boolean;
+  /** A node whose value the index left out may match too. */
+  readonly orLeftOut?: boolean;
+}
+
+export type RangeOperator = "<" | "<=" | ">" | ">=" | "=" | "!=";
+
+const INTERVALS: Readonly<Record<RangeOperator, (value: Atomic) => Interval[]>> = {
+  "<": (high) => [{ high, highOpen: true }],
+  "<=": (high) => [{ high }],
+  ">": (low) => [{ low, lowOpen: true }],
+  ">=": (low) => [{ low }],
+  "=": (value) => [{ low: value, high: value }],
+  "!=": (value) => [...INTERVALS["<"](value), ...INTERVALS[">"](value)],
+};
+
+/** Where the comparison holds for any of the values. */
+export function intervalsFor(operator: RangeOperator, values: readonly Atomic[]): Interval[] {
+  const withNaN = operator === "!=" ? [{}] : [];
+  return values.flatMap((value) => (isNaNValue(value) ? withNaN : INTERVALS[operator](value)));
+}
+
+/** The points that `contains` takes. It is asked only about those between the two latitudes, or beyond a pole. */
+export function regionQuery(
+  index: IndexDefinition,
+  south: number,
+  north: number,
+  contains: (latitude: number, longitude: number) => boolean,
+): RangeQuery {
+  const low = south <= -90 ? undefined : { latitude: south, longitude: -Infinity };
+  const high = north >= 90 ? undefined : { latitude: north, longitude: Infinity };
+  const accepts = (value: ColumnValue): boolean =>
+    contains((value as Coordinates).latitude, (value as Coordinates).longitude);
+  return { kind: "range", index, intervals: [{ low, high }], accepts };
+}
+
+export function inRange({ index, intervals, accepts }: RangeQuery, value: ColumnValue): boolean {
+  const type = valueTypeOf(index);
+  return intervals.some((interval) => overlaps(interval, value, value, type)) && (accepts?.(value) ?? true);
+}
+
+/** Whether a column or a chunk, by its extremes, can hold a match. */
+export function mayMatch(
+  query: RangeQuery,
+  { min, max, leftOut }: Partial<Pick<Column, "min" | "max" | "leftOut">>,
+  type: ValueType,
+): boolean {
+  if (leftOut && query.orLeftOut) return true;
+  if (min === undefined || max === undefined) return false;
+  return query.intervals.some((interval) => overlaps(interval, min, max, type));
+}
+
+export function overlaps(interval: Interval, min: ColumnValue, max: ColumnValue, type: ValueType): boolean {
+  const { low, high, lowOpen, highOpen } = interval;
+  if (low !== undefined && (lowOpen ? type.compare(max, low) <= 0 : type.compare(max, low) < 0)) return false;
+  return high === undefined || (highOpen ? type.compare(min, high) < 0 : type.compare(min, high) <= 0);
+}
+
+export function codesIn(chunk: Chunk, interval: Interval): [start: number, end: number] {
+  const { low, high, lowOpen = false, highOpen = false } = interval;
+  return [
+    low === undefined ? 0 : chunk.countBelow(low, lowOpen),
+    high === undefined ? chunk.valueCount : chunk.countBelow(high, !highOpen),
+  ];
+}
+
+/** For each code of the chunk, 1 if it matches. Undefined if none does. */
+export function matchingCodes(query: RangeQuery, chunk: Chunk): Uint8Array | undefined {
+  const { accepts } = query;
+  const matches = new Uint8Array(chunk.valueCount + 1);
+  for (const interval of query.intervals) {
+    const [start, end] = codesIn(chunk, interval);
+    if (!accepts) matches.fill(1, start, end);
+    else for (let code = start; code < end; code++) if (accepts(chunk.value(code))) matches[code] = 1;
+  }
+  if (query.orLeftOut && chunk.hasLeftOut) matches[chunk.valueCount] = 1;
+  return matches.includes(1) ? matches : undefined;
+}
