@@ -105,9 +105,11 @@ export class NodeTable implements Columns {
 
   /** The attribute's row, or -1. */
   attribute(row: number, name: number): number {
-    const end = this.end(row);
-    for (let next = row + 1; next < end && isAttached(this.kind(next)); next++) {
-      if (this.tags[next] === tagOf(ATTRIBUTE, name)) return next;
+    const { tags } = this;
+    const wanted = tagOf(ATTRIBUTE, name);
+    for (let next = row + 1, end = this.end(row); next < end; next++) {
+      if (tags[next] === wanted) return next;
+      if (!isAttached(tags[next] & KIND_MASK)) break;
     }
     return -1;
   }

@@ -15,7 +15,7 @@ import { prefixResolver } from "../runtime/function-items.ts";
 import type { Comparator, ExprOf } from "../syntax/tree.ts";
 import { areNumbers, mayBeInteger } from "./arithmetic.ts";
 import { atomized, converted, findsItem, optionalAtomic, toDouble, whenAllPresent } from "./conversion.ts";
-import { asSingle, type Held, isPresent } from "./held.ts";
+import { asSingle, decoded, type Held, isPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdSingle, type Stream, streamOf } from "./stream.ts";
 import { asItem, asString, booleanValue, settled, type Value } from "./value.ts";
@@ -54,7 +54,9 @@ export function generalComparison(
       return findsItem(scope, held, (item) => test(kept, item));
     });
   }
-  const held = holdSingle(code, other);
+  const held = mayBeMany(streamed.type)
+    ? asSingle(code, decoded(code, holdSingle(code, other)))
+    : holdSingle(code, other);
   return somePasses(scope, streamed, (value) => {
     if (held.shape === "one") return test(value, held.value);
     const passes = code.variable("false");

@@ -2,13 +2,15 @@
 import { atomize, typedValue } from "../../model/atomize.ts";
 import { effectiveBooleanValue, itemBooleanValue } from "../../model/boolean-value.ts";
 import { castText, castToDouble, textToDouble } from "../../model/cast.ts";
-import { ATTRIBUTE, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { atomicType, type ItemType } from "../../model/sequence-type.ts";
 import { isItemSubtype, isSubtype } from "../../model/types/subtype.ts";
 import {
   ANY_ATOMIC,
   atomizedType,
   isEmpty,
+  isLeaf,
+  isOneLeaf,
   isOfType,
   isOne,
   isUntyped,
@@ -19,6 +21,8 @@ import {
   STRING_TYPE,
 } from "../inference/static-type.ts";
 import { convertItem, convertItems, type Expectation, failCount, requireType } from "../runtime/checks.ts";
+import { leafToDouble, leafToInteger } from "../runtime/leaves.ts";
+import type { Code } from "./code.ts";
 import {
   asArray,
   declareSlot,
@@ -32,7 +36,20 @@ import {
 } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { computed, holdArray, holdSingle, produced, type Sink, type Stream, streamOf } from "./stream.ts";
-import { asBare, asItem, asRow, doubleValue, itemValue, settled, untypedValue, type Value } from "./value.ts";
+import {
+  asBare,
+  asItem,
+  asRow,
+  doubleValue,
+  integerValue,
+  itemValue,
+  leafOf,
+  leafValue,
+  type Row,
+  settled,
+  untypedValue,
+  type Value,
+} from "./value.ts";
 
 export function atomized(scope: Scope, stream: Stream): Stream {
   const { code } = scope;
@@ -48,9 +65,19 @@ export function atomized(scope: Scope, stream: Stream): Stream {
       );
     });
   }
+  if (isOneLeaf(stream.type)) {
+    return computed(code, type, () => {
+      const { shape, value } = holdSingle(code, stream);
+      return { shape, value: leafValue(value.form === "row" ? value : rowOfOptional(code, value.code)) };
+    });
+  }
   return produced(code, type, (sink) =>
     stream.each({ ...sink, content: undefined, item: (node) => atomizeNode(scope, node, sink) }),
   );
+}
+
+function rowOfOptional(code: Code, node: string): Row {
+  return { table: code.define(`(${node})?.table`), row: code.define(`(${node})?.row ?? -1`) };
 }
 
 function atomizeNode(scope: Scope, node: Value, sink: Sink): void {
@@ -63,7 +90,7 @@ function atomizeNode(scope: Scope, node: Value, sink: Sink): void {
     const value = itemValue(code.define(code.call(typedValue, table, row)), type);
     forEachHeld(code, { shape: "optional", value }, sink.item);
   };
-  if (kind === ATTRIBUTE || kind === TEXT) sink.item(untypedValue(`${table}.value(${row})`));
+  if (isLeaf(node.type)) sink.item(leafValue({ table, row }));
   else if (kind === ELEMENT) ofElement();
   else if (kind === undefined && sink.simple)
     code.when(`${table}.kind(${row}) === ${ELEMENT}`, ofElement, ofAnyNode);
@@ -148,8 +175,7 @@ function convertValue(scope: Scope, value: Value, expectation: Expectation): Val
   if (isOfType(target, "xs:double") && isNumber) return doubleValue(toDouble(scope, value));
   if (isUntyped(value.type) && target.kind === "atomic") {
     if (target.name === "xs:string") return itemValue(asBare(value), target);
-    if (target.name === "xs:integer")
-      return itemValue(scope.attempt(castText, asBare(value), code.constant(target.name)), target);
+    if (target.name === "xs:integer") return integerValue(untypedToInteger(scope, value));
   }
   const item = code.reuse(asItem(code, value));
   const general = scope.attempt(convertItem, item, code.constant(expectation));
@@ -167,9 +193,17 @@ function quickTest(item: string, type: ItemType): string | undefined {
 /** A number or an untyped value as a bare double, in an expression to be used once. */
 export function toDouble(scope: Scope, value: Value): string {
   if (isOfType(value.type, "xs:double")) return asBare(value);
+  const leaf = leafOf(value);
+  if (leaf) return scope.attempt(leafToDouble, leaf.table, leaf.row);
   if (isUntyped(value.type)) return scope.attempt(textToDouble, asBare(value));
   const item = asItem(scope.code, value);
   return `(typeof ${item} === "number" ? ${item} : ${scope.attempt(castToDouble, item)})`;
+}
+
+export function untypedToInteger(scope: Scope, value: Value): string {
+  const leaf = leafOf(value);
+  if (leaf) return scope.attempt(leafToInteger, leaf.table, leaf.row);
+  return scope.attempt(castText, asBare(value), scope.code.constant("xs:integer"));
 }
 
 /** The sequence as it is, which must match the type. */

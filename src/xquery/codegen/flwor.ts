@@ -7,7 +7,7 @@ import { expressionsOfClause } from "../optimizer/tree-edits.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import { optionalAtomic, truthOf, valueStream } from "./conversion.ts";
 import { positionBound } from "./filters.ts";
-import { asOptionalItem, heldArray, heldOne, pack, unpack } from "./held.ts";
+import { asOptionalItem, heldArray, heldOne, pack, sizeOf, unpack } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { feeding, holdArray, produced, type Sink, type Stream, streamOf } from "./stream.ts";
 import { asItem, integerValue, itemValue, type Value } from "./value.ts";
@@ -142,11 +142,15 @@ function writeOrderBy(
 function writeGroupBy({ keys, regrouped }: ClauseOf<"group-by">, { scope, before, after }: Stage): void {
   const { code, types } = scope;
   const collations = keys.map(({ collation }) => requireCollation(collation));
-  const grouper = code.define(code.construct(Grouper, code.constant(collations), String(regrouped.length)));
+  const areCounted = regrouped.map(({ isCounted }) => isCounted === true);
+  const grouper = code.define(code.construct(Grouper, code.constant(collations), code.constant(areCounted)));
   before(() => {
     const values = keys.map(({ value }) => keyOf(scope, value, "a key of group by"));
-    const group = code.define(`${grouper}.groupOf([${values.join(", ")}])`);
-    regrouped.forEach(({ value }, field) => {
+    const group = code.define(
+      values.reduce((outer, key) => `${grouper}.within(${outer}, ${key})`, `${grouper}.all`),
+    );
+    regrouped.forEach(({ value, isCounted }, field) => {
+      if (isCounted) return code.line(`${group}.values[${field}] += ${sizeOf(scope.stream(value).hold())};`);
       const item = (each: Value): void => code.line(`${group}.values[${field}].push(${asItem(code, each)});`);
       scope.stream(value).each({ simple: true, item });
     });
@@ -158,10 +162,13 @@ function writeGroupBy({ keys, regrouped }: ClauseOf<"group-by">, { scope, before
       bindChecked(scope, variable, streamOf(code, key));
     });
     regrouped.forEach(({ variable }, field) => {
+      const gathered = code.define(`${group}.values[${field}]`);
       bind(
         scope,
         variable,
-        heldArray(code.define(`${group}.values[${field}]`), types.ofVariable(variable).item),
+        areCounted[field]
+          ? heldOne(integerValue(gathered))
+          : heldArray(gathered, types.ofVariable(variable).item),
       );
     });
     after();

@@ -9,6 +9,7 @@ import {
   asRow,
   doubleValue,
   itemValue,
+  leafOf,
   rowValue,
   untypedValue,
   type Value,
@@ -51,7 +52,9 @@ export function typeOfHeld(held: Held): SequenceType {
 export function isPresent(held: Held): string {
   if (held.shape === "many") return `${held.array}.length > 0`;
   if (held.shape === "one") return "true";
-  return held.value.form === "row" ? `${held.value.row} >= 0` : `${held.value.code} !== undefined`;
+  if (held.value.form === "row") return `${held.value.row} >= 0`;
+  const leaf = leafOf(held.value);
+  return leaf ? `${leaf.row} >= 0` : `${held.value.code} !== undefined`;
 }
 
 export function sizeOf(held: Held): string {
@@ -103,6 +106,12 @@ export function unpack(packed: string, type: SequenceType): Held {
   if (mayBeMany(type)) return heldArray(packed, type.item);
   const value = isOfType(type.item, "xs:double") ? doubleValue(packed) : itemValue(packed, type.item);
   return { shape: isOne(type) ? "one" : "optional", value };
+}
+
+/** For a value that may be used many times: a leaf's text is decoded once, here. */
+export function decoded(code: Code, held: Held): Held {
+  if (held.shape === "many" || !leafOf(held.value)) return held;
+  return { ...held, value: untypedValue(code.define(ifPresent(held, asBare(held.value)))) };
 }
 
 /** Declares a slot that starts empty. */

@@ -8,6 +8,7 @@ import { calculate, rangeBounds } from "./arithmetic.ts";
 import { atomized, counted, hasItems, toDouble, truthOf } from "./conversion.ts";
 import { contextItem, contextNumber } from "./focus.ts";
 import { heldOne, NOTHING, sizeOf } from "./held.ts";
+import { startsWith, substring } from "./leaves.ts";
 import type { Scope } from "./scope.ts";
 import { computed, type Stream } from "./stream.ts";
 import { concatenation, stringOrEmpty } from "./strings.ts";
@@ -40,6 +41,8 @@ export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map([
   ["fn:concat", single(concatenation)],
   ["fn:string", single(string)],
   ["fn:data", (scope, args) => (args.length === 1 ? atomized(scope, scope.stream(args[0])) : undefined)],
+  ["fn:starts-with", startsWith],
+  ["fn:substring", substring],
   ["fn:sum", sum],
   [
     "fn:zero-or-one",

@@ -5,7 +5,7 @@ import { matchesItem, matchesNode, matchesSequence } from "../../model/types/mat
 import { ANY_ATOMIC, isOfType, isUntyped, one, optional } from "../inference/static-type.ts";
 import { prefixResolver } from "../runtime/function-items.ts";
 import type { ExprOf } from "../syntax/tree.ts";
-import { atomized, checked, counted, toDouble, whenAllPresent } from "./conversion.ts";
+import { atomized, checked, counted, toDouble, untypedToInteger, whenAllPresent } from "./conversion.ts";
 import { asArray, type Held, heldArray, ifPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdArray } from "./stream.ts";
@@ -13,6 +13,7 @@ import {
   asItem,
   asString,
   doubleValue,
+  integerValue,
   itemValue,
   stringItemValue,
   untypedValue,
@@ -45,6 +46,7 @@ export function castAs(scope: Scope, expr: ExprOf<"cast">, { item }: SequenceTyp
 function directCast(scope: Scope, value: Value, type: AtomicType): Value | undefined {
   if (type === "xs:string") return stringItemValue(asString(scope, value));
   if (type === "xs:untypedAtomic") return untypedValue(asString(scope, value));
+  if (type === "xs:integer" && isUntyped(value.type)) return integerValue(untypedToInteger(scope, value));
   const isNumber = isUntyped(value.type) || isOfType(value.type, "xs:numeric");
   return type === "xs:double" && isNumber ? doubleValue(toDouble(scope, value)) : undefined;
 }

@@ -8,6 +8,7 @@ import {
   BOOLEAN_TYPE,
   DOUBLE_TYPE,
   INTEGER_TYPE,
+  isLeaf,
   isOfType,
   isUntyped,
   STRING_TYPE,
@@ -27,8 +28,8 @@ export type Value =
   | { readonly form: "item"; readonly type: ItemType; readonly code: string }
   /** An xs:double as a bare number. */
   | { readonly form: "double"; readonly type: ItemType; readonly code: string }
-  /** An xs:untypedAtomic as a bare string. */
-  | { readonly form: "untyped"; readonly type: ItemType; readonly code: string }
+  /** An xs:untypedAtomic as a bare string. That of a `leaf` node is decoded only where `code` is used. */
+  | { readonly form: "untyped"; readonly type: ItemType; readonly code: string; readonly leaf?: Row }
   /** A node with no `XNode`. */
   | ({ readonly form: "row"; readonly type: ItemType } & Row);
 
@@ -56,6 +57,14 @@ export function untypedValue(code: string): Value {
   return { form: "untyped", type: UNTYPED, code };
 }
 
+export function leafValue({ table, row }: Row): Value {
+  return { form: "untyped", type: UNTYPED, code: `${table}.value(${row})`, leaf: { table, row } };
+}
+
+export function leafOf(value: Value): Row | undefined {
+  return value.form === "untyped" ? value.leaf : undefined;
+}
+
 export function rowValue({ table, row }: Row, type: ItemType): Value {
   return { form: "row", type, table, row };
 }
@@ -63,6 +72,8 @@ export function rowValue({ table, row }: Row, type: ItemType): Value {
 /** The same value under names that keep it, whatever is assigned later. */
 export function settled(code: Code, value: Value): Value {
   if (value.form === "row") return { ...value, table: code.reuse(value.table), row: code.reuse(value.row) };
+  const leaf = leafOf(value);
+  if (leaf) return leafValue({ table: code.reuse(leaf.table), row: code.reuse(leaf.row) });
   return { form: value.form, type: value.type, code: code.reuse(value.code) };
 }
 
@@ -95,7 +106,7 @@ export function asString(scope: Scope, value: Value): string {
   const { code } = scope;
   if (value.form === "row" || value.type.kind === "node") {
     const { table, row } = asRow(value);
-    return code.call(stringValue, table, row);
+    return isLeaf(value.type) ? `${table}.value(${row})` : code.call(stringValue, table, row);
   }
   if (isOfType(value.type, "xs:double")) return code.call(formatDouble, asBare(value));
   if (isUntyped(value.type)) return asBare(value);

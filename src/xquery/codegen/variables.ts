@@ -7,7 +7,7 @@ import { Global } from "../runtime/run.ts";
 import type { VariableDeclaration } from "../syntax/declarations.ts";
 import type { ExprOf, Variable } from "../syntax/tree.ts";
 import { checked, converted } from "./conversion.ts";
-import { type Held, heldArray, heldOne, NOTHING, pack, unpack } from "./held.ts";
+import { decoded, type Held, heldArray, heldOne, NOTHING, pack, unpack } from "./held.ts";
 import { type Focus, Scope } from "./scope.ts";
 import { computed, type Stream, streamOf } from "./stream.ts";
 import type { Unit } from "./unit.ts";
@@ -18,7 +18,7 @@ export function bind(scope: Scope, variable: Variable, value: Held): void {
   const { code } = scope;
   const type = scope.types.ofVariable(variable);
   const cell = variable.assigned ? code.variable(pack(code, value, type)) : undefined;
-  const fitted = computed(code, type, () => value).hold();
+  const fitted = decoded(code, computed(code, type, () => value).hold());
   const held = fitted.shape === "one" ? heldOne(settled(code, fitted.value)) : fitted;
   scope.unit.bindings.set(variable, { held, cell, place: code.place() });
 }

@@ -1,12 +1,14 @@
 // What the compiler knows of a value is a sequence type. It only chooses code: no query is refused for its types.
 import { type AtomicType, derivesFrom, primitiveOf } from "../../model/atomic/types.ts";
 import {
+  ATTRIBUTE,
   BINARY,
   COMMENT,
   DOCUMENT,
   ELEMENT,
   NAMESPACE,
   PROCESSING_INSTRUCTION,
+  TEXT,
 } from "../../model/nodes/kinds.ts";
 import {
   allowsEmpty,
@@ -124,6 +126,15 @@ export function atomizedType(type: SequenceType): SequenceType {
   if (kind === undefined || kind === DOCUMENT || kind >= BINARY) return repeated(optional(ANY_ATOMIC), type);
   const isString = kind === COMMENT || kind === PROCESSING_INSTRUCTION || kind === NAMESPACE;
   return { item: isString ? STRING_TYPE.item : UNTYPED, occurrence: type.occurrence };
+}
+
+/** An attribute or a text node, whose value is its own row's bytes. */
+export function isLeaf(item: ItemType): boolean {
+  return item.kind === "node" && (item.nodeKind === ATTRIBUTE || item.nodeKind === TEXT);
+}
+
+export function isOneLeaf(type: SequenceType): boolean {
+  return isLeaf(type.item) && !mayBeMany(type);
 }
 
 export function isElement(item: ItemType): boolean {

@@ -239,8 +239,10 @@ export class Types {
             variable,
             combined([of(value)], (key) => key),
           );
-        for (const { variable, value } of clause.regrouped)
-          this.bind(variable, repeated(of(value), ONE_OR_MORE));
+        for (const { variable, value, isCounted } of clause.regrouped) {
+          const items = repeated(of(value), ONE_OR_MORE);
+          this.bind(variable, isCounted ? INTEGER_TYPE : items);
+        }
         return tuples;
       case "window":
         this.bind(clause.variable, { item: of(clause.source).item, occurrence: "+" });

@@ -1,27 +1,31 @@
 import { usesVariable } from "../inference/dependencies.ts";
 import { children, mapChildren } from "../syntax/traverse.ts";
 import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
-import type { RewriteContext } from "./optimize.ts";
 import { isCall } from "./tree-edits.ts";
 
-/** After `group by`, a variable that is only counted gathers each tuple's count, not its items, and these are summed. */
-export function countWhileGrouping(expr: Expr, { call }: RewriteContext): Expr | undefined {
+/** After `group by`, a variable that is only counted keeps a count, not its items. */
+export function countWhileGrouping(expr: Expr): Expr | undefined {
   if (expr.kind !== "flwor") return undefined;
   for (const [index, clause] of expr.clauses.entries()) {
     if (clause.kind !== "group-by") continue;
-    for (const [field, { variable, value }] of clause.regrouped.entries()) {
+    for (const [field, { variable, value, isCounted }] of clause.regrouped.entries()) {
       const users = children(expr).filter((child) => usesVariable(child, variable));
-      if (variable.assigned || users.length === 0 || !users.every((user) => isOnlyCounted(user, variable)))
+      if (
+        isCounted ||
+        variable.assigned ||
+        users.length === 0 ||
+        !users.every((user) => isOnlyCounted(user, variable))
+      )
         continue;
       const counts = { ...variable };
-      const summed = (part: Expr): Expr => {
+      const counted = (part: Expr): Expr => {
         if (!usesVariable(part, variable)) return part;
         return isCountOf(part, variable)
-          ? call("sum", { kind: "variable", variable: counts, location: part.location })
-          : mapChildren(part, summed);
+          ? { kind: "variable", variable: counts, location: part.location }
+          : mapChildren(part, counted);
       };
-      const regrouped = clause.regrouped.with(field, { variable: counts, value: call("count", value) });
-      return mapChildren({ ...expr, clauses: expr.clauses.with(index, { ...clause, regrouped }) }, summed);
+      const regrouped = clause.regrouped.with(field, { variable: counts, value, isCounted: true });
+      return mapChildren({ ...expr, clauses: expr.clauses.with(index, { ...clause, regrouped }) }, counted);
     }
   }
   return undefined;

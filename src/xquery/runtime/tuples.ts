@@ -60,51 +60,42 @@ function compareKeys(a: Key, b: Key, { emptyGreatest, collation }: Ordering): nu
   return emptyGreatest && isNaNValue(a) !== isNaNValue(b) ? -order : order;
 }
 
+/** The tuples that share their first keys, or all of their keys. */
 export interface Group {
   readonly keys: readonly Key[];
-  /** For each variable that is carried through, its values so far. */
-  readonly values: Item[][];
-}
-
-/** The groups that share their first keys. */
-interface Branch {
-  byKey: AtomicTable<Branch> | undefined;
-  withoutKey: Branch | undefined;
-  group: Group | undefined;
+  /** For each variable that is carried through, its items so far, or their number. */
+  readonly values: (Item[] | number)[];
+  byKey: AtomicTable<Group> | undefined;
+  withoutKey: Group | undefined;
 }
 
 export class Grouper {
   /** In order of first appearance. */
   readonly groups: Group[] = [];
+  /** Every tuple. */
+  readonly all: Group = { keys: [], values: [], byKey: undefined, withoutKey: undefined };
   private readonly collations: readonly Collation[];
-  private readonly variableCount: number;
-  private readonly root = newBranch();
+  private readonly areCounted: readonly boolean[];
 
-  constructor(collations: readonly Collation[], variableCount: number) {
+  constructor(collations: readonly Collation[], areCounted: readonly boolean[]) {
     this.collations = collations;
-    this.variableCount = variableCount;
+    this.areCounted = areCounted;
   }
 
-  groupOf(keys: readonly Key[]): Group {
-    let branch = this.root;
-    for (let index = 0; index < keys.length; index++)
-      branch = descend(branch, keys[index], this.collations[index]);
-    if (branch.group === undefined) {
-      branch.group = { keys, values: Array.from({ length: this.variableCount }, () => []) };
-      this.groups.push(branch.group);
-    }
-    return branch.group;
+  /** The part of the group that has this as its next key. */
+  within(group: Group, key: Key): Group {
+    if (key === undefined) return (group.withoutKey ??= this.newGroup([...group.keys, key]));
+    const byKey = (group.byKey ??= new AtomicTable(this.collations[group.keys.length]));
+    let part = byKey.get(key);
+    if (part === undefined) byKey.set(key, (part = this.newGroup([...group.keys, key])));
+    return part;
   }
-}
 
-function newBranch(): Branch {
-  return { byKey: undefined, withoutKey: undefined, group: undefined };
-}
-
-function descend(branch: Branch, key: Key, collation: Collation): Branch {
-  if (key === undefined) return (branch.withoutKey ??= newBranch());
-  const byKey = (branch.byKey ??= new AtomicTable(collation));
-  let next = byKey.get(key);
-  if (next === undefined) byKey.set(key, (next = newBranch()));
-  return next;
+  private newGroup(keys: readonly Key[]): Group {
+    const isWhole = keys.length === this.collations.length;
+    const values = isWhole ? this.areCounted.map((isCounted) => (isCounted ? 0 : [])) : [];
+    const group = { keys, values, byKey: undefined, withoutKey: undefined };
+    if (isWhole) this.groups.push(group);
+    return group;
+  }
 }

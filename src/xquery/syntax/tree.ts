@@ -219,6 +219,8 @@ export interface GroupKey {
 /** After grouping, `variable` holds `value` concatenated over the group's tuples. Unused ones are left out. */
 export interface Regrouping {
   readonly value: Expr;
+  /** The optimizer found that only the number of items matters, so `variable` holds that. */
+  readonly isCounted?: boolean;
   readonly variable: Variable;
 }
 
