@@ -58,7 +58,7 @@ export function propertiesFor(wanted: WantedIndex): object {
   return { [String(property)]: [{ ...settings, ...sourceProperties(source) }] };
 }
 
-function sourceProperties(source: Source): object {
+export function sourceProperties(source: Source): object {
   const named = (prefix: string, { namespace, local }: Name): object => ({
     [`${prefix}namespace-uri`]: namespace,
     [`${prefix}localname`]: local,

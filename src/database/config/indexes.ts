@@ -74,7 +74,7 @@ function collationOf(type: IndexDefinition["type"], given: string): string {
   return type === "anyURI" ? given || CODEPOINT_COLLATION.uri : "";
 }
 
-function sourceOf(kind: Source["kind"], entry: IndexEntry): Source {
+export function sourceOf(kind: Source["kind"], entry: IndexEntry): Source {
   const nameAt = (prefix: string): Name => ({
     namespace: String(entry[`${prefix}namespace-uri`]),
     local: String(entry[`${prefix}localname`]),
