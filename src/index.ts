@@ -1,3 +1,4 @@
+export type { ConfigureOptions, ConfigureReport } from "./host/configure.ts";
 export { open } from "./host/database.ts";
 export type { Database, InsertOptions, OpenOptions, QueryOptions, Variables } from "./host/database.ts";
 export type { LoadOptions } from "./host/load/options.ts";

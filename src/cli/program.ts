@@ -33,6 +33,7 @@ function createProgram(): Command {
     .showHelpAfterError("Add --help to see how it is called.")
     .exitOverride();
   addLoadCommand(program);
+  addConfigCommands(program);
   addModuleCommands(program);
   addTaskCommands(program);
   program
@@ -58,6 +59,31 @@ function addLoadCommand(program: Command): void {
     .option("--json", "print the report as JSON")
     .action(async (paths: string[], _, command: Command) =>
       (await import("./load.ts")).loadFiles(paths, command.optsWithGlobals()),
+    );
+}
+
+function addConfigCommands(program: Command): void {
+  const config = program.command("config").description("set and show indexes and other properties");
+  config
+    .command("apply")
+    .description("apply database or task server properties, and build new indexes")
+    .argument("<file>", "JSON, as MarkLogic's Management API takes it; - for standard input")
+    .option("--dry-run", "only print what would change")
+    .option("--allow-drop", "drop the indexes that the file's lists leave out")
+    .option("--json", "print the report as JSON")
+    .action(async (file: string, _, command: Command) =>
+      (await import("./config.ts")).applyConfig(
+        file,
+        command.optsWithGlobals(),
+        program.getOptionValueSource("database") === "cli",
+      ),
+    );
+  config
+    .command("show")
+    .description("print the properties of the database and the task server")
+    .option("--json", "it prints JSON in any case")
+    .action(async (_, command: Command) =>
+      (await import("./config.ts")).showConfig(command.optsWithGlobals()),
     );
 }
 

@@ -52,15 +52,6 @@ export class Committer {
     return this.log.durableManifest.configuration;
   }
 
-  /** Saves a changed copy of the latest configuration. False if it is a copy of an older one. */
-  async configure(changed: Configuration): Promise<boolean> {
-    const { version } = this.log.manifest.configuration;
-    if (changed.version !== version) return this.log.flushed().then(() => false);
-    await this.log.append({ change: { configuration: { ...changed, version: version + 1 } } });
-    this.events.emit("configured");
-    return true;
-  }
-
   /** Calls the listener after each change of the configuration. */
   onConfigured(listener: () => void): void {
     this.events.on("configured", listener);
@@ -77,12 +68,13 @@ export class Committer {
   async commit({ update, records, lock }: Commit): Promise<boolean> {
     if (update) {
       while (this.isMerging && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS)) await once(this.events, "merged");
-      // An index was added since its snapshot, and must have its say on the new values.
-      if (update.stand && this.missingIndex(update.database, update.stand.shape)) return false;
+      if (this.isOutdated(update)) return false;
       if (this.history.conflictsWith(update) || this.locks.blocks(update.database, update.writes, lock))
         return false;
     }
-    await this.log.append({ records: records?.(), ...(update && this.accept(update)) });
+    const written = this.log.append({ records: records?.(), ...(update && this.accept(update)) });
+    // Both go into the same write.
+    await (update?.configuration ? this.configure(update.configuration) : written);
     this.history.forgetUpTo(this.log.oldestPosition);
     return true;
   }
@@ -145,6 +137,10 @@ export class Committer {
     return this.merges.size > 0;
   }
 
+  get isBuilding(): boolean {
+    return this.build !== undefined;
+  }
+
   /** If so, a host should merge before it stops, or short commands would leave ever more stands. */
   get mergesAreBehind(): boolean {
     return this.couldGrow(GROWTH_WHEN_BEHIND);
@@ -155,6 +151,17 @@ export class Committer {
     if (this.store.broken.aborted) return;
     await this.log.flushed();
     if (!this.log.garbage.isEmpty) await this.log.append({});
+  }
+
+  /** An index added since its snapshot must have its say on the new values, and no configuration may be lost. */
+  private isOutdated({ database, stand, configuration }: PreparedUpdate): boolean {
+    if (configuration && configuration.version !== this.log.manifest.configuration.version) return true;
+    return stand !== undefined && this.missingIndex(database, stand.shape) !== undefined;
+  }
+
+  private async configure(changed: Configuration): Promise<void> {
+    await this.log.configure(changed);
+    this.events.emit("configured");
   }
 
   private accept(update: PreparedUpdate): Append {

@@ -4,6 +4,7 @@ import { CoppiceError } from "../model/errors.ts";
 import type { EditKind } from "../model/nodes/edits.ts";
 import { DOCUMENT } from "../model/nodes/kinds.ts";
 import type { XNode } from "../model/nodes/node.ts";
+import type { Configuration } from "./config/configuration.ts";
 import type { DocumentCursor, Documents } from "./documents.ts";
 import type { MatchCursor } from "./match-cursor.ts";
 import { checkUri, keepingProperties, NO_METADATA, type Metadata } from "./metadata.ts";
@@ -23,6 +24,7 @@ export class Transaction implements Documents {
   documentsRead = 0;
   private readonly openSnapshot: () => Snapshot;
   private opened: Snapshot | undefined;
+  private configured: Configuration | undefined;
   private readonly reads = new ReadSet();
   private readonly pending = new Map<string, PendingDocument>();
   private readonly undos: Undo[] = [];
@@ -109,6 +111,19 @@ export class Transaction implements Documents {
     this.undos.push(inProperties ? pending.editProperties(target, edit) : pending.editNodes(target, edit));
   }
 
+  /** With the changes that this statement has asked for. */
+  get configuration(): Configuration {
+    return this.configured ?? this.snapshot.configuration;
+  }
+
+  /** Saves a changed copy of `configuration`, with the commit. As in MarkLogic, a query may do so too. */
+  configure(changed: Configuration): void {
+    const before = this.configured;
+    this.isUpdate = true;
+    this.configured = changed;
+    this.undos.push(() => (this.configured = before));
+  }
+
   savepoint(): () => void {
     const kept = this.undos.length;
     return () => {
@@ -121,7 +136,7 @@ export class Transaction implements Documents {
     if (this.undos.length === 0) return undefined;
     const update = new UpdateBuilder(this.snapshot);
     for (const pending of this.pending.values()) if (pending.isChanged) pending.writeTo(update);
-    return update.finish(this.reads.keys());
+    return { ...update.finish(this.reads.keys()), configuration: this.configured };
   }
 
   private watched(cursor: MatchCursor): MatchCursor {

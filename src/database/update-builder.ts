@@ -1,6 +1,7 @@
 import { Indexer } from "../index/indexer.ts";
 import type { Term } from "../index/terms.ts";
 import type { TreeBuilder } from "../model/nodes/builder.ts";
+import type { Configuration } from "./config/configuration.ts";
 import type { Deletion } from "./manifest.ts";
 import type { Metadata } from "./metadata.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -16,6 +17,8 @@ export interface PreparedUpdate {
   readonly position: number;
   readonly stand?: { readonly shape: StandShape; readonly parts: readonly Uint8Array[] };
   readonly deletions: readonly Deletion[];
+  /** A changed copy of its snapshot's configuration, which takes effect after its documents are written. */
+  readonly configuration?: Configuration;
   /** The URI terms of the documents that it writes or deletes, ascending. */
   readonly writes: Float64Array;
   /** Those of the documents that it read or found absent, ascending. */

@@ -15,6 +15,8 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   insert: () => import("./insert.ts"),
   load: () => import("./load.ts"),
   check: () => import("./check.ts"),
+  configure: () => import("./configure.ts"),
+  "show-configuration": () => import("./show-configuration.ts"),
   build: () => import("./build.ts"),
   merge: () => import("./merge.ts"),
 };

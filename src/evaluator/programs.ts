@@ -1,3 +1,4 @@
+import { adminLibrary } from "../functions/admin/library.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { ModuleAccess, Program } from "../xquery/program.ts";
 import { AD_HOC_URI, type MainModule } from "../xquery/runnable.ts";
@@ -43,7 +44,7 @@ class Compiled {
 
   private load(path: string, caller: string | undefined): VersionedSource | undefined {
     const uri = this.resolver.find(path, caller);
-    if (uri === undefined) return undefined;
+    if (uri === undefined) return adminLibrary(path);
     if (!this.sources.has(uri)) this.sources.set(uri, this.resolver.read(uri));
     return this.sources.get(uri);
   }

@@ -1,4 +1,5 @@
 import type { Builtin } from "../xquery/builtin.ts";
+import { configurationFunctions } from "./admin/configuration.ts";
 import { arrayFunctions } from "./array/arrays.ts";
 import { queryFunctions } from "./cts/queries.ts";
 import { accessorFunctions } from "./fn/accessors.ts";
@@ -55,6 +56,7 @@ import { typeFunctions } from "./xdmp/types.ts";
 
 /** Every built-in function, as the compiler is given them. */
 export const builtins: readonly Builtin[] = [
+  ...configurationFunctions,
   ...arrayFunctions,
   ...queryFunctions,
   ...accessorFunctions,

@@ -4,6 +4,7 @@ import { limitsOf } from "../pool/limits.ts";
 import { closedError } from "../pool/pool.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
 import type { MainModule } from "../xquery/runnable.ts";
+import type { ConfigureOptions, ConfigureReport } from "./configure.ts";
 import type { TaskScope } from "./connection.ts";
 import type { LoadOptions } from "./load/options.ts";
 import type { LoadReport } from "./load/report.ts";
@@ -115,6 +116,23 @@ export class Database {
       const { load } = await import("./load/load.ts");
       return load(this.session, typeof paths === "string" ? [paths] : paths, options);
     });
+  }
+
+  /**
+   * Applies database or task server properties, in the JSON of MarkLogic's Management API, as
+   * `coppice config apply` does. It resolves once new indexes are built.
+   */
+  configure(properties: object, options: ConfigureOptions = {}): Promise<ConfigureReport> {
+    return this.track(async () =>
+      (await import("./configure.ts")).configure(this.session, properties, options),
+    );
+  }
+
+  /** A database's properties and the task server's, in the form that `configure` takes. */
+  configuration({ database }: { readonly database?: string } = {}): Promise<Record<string, unknown>> {
+    return this.track(
+      async () => (await this.session.submit("show-configuration", undefined, { database })).properties,
+    );
   }
 
   /** Evaluates XQuery and returns the items of its result. Its updates are on disk by then. */

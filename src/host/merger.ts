@@ -19,13 +19,17 @@ export class Merger {
   private readonly running = new Set<Promise<void>>();
   /** The stands of merges that have just failed. Others go on being merged. */
   private readonly resting = new Set<number>();
+  /** A host that added an index builds it before it stops. Others do what they have time for. */
+  private finishesBuilds = false;
 
   constructor(committer: Committer, pool: Pool, folder: string, report: (message: string) => void) {
     this.committer = committer;
     this.pool = pool;
     this.folder = folder;
     this.report = report;
-    committer.onConfigured(() => this.wake());
+    committer.onConfigured(() => (this.finishesBuilds = true));
+    // A host that was stopped may have left some.
+    this.startBuild();
   }
 
   /** Starts a merge if one is due, and likewise a build. */
@@ -33,19 +37,26 @@ export class Merger {
     if (this.stopping.signal.aborted) return;
     const merge = this.committer.startMerge(this.resting);
     if (merge) this.track(this.run("merge", merge, (result) => merge.publish(result)));
-    const build = this.committer.startBuild(this.resting);
-    if (build) this.track(this.run("build", build, (result) => this.publishBuild(build, result)));
+    this.startBuild();
   }
 
-  /** Resolves when merges are no longer behind, or none is running. */
+  /** Resolves when merges are no longer behind, or none is running, and the indexes added here are built. */
   async catchUp(): Promise<void> {
-    while (this.committer.isMerging && this.committer.mergesAreBehind) await Promise.race(this.running);
+    const { committer } = this;
+    const mustWait = (): boolean =>
+      (committer.isMerging && committer.mergesAreBehind) || (this.finishesBuilds && committer.isBuilding);
+    while (mustWait()) await Promise.race(this.running);
   }
 
   /** Abandons the merges that are running. */
   async stop(): Promise<void> {
     this.stopping.abort(closedError());
     await Promise.all(this.running);
+  }
+
+  private startBuild(): void {
+    const build = this.committer.startBuild(this.resting);
+    if (build) this.track(this.run("build", build, (result) => this.publishBuild(build, result)));
   }
 
   private track(work: Promise<void>): void {

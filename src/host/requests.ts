@@ -6,6 +6,7 @@ import type { PreparedUpdate } from "../database/update-builder.ts";
 import type { PortableSequence } from "../model/portable.ts";
 import type { Spawn } from "../tasks/task.ts";
 import type { MainModule, Runnable } from "../xquery/runnable.ts";
+import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
@@ -15,6 +16,8 @@ export interface RequestKinds {
   insert: { input: InsertInput; result: undefined };
   load: { input: LoadInput; result: LoadResult };
   check: { input: undefined; result: CheckReport };
+  configure: { input: ConfigureInput; result: ConfigureResult };
+  "show-configuration": { input: undefined; result: ShownConfiguration };
   build: { input: BuildJob; result: BuildResult };
   merge: { input: MergeJob; result: MergeResult };
 }

@@ -68,6 +68,10 @@ export class Session {
     return this.began !== undefined;
   }
 
+  get database(): string {
+    return this.options.database;
+  }
+
   get folderPath(): string {
     return this.folder.path;
   }

@@ -91,7 +91,7 @@ export class TestDatabase {
     const { configuration } = this.committer;
     const properties = readGiven(DATABASE_PROPERTIES, given, "The test");
     const database = { ...requireDatabase(configuration, "Documents"), properties };
-    return this.committer.configure(withDatabase(configuration, database));
+    return this.update((transaction) => transaction.configure(withDatabase(configuration, database)));
   }
 
   /** Runs the build of a column that is due, if any, up to the point of publishing it. */

@@ -8,6 +8,7 @@ import {
   readManifest,
   sealEntry,
 } from "../manifest.ts";
+import type { Configuration } from "../config/configuration.ts";
 import type { Change, Manifest, SnapshotRef } from "../manifest.ts";
 import { readSections, sealSections } from "../sections.ts";
 import { GarbageList } from "./garbage.ts";
@@ -97,6 +98,11 @@ export class CommitLog {
     }
     if (this.group.push(append) === 1) this.lastWrite = this.lastWrite.then(() => this.writeGroup());
     return this.lastWrite;
+  }
+
+  /** Appends a changed copy of the latest configuration, as its next version. */
+  configure(changed: Configuration): Promise<void> {
+    return this.append({ change: { configuration: { ...changed, version: changed.version + 1 } } });
   }
 
   /** Resolves when all that was appended so far is durable. */

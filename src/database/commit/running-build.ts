@@ -35,6 +35,6 @@ export class RunningBuild extends StagedSegment {
       ...keepingIndexes(database, ({ id }) => id !== index),
       withdrawn: { ...database.withdrawn, [index]: refusal },
     });
-    await this.log.append({ change: { configuration: { ...changed, version: changed.version + 1 } } });
+    await this.log.configure(changed);
   }
 }

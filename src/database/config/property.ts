@@ -97,11 +97,13 @@ export function readGiven<Table extends PropertyTable>(
   const unknown = Object.keys(given).filter((name) => !Object.hasOwn(table, name));
   if (unknown.length > 0) {
     const names = unknown.map((name) => JSON.stringify(name)).join(", ");
-    throw configurationError(`${place} has no property ${names}. It has: ${Object.keys(table).join(", ")}`);
+    throw configurationError(
+      `${place || "The configuration"} has no property ${names}. It has: ${Object.keys(table).join(", ")}`,
+    );
   }
   const entries = Object.entries(given).map(([name, value]) => [
     name,
-    table[name].read(value, `${place}.${name}`),
+    table[name].read(value, place ? `${place}.${name}` : name),
   ]);
   return Object.fromEntries(entries) as Partial<ValuesOf<Table>>;
 }
