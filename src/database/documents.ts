@@ -1,4 +1,5 @@
 import type { Query } from "../index/query.ts";
+import { CoppiceError } from "../model/errors.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import type { Transaction } from "./transaction.ts";
@@ -29,4 +30,8 @@ export interface Documents {
   savepoint(): () => void;
   /** For the built-ins that update, or that read metadata. Absent where there is no database. */
   readonly transaction?: Transaction;
+}
+
+export function noDatabase(): CoppiceError {
+  return new CoppiceError("XDMP-NODB", "This function needs a database, and the query runs without one");
 }

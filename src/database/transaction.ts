@@ -1,3 +1,4 @@
+import type { Bitmap } from "../index/bitmap.ts";
 import type { Query } from "../index/query.ts";
 import { uriTerm } from "../index/terms.ts";
 import { CoppiceError } from "../model/errors.ts";
@@ -58,10 +59,7 @@ export class Transaction implements Documents {
   }
 
   partition(query: Query, purpose: "count" | "exists"): { sure: number; unsure: DocumentCursor } {
-    // An update relies on these documents just as if a scan had read them.
-    const { sure, unsure } = this.snapshot.partition(query, purpose, (view, documents) => {
-      if (this.isUpdate) this.reads.addDocuments(view, documents);
-    });
+    const { sure, unsure } = this.snapshot.partition(query, purpose, this.onCounted);
     return { sure, unsure: this.watched(unsure) };
   }
 
@@ -144,7 +142,12 @@ export class Transaction implements Documents {
     return cursor;
   }
 
-  private readonly onRead = (view: StandView, number: number): void => {
+  /** An update relies on these documents just as if a scan had read them. */
+  readonly onCounted = (view: StandView, documents: Bitmap): void => {
+    if (this.isUpdate) this.reads.addDocuments(view, documents);
+  };
+
+  readonly onRead = (view: StandView, number: number): void => {
     this.documentsRead++;
     if (this.isUpdate) this.reads.addDocument(view, number);
   };

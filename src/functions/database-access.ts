@@ -1,14 +1,14 @@
+import { noDatabase } from "../database/documents.ts";
 import type { MetadataChange } from "../database/updates/pending-document.ts";
 import type { Metadata } from "../database/metadata.ts";
 import type { Transaction } from "../database/transaction.ts";
 import type { Query } from "../index/query.ts";
-import { CoppiceError } from "../model/errors.ts";
 import { XNode } from "../model/nodes/node.ts";
 import type { CallContext } from "../xquery/context.ts";
 
 export function transactionOf({ documents }: CallContext): Transaction {
   if (documents.transaction) return documents.transaction;
-  throw new CoppiceError("XDMP-NODB", "This function needs a database, and the query runs without one");
+  throw noDatabase();
 }
 
 /** The documents that match an exact query. */

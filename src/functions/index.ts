@@ -1,7 +1,12 @@
 import type { Builtin } from "../xquery/builtin.ts";
 import { configurationFunctions } from "./admin/configuration.ts";
 import { arrayFunctions } from "./array/arrays.ts";
+import { highlightFunctions } from "./cts/highlight.ts";
 import { queryFunctions } from "./cts/queries.ts";
+import { relevanceFunctions } from "./cts/relevance.ts";
+import { searchFunctions } from "./cts/search.ts";
+import { tokenFunctions } from "./cts/tokens.ts";
+import { wordLexiconFunctions } from "./cts/words.ts";
 import { accessorFunctions } from "./fn/accessors.ts";
 import { aggregateFunctions } from "./fn/aggregates.ts";
 import { booleanFunctions } from "./fn/booleans.ts";
@@ -58,7 +63,12 @@ import { typeFunctions } from "./xdmp/types.ts";
 export const builtins: readonly Builtin[] = [
   ...configurationFunctions,
   ...arrayFunctions,
+  ...highlightFunctions,
   ...queryFunctions,
+  ...relevanceFunctions,
+  ...searchFunctions,
+  ...tokenFunctions,
+  ...wordLexiconFunctions,
   ...accessorFunctions,
   ...aggregateFunctions,
   ...booleanFunctions,

@@ -33,6 +33,15 @@ export class WordScanner {
     return this;
   }
 
+  /** Makes the next word the one after the other scanner's. */
+  continuing(other: WordScanner): this {
+    this.folded = other.folded;
+    this.reset(other.bytes, other.at, other.limit);
+    this.foldedAt = other.foldedAt;
+    this.foldedFrom = other.foldedFrom;
+    return this;
+  }
+
   /** Moves to the next word, or returns false. */
   next(): boolean {
     const { bytes, folds } = this;

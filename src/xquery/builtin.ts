@@ -1,3 +1,4 @@
+import type { Item } from "../model/item.ts";
 import type { CallContext } from "./context.ts";
 
 /** Each effect is defined by what it forbids. A function with none may be moved, repeated or dropped. */
@@ -49,6 +50,13 @@ export interface Builtin {
   readonly effects: readonly Effect[];
   readonly doc: string;
   readonly run: (context: CallContext, ...args: never[]) => unknown;
+  /** Gives the same items as `run`, but finds each only when it is asked for. */
+  readonly stream?: (context: CallContext, ...args: never[]) => LazyItems;
+}
+
+export interface LazyItems extends Iterable<Item> {
+  /** May be much quicker than going through them. */
+  count(): number;
 }
 
 export function builtin(definition: Builtin): Builtin {

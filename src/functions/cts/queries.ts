@@ -16,6 +16,7 @@ const TYPES: Record<PartType, string> = {
   string: "xs:string",
   text: "xs:string",
   value: "xs:anyAtomicType",
+  region: "cts:region",
   double: "xs:double",
 };
 

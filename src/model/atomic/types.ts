@@ -14,6 +14,11 @@ const BASE_TYPES = {
   "xs:ID": "xs:NCName",
   "xs:IDREF": "xs:NCName",
   "xs:ENTITY": "xs:NCName",
+  // What cts:tokenize returns.
+  "cts:token": "xs:string",
+  "cts:word": "cts:token",
+  "cts:space": "cts:token",
+  "cts:punctuation": "cts:token",
   "xs:anyURI": "xs:anyAtomicType",
   "xs:boolean": "xs:anyAtomicType",
   "xs:double": "xs:anyAtomicType",

@@ -4,6 +4,7 @@ import { QName } from "../atomic/qname.ts";
 import { typeOf } from "../atomic/types.ts";
 import { stringOf } from "../atomize.ts";
 import { castText } from "../cast.ts";
+import { parseRegion } from "../geo/parse.ts";
 import type { Atomic, Item, Sequence } from "../item.ts";
 import { JsonArray, JsonObject, MarkLogicValue, MutableMap } from "../marklogic-values.ts";
 import { KIND_NAMES, type KindName, type Part, QUERY_KINDS } from "./kinds.ts";
@@ -32,6 +33,7 @@ export function queryToJson(query: CtsQuery): JsonObject {
 }
 
 function valueToJson({ type }: Part, value: Atomic): Item {
+  if (type === "region") return String(value);
   if (value instanceof MarkLogicValue) return value.toJson?.() ?? String(value);
   if (value instanceof QName) return value.clarkName;
   const isNative = typeof value !== "bigint" && (typeof value !== "object" || isPlainNumber(value));
@@ -78,6 +80,8 @@ function valueFromJson({ type }: Part, json: Item): Atomic {
     }
     case "double":
       return castText(stringOf(json), "xs:double");
+    case "region":
+      return parseRegion(stringOf(json));
     case "value":
       if (json instanceof MutableMap) return castText(entry("val"), schemaType(entry("type")));
       return typeof json === "boolean" ? json : (numericOf(json) ?? stringOf(json));

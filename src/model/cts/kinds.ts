@@ -1,7 +1,7 @@
 // Every kind of cts:query, as the arguments of its constructor. Its accessors, its XML form and its
 // JSON form all follow from its row.
 
-export type PartType = "query" | "QName" | "string" | "text" | "value" | "double";
+export type PartType = "query" | "QName" | "string" | "text" | "value" | "region" | "double";
 
 export interface Part {
   /** What the search engine calls it. */
@@ -62,6 +62,11 @@ const TEXT_OPTIONS = options(
 );
 const RANGE_OPTIONS = options(String.raw`collation=\S+|${OCCURS}|${HINTS}`);
 
+const REGION_OPTIONS = options(
+  String.raw`(?:coordinate-system|precision|units)=\S+|type=(?:long-lat-)?point|boundaries-included|${HINTS}|` +
+    "boundaries(?:-(?:latitude|longitude|south|west|north|east|circle))?-excluded",
+);
+
 const WEIGHT = optional(part("weight", "double", "weight", "@weight", "weight"), 1);
 const QUERIES = part("queries", "query", "queries", "", "queries");
 const QUERY = one(part("queries", "query", "query", "", "query"));
@@ -82,6 +87,13 @@ const OPERATOR = {
 
 const WORDS = [TEXT, TEXT_OPTIONS, WEIGHT];
 const RANGE = [OPERATOR, VALUES, RANGE_OPTIONS, WEIGHT];
+const REGIONS = [part("values", "region", "region", "region"), REGION_OPTIONS, WEIGHT];
+
+const child = (type: PartType): Part => part("inner", type, "child-name", "child");
+const pair = (type: PartType): Part[] => [
+  part("inner", type, "latitude-name", "latitude"),
+  part("longitude", type, "longitude-name", "longitude"),
+];
 
 const kind = (matches: string, ...parts: Part[]): QueryKind => ({ matches, parts });
 
@@ -145,6 +157,40 @@ export const QUERY_KINDS = {
   "json-property-range": kind("by comparing the indexed values of a JSON property", PROPERTIES, ...RANGE),
   "path-range": kind("by comparing the indexed values of a path", PATHS, ...RANGE),
   "field-range": kind("by comparing the indexed values of a field", FIELDS, ...RANGE),
+
+  "element-geospatial": kind("an element's point in a region", ELEMENTS, ...REGIONS),
+  "element-child-geospatial": kind(
+    "a child element's point in a region",
+    ELEMENTS,
+    child("QName"),
+    ...REGIONS,
+  ),
+  "element-pair-geospatial": kind(
+    "the point of two child elements in a region",
+    ELEMENTS,
+    ...pair("QName"),
+    ...REGIONS,
+  ),
+  "element-attribute-pair-geospatial": kind(
+    "the point of two attributes in a region",
+    ELEMENTS,
+    ...pair("QName"),
+    ...REGIONS,
+  ),
+  "json-property-geospatial": kind("a JSON property's point in a region", PROPERTIES, ...REGIONS),
+  "json-property-child-geospatial": kind(
+    "a child property's point in a region",
+    PROPERTIES,
+    child("string"),
+    ...REGIONS,
+  ),
+  "json-property-pair-geospatial": kind(
+    "the point of two child properties in a region",
+    PROPERTIES,
+    ...pair("string"),
+    ...REGIONS,
+  ),
+  "path-geospatial": kind("a path's point in a region", { ...PATHS, name: "path-expression" }, ...REGIONS),
 } satisfies Record<string, QueryKind>;
 
 export type KindName = keyof typeof QUERY_KINDS;

@@ -3,6 +3,7 @@ import { QName } from "../atomic/qname.ts";
 import { type AtomicType, isAtomicType, typeOf } from "../atomic/types.ts";
 import { castText } from "../cast.ts";
 import { CoppiceError } from "../errors.ts";
+import { parseRegion } from "../geo/parse.ts";
 import type { Atomic } from "../item.ts";
 import { MarkLogicValue } from "../marklogic-values.ts";
 import { CTS_NAMESPACE, XML_NAMESPACE, XS_NAMESPACE, XSI_NAMESPACE } from "../namespaces.ts";
@@ -55,8 +56,8 @@ function appendText(builder: TreeBuilder, query: CtsQuery, { type }: Part, value
   }
   if (type === "text") {
     builder.leaf(ATTRIBUTE, nameId(XML_NAMESPACE, "lang"), query.setting("lang") ?? "en", prefixId("xml"));
-  } else if (type === "value") {
-    builder.namespace("xs", XS_NAMESPACE);
+  } else if (type === "value" || type === "region") {
+    if (type === "value") builder.namespace("xs", XS_NAMESPACE);
     builder.leaf(ATTRIBUTE, nameId(XSI_NAMESPACE, "type"), typeOf(value), prefixId("xsi"));
   }
   builder.text(String(value));
@@ -101,6 +102,8 @@ function readValues({ type, xml }: Part, element: XNode): Atomic[] {
       return (xml === "" ? [element] : childElements(element)).map(queryFromXml);
     case "QName":
       return [read("xs:QName")];
+    case "region":
+      return [parseRegion(element.stringValue())];
     case "value":
       return [read(schemaType(element.attributeValue(XSI_NAMESPACE, "type") ?? "string"))];
     default:

@@ -4,10 +4,11 @@ import { hasOwnFocus } from "../inference/dependencies.ts";
 import { EVERY_DOCUMENT } from "../planner/query-template.ts";
 import type { Module } from "../syntax/declarations.ts";
 import { mapChildren } from "../syntax/traverse.ts";
-import type { CatchClause, Expr, ExprOf, TypeCase, Variable } from "../syntax/tree.ts";
+import type { CatchClause, Expr, ExprOf, NameUse, TypeCase, Variable } from "../syntax/tree.ts";
 import { resolveFunctionName } from "./calls.ts";
 import { resolveFlwor } from "./clauses.ts";
 import { Scope } from "./scope.ts";
+import { takesPath, withMatchFunction } from "./special-forms.ts";
 import type { Symbols } from "./symbols.ts";
 import { unknownVariable } from "./unknown-names.ts";
 
@@ -52,7 +53,7 @@ export class Resolver {
       case "unresolved":
         if (expr.use.as === "variable")
           return { kind: "variable", variable: this.variable(expr.name, location), location };
-        return resolveFunctionName(expr, expr.use, this.symbols, this.resolve);
+        return this.resolveCall(expr, expr.use);
       case "root":
         if (this.hasFocus || !this.rootIsDatabase) return expr;
         return { kind: "database-scan", query: EVERY_DOCUMENT, operands: [], location };
@@ -91,6 +92,12 @@ export class Resolver {
 
   resolveFunctionBody(parameters: readonly Variable[], body: Expr): Expr {
     return this.scope.within(parameters, () => this.resolveInFocus(body, false));
+  }
+
+  private resolveCall(call: ExprOf<"unresolved">, use: Exclude<NameUse, { as: "variable" }>): Expr {
+    const path = use.as === "call" && takesPath(call.name) ? use.args[0] : undefined;
+    const resolve = (arg: Expr): Expr => (arg === path ? this.resolveInFocus(arg, false) : this.resolve(arg));
+    return resolveFunctionName(call, withMatchFunction(call, use), this.symbols, resolve);
   }
 
   private resolveInFocus(expr: Expr, hasFocus: boolean): Expr {

@@ -1,5 +1,6 @@
 // Calls by name, with MarkLogic's function mapping.
 import { ANY_SEQUENCE, type SequenceType } from "../../model/sequence-type.ts";
+import type { Builtin } from "../builtin.ts";
 import type { StaticContext } from "../context.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import { focusOfBuiltin } from "../inference/dependencies.ts";
@@ -14,7 +15,7 @@ import { asArray, forEachHeld, type Held, heldArray, NOTHING, pack, unpack } fro
 import { INTRINSICS } from "./intrinsics.ts";
 import type { Scope } from "./scope.ts";
 import { computed, produced, type Stream, streamOf } from "./stream.ts";
-import { asString, settled, stringItemValue } from "./value.ts";
+import { asString, itemValue, settled, stringItemValue } from "./value.ts";
 
 type Call = ExprOf<"builtin-call" | "declared-call">;
 
@@ -29,6 +30,7 @@ export function namedCall(scope: Scope, call: Call, type: SequenceType): Stream 
       forEachArgumentList(scope, call, (args) => forEachHeld(code, invoke(args), sink.item)),
     );
   }
+  if (call.kind === "builtin-call" && call.builtin.row.stream) return streamedCall(scope, call, type);
   const inlined =
     call.kind === "builtin-call" ? INTRINSICS.get(call.builtin.label)?.(scope, call.args, type) : undefined;
   return inlined ?? computed(code, type, () => invoke(call.args.map((arg) => scope.stream(arg))));
@@ -88,11 +90,33 @@ export function contextOfBuiltin(
   return code.call(callContext, "run", code.constant(context), capturedFocus(scope));
 }
 
-function callBuiltin(
+function callBuiltin(scope: Scope, call: ExprOf<"builtin-call">, given: readonly Stream[]): Held {
+  return boxed(scope, resultOf(scope, call, call.builtin.row.run, given), call.builtin.result);
+}
+
+function streamedCall(scope: Scope, call: ExprOf<"builtin-call">, type: SequenceType): Stream {
+  const { code } = scope;
+  const { run, stream = run } = call.builtin.row;
+  const items = (): string =>
+    resultOf(
+      scope,
+      call,
+      stream,
+      call.args.map((arg) => scope.stream(arg)),
+    );
+  const each = produced(code, type, (sink) => {
+    const item = code.name("value");
+    code.loop(`for (const ${item} of ${items()})`, () => sink.item(itemValue(item, type.item)));
+  });
+  return { ...each, count: () => code.define(`${items()}.count()`) };
+}
+
+function resultOf(
   scope: Scope,
   { builtin, context }: ExprOf<"builtin-call">,
+  run: Builtin["run"],
   given: readonly Stream[],
-): Held {
+): string {
   const { code } = scope;
   const args = builtin.defaultsToFocus(given.length) ? [...given, focusArgument(scope, builtin)] : given;
   const values = args.map((arg, index) => {
@@ -101,7 +125,7 @@ function callBuiltin(
     return code.reuse(unboxed(scope, held, type));
   });
   const first = contextOfBuiltin(scope, builtin, args.length, context);
-  return boxed(scope, code.define(scope.attempt(builtin.row.run, first, ...values)), builtin.result);
+  return code.define(scope.attempt(run, first, ...values));
 }
 
 function focusArgument(scope: Scope, { row }: BuiltinEntry): Stream {

@@ -29,6 +29,7 @@ import {
   step,
 } from "./paths.ts";
 import type { Scope } from "./scope.ts";
+import { searchPath } from "./searches.ts";
 import { computed, fromSeveralPlaces, type Stream } from "./stream.ts";
 import { concatenation, textOfParts } from "./strings.ts";
 import { castable, castAs, isInstance, treat } from "./type-operators.ts";
@@ -151,6 +152,8 @@ function singleItem(scope: Scope, expr: Expr): string {
       return concatenation(scope, expr.operands);
     case "string-template":
       return textOfParts(scope, expr.parts);
+    case "search-path":
+      return searchPath(scope, expr);
     case "inline-function":
       return functionItems.inlineFunction(scope, expr);
     case "function-reference":

@@ -137,11 +137,14 @@ export function databaseExists(scope: Scope, expr: ExprOf<"database-exists">): H
   return heldOne(booleanValue(found));
 }
 
-function ask(scope: Scope, { query, operands }: DatabaseSearch, call: (query: string) => string): string {
+function ask(scope: Scope, search: DatabaseSearch, call: (query: string) => string): string {
+  return scope.code.define(scope.located(`run.context.documents.${call(boundQuery(scope, search))}`));
+}
+
+export function boundQuery(scope: Scope, { query, operands }: DatabaseSearch): string {
   const { code } = scope;
   const values = operands.map((operand) => holdArray(code, scope.stream(operand)));
-  const bound = code.call(bindQuery, code.constant(query), `[${values.join(", ")}]`);
-  return code.define(scope.located(`run.context.documents.${call(bound)}`));
+  return code.call(bindQuery, code.constant(query), `[${values.join(", ")}]`);
 }
 
 function forEachDocument({ code }: Scope, cursor: string, visit: (document: Value) => void): void {

@@ -43,6 +43,8 @@ export interface Stream {
   readonly isComputed: boolean;
   each(sink: Sink): void;
   hold(): Held;
+  /** An expression for the number of items, where that is quicker than going through them. */
+  count?(): string;
 }
 
 /** A sequence that is found whole. */

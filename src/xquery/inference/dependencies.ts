@@ -47,6 +47,7 @@ export function hasOwnFocus(parent: Expr, child: Expr): boolean {
       return child === parent.right;
     case "filter":
       return child === parent.predicate;
+    case "search-path":
     case "database-count":
     case "database-exists":
       return child === parent.each;

@@ -161,10 +161,12 @@ export class Types {
         );
       case "filter":
         return this.filtered(of(expr.base), expr.predicate);
+      case "search-path":
       case "database-count":
       case "database-exists":
         expr.operands.forEach(of);
         this.of(expr.each, nodeOfKind(kinds.DOCUMENT));
+        if (expr.kind === "search-path") return one({ kind: "marklogic", name: "cts:path" });
         return expr.kind === "database-count" ? INTEGER_TYPE : BOOLEAN_TYPE;
       case "builtin-call":
       case "declared-call":

@@ -1,15 +1,18 @@
 import type { Step } from "../../index/query.ts";
 import type { Location } from "../../model/errors.ts";
 import type { Statement } from "../analysis/program.ts";
+import { isCall } from "../optimizer/tree-edits.ts";
 import { children, rewriteModule } from "../syntax/traverse.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { chainOf } from "./chains.ts";
+import { explainQuery } from "./explain-search.ts";
 import { conjunctsOf, type QueryTemplate } from "./query-template.ts";
 
-type Search = ExprOf<"database-scan" | "database-count" | "database-exists">;
+type Search = ExprOf<"database-scan" | "database-count" | "database-exists" | "search-path">;
 
 const PURPOSES: Readonly<Record<Search["kind"], string>> = {
   "database-scan": "select from the database",
+  "search-path": "search the database",
   "database-count": "count in the database",
   "database-exists": "look for a match in the database",
 };
@@ -21,12 +24,16 @@ export function explainStatement(statement: Statement): string[] {
     const exprs: Expr[] = [];
     rewriteModule(module, (expr) => collect(expr, exprs));
     const searches = exprs.filter(isSearch);
-    const limited = new Set(exprs.filter(takesRange).map((expr) => chainOf(expr).start));
+    const limited = new Set(exprs.filter(takesRange).map(sourceOf));
+    const queries = new Map(
+      exprs.flatMap((expr) => (isCall(expr, "cts:search") ? [[expr.args[0], explainQuery(expr)]] : [])),
+    );
     searches.sort((a, b) => a.location.line - b.location.line || a.location.column - b.location.column);
     const where = module === statement.main ? "Line" : `${module.context.moduleUri}, line`;
     paragraphs.push(
       ...searches.map(
-        (search) => `${where} ${search.location.line}: ${explainSearch(search, limited.has(search))}`,
+        (search) =>
+          `${where} ${search.location.line}: ${explainSearch(search, limited.has(search), queries.get(search))}`,
       ),
     );
   }
@@ -43,20 +50,27 @@ function isSearch(expr: Expr): expr is Search {
   return Object.hasOwn(PURPOSES, expr.kind);
 }
 
+function sourceOf(expr: Expr): Expr {
+  const { start } = chainOf(expr);
+  return isCall(start, "cts:search") ? start.args[0] : start;
+}
+
 function takesRange(expr: Expr): boolean {
   return expr.kind === "filter" && expr.predicate.kind === "position-range";
 }
 
-function explainSearch(search: Search, isLimited: boolean): string {
+function explainSearch(search: Search, isLimited: boolean, queryLines?: readonly string[]): string {
   const answered = conjunctsOf(search.query).filter(narrows);
   const lines = new Set(answered.map((part) => `${indexesOf(part)}: ${describe(part, search.operands)}`));
   const undecided = leavesOf(search.query).flatMap((leaf) =>
     leaf.kind === "unknown" ? [describeLocation(leaf.location)] : [],
   );
   if (undecided.length > 0) lines.add(`filtered: the parts at ${[...new Set(undecided)].join("; ")}`);
-  lines.add(
-    `reads: ${describeReading(search, answered.length > 0)}${isLimited ? ", up to the end of the range" : ""}`,
-  );
+  for (const line of queryLines ?? []) lines.add(line);
+  const reading = queryLines
+    ? "the documents that may match, in the order asked for"
+    : describeReading(search, answered.length > 0);
+  lines.add(`reads: ${reading}${isLimited ? ", up to the end of the range" : ""}`);
   return [PURPOSES[search.kind], ...lines].join("\n  ");
 }
 

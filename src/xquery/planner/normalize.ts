@@ -3,10 +3,11 @@ import { mapChildren } from "../syntax/traverse.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { isPositional } from "./chains.ts";
 import { EVERY_DOCUMENT, type QueryTemplate } from "./query-template.ts";
+import { withSearchPath } from "./searchable.ts";
 
 export function normalize(original: Expr): Expr {
   const expr = mapChildren(original, normalize);
-  if (expr.kind === "builtin-call") return asScan(expr) ?? expr;
+  if (expr.kind === "builtin-call") return asScan(expr) ?? withSearchPath(expr) ?? expr;
   return expr.kind === "path" ? (liftRange(expr) ?? joinDescendants(expr)) : expr;
 }
 

@@ -12,6 +12,7 @@ const UNCOPYABLE: ReadonlySet<Expr["kind"]> = new Set([
   "try",
   "inline-function",
   "database-scan",
+  "search-path",
 ]);
 
 /** The expressions that are evaluated before a search, to give its query the strings it needs. */

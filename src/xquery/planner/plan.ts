@@ -54,6 +54,11 @@ class Planner {
         return this.planPath(expr);
       case "builtin-call":
         return this.planCall(expr) ?? mapChildren(expr, this.plan);
+      case "search-path": {
+        const { links } = chainOf(expr.each);
+        const { search } = this.search({ scan: { ...expr, kind: "database-scan" }, links });
+        return { ...expr, ...search, each: this.plan(expr.each) };
+      }
       case "and":
       case "or":
       case "step":

@@ -1,7 +1,7 @@
 import { collapseWhitespace, isNCName } from "../../model/atomic/lexical.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { isSchemaType, type SchemaType } from "../../model/atomic/types.ts";
-import { XS_NAMESPACE } from "../../model/namespaces.ts";
+import { CTS_NAMESPACE, XS_NAMESPACE } from "../../model/namespaces.ts";
 import * as kinds from "../../model/nodes/kinds.ts";
 import type { NodeType } from "../../model/sequence-type.ts";
 import { atString, parseString } from "./literals.ts";
@@ -51,6 +51,7 @@ export function parseKindTest(parser: Parser): NodeType {
 
 /** How the model spells a type's name, or "" if it is not in the namespace of XML Schema. */
 export function schemaTypeName(name: QName): string {
+  if (name.namespace === CTS_NAMESPACE) return `cts:${name.local}`;
   return name.namespace === XS_NAMESPACE ? `xs:${name.local}` : "";
 }
 

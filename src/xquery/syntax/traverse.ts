@@ -48,6 +48,7 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
     case "concat":
     case "database-scan":
       return { ...expr, operands: all(expr.operands) };
+    case "search-path":
     case "database-count":
     case "database-exists":
       return { ...expr, operands: all(expr.operands), each: rewrite(expr.each) };

@@ -107,6 +107,8 @@ type PathForm =
   | { readonly kind: "simple-map"; readonly left: Expr; readonly right: Expr }
   /** The document nodes of `Documents.search`, in document order and without duplicates. */
   | ({ readonly kind: "database-scan" } & DatabaseSearch)
+  /** A `SearchPath`, for cts:search and its kin. `each` gives the nodes that it selects from a document. */
+  | ({ readonly kind: "search-path"; readonly each: Expr } & DatabaseSearch)
   /** An xs:integer: `partition`'s `sure`, plus the sum of `each`, an xs:integer, over the unsure documents. */
   | ({ readonly kind: "database-count"; readonly each: Expr } & DatabaseSearch)
   /** True if `partition` has a sure document, or `each`, an xs:boolean, is true for an unsure one. */

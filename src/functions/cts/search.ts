@@ -1,0 +1,132 @@
+import type { CtsQuery } from "../../model/cts/query.ts";
+import { stringOf } from "../../model/atomize.ts";
+import { isNode, type Item, type Sequence } from "../../model/item.ts";
+import type { TreeBuilder } from "../../model/nodes/builder.ts";
+import { ATTRIBUTE, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
+import { nameId, NO_NAME, prefixId } from "../../model/nodes/names.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { describeQuery } from "../../search/describe.ts";
+import { matchesNode } from "../../search/scopes.ts";
+import type { Search } from "../../search/search.ts";
+import { builtin } from "../../xquery/builtin.ts";
+import type { CallContext } from "../../xquery/context.ts";
+import { buildNode } from "../build-node.ts";
+import { transactionOf } from "../database-access.ts";
+import { EVERY_DOCUMENT, matcherFor, pathOf, Results, searchFor, searchOf } from "./searching.ts";
+
+const QUERY_NAMESPACE = "http://marklogic.com/cts/query";
+const SETTINGS = "$options as item()*, $quality-weight as xs:double?";
+
+type Given = [query: CtsQuery | undefined, options?: Sequence, qualityWeight?: number];
+
+const searchPath = (context: CallContext, path: Sequence, ...given: Given): Results =>
+  new Results(searchFor(context, pathOf(path), ...given));
+const searchDocuments = (context: CallContext, ...given: Given): Results =>
+  new Results(searchFor(context, EVERY_DOCUMENT, ...given));
+
+export const searchFunctions = [
+  builtin({
+    signature: `cts:search($path as item()*, $query as cts:query?, ${SETTINGS}, $forests as item()*) as node()*`,
+    optional: 3,
+    javascript: false,
+    effects: ["reads-database"],
+    doc: "Returns the nodes of a path that match the query, the most relevant first. The path is written in place.",
+    stream: searchPath,
+    run: (context, path: Sequence, ...given: Given) => [...searchPath(context, path, ...given)],
+  }),
+  builtin({
+    signature: `cts:search($query as cts:query?, ${SETTINGS}, $forests as item()*) as node()*`,
+    optional: 3,
+    javascript: "only",
+    effects: ["reads-database"],
+    doc: "Returns the documents that match the query, the most relevant first.",
+    stream: searchDocuments,
+    run: (context, ...given: Given) => [...searchDocuments(context, ...given)],
+  }),
+  builtin({
+    signature: "cts:contains($nodes as item()*, $query as cts:query) as xs:boolean",
+    effects: ["reads-database"],
+    doc: "Returns whether any of the nodes or strings matches the query.",
+    run: (context, items: Sequence, query: CtsQuery) => {
+      const matcher = matcherFor(context, query);
+      return items.some((item) => matchesNode(matcher, asNode(item)));
+    },
+  }),
+  builtin({
+    signature: `cts:estimate($query as cts:query?, ${SETTINGS}, $forests as item()*, $maximum as xs:double?) as xs:integer`,
+    optional: 4,
+    effects: ["reads-database"],
+    doc: "Counts the documents that match the query, up to the maximum.",
+    run: (
+      context,
+      query?: CtsQuery,
+      options?: Sequence,
+      _weight?: number,
+      _forests?: Sequence,
+      maximum?: number,
+    ) => searchFor(context, EVERY_DOCUMENT, query, options).countDocuments(maximum),
+  }),
+  builtin({
+    signature: `cts:exists($query as cts:query?, ${SETTINGS}, $forests as item()*) as xs:boolean`,
+    optional: 3,
+    effects: ["reads-database"],
+    doc: "Returns whether any document matches the query.",
+    run: (context, ...given: Given) => searchFor(context, EVERY_DOCUMENT, ...given).countDocuments(1) > 0,
+  }),
+  builtin({
+    signature: "xdmp:estimate($path as item()*, $maximum as xs:double?) as xs:integer",
+    optional: 1,
+    javascript: false,
+    effects: ["reads-database"],
+    doc: "Counts the documents in which a path or a call of cts:search finds anything, up to the maximum.",
+    run: (context, path: Sequence, maximum?: number) => searchOf(context, path).countDocuments(maximum),
+  }),
+  builtin({
+    signature: "xdmp:exists($path as item()*) as xs:boolean",
+    javascript: false,
+    effects: ["reads-database"],
+    doc: "Returns whether a path or a call of cts:search finds anything.",
+    run: (context, path: Sequence) => searchOf(context, path).countDocuments(1) > 0,
+  }),
+  builtin({
+    signature: "xdmp:plan($path as item()*) as element()",
+    javascript: false,
+    effects: ["reads-database", "non-deterministic"],
+    doc: "Shows what a path or a call of cts:search asks of the indexes, and how many documents they leave.",
+    run: (context, path: Sequence) => planOf(searchOf(context, path)),
+  }),
+  builtin({
+    signature: `cts:plan($query as cts:query?, ${SETTINGS}) as element()`,
+    optional: 2,
+    effects: ["reads-database", "non-deterministic"],
+    doc: "Shows what the query asks of the indexes, and how many documents they leave.",
+    run: (context, ...given: Given) => planOf(searchFor(context, EVERY_DOCUMENT, ...given)),
+  }),
+  builtin({
+    signature: "cts:doc($uri as xs:string?) as document-node()?",
+    javascript: "only",
+    effects: ["reads-database"],
+    doc: "Returns the document at the URI.",
+    run: (context, uri?: string) => (uri === undefined ? undefined : transactionOf(context).doc(uri)),
+  }),
+];
+
+function asNode(item: Item): XNode {
+  return isNode(item) ? item : buildNode((builder) => builder.leaf(TEXT, NO_NAME, stringOf(item)));
+}
+
+function planOf(search: Search): XNode {
+  const element = (builder: TreeBuilder, local: string, fill: () => void): void => {
+    builder.open(ELEMENT, nameId(QUERY_NAMESPACE, local), prefixId("qry"));
+    fill();
+    builder.close();
+  };
+  return buildNode((builder) =>
+    element(builder, "query-plan", () => {
+      element(builder, "final-plan", () => builder.text(describeQuery(search.index) ?? "every document"));
+      element(builder, "result", () =>
+        builder.leaf(ATTRIBUTE, nameId("", "estimate"), String(search.candidateCount)),
+      );
+    }),
+  );
+}

@@ -1,0 +1,127 @@
+// Gives a search's nodes in order, reading as few documents as that order allows.
+import { StoredDocument } from "../database/stored-block.ts";
+import { nextBit } from "../index/bitmap.ts";
+import type { IndexDefinition } from "../index/columns/definition.ts";
+import { nodeKey, valuesIn } from "../index/columns/nodes.ts";
+import { type ColumnValue, valueTypeOf } from "../index/columns/values.ts";
+import type { XNode } from "../model/nodes/node.ts";
+import type { Order } from "./options.ts";
+import type { Candidate, Search } from "./search.ts";
+
+/** Undefined where there is no value, which sorts last. */
+type Key = ColumnValue | undefined;
+
+interface Sorter {
+  /** No node of the document sorts before this. */
+  keyOfDocument(candidate: Candidate): Key;
+  keyOfNode(candidate: Candidate, node: XNode): Key;
+  compare(a: Key, b: Key): number;
+}
+
+export function* orderedNodes(search: Search): Generator<XNode> {
+  const { orders } = search.options;
+  const [first] = orders;
+  const isPlain = orders.length === 0 || (first.key === "document" && !first.descending);
+  const isByRelevance = orders.length === 1 && first.key === "score" && first.descending;
+  if (!isPlain && !isByRelevance)
+    return yield* sorted(
+      search,
+      orders.map((order) => sorterOf(search, order)),
+    );
+  let rank = 0;
+  for (const candidate of isPlain ? search.inDocumentOrder() : byRelevance(search)) {
+    for (const node of search.nodesOf(candidate, rank++)) yield node;
+  }
+}
+
+/** Scores take few distinct values, so the candidates are dealt into a list for each. */
+function* byRelevance(search: Search): Generator<Candidate> {
+  const scores = search.scores.filter((stand) => stand !== undefined);
+  if (scores.every(({ base, extra }) => !extra && base === scores[0].base))
+    return yield* search.inDocumentOrder();
+  const stands = search.allCandidates;
+  const lists = new Map<number, number[]>();
+  stands.forEach(({ documents }, stand) => {
+    for (let number = -1; (number = nextBit(documents, number + 1)) >= 0;) {
+      const score = scores[stand].of(number);
+      if (!lists.get(score)?.push(stand, number)) lists.set(score, [stand, number]);
+    }
+  });
+  for (const [, list] of [...lists].sort(([a], [b]) => b - a)) {
+    for (let at = 0; at < list.length; at += 2) yield { among: stands[list[at]], number: list[at + 1] };
+  }
+}
+
+/**
+ * Documents are read in the order of their first keys, in batches that double. A node is given out
+ * once it sorts before all that an unread document can have.
+ */
+function* sorted(search: Search, sorters: readonly Sorter[]): Generator<XNode> {
+  const [first] = sorters;
+  const documents = Array.from(search.inDocumentOrder(), (candidate, position) => ({
+    candidate,
+    position,
+    key: first.keyOfDocument(candidate),
+  })).sort((a, b) => first.compare(a.key, b.key));
+
+  let waiting: { node: XNode; keys: Key[]; position: number }[] = [];
+  for (let rank = 0; rank < documents.length;) {
+    for (const end = Math.min(documents.length, 2 * rank + 2); rank < end; rank++) {
+      const { candidate, position } = documents[rank];
+      for (const node of search.nodesOf(candidate, rank)) {
+        waiting.push({ node, position, keys: sorters.map((sorter) => sorter.keyOfNode(candidate, node)) });
+      }
+    }
+    waiting.sort(
+      (a, b) =>
+        sorters.reduce((order, { compare }, at) => order || compare(a.keys[at], b.keys[at]), 0) ||
+        a.position - b.position,
+    );
+    const next = documents.at(rank);
+    const held = next ? waiting.findIndex(({ keys }) => first.compare(keys[0], next.key) >= 0) : -1;
+    for (const { node } of held < 0 ? waiting : waiting.slice(0, held)) yield node;
+    waiting = held < 0 ? [] : waiting.slice(held);
+  }
+}
+
+function sorterOf(search: Search, { key = "document", descending }: Order): Sorter {
+  if (typeof key !== "string") return byIndex(key, descending);
+  const keyOf = (candidate: Candidate): number => {
+    const { among, number } = candidate;
+    if (key === "document") return among.view.firstOrder + number;
+    return key === "quality"
+      ? new StoredDocument(among.view, number).metadata.quality
+      : search.scoreOf(candidate);
+  };
+  return {
+    keyOfDocument: keyOf,
+    keyOfNode: keyOf,
+    compare: (a, b) => (descending ? -1 : 1) * (Number(a) - Number(b)),
+  };
+}
+
+/** A node sorts by its own best value, or by its document's if it has none. */
+function byIndex(index: IndexDefinition, descending: boolean): Sorter {
+  const type = valueTypeOf(index);
+  const compare = (a: Key, b: Key): number => {
+    if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+    return descending ? type.compare(b, a) : type.compare(a, b);
+  };
+  const best = ({ among }: Candidate, from: number, to: number): Key =>
+    valuesIn(among.stand.column(index), from, to).reduce<Key>(
+      (a, b) => (compare(a, b) <= 0 ? a : b),
+      undefined,
+    );
+  const known = new WeakMap<Candidate, Key>();
+  return {
+    compare,
+    keyOfDocument: (candidate) =>
+      best(candidate, nodeKey(candidate.number, 0), nodeKey(candidate.number + 1, 0)),
+    keyOfNode(candidate, { table, row }) {
+      const from = nodeKey(candidate.number, row - table.root(row));
+      const own = best(candidate, from, from + table.sizes[row]);
+      if (own === undefined && !known.has(candidate)) known.set(candidate, this.keyOfDocument(candidate));
+      return own ?? known.get(candidate);
+    },
+  };
+}
