@@ -10,7 +10,7 @@ test("every signature parses, and no two rows answer the same call", () => {
   const calls = builtins.flatMap((row) => {
     const entry = new BuiltinEntry(row);
     return ARITIES.filter((arity) => entry.accepts(arity)).map(
-      (arity) => `${entry.label}#${arity} ${row.dialect}`,
+      (arity) => `${entry.label}#${arity} ${row.dialect} ${row.javascript === "only"}`,
     );
   });
   expect(calls.filter((call, index) => calls.indexOf(call) !== index)).toEqual([]);
