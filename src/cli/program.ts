@@ -93,7 +93,11 @@ function addModuleCommands(program: Command): void {
       .command(name)
       .argument("[file]", "an XQuery main module")
       .option("-e, --eval <code>", "XQuery to use instead of a file")
-      .option("--root <folder>", "the modules root (default: the file's folder, else the current one)");
+      .option("--root <folder>", "the modules root (default: the file's folder, else the current one)")
+      .option(
+        "--modules <database>",
+        "take modules from this database, where the root is a URI (default: /)",
+      );
   moduleCommand("run")
     .description("evaluate a module, then work off the tasks that it spawns")
     .option("--var <name=value>", "set an external variable (repeatable)", collectVariable)

@@ -3,23 +3,24 @@ import type { IndexDefinition } from "../index/columns/definition.ts";
 import type { RecordChange, Store } from "../store/store.ts";
 import { CommitLog, type Append, type Pin } from "./commit/commit-log.ts";
 import { History } from "./commit/history.ts";
-import { Locks, type Lock } from "./commit/locks.ts";
+import { Locks, type Claim, type Lock } from "./commit/locks.ts";
 import { cheapestRun, chooseMerge, MERGE_GROWTH, weightOf } from "./commit/merge-policy.ts";
 import { RunningBuild } from "./commit/running-build.ts";
 import { RunningMerge } from "./commit/running-merge.ts";
 import { databaseNames, requireDatabase, type Configuration } from "./config/configuration.ts";
 import { indexesOf } from "./config/indexes.ts";
-import { standsOf, type Deletion, type StandState } from "./manifest.ts";
+import { standsOf, type Deletion, type SnapshotRef, type StandState } from "./manifest.ts";
 import { blobsOf, hasColumn, segmentBlobs, type StandShape } from "./stand/layout.ts";
 import type { PreparedUpdate } from "./update-builder.ts";
 
-export type { Lock, Pin, RunningBuild, RunningMerge };
+export type { Pin, RunningBuild, RunningMerge };
 
 export interface Commit {
   readonly update?: PreparedUpdate;
   /** Called once if the commit is accepted, in commit order. */
   readonly records?: () => readonly RecordChange[];
-  readonly lock?: Lock;
+  /** Its own locks do not stop it. */
+  readonly party?: string;
 }
 
 // How much a merge could grow its largest input tells how far merging has fallen behind.
@@ -65,12 +66,11 @@ export class Committer {
   }
 
   /** True once the commit is durable. False if it conflicts, and then nothing is written. */
-  async commit({ update, records, lock }: Commit): Promise<boolean> {
+  async commit({ update, records, party }: Commit): Promise<boolean> {
     if (update) {
       while (this.isMerging && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS)) await once(this.events, "merged");
       if (this.isOutdated(update)) return false;
-      if (this.history.conflictsWith(update) || this.locks.blocks(update.database, update.writes, lock))
-        return false;
+      if (this.history.conflictsWith(update) || this.locks.blocks(update, party)) return false;
     }
     const written = this.log.append({ records: records?.(), ...(update && this.accept(update)) });
     // Both go into the same write.
@@ -79,17 +79,28 @@ export class Committer {
     return true;
   }
 
-  /** Locks all that a losing update touched, with what `held` covered, so that its next try can win. */
-  async lock(update: PreparedUpdate, held?: Lock): Promise<Lock> {
-    const keys = new Float64Array(new Set([...update.writes, ...update.reads, ...(held?.keys ?? [])])).sort();
-    held?.release();
-    const lock = await this.locks.acquire(update.database, keys);
-    // The next snapshot has to include the commit that won.
-    await this.log.flushed().catch((error: unknown) => {
-      lock.release();
-      throw error;
-    });
-    return lock;
+  /** The latest durable snapshot. It lasts as long as any pin that was taken before. */
+  get latest(): SnapshotRef {
+    return this.log.durable;
+  }
+
+  /** Nothing unless the position lies between the oldest snapshot in use and the latest. */
+  pinAt(position: number): Pin | undefined {
+    return this.log.pinAt(position);
+  }
+
+  /** The documents that each commit wrote, after a pinned position and up to `latest`. */
+  writtenSince(database: string, position: number): Float64Array[] {
+    return this.history.writtenBetween(database, position, this.latest.position);
+  }
+
+  lock(claim: Claim, party: string): Lock {
+    return this.locks.request(claim, party);
+  }
+
+  /** Resolves when every commit accepted so far is durable. */
+  flushed(): Promise<void> {
+    return this.log.flushed();
   }
 
   /** A merge for an evaluator to run, if one is due. It takes none of the stands `excluded`. */

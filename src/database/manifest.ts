@@ -111,7 +111,7 @@ function applyAsGiven(manifest: Manifest, change: Change): Manifest {
   return { ...manifest, stands: new Map(manifest.stands).set(change.database, kept) };
 }
 
-function withDeleted(stand: StandState, documents: Int32Array): StandState {
+export function withDeleted(stand: StandState, documents: Int32Array): StandState {
   const deleted = stand.deleted?.slice() ?? emptyBitmap(stand.documentCount);
   for (const document of documents) setBit(deleted, document);
   return { ...stand, deleted, deletedCount: stand.deletedCount + documents.length };

@@ -12,7 +12,7 @@ const CACHE_BYTES = 192 * 2 ** 20;
 /** A process's view of a store: it follows the commit log, and caches what it reads. */
 export class DatabaseReader {
   readonly compilePath: PathCompiler;
-  private readonly store: StoreReader;
+  readonly store: StoreReader;
   private readonly cache: PartCache;
   private readonly stands = new Map<number, Stand>();
   private latest: ManifestAt | undefined;

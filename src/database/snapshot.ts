@@ -85,6 +85,21 @@ export class Snapshot {
     });
   }
 
+  /** The same position with other stands, of which `openPrivate` opens those with negative ids. */
+  withStands(states: readonly StandState[], openPrivate: (state: StandState) => Stand): Snapshot {
+    const open = (state: StandState): Stand => (state.id < 0 ? openPrivate(state) : this.openStand(state));
+    return new Snapshot(this.database, this.position, states, open, this.configuration, this.compilePath);
+  }
+
+  /** Lets nodes keep the identity that they had in an earlier snapshot, as far as its stands are still there. */
+  succeed(earlier: Snapshot): void {
+    for (const [index, { id }] of this.states.entries()) {
+      const before = earlier.states.findIndex((state) => state.id === id);
+      if (before < 0) return;
+      this.firstOrders[index] = earlier.firstOrders[before];
+    }
+  }
+
   find(uri: string, key: Term = uriTerm(uri)): StoredDocument | undefined {
     // Documents that change often are in the newest stands.
     for (let index = this.states.length - 1; index >= 0; index--) {

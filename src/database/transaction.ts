@@ -12,10 +12,12 @@ import { checkUri, keepingProperties, NO_METADATA, type Metadata } from "./metad
 import { propertiesDocument, PropertiesOrigin } from "./properties.ts";
 import { ReadSet } from "./read-set.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { StoredBlock, type StandView, type StoredDocument } from "./stored-block.ts";
+import { StoredBlock, StoredDocument, type StandView } from "./stored-block.ts";
 import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
 import { PendingDocument, type MetadataChange, type Undo } from "./updates/pending-document.ts";
 import { checkContent, checkEdit } from "./updates/shape-rules.ts";
+
+let versions = 0;
 
 /** One statement's view of a database. It reads a snapshot, and never sees the updates that it collects. */
 export class Transaction implements Documents {
@@ -23,10 +25,13 @@ export class Transaction implements Documents {
   isUpdate: boolean;
   /** How many times a document was handed out. */
   documentsRead = 0;
+  version = ++versions;
+  readonly reads = new ReadSet();
   private readonly openSnapshot: () => Snapshot;
   private opened: Snapshot | undefined;
   private configured: Configuration | undefined;
-  private readonly reads = new ReadSet();
+  /** The snapshots that it has moved on from, with their versions. */
+  private readonly earlier = new WeakMap<object, number>();
   private readonly pending = new Map<string, PendingDocument>();
   private readonly undos: Undo[] = [];
   /** Parsed once each, so that their nodes keep their identity. */
@@ -40,6 +45,46 @@ export class Transaction implements Documents {
 
   get snapshot(): Snapshot {
     return (this.opened ??= this.openSnapshot());
+  }
+
+  get hasRead(): boolean {
+    return this.opened !== undefined;
+  }
+
+  /** Reads on from a later snapshot. If `written` has a document that it has read, `reads` is then outdated. */
+  moveTo(snapshot: Snapshot, written: readonly Float64Array[]): void {
+    snapshot.succeed(this.snapshot);
+    this.earlier.set(this.snapshot, this.version);
+    this.opened = snapshot;
+    this.reads.noteChanges(written, (this.version = ++versions));
+  }
+
+  changes(uri: string): boolean {
+    return this.pending.get(uri)?.isChanged ?? false;
+  }
+
+  get hasChanges(): boolean {
+    return this.undos.length > 0;
+  }
+
+  changedUris(): string[] {
+    return [...this.pending.keys()].filter((uri) => this.changes(uri));
+  }
+
+  /** Throws unless this statement may write the document. */
+  requireUpdate(uri: string): void {
+    if (!this.isUpdate) {
+      throw new CoppiceError(
+        "XDMP-UPDATEFUNCTIONFROMQUERY",
+        `A query statement cannot update ${JSON.stringify(uri)}`,
+      );
+    }
+    if (this.reads.isSuperseded(uri)) {
+      throw new CoppiceError(
+        "XDMP-DEADLOCK",
+        `An update cannot change ${JSON.stringify(uri)}, which it read before an eval that it called changed it`,
+      );
+    }
   }
 
   find(uri: string): StoredDocument | undefined {
@@ -86,7 +131,7 @@ export class Transaction implements Documents {
 
   /** Deletes the documents that match an exact query, without reading their nodes. */
   deleteAll(query: Query): void {
-    for (const document of this.snapshot.search(query).documents()) {
+    for (const document of this.search(query).documents()) {
       this.undos.push(this.pendingAt(document.uri, document).delete());
     }
   }
@@ -131,7 +176,7 @@ export class Transaction implements Documents {
 
   /** Applies the updates to a new stand. Undefined if there are none. */
   prepare(): PreparedUpdate | undefined {
-    if (this.undos.length === 0) return undefined;
+    if (!this.hasChanges) return undefined;
     const update = new UpdateBuilder(this.snapshot);
     for (const pending of this.pending.values()) if (pending.isChanged) pending.writeTo(update);
     return { ...update.finish(this.reads.keys()), configuration: this.configured };
@@ -149,16 +194,14 @@ export class Transaction implements Documents {
 
   readonly onRead = (view: StandView, number: number): void => {
     this.documentsRead++;
-    if (this.isUpdate) this.reads.addDocument(view, number);
+    if (!this.isUpdate) return;
+    const version = view.snapshot === this.opened ? undefined : this.earlier.get(view.snapshot);
+    if (version === undefined) this.reads.addDocument(view, number);
+    else this.reads.addLate(new StoredDocument(view, number), version);
   };
 
   private pendingAt(uri: string, stored?: StoredDocument): PendingDocument {
-    if (!this.isUpdate) {
-      throw new CoppiceError(
-        "XDMP-UPDATEFUNCTIONFROMQUERY",
-        `A query statement cannot update ${JSON.stringify(uri)}`,
-      );
-    }
+    this.requireUpdate(uri);
     let pending = this.pending.get(uri);
     if (pending === undefined)
       this.pending.set(uri, (pending = new PendingDocument(uri, stored ?? this.find(uri))));
@@ -177,12 +220,16 @@ export class Transaction implements Documents {
       origin instanceof StoredBlock
         ? origin.documentAt(row)
         : origin instanceof PropertiesOrigin && origin.document;
-    if (!document)
+    const uri = document ? document.uri : origin?.documentUri(table.root(row));
+    if (uri === undefined)
       throw new CoppiceError("XDMP-UPCONSTNODES", "Only a node of a stored document can be updated");
-    if (document.view.snapshot !== this.snapshot) {
+    if (
+      !document ||
+      (document.view.snapshot !== this.snapshot && !this.earlier.has(document.view.snapshot))
+    ) {
       throw new CoppiceError(
         "XDMP-UPEXTNODES",
-        `This node of ${JSON.stringify(document.uri)} is from another transaction`,
+        `This node of ${JSON.stringify(uri)} is from another transaction`,
       );
     }
     return document;

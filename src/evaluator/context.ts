@@ -1,4 +1,4 @@
-import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
+import { EMPTY_SNAPSHOT, type SnapshotRef } from "../database/manifest.ts";
 import { DatabaseReader } from "../database/reader.ts";
 import type { Snapshot } from "../database/snapshot.ts";
 import { compileIndexPath } from "../functions/index-paths.ts";
@@ -13,6 +13,7 @@ export interface RequestContext {
   readonly folderExists: boolean;
   readonly reader: DatabaseReader;
   readonly database: string;
+  readonly pinned: SnapshotRef;
   /** The request's database, or another, as the host has pinned it. */
   snapshot(database?: string): Snapshot;
 }
@@ -38,12 +39,14 @@ export async function createContext({
   const reader = snapshot
     ? (storeReader ??= await openReader(folder))
     : new DatabaseReader(NO_STORE, compilePath);
+  const pinned = snapshot ?? EMPTY_SNAPSHOT;
   return {
     folder,
     folderExists: snapshot !== undefined,
     reader,
     database,
-    snapshot: (name = database) => reader.snapshot(snapshot ?? EMPTY_SNAPSHOT, name),
+    pinned,
+    snapshot: (name = database) => reader.snapshot(pinned, name),
   };
 }
 

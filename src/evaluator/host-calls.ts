@@ -1,5 +1,7 @@
+import type { GiveWay } from "../host/party.ts";
 import type { HostCalls } from "../host/requests.ts";
 import { callHost, notifyHost } from "../pool/channel.ts";
+import { Restart } from "./transactions/interruptions.ts";
 
 /** The host, as an evaluator sees it: every call is synchronous. */
 export const host: {
@@ -10,5 +12,21 @@ export const host: {
   output: (chunk) => callHost("output", chunk) as boolean,
   log: (entry) => notifyHost("log", entry),
   spawn: (spawns) => notifyHost("spawn", spawns),
+  keepSource: (source) => void call("keepSource", source),
+  snapshot: (position) => call("snapshot", position),
+  changes: (since) => call("changes", since),
+  lock: (request) => call("lock", request),
+  relock: (request) => call("relock", request),
+  commit: (update) => call("commit", update),
+  keepSpawns: (count) => notifyHost("keepSpawns", count),
+  release: (depth) => notifyHost("release", depth),
   stage: (parts) => void callHost("stage", parts),
 };
+
+/** Any call that waits can be told to give way in a deadlock. */
+export function call<Answer>(name: string, argument: unknown): Answer {
+  const answer = callHost(name, argument);
+  if (typeof answer === "object" && answer !== null && "giveWay" in answer)
+    throw new Restart((answer as GiveWay).giveWay, true);
+  return answer as Answer;
+}

@@ -9,7 +9,7 @@ export function handle(
   { uri, content, format, collections }: InsertInput,
   context: RequestContext,
 ): Outcome<"insert"> {
-  const byExtension = formatOfUri(uri);
+  const byExtension = formatOfUri(uri, context.snapshot().configuration.server.mimetype);
   // A string is not meant as a binary, and many URIs of XML documents have no extension.
   const implied = typeof content === "string" && byExtension === "binary" ? "xml" : byExtension;
   const document = parseDocument(content, format ?? implied, { uri });

@@ -1,5 +1,6 @@
 // Settles what a call of eval, invoke or spawn leaves to its caller.
 import { resolve } from "node:path";
+import { databaseNamed } from "../database/config/configuration.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { EvalOptions, Invocation, MainModule, Modules, Runnable } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
@@ -11,6 +12,8 @@ const FILE_SYSTEM = "0";
 
 export interface Caller extends Pick<RequestContext, "database" | "snapshot"> {
   readonly modules: Modules;
+  /** Runs something that waits for another request. An update then revalidates what it has read, or restarts. */
+  wait<Value>(action: () => Value): Value;
 }
 
 /** Copies all that it needs, so that it can run later and elsewhere. */
@@ -24,7 +27,7 @@ export function runnableOf(invocation: Invocation, caller: Caller): Runnable & {
 }
 
 export function databaseOf({ database }: EvalOptions, caller: Caller): string {
-  return database === undefined ? caller.database : caller.snapshot(database).database;
+  return database === undefined ? caller.database : databaseNamed(caller.snapshot().configuration, database);
 }
 
 export function moduleOf({ target, options, caller: uri }: Invocation, caller: Caller): MainModule {
@@ -40,7 +43,9 @@ export function modulesOf({ modules, root }: EvalOptions, caller: Caller): Modul
   const current = caller.modules;
   const { readsFiles } = current;
   const named =
-    modules === undefined || modules === FILE_SYSTEM ? undefined : caller.snapshot(modules).database;
+    modules === undefined || modules === FILE_SYSTEM
+      ? undefined
+      : databaseNamed(caller.snapshot().configuration, modules);
   const database = modules === undefined ? current.database : named;
   const stays = database === current.database;
   if (stays && root === undefined) return current;

@@ -3,7 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { Import } from "../database/import.ts";
 import { UTF8 } from "../formats/encoding.ts";
 import { checkDocumentSize, documentTooLarge, MAX_DOCUMENT_BYTES } from "../formats/limits.ts";
-import { type Format, formatOfUri } from "../formats/mimetypes.ts";
+import { type Format, formatOfUri, type Mimetype } from "../formats/mimetypes.ts";
 import { parseInto, type ParseOptions } from "../formats/parse.ts";
 import {
   BATCH_BYTES,
@@ -27,7 +27,9 @@ const readBuffer = Buffer.allocUnsafe(2 ** 20);
 let openFlags = constants.O_RDONLY | (constants.O_NOATIME ?? 0);
 
 export function handle(input: LoadInput, context: RequestContext): Outcome<"load"> {
-  const loader = new BatchLoader(input, new Import(context.snapshot(), input.policy));
+  const snapshot = context.snapshot();
+  const { mimetype = [] } = snapshot.configuration.server;
+  const loader = new BatchLoader(input, new Import(snapshot, input.policy), mimetype);
   const rest = input.pieces.flatMap((piece) => loader.add(piece));
   return { result: { report: loader.report, rest }, update: loader.batch.prepare() };
 }
@@ -37,9 +39,11 @@ class BatchLoader {
   readonly batch: Import;
   private readonly input: LoadInput;
   private readonly parseOptions: ParseOptions;
+  private readonly mimetypes: readonly Mimetype[];
   private bytes = 0;
 
-  constructor(input: LoadInput, batch: Import) {
+  constructor(input: LoadInput, batch: Import, mimetypes: readonly Mimetype[]) {
+    this.mimetypes = mimetypes;
     this.input = input;
     this.batch = batch;
     this.parseOptions = { encoding: input.encoding };
@@ -66,7 +70,13 @@ class BatchLoader {
   private addFile(file: string, uri: string, content: Uint8Array | undefined): void {
     try {
       const bytes = content ?? readFile(file);
-      this.store(file, uri, isGzipped(file) ? gunzip(bytes) : bytes, formatOfUri(uri), this.parseOptions);
+      this.store(
+        file,
+        uri,
+        isGzipped(file) ? gunzip(bytes) : bytes,
+        formatOfUri(uri, this.mimetypes),
+        this.parseOptions,
+      );
     } catch (error) {
       addFailure(this.report, failureOf(error, file, uri));
     }

@@ -1,4 +1,4 @@
-import type { EvaluatorRequest, InputOf, Kind, Outcome } from "../host/requests.ts";
+import type { EvaluatorRequest, InputOf, Kind, Outcome, Rerun } from "../host/requests.ts";
 import { serveRequests } from "../pool/channel.ts";
 import { createContext, type RequestContext } from "./context.ts";
 import * as statement from "./statement.ts";
@@ -6,7 +6,7 @@ import * as statement from "./statement.ts";
 type Handler<K extends Kind> = (
   input: InputOf<K>,
   context: RequestContext,
-) => Outcome<K> | Promise<Outcome<K>>;
+) => Outcome<K> | Rerun | Promise<Outcome<K>>;
 
 /** Statements, and all that they use, are in the cached bundle (see boot.ts). The rest is loaded on first use. */
 const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } = {
@@ -23,7 +23,7 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
 
 const loaded: { [K in Kind]?: Handler<K> } = {};
 
-async function serve<K extends Kind>(request: EvaluatorRequest<K>): Promise<Outcome<K>> {
+async function serve<K extends Kind>(request: EvaluatorRequest<K>): Promise<Outcome<K> | Rerun> {
   const handle: Handler<K> = loaded[request.kind] ?? (await HANDLERS[request.kind]()).handle;
   Object.assign(loaded, { [request.kind]: handle });
   return handle(request.input, await createContext(request));

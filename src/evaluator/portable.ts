@@ -1,10 +1,22 @@
+import { buildNode } from "../functions/build-node.ts";
+import { uriOfNode } from "../functions/database-access.ts";
 import { XArray } from "../model/array.ts";
 import { QName } from "../model/atomic/qname.ts";
 import { castText } from "../model/cast.ts";
+import { CtsQuery } from "../model/cts/query.ts";
+import { appendQuery, queryFromXml } from "../model/cts/xml.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { FunctionReference } from "../model/function-reference.ts";
+import { parseRegion } from "../model/geo/parse.ts";
 import type { Atomic, Item, Sequence } from "../model/item.ts";
 import { XMap } from "../model/map.ts";
-import { JsonArray, JsonObject, type MarkLogicValue, MutableMap } from "../model/marklogic-values.ts";
+import {
+  JsonArray,
+  JsonObject,
+  type MarkLogicValue,
+  MutableMap,
+  specializes,
+} from "../model/marklogic-values.ts";
 import { TreeBuilder } from "../model/nodes/builder.ts";
 import { BINARY } from "../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, NO_NAME, prefixId, prefixText } from "../model/nodes/names.ts";
@@ -17,6 +29,7 @@ import type {
   PortableVariables,
 } from "../model/portable.ts";
 import type { Variables } from "../xquery/context.ts";
+import { reviveFunction, writeFunction } from "./portable-functions.ts";
 
 export function toPortableVariables(variables: Variables): PortableVariables {
   return Array.from(variables, ([name, value]) => [name, toPortableSequence(value)]);
@@ -39,7 +52,7 @@ export function toPortable(item: Item): PortableItem {
   if (typeof item !== "object") return item;
   switch (item.family) {
     case "node":
-      return { type: "node", rows: toRows(item) };
+      return { type: "node", rows: toRows(item), uri: uriOfNode(item) };
     case "QName":
       return { type: "QName", namespace: item.namespace, local: item.local, prefix: item.prefix };
     case "map":
@@ -49,7 +62,8 @@ export function toPortable(item: Item): PortableItem {
     case "marklogic":
       return markLogicValueToPortable(item);
     case "function":
-      throw notPortable("A function");
+      if (!item.origin) throw notPortable("A function that XQuery code did not make");
+      return writeFunction(item.origin.recipe());
     default:
       return { type: item.type, text: String(item) };
   }
@@ -58,6 +72,11 @@ export function toPortable(item: Item): PortableItem {
 function markLogicValueToPortable(value: MarkLogicValue): PortableItem {
   if (value instanceof JsonArray)
     return { type: "json:array", members: value.members.map(toPortableSequence) };
+  if (value instanceof FunctionReference) return writeFunction(value.recipe());
+  if (value instanceof CtsQuery)
+    return { type: "cts:query", rows: toRows(buildNode((builder) => appendQuery(builder, value))) };
+  if (specializes(value.type, "cts:region"))
+    return { type: "cts:region", kind: value.type, text: String(value) };
   if (!(value instanceof MutableMap)) throw notPortable(`A ${value.type}`);
   return { type: value instanceof JsonObject ? "json:object" : "map:map", entries: toEntries(value.entries) };
 }
@@ -70,11 +89,18 @@ function notPortable(what: string): CoppiceError {
   return new CoppiceError("XDMP-ARGTYPE", `${what} cannot be passed to a task`);
 }
 
-function fromPortable(item: PortableItem): Item {
+export function fromPortable(item: PortableItem): Item {
   if (typeof item !== "object") return item;
   switch (item.type) {
     case "node":
-      return fromRows(item.rows);
+      return fromRows(item.rows, item.uri);
+    case "cts:query":
+      return queryFromXml(fromRows(item.rows, undefined));
+    case "cts:region":
+      return parseRegion(item.text, item.kind);
+    case "function":
+    case "partial":
+      return reviveFunction(item);
     case "QName":
       return new QName(item.namespace, item.local, item.prefix);
     case "map":
@@ -113,7 +139,7 @@ function toRows(node: XNode): PortableRow[] {
   });
 }
 
-function fromRows(rows: readonly PortableRow[]): XNode {
+function fromRows(rows: readonly PortableRow[], uri: string | undefined): XNode {
   const builder = new TreeBuilder(rows.length);
   for (const [kind, , namespace, local, prefix, value] of rows) {
     const row = builder.open(kind, local === null ? NO_NAME : nameId(namespace, local), prefixId(prefix));
@@ -121,5 +147,6 @@ function fromRows(rows: readonly PortableRow[]): XNode {
     builder.appendBytes(bytes, 0, bytes.length);
     while (builder.parent >= 0 && builder.parent + rows[builder.parent][1] === row + 1) builder.close();
   }
+  if (uri !== undefined) builder.table.origin = { documentUri: () => uri, baseUri: () => uri };
   return new XNode(builder.table, 0);
 }

@@ -1,10 +1,11 @@
 import { adminLibrary } from "../functions/admin/library.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { RecentlyUsed } from "../model/recently-used.ts";
 import type { ModuleAccess, Program } from "../xquery/program.ts";
-import { AD_HOC_URI, type MainModule } from "../xquery/runnable.ts";
+import { type MainModule, nameOf } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import { COMPILERS } from "./languages.ts";
-import { languageOf, ModuleResolver, type VersionedSource } from "./modules/resolver.ts";
+import { ModuleResolver, type VersionedSource } from "./modules/resolver.ts";
 
 const MAX_CACHED_PROGRAMS = 256;
 
@@ -17,13 +18,13 @@ class Compiled {
   constructor(module: MainModule, resolver: ModuleResolver) {
     if ("function" in module) throw new CoppiceError("XDMP-ARGTYPE", "A function is not a module");
     const isStored = "path" in module;
-    const main = isStored ? resolver.read(module.path) : { uri: AD_HOC_URI, text: module.code };
-    const language = isStored ? (languageOf(main.uri) ?? "xquery") : module.language;
+    const main = isStored ? resolver.read(module.path) : { uri: nameOf(module), text: module.code };
+    const language = (!isStored && module.language) || (resolver.languageOf(main.uri) ?? "xquery");
     const access: ModuleAccess = {
       baseUri: resolver.baseUriOf(isStored ? main.uri : undefined),
       defaults: { dialect: module.dialect, collation: module.collation },
       load: (path, caller) => this.load(path, caller),
-      languageOf,
+      languageOf: (uri) => this.resolver.languageOf(uri),
     };
     this.resolver = resolver;
     this.sources.set(main.uri, main);
@@ -50,8 +51,7 @@ class Compiled {
   }
 }
 
-/** The least recently used is first. */
-const cache = new Map<string, Compiled>();
+const cache = new RecentlyUsed<Compiled>(MAX_CACHED_PROGRAMS);
 
 /** Compiles a module unless it is cached, and adds the line of source to an error from that or from `use`. */
 export function withProgram<Result>(
@@ -59,14 +59,13 @@ export function withProgram<Result>(
   context: Pick<RequestContext, "snapshot">,
   use: (program: Program) => Result,
 ): Result {
-  const key = JSON.stringify(module);
+  const key = JSON.stringify([module, context.snapshot().configuration.version]);
   const resolver = new ModuleResolver(module.modules, context);
-  const cached = cache.get(key);
-  cache.delete(key);
-  const isCurrent = cached && [...cached.sources.values()].every((source) => resolver.isCurrent(source));
-  const compiled = isCurrent ? cached : new Compiled(module, resolver);
-  if (cache.size === MAX_CACHED_PROGRAMS) cache.delete(cache.keys().next().value as string);
-  cache.set(key, compiled);
+  const compiled = cache.get(
+    key,
+    () => new Compiled(module, resolver),
+    ({ sources }) => [...sources.values()].every((source) => resolver.isCurrent(source)),
+  );
   compiled.resolver = resolver;
   return compiled.withSourceLines(() => use(compiled.program));
 }

@@ -5,38 +5,39 @@ import type { StatementInput, StatementResult } from "../host/requests.ts";
 import type { QName } from "../model/atomic/qname.ts";
 import type { Item } from "../model/item.ts";
 import { OUTPUT_NAMESPACE, XDMP_NAMESPACE } from "../model/namespaces.ts";
+import type { StaticContext } from "../xquery/context.ts";
 import type { Statement } from "../xquery/program.ts";
 import { host } from "./host-calls.ts";
 import { toPortableSequence } from "./portable.ts";
 import { toResultValue } from "./result-values.ts";
+import { arraySink, type Sink } from "./sink.ts";
 
 const CHUNK_LENGTH = 64 * 1024;
 
 /** Stops a query whose reader has gone. It is no CoppiceError, so the query cannot catch it. */
 export class OutputUnwanted extends Error {}
 
-/** Takes a statement's items as they come. */
-export interface Results {
-  readonly add: (item: Item) => void;
-  finish(): Omit<StatementResult, "next">;
+export interface Results extends Sink {
+  finish(): Omit<StatementResult, "next" | "options">;
 }
 
 export function resultsFor(
   output: StatementInput["output"],
-  statement: Statement,
+  { staticContext }: Partial<Statement>,
   mayStream: () => boolean,
 ): Results {
-  if (output === "none") return { add: () => {}, finish: () => ({}) };
+  if (output === "none") return { add: () => {}, savepoint: () => () => {}, finish: () => ({}) };
   if (output === "values") {
     const values: unknown[] = [];
-    return { add: (item) => values.push(toResultValue(item)), finish: () => ({ values }) };
+    const { add, savepoint } = arraySink(values);
+    return { add: (item) => add(toResultValue(item)), savepoint, finish: () => ({ values }) };
   }
   const items: Item[] = [];
   if (output === "items")
-    return { add: (item) => items.push(item), finish: () => ({ items: toPortableSequence(items) }) };
-  const parameters = declaredParameters(statement);
+    return { ...arraySink(items), finish: () => ({ items: toPortableSequence(items) }) };
+  const parameters = staticContext && declaredParameters(staticContext);
   if (!parameters) return lines(mayStream);
-  return { add: (item) => items.push(item), finish: () => ({ text: `${serialize(items, parameters)}\n` }) };
+  return { ...arraySink(items), finish: () => ({ text: `${serialize(items, parameters)}\n` }) };
 }
 
 function lines(mayStream: () => boolean): Results {
@@ -49,11 +50,15 @@ function lines(mayStream: () => boolean): Results {
     text = "";
     if (!host.output(chunk)) throw new OutputUnwanted();
   };
-  return { add, finish: () => ({ text, chunksStreamed }) };
+  const savepoint = (): (() => void) => {
+    const [kept, chunks] = [text, chunksStreamed];
+    return () => (text = chunks === chunksStreamed ? kept : "");
+  };
+  return { add, savepoint, finish: () => ({ text, chunksStreamed }) };
 }
 
 /** What the prolog says with `output:name "value"` or MarkLogic's `xdmp:output "name=value"`, if anything. */
-function declaredParameters({ staticContext }: Statement): SerializationParameters | undefined {
+function declaredParameters(staticContext: StaticContext): SerializationParameters | undefined {
   const resolvePrefix = (prefix: string): string | undefined => staticContext.namespaces.get(prefix);
   let parameters: SerializationParameters | undefined;
   for (const { name, value } of staticContext.options) {

@@ -1,27 +1,25 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { Transaction } from "../database/transaction.ts";
+import type { Snapshot } from "../database/snapshot.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { sleep } from "../pool/channel.ts";
-import type { Services } from "../xquery/context.ts";
-import type { Invocation, Modules } from "../xquery/runnable.ts";
-import type { RequestContext } from "./context.ts";
+import type { Services, Surroundings } from "../xquery/context.ts";
+import type { Invocation, Modules, TransactionMode } from "../xquery/runnable.ts";
+import { evaluate } from "./evals.ts";
+import type { Evaluation } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
-import type { Caller } from "./invocations.ts";
 import { isWithin, statFile } from "./modules/folder-shelf.ts";
-import type { Spawns } from "./spawns.ts";
+import { Rollback } from "./transactions/interruptions.ts";
 
-/** What one run of a statement can ask of the world. */
-export class StatementServices implements Services {
-  private readonly caller: Caller;
-  private readonly transaction: Transaction;
-  private readonly spawns: Spawns;
+/** What the code that a request is running at the moment can ask of the world. */
+export class RequestServices implements Services {
+  readonly surroundings: Surroundings;
+  private readonly evaluation: Evaluation;
 
-  constructor(modules: Modules, context: RequestContext, transaction: Transaction, spawns: Spawns) {
-    this.caller = { ...context, modules };
-    this.transaction = transaction;
-    this.spawns = spawns;
+  constructor(evaluation: Evaluation) {
+    this.evaluation = evaluation;
+    this.surroundings = new CurrentSurroundings(evaluation);
   }
 
   log(level: string, message: string): void {
@@ -29,24 +27,68 @@ export class StatementServices implements Services {
   }
 
   sleep(milliseconds: number): void {
-    this.spawns.flush();
+    this.evaluation.spawns.flush();
     sleep(milliseconds);
   }
 
   spawn(invocation: Invocation, options: ReadonlyMap<string, string>): Sequence {
-    return this.spawns.add(invocation, options, this.caller);
+    return this.evaluation.spawns.add(invocation, options, this.evaluation.caller);
   }
 
   declareUpdate(explicitCommit: boolean): void {
-    if (explicitCommit) throw new CoppiceError("COPPICE-UNSUPPORTED", "explicitCommit is not supported");
-    this.transaction.isUpdate = true;
+    const { transaction, mayUpdate } = this.evaluation.current;
+    if (!mayUpdate)
+      throw new CoppiceError("XDMP-UPDATEFUNCTIONFROMQUERY", "This code was called to run as a query");
+    transaction.statement.isUpdate = true;
+    transaction.isExplicit ||= explicitCommit;
   }
 
   /** Only files under the modules root can be read, and only by a request that is allowed to. */
   readResource(uri: string): Uint8Array | undefined {
-    const { root, database, readsFiles } = this.caller.modules;
+    const { root, database, readsFiles } = this.evaluation.current.modules;
     if (!readsFiles || database !== undefined || !uri.startsWith("file:///")) return undefined;
     const file = fileURLToPath(uri);
     return isWithin(root, file) && statFile(file) ? readFileSync(file) : undefined;
+  }
+}
+
+class CurrentSurroundings implements Surroundings {
+  private readonly evaluation: Evaluation;
+
+  constructor(evaluation: Evaluation) {
+    this.evaluation = evaluation;
+  }
+
+  get modules(): Modules {
+    return this.evaluation.current.modules;
+  }
+
+  get mode(): TransactionMode {
+    return this.evaluation.current.session.options;
+  }
+
+  set mode(mode: TransactionMode) {
+    const { session } = this.evaluation.current;
+    session.options = { ...session.options, ...mode };
+  }
+
+  snapshot(): Snapshot {
+    return this.evaluation.caller.snapshot();
+  }
+
+  evaluate(invocation: Invocation): Sequence {
+    return evaluate(this.evaluation, invocation);
+  }
+
+  lockForUpdate(uri: string): void {
+    this.evaluation.current.transaction.lockForUpdate(uri);
+  }
+
+  commit(): void {
+    this.evaluation.current.transaction.commitsAfterStatement = true;
+  }
+
+  rollback(): never {
+    throw new Rollback();
   }
 }

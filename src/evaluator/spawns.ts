@@ -21,6 +21,15 @@ export class Spawns {
     return EMPTY;
   }
 
+  /** Returns a function that takes back the spawns made from now on, for code that is about to run again. */
+  savepoint(): () => void {
+    const { count } = this;
+    return () => {
+      this.flush();
+      host.keepSpawns((this.count = count));
+    };
+  }
+
   /** Hands the spawns to the host, which queues them with the statement's outcome. */
   flush(): void {
     if (this.waiting.length > 0) host.spawn(this.waiting);

@@ -1,68 +1,56 @@
-import type { Documents } from "../database/documents.ts";
-import type { Snapshot } from "../database/snapshot.ts";
-import { Transaction } from "../database/transaction.ts";
-import { noFolderError } from "../host/data-folder.ts";
-import type { Outcome, StatementInput } from "../host/requests.ts";
+import type { Outcome, Rerun, StatementInput } from "../host/requests.ts";
 import { CoppiceError } from "../model/errors.ts";
-import type { Statement } from "../xquery/program.ts";
+import type { FunctionItem } from "../model/function-item.ts";
 import type { RequestContext } from "./context.ts";
-import { fromPortableVariables } from "./portable.ts";
+import { statementOf } from "./evals.ts";
+import { Evaluation } from "./evaluation.ts";
+import { fromPortable, fromPortableVariables } from "./portable.ts";
 import { withProgram } from "./programs.ts";
 import { OutputUnwanted, resultsFor } from "./results.ts";
-import { StatementServices } from "./services.ts";
-import { Spawns } from "./spawns.ts";
+import { FolderNeeded } from "./transactions/interruptions.ts";
+import { beginTransaction, type Runs, runTransaction } from "./transactions/run-transaction.ts";
 
-export function handle(input: StatementInput, context: RequestContext): Outcome<"statement"> {
-  return withProgram(input.module, context, ({ statements }) => {
-    const statement = statements.at(input.statement);
-    if (!statement)
-      throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
-    return run(
-      statement,
-      input,
-      context,
-      input.statement + 1 < statements.length ? input.statement + 1 : undefined,
-    );
-  });
+export function handle(input: StatementInput, context: RequestContext): Outcome<"statement"> | Rerun {
+  const evaluation = new Evaluation(context);
+  try {
+    const { module, options } = input;
+    const start = (statements: readonly Runs[]): Outcome<"statement"> | Rerun =>
+      options?.staticCheck ? { result: {} } : run(statements, input, evaluation);
+    if ("function" in module) return start([statementOf(fromPortable(module.function) as FunctionItem)]);
+    return withProgram(module, context, ({ statements }) => start(statements));
+  } catch (error) {
+    if (error instanceof FolderNeeded) return { rerun: {} };
+    throw error;
+  } finally {
+    evaluation.spawns.flush();
+  }
 }
 
 function run(
-  statement: Statement,
-  input: StatementInput,
-  context: RequestContext,
-  next: number | undefined,
-): Outcome<"statement"> {
-  const isUpdate = input.options?.update ?? statement.isUpdate;
-  const snapshot = (): Snapshot =>
-    context.folderExists || transaction.isUpdate ? context.snapshot() : refuseToRead(context);
-  const transaction: Transaction = new Transaction(snapshot, { update: isUpdate });
-  const documents = context.folderExists ? transaction : writeOnly(transaction, context);
-  const spawns = new Spawns();
-  const services = new StatementServices(input.module.modules, context, transaction, spawns);
-  const results = resultsFor(input.output, statement, () => !transaction.isUpdate);
+  statements: readonly Runs[],
+  { statement, options = {}, module, variables, output }: StatementInput,
+  evaluation: Evaluation,
+): Outcome<"statement"> | Rerun {
+  if (statement >= statements.length)
+    throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
+  const { database } = evaluation.snapshots.context;
+  const script = {
+    statements,
+    database,
+    modules: module.modules,
+    variables: fromPortableVariables(variables),
+  };
+  const frame = beginTransaction(evaluation, script, { statement, options });
+  const results = resultsFor(output, statements[statement], () => !frame.transaction.isUpdate);
   try {
-    const dynamicContext = { documents, services, now: Date.now() };
-    statement.run(dynamicContext, { variables: fromPortableVariables(input.variables) }, results.add);
+    const ending = runTransaction(evaluation, script, statement, frame, results);
+    if (ending.rerun) return { rerun: { claim: ending.rerun } };
+    const { next, update } = ending;
+    return { result: { next: next?.statement, options: next?.options, ...results.finish() }, update };
   } catch (error) {
     if (!(error instanceof OutputUnwanted)) throw error;
-  } finally {
-    spawns.flush();
+    return {
+      result: { next: statement + 1 < statements.length ? statement + 1 : undefined, ...results.finish() },
+    };
   }
-  return { result: { next, ...results.finish() }, update: transaction.prepare() };
-}
-
-/** A folder that is missing was more likely misnamed than empty, so a search in it must not just find nothing. */
-function writeOnly(transaction: Transaction, context: RequestContext): Documents {
-  const refuse = (): never => refuseToRead(context);
-  return {
-    doc: refuse,
-    search: refuse,
-    partition: refuse,
-    savepoint: () => transaction.savepoint(),
-    transaction,
-  };
-}
-
-function refuseToRead({ folder }: RequestContext): never {
-  throw noFolderError(folder);
 }

@@ -1,7 +1,8 @@
 export type Format = "xml" | "json" | "text" | "binary";
 
-interface Mimetype {
+export interface Mimetype {
   readonly name: string;
+  readonly extension: readonly string[];
   readonly format: Format;
 }
 
@@ -45,12 +46,16 @@ const MIMETYPES: readonly (readonly [name: string, format: Format, extensions: s
   ["image/webp", "binary", "webp"],
 ];
 
-const UNKNOWN: Mimetype = { name: "application/x-unknown-content-type", format: "binary" };
+const UNKNOWN: Mimetype = { name: "application/x-unknown-content-type", extension: [], format: "binary" };
 
-const BY_EXTENSION = new Map<string, Mimetype>(
-  MIMETYPES.flatMap(([name, format, extensions]) =>
-    extensions.split(" ").map((extension) => [extension, { name, format }] as const),
-  ),
+export const BUILT_IN_MIMETYPES: readonly Mimetype[] = MIMETYPES.map(([name, format, extensions]) => ({
+  name,
+  format,
+  extension: extensions.split(" "),
+}));
+
+const BY_EXTENSION = new Map(
+  BUILT_IN_MIMETYPES.flatMap((mimetype) => mimetype.extension.map((each) => [each, mimetype] as const)),
 );
 
 /** In lower case and without its dot; empty if there is none. */
@@ -59,10 +64,13 @@ export function extensionOf(uri: string): string {
   return dot < 0 || uri.includes("/", dot) ? "" : uri.slice(dot + 1).toLowerCase();
 }
 
-export function formatOfUri(uri: string): Format {
-  return (BY_EXTENSION.get(extensionOf(uri)) ?? UNKNOWN).format;
+/** Those that are configured come before the built-in ones. */
+export function mimetypeOf(uri: string, configured: readonly Mimetype[] = []): Mimetype {
+  const wanted = extensionOf(uri);
+  const own = configured.find(({ extension }) => extension.some((each) => each.toLowerCase() === wanted));
+  return own ?? BY_EXTENSION.get(wanted) ?? UNKNOWN;
 }
 
-export function contentTypeOfUri(uri: string): string {
-  return (BY_EXTENSION.get(extensionOf(uri)) ?? UNKNOWN).name;
+export function formatOfUri(uri: string, configured?: readonly Mimetype[]): Format {
+  return mimetypeOf(uri, configured).format;
 }

@@ -40,10 +40,12 @@ import { elementaryMathFunctions } from "./math/elementary.ts";
 import { statisticsFunctions } from "./math/statistics.ts";
 import { w3cMapFunctions } from "./w3c-map/maps.ts";
 import { binaryFunctions } from "./xdmp/binaries.ts";
+import { databaseFunctions } from "./xdmp/databases.ts";
 import { describeFunctions } from "./xdmp/describe.ts";
 import { documentMetadataFunctions } from "./xdmp/document-metadata.ts";
 import { storedDocumentFunctions } from "./xdmp/documents.ts";
 import { environmentFunctions } from "./xdmp/environment.ts";
+import { evalFunctions } from "./xdmp/eval.ts";
 import { functionValueFunctions } from "./xdmp/function-values.ts";
 import { hashFunctions } from "./xdmp/hashes.ts";
 import { integerFunctions } from "./xdmp/integers.ts";
@@ -57,6 +59,7 @@ import { markLogicRandomFunctions } from "./xdmp/random.ts";
 import { taskFunctions } from "./xdmp/spawn.ts";
 import { strftimeFunctions } from "./xdmp/strftime.ts";
 import { markLogicStringFunctions } from "./xdmp/strings.ts";
+import { transactionFunctions } from "./xdmp/transactions.ts";
 import { typeFunctions } from "./xdmp/types.ts";
 
 /** Every built-in function, as the compiler is given them. */
@@ -106,7 +109,10 @@ export const builtins: readonly Builtin[] = [
   ...describeFunctions,
   ...documentMetadataFunctions,
   ...storedDocumentFunctions,
+  ...databaseFunctions,
   ...environmentFunctions,
+  ...evalFunctions,
+  ...transactionFunctions,
   ...functionValueFunctions,
   ...hashFunctions,
   ...integerFunctions,

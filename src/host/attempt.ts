@@ -3,7 +3,9 @@ import { type ErrorReport, toReport } from "../pool/error-report.ts";
 import type { Limits } from "../pool/limits.ts";
 import type { Pool, Urgency } from "../pool/pool.ts";
 import type { Spawn } from "../tasks/task.ts";
-import type { EvaluatorRequest, HostCalls, InputOf, Kind, Outcome } from "./requests.ts";
+import type { Party } from "./party.ts";
+import type { EvaluatorRequest, HostCalls, InputOf, Kind, Outcome, Rerun } from "./requests.ts";
+import { Deadlock } from "./waits.ts";
 
 export interface Request<K extends Kind = Kind> {
   readonly kind: K;
@@ -18,30 +20,48 @@ export interface AttemptContext {
   readonly urgency: Urgency;
   readonly signal: AbortSignal;
   readonly calls: Partial<HostCalls>;
+  readonly party?: Party;
 }
 
 /** One run of a request. Nothing of it has been committed. */
-export type Attempt<K extends Kind = Kind> = { readonly spawns: readonly Spawn[] } & (
-  | (Outcome<K> & { readonly error?: undefined })
-  | { readonly error: ErrorReport; readonly result?: undefined; readonly update?: undefined }
-);
+export type Attempt<K extends Kind = Kind> = Partial<Rerun> & {
+  readonly spawns: readonly Spawn[];
+  /** An eval has committed, in this run or an earlier one. */
+  readonly hadEffects?: boolean;
+  /** The log entries that it made before the folder existed. */
+  readonly logged?: number;
+} & (
+    | (Outcome<K> & { readonly error?: undefined })
+    | { readonly error: ErrorReport; readonly result?: undefined; readonly update?: undefined }
+  );
 
 /** Runs a request in the pool. It throws only if it was aborted: the request's own failure is returned. */
 export async function attempt<K extends Kind>(
   { kind, input, database, limits }: Request<K>,
-  { pool, folder, urgency, signal, calls }: AttemptContext,
+  { pool, folder, urgency, signal, calls, party }: AttemptContext,
   takeSnapshot: () => SnapshotRef | undefined,
 ): Promise<Attempt<K>> {
-  const batches: (readonly Spawn[])[] = [];
-  const allCalls: Partial<HostCalls> = { ...calls, spawn: (spawns) => batches.push(spawns) };
-  const answer = (name: string, argument: unknown): unknown =>
-    allCalls[name as keyof HostCalls]?.(argument as never);
+  const spawns: Spawn[] = [];
+  const allCalls: Partial<HostCalls> = {
+    ...calls,
+    spawn: (batch) => spawns.push(...batch),
+    keepSpawns: (count) => (spawns.length = count),
+  };
+  const giveWay = (error: unknown): unknown => {
+    if (party && error instanceof Deadlock) return party.giveWay;
+    throw error;
+  };
+  const answer = (name: string, argument: unknown): unknown => {
+    const value = allCalls[name as keyof HostCalls]?.(argument as never);
+    return value instanceof Promise ? value.catch(giveWay) : value;
+  };
+  const hadEffects = (): boolean => party !== undefined && party.effects > 0;
   const request = (): EvaluatorRequest<K> => ({ kind, input, folder, database, snapshot: takeSnapshot() });
   try {
     const outcome = (await pool.run(urgency, { limits, answer, signal }, request)) as Outcome<K>;
-    return { ...outcome, spawns: batches.flat() };
+    return { ...outcome, spawns, hadEffects: hadEffects() };
   } catch (error) {
     signal.throwIfAborted();
-    return { error: toReport(error), spawns: batches.flat() };
+    return { error: toReport(error), spawns, hadEffects: hadEffects() };
   }
 }

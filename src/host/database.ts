@@ -32,6 +32,8 @@ export interface QueryOptions {
   readonly database?: string;
   /** The folder of the modules that are imported or spawned: by default the file's, else the current one. */
   readonly root?: string;
+  /** A database to take modules from. The root is then what their URIs start with, `/` by default. */
+  readonly modules?: string;
   /** In seconds, for each statement and each task that it spawns. 600 by default. */
   readonly timeLimit?: number;
   /** In megabytes, likewise. 2048 by default. */
@@ -141,7 +143,7 @@ export class Database {
     variables: Variables = {},
     options: QueryOptions = {},
   ): Promise<Value[]> {
-    return this.track(() => this.evaluate<Value>(moduleOfCode(code, options.root), variables, options));
+    return this.track(() => this.evaluate<Value>(moduleOfCode(code, options), variables, options));
   }
 
   /** Like `xquery`, for the main module in a file. */
@@ -150,7 +152,7 @@ export class Database {
     variables: Variables = {},
     options: QueryOptions = {},
   ): Promise<Value[]> {
-    return this.track(() => this.evaluate<Value>(moduleInFile(file, options.root), variables, options));
+    return this.track(() => this.evaluate<Value>(moduleInFile(file, options), variables, options));
   }
 
   /**

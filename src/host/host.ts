@@ -1,7 +1,9 @@
 import { once, setMaxListeners } from "node:events";
-import { Committer, type Lock, type Pin } from "../database/committer.ts";
+import { Committer, type Pin } from "../database/committer.ts";
 import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
+import type { PreparedUpdate } from "../database/update-builder.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { toReport } from "../pool/error-report.ts";
 import { closedError, type Pool, type Urgency } from "../pool/pool.ts";
 import type { RecordChange, Store } from "../store/store.ts";
 import { type QueueChange, TaskQueue, type TaskStep } from "../tasks/queue.ts";
@@ -11,9 +13,13 @@ import { type Attempt, attempt, type Request } from "./attempt.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
 import { Merger } from "./merger.ts";
+import { Party } from "./party.ts";
 import { removeOrphanedReceipts } from "./receipts.ts";
+import { Repeats } from "./repeats.ts";
 import type { HostCalls, Kind, LogEntry } from "./requests.ts";
 import { runTask } from "./run-task.ts";
+import { keepSource } from "./sources.ts";
+import { Waits } from "./waits.ts";
 
 /** What is committed together with an attempt's update. */
 export interface Effects {
@@ -30,6 +36,12 @@ export interface Work<K extends Kind> {
   readonly output?: HostCalls["output"];
   /** A run that was made before the folder existed. */
   readonly firstAttempt?: Attempt<K>;
+  /** Its name among those that wait for each other. By default it is given one. */
+  readonly party?: string;
+  /** Calls that only this kind of work answers. */
+  readonly calls?: Partial<HostCalls>;
+  /** What to commit together with an eval's update, which no failure of the request will undo. */
+  readonly irreversible?: () => readonly RecordChange[];
   effectsOf(attempt: Attempt<K>): Effects;
 }
 
@@ -43,10 +55,12 @@ export class Host {
   readonly queue: TaskQueue;
   readonly scheduler: Scheduler;
   readonly logListeners = new Set<LogListener>();
+  readonly waits = new Waits();
   private readonly folder: DataFolder;
   private readonly pool: Pool;
   private readonly merger: Merger;
   private readonly closing = new AbortController();
+  private requests = 0;
 
   static async open(folder: DataFolder, store: Store, pool: Pool): Promise<Host> {
     const host = new Host(folder, store, pool, new Committer(store));
@@ -68,15 +82,17 @@ export class Host {
   /** Runs a request and commits what it did. One that loses a conflict takes locks and runs again. */
   async execute<K extends Kind>(work: Work<K>): Promise<Attempt<K>> {
     this.checkDatabase(work.request.database);
-    let lock: Lock | undefined;
+    const party = new Party(work.party ?? `request ${++this.requests}`, this.committer, this.waits);
+    const repeats = new Repeats((entry) => this.log(entry, work.job));
     try {
       for (let first = work.firstAttempt; ; first = undefined) {
-        const { made, committed } = await this.tryOnce(work, first, lock);
-        if (committed || !made.update) return made;
-        lock = await this.committer.lock(made.update, lock);
+        const { made, committed } = await this.tryOnce(work, first, party, repeats);
+        const claim = made.rerun?.claim ?? made.update;
+        if (committed || !claim) return made;
+        await party.relock({ claim, depth: 0 });
       }
     } finally {
-      lock?.release();
+      party.leave();
     }
   }
 
@@ -107,30 +123,54 @@ export class Host {
   private async tryOnce<K extends Kind>(
     work: Work<K>,
     first: Attempt<K> | undefined,
-    lock: Lock | undefined,
+    party: Party,
+    repeats: Repeats,
   ): Promise<{ made: Attempt<K>; committed: boolean }> {
-    const { request, job, urgency, signal, output } = work;
-    const calls = { output, log: (entry: LogEntry) => this.log(entry, job) };
-    const context = { pool: this.pool, folder: this.folder.path, urgency, signal, calls };
+    const { request, urgency, signal } = work;
+    const calls = this.callsOf(work, party, first?.logged ?? 0);
+    const context = { pool: this.pool, folder: this.folder.path, urgency, signal, calls, party };
+    const { effects } = party;
     let pin: Pin | undefined;
     const takeSnapshot = (): Pin["snapshot"] => (pin ??= this.committer.pin()).snapshot;
     try {
-      const stillValid = first && (!first.update || takeSnapshot().position === EMPTY_SNAPSHOT.position);
+      const stillValid =
+        first && !first.rerun && (!first.update || takeSnapshot().position === EMPTY_SNAPSHOT.position);
       const made = stillValid ? first : await attempt(request, context, takeSnapshot);
       signal.throwIfAborted();
       // An error may come only of having lost the folder meanwhile.
       if (made.error) this.store.checkClaim();
-      return { made, committed: await this.commit(work, made, lock) };
+      if (!made.rerun && (await this.commit(work, made, party.name))) return { made, committed: true };
+      const failure = party.effects > effects && repeats.add();
+      if (!failure) return { made, committed: false };
+      const failed = { error: toReport(failure), spawns: made.spawns, hadEffects: true };
+      return { made: failed, committed: await this.commit(work, failed, party.name) };
     } finally {
       pin?.release();
     }
   }
 
-  private async commit<K extends Kind>(
-    work: Work<K>,
-    made: Attempt<K>,
-    lock: Lock | undefined,
-  ): Promise<boolean> {
+  /** A run that began before the folder existed has made its first `logged` entries already. */
+  private callsOf(work: Work<Kind>, party: Party, logged: number): Partial<HostCalls> {
+    const commitEval = async (update: PreparedUpdate): Promise<boolean> => {
+      this.merger.wake();
+      const committed = await this.committer.commit({
+        update,
+        party: party.name,
+        records: work.irreversible,
+      });
+      this.merger.wake();
+      return committed;
+    };
+    return {
+      ...work.calls,
+      ...party.calls(commitEval),
+      output: work.output,
+      log: (entry) => void (logged-- > 0 || this.log(entry, work.job)),
+      keepSource: (source) => keepSource(this, source),
+    };
+  }
+
+  private async commit<K extends Kind>(work: Work<K>, made: Attempt<K>, party: string): Promise<boolean> {
     const { update } = made;
     const { spawns, step, records = [] } = work.effectsOf(made);
     if (!update && !step && spawns.length + records.length === 0) return true;
@@ -141,7 +181,7 @@ export class Host {
       (change = this.queue.change(tasks, step)).records.concat(records);
     // Commits wait for merges that are behind, as those of an interrupted run can be from the start.
     if (update) this.merger.wake();
-    if (!(await this.committer.commit({ update, lock, records: allRecords }))) return false;
+    if (!(await this.committer.commit({ update, party, records: allRecords }))) return false;
     change?.publish();
     if (tasks.length > 0) this.scheduler.dispatch();
     if (update) this.merger.wake();

@@ -1,13 +1,15 @@
 import type { BuildJob, BuildResult } from "../database/build.ts";
 import type { CheckReport } from "../database/check.ts";
+import type { Claim } from "../database/commit/locks.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import type { PortableSequence } from "../model/portable.ts";
 import type { Spawn } from "../tasks/task.ts";
-import type { MainModule, Runnable } from "../xquery/runnable.ts";
+import type { MainModule, Runnable, RunOptions } from "../xquery/runnable.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
+import type { TransactionCalls } from "./party.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
@@ -42,8 +44,18 @@ export interface Outcome<K extends Kind = Kind> {
   readonly update?: PreparedUpdate;
 }
 
+/** Comes back in place of an outcome if the request must start again. */
+export interface Rerun {
+  /** With a lock on the claim; or, with none, because it needs the data folder to exist. */
+  readonly rerun: { readonly claim?: Claim };
+}
+
 /** What an evaluator can ask of its host, or tell it, during a request. */
-export interface HostCalls {
+export interface HostCalls extends TransactionCalls {
+  /** Stores the source of a function that is written out. */
+  keepSource(source: { readonly hash: string; readonly listing: string }): Promise<void>;
+  /** Takes back all but the first spawns, because an eval or a statement that made them runs again. */
+  keepSpawns(count: number): void;
   /** Answers whether more output is wanted. */
   output(chunk: OutputChunk): Promise<boolean>;
   log(entry: LogEntry): void;
@@ -72,6 +84,8 @@ export interface StatementInput extends Runnable {
 export interface StatementResult {
   /** The statement to go on with, unless the module has ended. */
   readonly next?: number;
+  /** The options to go on with: a statement can set the mode of later transactions. */
+  readonly options?: RunOptions;
   /** An update streams nothing, because it may yet be run again. */
   readonly chunksStreamed?: number;
   /** What follows the chunks. */

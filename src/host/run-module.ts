@@ -1,4 +1,6 @@
+import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { decodeText } from "../formats/encoding.ts";
 import type { Limits } from "../pool/limits.ts";
 import { OutputRelay, type TextSink } from "./output-relay.ts";
 import type { MainModule, Modules, Runnable } from "../xquery/runnable.ts";
@@ -10,19 +12,37 @@ export interface ModuleRun extends Runnable {
   readonly database?: string;
 }
 
-/** The modules root is the file's folder unless one is given. */
-export function moduleInFile(file: string, root: string = dirname(file)): MainModule {
-  return { path: resolve(file), modules: ownFolder(root) };
+export interface ModulePlace {
+  readonly root?: string;
+  /** The name of a modules database. Without one, modules are files. */
+  readonly modules?: string;
+}
+
+/**
+ * The modules root is the file's folder unless one is given. With a modules database, a name that is
+ * no file's is a path in that database.
+ */
+export function moduleInFile(file: string, place: ModulePlace): MainModule {
+  const modules = modulesAt(place, dirname(file));
+  const uri = resolve(file);
+  if (modules.database === undefined) return { path: uri, modules };
+  if (statSync(uri, { throwIfNoEntry: false })?.isFile())
+    return { code: decodeText(readFileSync(uri), { uri }), uri, modules };
+  return { path: modules.root.replace(/\/?$/, "/") + file.replace(/^\//, ""), modules };
 }
 
 /** The modules root is the current folder unless one is given. */
-export function moduleOfCode(code: string, root: string = "."): MainModule {
-  return { code, language: "xquery", modules: ownFolder(root) };
+export function moduleOfCode(code: string, place: ModulePlace): MainModule {
+  return { code, language: "xquery", modules: modulesAt(place, ".") };
 }
 
 /** The users of the command and the library own their files, so their queries may read them. */
-function ownFolder(root: string): Modules {
-  return { root: resolve(root), readsFiles: true };
+function modulesAt({ root, modules: database }: ModulePlace, folder: string): Modules {
+  return {
+    root: database === undefined ? resolve(root ?? folder) : (root ?? "/"),
+    database,
+    readsFiles: true,
+  };
 }
 
 /** Runs a module, and writes its results as text, an item on each line. */
@@ -56,10 +76,10 @@ async function eachStatement(
   runOne: (submit: SubmitStatement) => Promise<StatementResult>,
 ): Promise<void> {
   const options = { job: session.newJob(), limits, database };
-  for (let next: number | undefined = 0; next !== undefined;) {
-    const statement: number = next;
-    ({ next } = await runOne((output, relay) =>
-      session.submit("statement", { ...runnable, statement, output }, { ...options, output: relay?.write }),
-    ));
+  for (let result: StatementResult = { next: 0, options: runnable.options }; result.next !== undefined;) {
+    const rest = { ...runnable, statement: result.next, options: result.options };
+    result = await runOne((output, relay) =>
+      session.submit("statement", { ...rest, output }, { ...options, output: relay?.write }),
+    );
   }
 }

@@ -35,7 +35,7 @@ function effectsOf(
   { result, error, spawns }: Attempt<"statement">,
 ): Effects & { step: TaskStep } {
   if (!error) {
-    const advanced = { ...task, statement: result.next ?? task.statement };
+    const advanced = { ...task, statement: result.next ?? task.statement, options: result.options };
     return { spawns, step: { state: result.next === undefined ? "done" : "queued", task: advanced } };
   }
   const crashes = task.crashes + Number(error.code === EVALUATOR_DIED);

@@ -141,7 +141,8 @@ export class Session {
     let firstAttempt: Attempt | undefined;
     if (!this.joining && !this.folder.exists) {
       firstAttempt = await this.attemptWithoutFolder(request, number);
-      if (!firstAttempt.update && firstAttempt.spawns.length === 0) return firstAttempt;
+      if (!firstAttempt.update && !firstAttempt.rerun && firstAttempt.spawns.length === 0)
+        return firstAttempt;
       this.folder.create();
     }
     let tries = 0;
@@ -151,8 +152,10 @@ export class Session {
     });
   }
 
-  private attemptWithoutFolder(request: Request, number: number): Promise<Attempt> {
+  private async attemptWithoutFolder(request: Request, number: number): Promise<Attempt> {
+    let logged = 0;
     const log = (entry: LogEntry): void => {
+      logged++;
       const lines = formatLogEntry(entry);
       this.folder.appendToLog(lines);
       this.options.onLog?.(lines);
@@ -160,7 +163,7 @@ export class Session {
     const { pool, folder, closing } = this;
     const calls = { log, output: this.unanswered.get(number)?.output };
     const context = { pool, folder: folder.path, urgency: "urgent", signal: closing.signal, calls } as const;
-    return attempt(request, context, () => undefined);
+    return { ...(await attempt(request, context, () => undefined)), logged };
   }
 
   /** Puts a question to the owner, and to each later one until it is answered. */

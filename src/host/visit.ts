@@ -10,6 +10,15 @@ import type { Host, LogListener } from "./host.ts";
 import { findReceipt, receipt, receiptKey, removeReceipts, spentReceipts } from "./receipts.ts";
 
 const FAILURES_SHOWN = 10;
+/** The receipt of a request from the commit of its first eval until its own. */
+const INTERRUPTED: Answer = {
+  error: {
+    code: "COPPICE-INTERRUPTED",
+    markLogicCode: "COPPICE-INTERRUPTED",
+    message:
+      "The process that ran this request ended after an eval in it had committed, so it is not run again",
+  },
+};
 
 /** The owner's side of one session. */
 export class Visit implements Connection {
@@ -56,6 +65,7 @@ export class Visit implements Connection {
         urgency: "urgent",
         signal: this.leaving.signal,
         output: (chunk) => this.listener.output({ number, chunk }),
+        irreversible: () => (this.isGuest ? [receipt(receiptKey(this.session, number), INTERRUPTED)] : []),
         effectsOf: (made) => ({ spawns: made.spawns, records: this.receiptChanges(submission, made) }),
       });
       return { result, error };

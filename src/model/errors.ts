@@ -16,6 +16,8 @@ export interface ErrorDetails {
   readonly qname?: QName;
   /** The value given to fn:error. */
   readonly value?: Sequence;
+  /** The same request may well succeed if it is made again. */
+  readonly retryable?: boolean;
   readonly cause?: unknown;
 }
 
@@ -43,6 +45,7 @@ export class CoppiceError extends Error {
   readonly markLogicCode: string;
   readonly qname?: QName;
   readonly value?: Sequence;
+  readonly retryable: boolean;
   /** Code that raises an error often lacks the place, so the first caller that knows it fills it in. */
   location?: Location;
   /** The text of the line that `location` names. */
@@ -55,6 +58,7 @@ export class CoppiceError extends Error {
     this.markLogicCode = details.markLogicCode ?? MARKLOGIC_CODES.get(code) ?? code;
     this.qname = details.qname;
     this.value = details.value;
+    this.retryable = details.retryable ?? false;
     this.location = details.location;
   }
 }

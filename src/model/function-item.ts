@@ -1,8 +1,26 @@
 import type { QName } from "./atomic/qname.ts";
-import type { Sequence } from "./item.ts";
+import type { Callable, Sequence } from "./item.ts";
 import type { Signature } from "./sequence-type.ts";
 
 export type FunctionBody = (...args: Sequence[]) => Sequence;
+
+/** How to make a function again in another process. */
+export type Recipe =
+  | {
+      /** JSON with the source of the program that made it. */
+      readonly listing: string;
+      /** JSON that says where in that program. */
+      readonly entry: string;
+      /** The variables that it uses, by Clark name. */
+      readonly captured: ReadonlyMap<string, Sequence>;
+    }
+  | { readonly callee: Callable; readonly args: readonly (Sequence | undefined)[] };
+
+export interface FunctionOrigin {
+  /** Whether its code has a call that updates. */
+  readonly isUpdate: boolean;
+  recipe(): Recipe;
+}
 
 /** Maps and arrays have the same four members, so any `Callable` is called alike. */
 export class FunctionItem {
@@ -11,8 +29,11 @@ export class FunctionItem {
   readonly signature: Signature;
   /** Converts its own arguments to the parameter types. The caller checks only their number. */
   readonly call: FunctionBody;
+  /** Absent for one that XQuery code did not make. */
+  readonly origin: FunctionOrigin | undefined;
 
-  constructor(name: QName | undefined, signature: Signature, call: FunctionBody) {
+  constructor(name: QName | undefined, signature: Signature, call: FunctionBody, origin?: FunctionOrigin) {
+    this.origin = origin;
     this.name = name;
     this.signature = signature;
     this.call = call;

@@ -1,20 +1,23 @@
 import type { QName } from "./atomic/qname.ts";
 import { CoppiceError } from "./errors.ts";
-import type { FunctionItem } from "./function-item.ts";
+import type { FunctionItem, Recipe } from "./function-item.ts";
 import { MarkLogicValue } from "./marklogic-values.ts";
 
 /** xdmp:function: a function known by name alone, and looked up when a call gives its arity. */
 export class FunctionReference extends MarkLogicValue {
   readonly name: QName;
   readonly modulePath: string | undefined;
+  readonly recipe: () => Recipe;
   private readonly find: (arity: number) => FunctionItem | undefined;
 
   constructor(
     name: QName,
     modulePath: string | undefined,
     find: (arity: number) => FunctionItem | undefined,
+    recipe: () => Recipe,
   ) {
     super();
+    this.recipe = recipe;
     this.name = name;
     this.modulePath = modulePath;
     this.find = find;

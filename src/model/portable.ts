@@ -17,9 +17,26 @@ export type PortableItem =
   | number
   | { readonly type: AtomicType; readonly text: string }
   | { readonly type: "QName"; readonly namespace: string; readonly local: string; readonly prefix: string }
-  | { readonly type: "node"; readonly rows: readonly PortableRow[] }
+  | { readonly type: "node"; readonly rows: readonly PortableRow[]; readonly uri?: string }
+  | { readonly type: "cts:query"; readonly rows: readonly PortableRow[] }
+  | { readonly type: "cts:region"; readonly kind: string; readonly text: string }
+  | PortableFunction
   | { readonly type: "map" | "map:map" | "json:object"; readonly entries: readonly PortableEntry[] }
   | { readonly type: "array" | "json:array"; readonly members: readonly PortableSequence[] };
+
+/** A function item. Its `source` is the hash under which the store has its program; null is an open argument. */
+export type PortableFunction =
+  | {
+      readonly type: "function";
+      readonly source: string;
+      readonly entry: string;
+      readonly captured: PortableVariables;
+    }
+  | {
+      readonly type: "partial";
+      readonly callee: PortableItem;
+      readonly args: readonly (PortableSequence | null)[];
+    };
 
 export type PortableSequence = readonly PortableItem[];
 export type PortableEntry = readonly [key: PortableItem, value: PortableSequence];

@@ -1,3 +1,4 @@
+import { QName } from "../model/atomic/qname.ts";
 import { CoppiceError, type Location } from "../model/errors.ts";
 
 /** An error as plain data, to send to another process or to store. */
@@ -7,6 +8,10 @@ export interface ErrorReport {
   readonly message: string;
   readonly location?: Location;
   readonly sourceLine?: string;
+  readonly retryable?: boolean;
+  /** The name given to fn:error, and the text of each item of its value. */
+  readonly qname?: Pick<QName, "namespace" | "local" | "prefix">;
+  readonly data?: readonly string[];
 }
 
 /** Gives a code to what the system or a fault of ours has thrown. */
@@ -18,19 +23,29 @@ export function asCoppiceError(error: unknown): CoppiceError {
   return new CoppiceError("COPPICE-INTERNAL", error.stack ?? error.message, details);
 }
 
-export function toReport(error: unknown): ErrorReport {
-  const { code, markLogicCode, message, location, sourceLine } = asCoppiceError(error);
-  return { code, markLogicCode, message, location, sourceLine };
+export function toReport(thrown: unknown): ErrorReport {
+  const error = asCoppiceError(thrown);
+  const { code, markLogicCode, message, location, sourceLine, retryable, qname, value } = error;
+  const data = value?.map((item) =>
+    typeof item === "object" && "stringValue" in item ? item.stringValue() : String(item),
+  );
+  return {
+    ...{ code, markLogicCode, message, location, sourceLine },
+    ...(retryable && { retryable }),
+    ...(qname && { qname: { namespace: qname.namespace, local: qname.local, prefix: qname.prefix }, data }),
+  };
 }
 
 export function fromReport({
   code,
-  markLogicCode,
   message,
-  location,
   sourceLine,
+  qname,
+  data,
+  ...details
 }: ErrorReport): CoppiceError {
-  const error = new CoppiceError(code, message, { markLogicCode, location });
+  const name = qname && new QName(qname.namespace, qname.local, qname.prefix);
+  const error = new CoppiceError(code, message, { ...details, qname: name, value: data });
   error.sourceLine = sourceLine;
   return error;
 }

@@ -43,6 +43,8 @@ export interface StoreReader {
   close(): Promise<void>;
 }
 
+export type BlobReader = Pick<StoreReader, "readBlob">;
+
 /** Immutable blobs, a commit log and small ordered records. It knows only bytes. */
 export interface Store extends StoreReader {
   /** The last process to claim the store, alive or not. */

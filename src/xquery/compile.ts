@@ -5,37 +5,48 @@ import { type Executable, generate } from "./codegen/statement.ts";
 import { COMPILER_BUILTINS } from "./compiler-builtins.ts";
 import { FunctionTable } from "./function-table.ts";
 import { effectsOfStatement, UPDATES } from "./inference/effects.ts";
+import { Imports, writeListing } from "./listing.ts";
 import { optimize } from "./optimizer/optimize.ts";
 import { deepCopy } from "./optimizer/tree-edits.ts";
 import { explainStatement } from "./planner/explain.ts";
 import { planStatement } from "./planner/plan.ts";
-import type { CompileOptions, ModuleLoader, ModuleSource, Program, Statement } from "./program.ts";
+import type { CompileOptions, Program, Statement } from "./program.ts";
 import { locatedError } from "./runtime/errors.ts";
 import type { Linker } from "./runtime/run.ts";
 import { rewriteModule } from "./syntax/traverse.ts";
 
 const tables = new WeakMap<readonly Builtin[], FunctionTable>();
 
-/** Raises every static error. JavaScript is generated for a statement when it is first run or explained. */
-export function compile(source: string, options: CompileOptions): Program {
+/**
+ * Raises every static error. JavaScript is generated for a statement when it is first run or explained.
+ * `adapt` can change the statements once their names are resolved.
+ */
+export function compile(
+  source: string,
+  options: CompileOptions,
+  adapt?: (statements: AnalyzedStatement[], functions: FunctionTable) => (AnalyzedStatement | undefined)[],
+): Program {
   const functions =
     tables.get(options.functions) ?? new FunctionTable([...COMPILER_BUILTINS, ...options.functions]);
   tables.set(options.functions, functions);
-  const modules = new Map<string, ModuleSource>();
-  const loadModules: ModuleLoader = (...request) => {
-    const found = options.loadModules?.(...request) ?? [];
-    for (const module of found) modules.set(module.uri, module);
-    return found;
-  };
-  const statements = withinLimits(() =>
-    analyze(source, { ...options, functions, loadModules }).map((statement) =>
-      prepare(statement, functions, options),
-    ),
-  );
-  return { statements, modules: [...modules.values()] };
+  const imports = new Imports(options.loadModules);
+  let json: string | undefined;
+  const listing = (): string => (json ??= writeListing(source, options, imports));
+  const statements = withinLimits(() => {
+    const analyzed = analyze(source, { ...options, functions, loadModules: imports.load });
+    return (adapt?.(analyzed, functions) ?? analyzed).flatMap((statement, index) =>
+      statement ? prepare(statement, functions, options, linkerOf(statement, index, listing, options)) : [],
+    );
+  });
+  return { statements, modules: [...imports.modules.values()] };
 }
 
-function prepare(statement: AnalyzedStatement, functions: FunctionTable, options: CompileOptions): Statement {
+function prepare(
+  statement: AnalyzedStatement,
+  functions: FunctionTable,
+  options: CompileOptions,
+  linker: Linker,
+): Statement {
   const { main, modules } = statement;
   const optimizes = options.optimize ?? true;
   const isUpdate = (effectsOfStatement(statement) & UPDATES) !== 0;
@@ -50,7 +61,6 @@ function prepare(statement: AnalyzedStatement, functions: FunctionTable, options
   let generated: Executable | undefined;
   const executable = (): Executable =>
     (generated ??= withinLimits(() => generate({ statement, optimize: optimizes, rewrites })));
-  const linker = linkerOf(statement, options);
   return {
     isUpdate,
     staticContext: main.context,
@@ -59,17 +69,25 @@ function prepare(statement: AnalyzedStatement, functions: FunctionTable, options
       executable();
       return { scans: explainStatement(statement), rewrites: [...rewrites] };
     },
-    run: (context, input, emit) => executable()({ context, input, linker, declared: new Map() }, emit),
+    run: (context, input, emit) =>
+      executable()({ context, input, linker, declared: new Map(), globals: new Map() }, emit),
   };
 }
 
-function linkerOf(statement: AnalyzedStatement, options: CompileOptions): Linker {
+function linkerOf(
+  statement: AnalyzedStatement,
+  index: number,
+  listing: () => string,
+  options: CompileOptions,
+): Linker {
   return {
+    statement: index,
+    listing,
     find({ moduleUri }, name, arity) {
       const module = statement.modules.find(({ context }) => context.moduleUri === moduleUri);
       return statement.findFunction(module ?? statement.main, name, arity);
     },
-    compile: ({ moduleUri }, source, variables) => compile(source, { ...options, uri: moduleUri, variables }),
+    compile: ({ moduleUri }, source, own) => compile(source, { ...options, uri: moduleUri, ...own }),
   };
 }
 

@@ -5,8 +5,10 @@ import { type Builtin, builtin } from "./builtin.ts";
 import type { CallContext } from "./context.ts";
 import { fail } from "./runtime/errors.ts";
 import { type FocusedContext, requireFocus } from "./runtime/function-items.ts";
+import { valueFunctions } from "./value.ts";
 
 export const COMPILER_BUILTINS: readonly Builtin[] = [
+  ...valueFunctions,
   builtin({
     signature: "fn:position() as xs:integer",
     effects: [],

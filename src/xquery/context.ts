@@ -1,15 +1,32 @@
 import type { Documents } from "../database/documents.ts";
+import type { Snapshot } from "../database/snapshot.ts";
 import type { QName } from "../model/atomic/qname.ts";
 import type { FunctionItem } from "../model/function-item.ts";
+import type { FunctionReference } from "../model/function-reference.ts";
 import type { Sequence } from "../model/item.ts";
-import type { Program } from "./program.ts";
-import type { Invocation } from "./runnable.ts";
+import type { CompileOptions, Program } from "./program.ts";
+import type { Invocation, Modules, TransactionMode } from "./runnable.ts";
 import type { Dialect, StaticContext } from "./syntax/static-context.ts";
 
 export type { Dialect, StaticContext };
 
+/** The databases, modules and transaction around the running statement. */
+export interface Surroundings {
+  readonly modules: Modules;
+  /** That of the module's next transaction. */
+  mode: TransactionMode;
+  /** A recent one of the statement's database, for its name and the configuration. */
+  snapshot(): Snapshot;
+  evaluate(invocation: Invocation): Sequence;
+  lockForUpdate(uri: string): void;
+  /** Takes effect when the statement ends. */
+  commit(): void;
+  rollback(): never;
+}
+
 /** What a query can ask of the process that runs it. */
 export interface Services {
+  readonly surroundings: Surroundings;
   log(level: string, message: string): void;
   /** Returns the task's result, if the options ask for it. `options` are those that only a spawn has. */
   spawn(invocation: Invocation, options: ReadonlyMap<string, string>): Sequence;
@@ -35,6 +52,10 @@ export interface DynamicContext {
 export interface CallContext extends DynamicContext, StaticContext {
   /** A function in scope at the call; or, given a path, a function of the library module there. */
   findFunction(name: QName, arity: number, modulePath?: string): FunctionItem | undefined;
+  /** The same, but never a built-in. */
+  findDeclared(name: QName, arity: number): FunctionItem | undefined;
+  /** Such a function, to be found once a call gives its arity. */
+  referTo(name: QName, modulePath: string | undefined): FunctionReference;
   /** Compiles another main module with the caller's functions, and with imports resolved as for the caller. */
-  compile(source: string, variables?: readonly string[]): Program;
+  compile(source: string, variables?: readonly string[], options?: Partial<CompileOptions>): Program;
 }

@@ -40,7 +40,7 @@ export interface CompileOptions {
 
 export interface RunInput {
   /** Converted to their declared types, so an xs:untypedAtomic is cast. */
-  readonly variables?: Variables;
+  readonly variables?: Pick<Variables, "get">;
   readonly contextItem?: Item;
 }
 

@@ -1,5 +1,5 @@
 // "Something to run", as run, eval, invoke and spawn all describe it.
-import type { Item } from "../model/item.ts";
+import type { FunctionItem } from "../model/function-item.ts";
 import type { PortableItem, PortableVariables } from "../model/portable.ts";
 import type { Variables } from "./context.ts";
 import type { Dialect } from "./syntax/static-context.ts";
@@ -18,7 +18,10 @@ export interface Modules {
 
 export interface Code {
   readonly code: string;
-  readonly language: Language;
+  /** By default that of the URI's mimetype, or else XQuery. */
+  readonly language?: Language;
+  /** Names it in errors. */
+  readonly uri?: string;
 }
 
 /** For XQuery that declares neither. */
@@ -66,7 +69,7 @@ export interface EvalOptions {
   readonly run: RunOptions;
 }
 
-export type Target = Code | { readonly path: string } | { readonly function: Item };
+export type Target = Code | { readonly path: string } | { readonly function: FunctionItem };
 
 /** A call of eval, invoke or spawn, as its caller wrote it. */
 export interface Invocation {
@@ -83,5 +86,5 @@ export const AD_HOC_URI = "<query>";
 /** For lists and messages. */
 export function nameOf(module: MainModule): string {
   if ("path" in module) return module.path;
-  return "code" in module ? AD_HOC_URI : "<function>";
+  return "code" in module ? (module.uri ?? AD_HOC_URI) : "<function>";
 }

@@ -45,10 +45,10 @@ test("an update conflicts when a document that it scanned has changed", async ()
 test("a lock keeps other writers out until it is released", async () => {
   const loser = database.begin();
   put("/hot.xml")(loser.transaction);
-  const lock = await database.committer.lock(loser.transaction.prepare());
+  const lock = database.committer.lock(loser.transaction.prepare(), "loser");
   expect(await database.update(put("/hot.xml"))).toBe(false);
   expect(await database.update(put("/cold.xml"))).toBe(true);
-  expect(await loser.commit(lock)).toBe(true);
+  expect(await loser.commit("loser")).toBe(true);
   lock.release();
   expect(await database.update(put("/hot.xml"))).toBe(true);
 });

@@ -50,8 +50,8 @@ export class TestDatabase {
     const transaction = new Transaction(() => this.reader.snapshot(pin.snapshot, "Documents"), {
       update: true,
     });
-    const commit = (lock = undefined) =>
-      this.committer.commit({ update: transaction.prepare(), lock }).finally(() => pin.release());
+    const commit = (party = undefined) =>
+      this.committer.commit({ update: transaction.prepare(), party }).finally(() => pin.release());
     return { transaction, commit, release: () => pin.release() };
   }
 

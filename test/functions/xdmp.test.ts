@@ -53,7 +53,7 @@ describe("descriptions", () => {
     ['xdmp:describe("abcdefghijk", 1, 8), xdmp:describe(document { <a/> })', '"abcde..."|document{<a/>}'],
     ["xdmp:type(1.5), xdmp:type(json:array()), xdmp:xquery-version()", "decimal|array|1.0-ml"],
     ['("1", "x") ! xdmp:castable-as("http://www.w3.org/2001/XMLSchema", "int", .)', "true|false"],
-    ['xdmp:elapsed-time() instance of xs:dayTimeDuration, xdmp:uri-format("/a.json")', "true|json"],
+    ["xdmp:elapsed-time() instance of xs:dayTimeDuration", "true"],
   ]);
 });
 

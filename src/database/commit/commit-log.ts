@@ -43,15 +43,15 @@ export class CommitLog {
   manifest: Manifest;
   /** With only the changes that are on disk: what a new pin sees. */
   durableManifest: Manifest;
+  /** The last entry that is on disk. */
+  durable: SnapshotRef;
   private readonly store: Store;
-  private durable: SnapshotRef;
   /** The last entry handed to the store. */
   private written: SnapshotRef;
   private nextSegment: number;
   private group: Append[] = [];
   /** Once a write has failed, `manifest` is ahead of the disk for good, so this stays rejected. */
   private lastWrite: Promise<void> = Promise.resolve();
-  /** Oldest first, since `durable` only moves forward. */
   private readonly pins = new Set<Pin>();
 
   constructor(store: Store) {
@@ -73,12 +73,18 @@ export class CommitLog {
 
   /** No snapshot in use, or to come, is older than this position. */
   get oldestPosition(): number {
-    for (const pin of this.pins) return pin.snapshot.position;
-    return this.durable.position;
+    let oldest = this.durable.position;
+    for (const pin of this.pins) oldest = Math.min(oldest, pin.snapshot.position);
+    return oldest;
   }
 
-  pin(): Pin {
-    const pin: Pin = { snapshot: this.durable, release: () => void this.pins.delete(pin) };
+  pinAt(position: number): Pin | undefined {
+    if (position < this.oldestPosition || position > this.durable.position) return undefined;
+    return this.pin({ position, checkpoint: position - ((position - 1) % CHECKPOINT_INTERVAL) });
+  }
+
+  pin(snapshot: SnapshotRef = this.durable): Pin {
+    const pin: Pin = { snapshot, release: () => void this.pins.delete(pin) };
     this.pins.add(pin);
     return pin;
   }

@@ -18,7 +18,8 @@ interface Listed extends Garbage {
 
 /** What waits to be deleted. Each item is also a record, so a crash leaves no blob behind for good. */
 export class GarbageList {
-  private items: Listed[];
+  /** In order of position. */
+  private readonly items: Listed[];
   /** The blobs of merges that have not finished, by segment. */
   private readonly staged = new Map<number, Listed[]>();
 
@@ -55,7 +56,7 @@ export class GarbageList {
   }
 
   discard(segment: number): void {
-    this.items.push(...this.unstage(segment));
+    this.items.unshift(...this.unstage(segment));
   }
 
   /** Takes out all that no snapshot from `oldestPosition` on needs, as changes to the store. */
@@ -64,8 +65,8 @@ export class GarbageList {
     removeEntries: number[];
     records: RecordChange[];
   } {
-    const due = this.items.filter((item) => item.position <= oldestPosition);
-    this.items = this.items.filter((item) => item.position > oldestPosition);
+    const kept = this.items.findIndex((item) => item.position > oldestPosition);
+    const due = this.items.splice(0, kept < 0 ? this.items.length : kept);
     return {
       removeBlobs: due.flatMap((item) => item.blobs),
       removeEntries: due.flatMap((item) => item.entries),

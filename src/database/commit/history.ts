@@ -29,14 +29,17 @@ export class History {
   }
 
   /** Whether a later commit wrote a document that the update read or wrote. */
-  conflictsWith(update: PreparedUpdate): boolean {
-    for (let index = this.written.length - 1; index >= 0; index--) {
-      const { position, database, writes } = this.written[index];
-      if (position <= update.position) break;
-      if (database !== update.database) continue;
-      if (shareElement(writes, update.writes) || shareElement(writes, update.reads)) return true;
-    }
-    return false;
+  conflictsWith({ database, position, reads, writes }: PreparedUpdate): boolean {
+    return this.writtenBetween(database, position, Infinity).some(
+      (written) => shareElement(written, writes) || shareElement(written, reads),
+    );
+  }
+
+  writtenBetween(database: string, after: number, upTo: number): Float64Array[] {
+    return this.written
+      .slice(this.written.findLastIndex(({ position }) => position <= after) + 1)
+      .filter((commit) => commit.database === database && commit.position <= upTo)
+      .map(({ writes }) => writes);
   }
 
   /** The same documents, where merges have put them since. */

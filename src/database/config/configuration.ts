@@ -44,6 +44,12 @@ export function requireDatabase(configuration: Configuration, name: string): Dat
   );
 }
 
+/** The name of the database that has this id or name. */
+export function databaseNamed(configuration: Configuration, idOrName: string): string {
+  const byId = databaseNames(configuration).find((name) => String(databaseId(name)) === idOrName);
+  return byId ?? requireDatabase(configuration, idOrName).name;
+}
+
 export function serverProperties(configuration: Configuration): ServerProperties {
   return { ...defaultsOf(SERVER_PROPERTIES), ...configuration.server };
 }

@@ -1,5 +1,5 @@
 import type { Term } from "../../index/terms.ts";
-import type { BlobKey, StoreReader } from "../../store/store.ts";
+import type { BlobKey, BlobReader } from "../../store/store.ts";
 import { unseal } from "../../store/seal.ts";
 import { readSections } from "../sections.ts";
 
@@ -55,11 +55,11 @@ export interface StandHeader {
   readonly firstPage: number;
 }
 
-export function readPart(store: StoreReader, key: BlobKey): Buffer {
+export function readPart(store: BlobReader, key: BlobKey): Buffer {
   return unseal(store.readBlob(key), `part ${key[1]} of segment ${key[0]}`);
 }
 
-export function readHeader(store: StoreReader, stand: StandInfo): StandHeader {
+export function readHeader(store: BlobReader, stand: StandInfo): StandHeader {
   return readSections<StandHeader>(readPart(store, [stand.id, stand.partCount - 1]))[0];
 }
 

@@ -6,7 +6,7 @@ import { indexOfSorted, lastAtMost } from "../../index/sorted.ts";
 import { forEachDocument, readBitmap, type TermPage } from "../../index/term-page.ts";
 import type { Term } from "../../index/terms.ts";
 import { mayHaveUri, type UriFilter } from "../../index/uri-filter.ts";
-import type { StoreReader } from "../../store/store.ts";
+import type { BlobReader } from "../../store/store.ts";
 import { fromGaps, readSections, type Section } from "../sections.ts";
 import { decodedSize, readBlock, type Block } from "./block.ts";
 import { addDocuments } from "./build-column.ts";
@@ -52,7 +52,7 @@ export class Stand implements Postings {
   readonly columns: readonly ColumnInfo[];
   /** The number of each block's first document, and last the document count. */
   readonly blockStarts: Int32Array;
-  private readonly store: StoreReader;
+  private readonly store: BlobReader;
   private readonly cache: PartCache;
   private readonly pageTerms: Float64Array;
   private readonly blocks: CachedPart<Block>[];
@@ -62,7 +62,7 @@ export class Stand implements Postings {
   private readonly compilePath: PathCompiler;
   private readonly openColumns = new Map<string, StoredColumn>();
 
-  constructor(info: StandInfo, store: StoreReader, cache: PartCache, compilePath: PathCompiler) {
+  constructor(info: StandInfo, store: BlobReader, cache: PartCache, compilePath: PathCompiler) {
     this.columns = info.columns;
     this.compilePath = compilePath;
     this.id = info.id;

@@ -61,7 +61,10 @@ export class PendingDocument {
 
   editNodes(target: XNode, edit: Edit): Undo {
     if (this.content || this.deletions > 0) throw this.conflict("is changed and also inserted or deleted");
-    return this.addEdit((this.nodeEdits ??= editsOfTree(target)), edit);
+    const root = target.table.root(target.row);
+    this.nodeEdits ??= editsOfTree(target);
+    // After a wait, a merge may have put the same document in other rows.
+    return this.addEdit(this.nodeEdits, { ...edit, row: edit.row - root + this.nodeEdits.root });
   }
 
   editProperties(target: XNode, edit: Edit): Undo {

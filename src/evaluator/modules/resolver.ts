@@ -1,4 +1,4 @@
-import { contentTypeOfUri } from "../../formats/mimetypes.ts";
+import { mimetypeOf } from "../../formats/mimetypes.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { ModuleSource } from "../../xquery/program.ts";
 import type { Language, Modules } from "../../xquery/runnable.ts";
@@ -13,11 +13,6 @@ const LANGUAGES: ReadonlyMap<string, Language> = new Map([
   ["application/vnd.marklogic-js-module", "javascript-module"],
 ]);
 
-/** By the mimetype of its extension. */
-export function languageOf(uri: string): Language | undefined {
-  return LANGUAGES.get(contentTypeOfUri(uri));
-}
-
 export interface VersionedSource extends ModuleSource {
   /** Absent for ad hoc code. */
   readonly version?: string;
@@ -27,10 +22,12 @@ export interface VersionedSource extends ModuleSource {
 export class ModuleResolver {
   private readonly modules: Modules;
   private readonly shelf: Shelf;
+  private readonly context: Pick<RequestContext, "snapshot">;
 
   constructor(modules: Modules, context: Pick<RequestContext, "snapshot">) {
     const { root, database } = modules;
     this.modules = modules;
+    this.context = context;
     this.shelf = database === undefined ? folderShelf(root) : databaseShelf(root, context.snapshot(database));
   }
 
@@ -53,6 +50,11 @@ export class ModuleResolver {
     if (version !== undefined) return { uri, version, text: this.shelf.read(uri) };
     const { database } = this.modules;
     throw notFound(`There is no module ${database === undefined ? `file ${uri}` : `${uri} in ${database}`}`);
+  }
+
+  /** By the mimetype of its extension. */
+  languageOf(uri: string): Language | undefined {
+    return LANGUAGES.get(mimetypeOf(uri, this.context.snapshot().configuration.server.mimetype).name);
   }
 
   isCurrent({ uri, version }: VersionedSource): boolean {

@@ -1,4 +1,3 @@
-import { contentTypeOfUri, formatOfUri } from "../../formats/mimetypes.ts";
 import { dayTimeDuration } from "../../model/atomic/duration.ts";
 import type { Sequence } from "../../model/item.ts";
 import { builtin } from "../../xquery/builtin.ts";
@@ -38,18 +37,6 @@ export const environmentFunctions = [
       dayTimeDuration(
         BigInt(Math.round(Math.max(Date.now() - context.now, 0) * NANOSECONDS_PER_MILLISECOND)),
       ),
-  }),
-  builtin({
-    signature: "xdmp:uri-content-type($uri as xs:string) as xs:string",
-    effects: [],
-    doc: "Returns the media type that the URI's extension stands for.",
-    run: (_, uri: string) => contentTypeOfUri(uri),
-  }),
-  builtin({
-    signature: "xdmp:uri-format($uri as xs:string) as xs:string",
-    effects: [],
-    doc: "Returns the format that the URI's extension stands for: xml, json, text or binary.",
-    run: (_, uri: string) => formatOfUri(uri),
   }),
   builtin({
     signature: "xdmp:eager($items as item()*) as item()*",

@@ -1,5 +1,6 @@
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import type { FunctionItem } from "../../model/function-item.ts";
 import { FunctionReference } from "../../model/function-reference.ts";
 import { type Callable, isCallable, type Item, type Sequence } from "../../model/item.ts";
 import { describeItem, describeItemType, describeType } from "../../model/types/describe.ts";
@@ -11,8 +12,7 @@ export const functionValueFunctions = [
     optional: 1,
     effects: [],
     doc: "Refers to a function by name, in scope or in the library at $module. It is looked up when it is applied.",
-    run: (context, name: QName, modulePath?: string) =>
-      new FunctionReference(name, modulePath, (arity) => context.findFunction(name, arity, modulePath)),
+    run: (context, name: QName, modulePath?: string) => context.referTo(name, modulePath),
   }),
   builtin({
     signature: "xdmp:apply($function as item(), $argument as item()*) as item()*",
@@ -58,6 +58,14 @@ export const functionValueFunctions = [
     run: (_, { signature }: Callable) => describeType(signature.result),
   }),
 ];
+
+/** What xdmp:invoke-function and xdmp:spawn-function take. */
+export function functionWithoutParameters(item: Item): FunctionItem {
+  const value = functionValue(item);
+  const callee = value instanceof FunctionReference ? value.resolve(0) : value;
+  if (callee.family === "function" && callee.arity === 0) return callee;
+  throw new CoppiceError("XPTY0004", `Expected a function with no parameters, but got ${describeItem(item)}`);
+}
 
 function functionValue(item: Item): FunctionReference | Callable {
   if (item instanceof FunctionReference || isCallable(item)) return item;

@@ -69,12 +69,13 @@ function coerce(item: Item, signature: Signature, role: string, lenient: boolean
   if (isSame) return item;
   const argumentRole = `an argument of the function given as ${role}`;
   const resultRole = `the result of the function given as ${role}`;
-  return new FunctionItem(item.name, signature, (...args) => {
+  const call = (...args: Sequence[]): Sequence => {
     const converted = args.map((argument, index) =>
       convert(argument, signature.parameters[index], argumentRole, lenient),
     );
     return convert(item.call(...converted), signature.result, resultRole, lenient);
-  });
+  };
+  return new FunctionItem(item.name, signature, call, item.family === "function" ? item.origin : undefined);
 }
 
 export function typeMismatch(

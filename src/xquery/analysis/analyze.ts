@@ -1,7 +1,8 @@
 import { QName } from "../../model/atomic/qname.ts";
-import { CoppiceError } from "../../model/errors.ts";
+import { CoppiceError, type Location } from "../../model/errors.ts";
 import type { Module, VariableDeclaration } from "../syntax/declarations.ts";
 import { parseModules } from "../syntax/modules.ts";
+import type { StaticContext } from "../syntax/static-context.ts";
 import { linkModules } from "./imports.ts";
 import type { AnalysisOptions, Statement } from "./program.ts";
 import { resolveModule } from "./resolver.ts";
@@ -40,14 +41,20 @@ function asMain(module: Module, options: AnalysisOptions): Statement["main"] {
   const supplied = (options.variables ?? [])
     .map(fromClarkName)
     .filter((name) => !module.variables.some(({ variable }) => variable.name.equals(name)))
-    .map((name): VariableDeclaration => {
-      const variable = { name, location, global: true, assigned: false };
-      return { variable, external: true, annotations: [], isPrivate: false, location, context };
-    });
+    .map((name) => externalVariable(name, location, context));
   return { ...module, variables: [...supplied, ...module.variables], body };
 }
 
-function fromClarkName(name: string): QName {
+export function externalVariable(
+  name: QName,
+  location: Location,
+  context: StaticContext,
+): VariableDeclaration {
+  const variable = { name, location, global: true, assigned: false };
+  return { variable, external: true, annotations: [], isPrivate: false, location, context };
+}
+
+export function fromClarkName(name: string): QName {
   const [, namespace = "", local = ""] = CLARK_NAME.exec(name) ?? [];
   return new QName(namespace, local);
 }

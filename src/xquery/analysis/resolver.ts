@@ -5,6 +5,7 @@ import { EVERY_DOCUMENT } from "../planner/query-template.ts";
 import type { Module } from "../syntax/declarations.ts";
 import { mapChildren } from "../syntax/traverse.ts";
 import type { CatchClause, Expr, ExprOf, NameUse, TypeCase, Variable } from "../syntax/tree.ts";
+import { withScope } from "../value.ts";
 import { resolveFunctionName } from "./calls.ts";
 import { resolveFlwor } from "./clauses.ts";
 import { Scope } from "./scope.ts";
@@ -53,7 +54,7 @@ export class Resolver {
       case "unresolved":
         if (expr.use.as === "variable")
           return { kind: "variable", variable: this.variable(expr.name, location), location };
-        return this.resolveCall(expr, expr.use);
+        return withScope(this.resolveCall(expr, expr.use), () => this.visible());
       case "root":
         if (this.hasFocus || !this.rootIsDatabase) return expr;
         return { kind: "database-scan", query: EVERY_DOCUMENT, operands: [], location };
@@ -98,6 +99,13 @@ export class Resolver {
     const path = use.as === "call" && takesPath(call.name) ? use.args[0] : undefined;
     const resolve = (arg: Expr): Expr => (arg === path ? this.resolveInFocus(arg, false) : this.resolve(arg));
     return resolveFunctionName(call, withMatchFunction(call, use), this.symbols, resolve);
+  }
+
+  /** Every variable in scope, the innermost last. Each counts as used. */
+  private visible(): Variable[] {
+    const variables = [...this.symbols.variables.values(), ...this.scope.visibleSince(0)];
+    for (const variable of variables) this.used.add(variable);
+    return variables.filter((variable) => variable !== this.initializing);
   }
 
   private resolveInFocus(expr: Expr, hasFocus: boolean): Expr {

@@ -3,8 +3,11 @@ import { XArray } from "../../model/array.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { FunctionItem } from "../../model/function-item.ts";
 import { ANY_ITEM, ANY_SEQUENCE, type SequenceType } from "../../model/sequence-type.ts";
+import { dependenciesOf } from "../inference/dependencies.ts";
 import { ANY_ATOMIC, one } from "../inference/static-type.ts";
+import type { Entry } from "../listing.ts";
 import { applyPartially, predefinedItem, requireCallable } from "../runtime/function-items.ts";
+import { Closure, type Site } from "../runtime/origins.ts";
 import { lookUp, makeMap } from "../runtime/sequences.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
@@ -14,7 +17,7 @@ import { declaredFunction } from "./functions.ts";
 import { asArray, asOptionalItem, type Held, heldArray, pack, unpack } from "./held.ts";
 import { Scope } from "./scope.ts";
 import { holdArray, streamOf } from "./stream.ts";
-import { bind } from "./variables.ts";
+import { bind, variableStream } from "./variables.ts";
 
 interface Header {
   readonly name?: QName;
@@ -23,7 +26,7 @@ interface Header {
 }
 
 /** Writes a closure that converts its arguments and hands them to `body`, and gives the item for it. */
-function functionItem(scope: Scope, header: Header, body: (args: Held[]) => Held): string {
+function functionItem(scope: Scope, header: Header, origin: string, body: (args: Held[]) => Held): string {
   const { code } = scope;
   const types = header.parameters.map(({ type }) => type ?? ANY_SEQUENCE);
   const names = types.map(() => code.name("argument"));
@@ -36,12 +39,27 @@ function functionItem(scope: Scope, header: Header, body: (args: Held[]) => Held
     code.line(`return ${asArray(code, body(args))};`);
   });
   const signature = { parameters: types, result: header.returnType ?? ANY_SEQUENCE };
-  return code.construct(FunctionItem, code.constant(header.name), code.constant(signature), closure);
+  return code.construct(FunctionItem, code.constant(header.name), code.constant(signature), closure, origin);
+}
+
+/** The local variables are read only if the function is written out. */
+function originOf(scope: Scope, entry: Entry, body: Expr, locals: readonly Variable[]): string {
+  const { code, types } = scope;
+  const site: Site = { entry, body, locals, types };
+  if (locals.length === 0) return code.construct(Closure, "run", code.constant(site));
+  const read = code.name("locals");
+  code.procedure(read, [], () => {
+    const values = locals.map((variable) => holdArray(code, variableStream(scope, variable)));
+    code.line(`return [${values.join(", ")}];`);
+  });
+  return code.construct(Closure, "run", code.constant(site), read);
 }
 
 export function inlineFunction(outer: Scope, expr: ExprOf<"inline-function">): string {
   const scope = new Scope(outer.unit, outer.location);
-  return functionItem(scope, expr, (args) => {
+  const locals = [...dependenciesOf(expr).variables];
+  const origin = originOf(scope, { kind: "inline", location: expr.location }, expr.body, locals);
+  return functionItem(scope, expr, origin, (args) => {
     expr.parameters.forEach((variable, index) => bind(scope, variable, args[index]));
     const expectation = {
       type: expr.returnType ?? ANY_SEQUENCE,
@@ -54,7 +72,8 @@ export function inlineFunction(outer: Scope, expr: ExprOf<"inline-function">): s
 
 export function declaredItem(scope: Scope, declaration: FunctionDeclaration): string {
   const { code, types } = scope;
-  return functionItem(scope, declaration, (args) => {
+  const origin = originOf(scope, { kind: "declared", location: declaration.location }, declaration.body, []);
+  return functionItem(scope, declaration, origin, (args) => {
     const packed = declaration.parameters.map(({ type }, index) =>
       pack(code, args[index], type ?? ANY_SEQUENCE),
     );

@@ -1,6 +1,7 @@
 // Expressions that a loop would evaluate again and again with the same result.
 import type { SequenceType } from "../../model/sequence-type.ts";
 import { dependenciesOf } from "../inference/dependencies.ts";
+import { hasEffect, READS_DATABASE, WRITES } from "../inference/effects.ts";
 import { mayBeMany } from "../inference/static-type.ts";
 import { isWorthKeeping } from "../optimizer/hoisting.ts";
 import { searchesDatabase } from "../optimizer/tree-edits.ts";
@@ -28,9 +29,20 @@ export function mayKeep({ code }: Scope, expr: Expr, place: Place): boolean {
 }
 
 /** Names the value of an expression, which is written here but runs at most once each time `place` is passed. */
-export function evaluatedOnce({ code }: Scope, place: Place, evaluate: () => string): string {
+export function evaluatedOnce(
+  { code, unit }: Scope,
+  expr: Expr,
+  place: Place,
+  evaluate: () => string,
+): string {
   const kept = code.name("kept");
   code.declareAt(place, `let ${kept} = null;`);
+  // An eval or a lock can change what the database shows, and so can calling a closure in another transaction.
+  if ((unit.effects & WRITES) !== 0 && hasEffect(expr, READS_DATABASE)) {
+    const version = "run.context.documents.version";
+    code.declareAt(place, `let ${kept}Version;`);
+    code.line(`if (${kept}Version !== ${version}) { ${kept} = null; ${kept}Version = ${version}; }`);
+  }
   code.when(`${kept} === null`, () =>
     code.atLoopDepth(place.loopDepth, () => code.line(`${kept} = ${evaluate()};`)),
   );
@@ -53,7 +65,7 @@ export function hoisted(
   const kept = computed(code, type, () => {
     unit.options.rewrites.add("hoistInvariant");
     return unpack(
-      evaluatedOnce(scope, place, () => pack(code, compile().hold(), type)),
+      evaluatedOnce(scope, expr, place, () => pack(code, compile().hold(), type)),
       type,
     );
   });

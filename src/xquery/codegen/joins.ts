@@ -44,7 +44,7 @@ export function indexedJoin(scope: Scope, expr: ExprOf<"filter">, type: Sequence
   };
   const joined = computed(code, type, () => {
     unit.options.rewrites.add("indexedJoin");
-    const index = evaluatedOnce(scope, place, build);
+    const index = evaluatedOnce(scope, base, place, build);
     const found = code.variable("[]");
     code.when(`${index}.size > 0`, () => {
       const probes = holdArray(code, atomized(scope, scope.stream(sides.probe)));

@@ -79,6 +79,7 @@ function declareGlobal(unit: Unit, key: unknown, description: string, compute: (
   return unit.shared("global", key, (name) => {
     code.block(`function ${name}Value()`, compute);
     code.line(`var ${name} = ${code.construct(Global, code.constant(description), `${name}Value`)};`);
+    code.line(`run.globals.set(${code.constant(key)}, ${name});`);
   });
 }
 

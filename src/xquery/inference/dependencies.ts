@@ -17,6 +17,8 @@ export interface Dependencies {
 const FOCUS_OF_BUILTINS = new Map([
   ["fn:position", CONTEXT_POSITION],
   ["fn:last", CONTEXT_SIZE],
+  ["xdmp:value", CONTEXT_ITEM],
+  ["xdmp:unpath", CONTEXT_ITEM],
   ["fn:function-lookup", CONTEXT_ITEM | CONTEXT_POSITION | CONTEXT_SIZE],
 ]);
 

@@ -16,6 +16,7 @@ const NON_DETERMINISTIC = 8;
 export const CONSTRUCTS = 16;
 /** It reads a mutable value if it is given one, as a constructor or an arithmetic operator does with a map:map. */
 export const MAY_READ_MUTABLE = 32;
+export const READS_DATABASE = 64;
 
 /** Such an expression is never dropped or cut short. */
 export const WRITES = UPDATES | SIDE_EFFECT;
@@ -25,7 +26,7 @@ export const PINNED = WRITES | READS_MUTABLE | NON_DETERMINISTIC;
 const OF_UNKNOWN_FUNCTION = SIDE_EFFECT | READS_MUTABLE | NON_DETERMINISTIC | CONSTRUCTS;
 
 const FLAGS: Record<Effect, Effects> = {
-  "reads-database": 0,
+  "reads-database": READS_DATABASE,
   updates: UPDATES,
   "side-effect": SIDE_EFFECT,
   "reads-mutable": READS_MUTABLE,
@@ -94,7 +95,7 @@ function summarize(declaration: FunctionDeclaration): Summary {
   return summary;
 }
 
-function calleeOf(expr: Expr): FunctionDeclaration | undefined {
+export function calleeOf(expr: Expr): FunctionDeclaration | undefined {
   if (expr.kind === "declared-call") return expr.declaration;
   return expr.kind === "function-reference" && expr.target.kind === "declared"
     ? expr.target.declaration
@@ -107,6 +108,10 @@ function ownEffects(expr: Expr): Effects {
       return SIDE_EFFECT;
     case "variable":
       return expr.variable.assigned ? READS_MUTABLE : 0;
+    case "database-scan":
+    case "database-count":
+    case "database-exists":
+      return READS_DATABASE;
     case "dynamic-call":
       return OF_UNKNOWN_FUNCTION;
     case "builtin-call":

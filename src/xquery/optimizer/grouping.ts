@@ -37,5 +37,7 @@ function isCountOf(expr: Expr, variable: Variable): expr is ExprOf<"builtin-call
 
 function isOnlyCounted(expr: Expr, variable: Variable): boolean {
   if (!usesVariable(expr, variable) || isCountOf(expr, variable)) return true;
+  // A function that is written out is made again from its source, with the variable as it was.
+  if (expr.kind === "inline-function") return false;
   return expr.kind !== "variable" && children(expr).every((child) => isOnlyCounted(child, variable));
 }

@@ -39,7 +39,7 @@ function outlineOf(error: CoppiceError): Outline {
       ["xquery-version", "1.0-ml"],
       ["message", message],
       ["format-string", error.qname ? [formatted, ...data].join(" ") : formatted],
-      ["retryable", "false"],
+      ["retryable", String(error.retryable)],
       ["expr", ""],
       ["data", data.map((datum) => ["datum", datum])],
       ["stack", [["frame", frame]]],

@@ -11,10 +11,12 @@ import { describeSequence } from "../../model/types/describe.ts";
 import type { CallContext, StaticContext } from "../context.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import { castResultType } from "../inference/operator-types.ts";
+import type { Entry } from "../listing.ts";
 import type { FunctionTarget } from "../syntax/tree.ts";
 import { stringLiteral } from "../../model/string-literal.ts";
 import { boxResult, unboxArgument } from "./boxing.ts";
 import { fail, failWithoutFocus } from "./errors.ts";
+import { predefinedOrigin, recipeOf } from "./origins.ts";
 import type { Run } from "./run.ts";
 
 export interface CapturedFocus {
@@ -42,12 +44,21 @@ export function callContext(run: Run, caller: StaticContext, focus?: CapturedFoc
     ...caller,
     ...run.context,
     focus,
-    compile: (source, variables) => run.linker.compile(caller, source, variables),
+    compile: (source, variables, options) => run.linker.compile(caller, source, { variables, ...options }),
+    referTo(name, path) {
+      const entry: Entry = { kind: "reference", module: caller.moduleUri, name: name.clarkName, path };
+      const find = (arity: number): FunctionItem | undefined => context.findFunction(name, arity, path);
+      return new FunctionReference(name, path, find, () => recipeOf(run, entry, new Map()));
+    },
     findFunction(name, arity, modulePath) {
       if (modulePath !== undefined) return loadFunction(run, context, name, arity, modulePath);
       const target = run.linker.find(caller, name, arity);
       if (target?.kind === "declared") return run.declared.get(target.declaration);
       return target && predefinedItem(context, target, name, arity);
+    },
+    findDeclared(name, arity) {
+      const target = run.linker.find(caller, name, arity);
+      return target?.kind === "declared" ? run.declared.get(target.declaration) : undefined;
     },
   };
   return context;
@@ -80,15 +91,22 @@ export function predefinedItem(
 ): FunctionItem {
   if (target.kind === "builtin") {
     const { builtin } = target;
-    return new FunctionItem(name, builtin.signature(arity), (...args) => callBuiltin(context, builtin, args));
+    const origin = predefinedOrigin(name, arity, context.dialect, builtin.effects.includes("updates"));
+    return new FunctionItem(
+      name,
+      builtin.signature(arity),
+      (...args) => callBuiltin(context, builtin, args),
+      origin,
+    );
   }
   const { type } = target;
   const signature = { parameters: [atomicType("xs:anyAtomicType", "?")], result: castResultType(type) };
-  return new FunctionItem(name, signature, (argument) => {
+  const construct = (argument: Sequence): Sequence => {
     const value = atomizeOptional(argument);
     if (value === undefined) return EMPTY;
     return isListType(type) ? castToList(value, type) : [cast(value, type, prefixResolver(context))];
-  });
+  };
+  return new FunctionItem(name, signature, construct, predefinedOrigin(name, arity, context.dialect, false));
 }
 
 export function prefixResolver({ namespaces }: StaticContext): (prefix: string) => string | undefined {
@@ -127,8 +145,10 @@ export function applyPartially(
     (value, index) => value && convert(value, parameters[index], `argument ${index + 1}`, lenient),
   );
   const signature = { parameters: parameters.filter((_, index) => args[index] === undefined), result };
-  return new FunctionItem(undefined, signature, (...given) => {
+  const call = (...given: Sequence[]): Sequence => {
     let next = 0;
     return (callee as FunctionItem).call(...fixed.map((value) => value ?? given[next++]));
-  });
+  };
+  const isUpdate = callee.family === "function" && callee.origin?.isUpdate === true;
+  return new FunctionItem(undefined, signature, call, { isUpdate, recipe: () => ({ callee, args: fixed }) });
 }

@@ -2,15 +2,19 @@ import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { FunctionItem } from "../../model/function-item.ts";
 import type { DynamicContext, StaticContext } from "../context.ts";
-import type { Program, RunInput } from "../program.ts";
+import type { CompileOptions, Program, RunInput } from "../program.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
-import type { FunctionTarget } from "../syntax/tree.ts";
+import type { FunctionTarget, Variable } from "../syntax/tree.ts";
 import { fail, prologErrors } from "./errors.ts";
 
 /** Finds code that is named only when the query runs. */
 export interface Linker {
+  /** Which of its module's statements this is. */
+  readonly statement: number;
+  /** The program's `Listing`, as JSON. */
+  listing(): string;
   find(caller: StaticContext, name: QName, arity: number): FunctionTarget | undefined;
-  compile(caller: StaticContext, source: string, variables?: readonly string[]): Program;
+  compile(caller: StaticContext, source: string, options: Partial<CompileOptions>): Program;
 }
 
 /** What generated code is given for one run of a statement. */
@@ -20,6 +24,7 @@ export interface Run {
   readonly linker: Linker;
   /** Filled in by a statement that looks functions up by name. */
   readonly declared: Map<FunctionDeclaration, FunctionItem>;
+  readonly globals: Map<Variable, Global<unknown>>;
 }
 
 /** A global variable or the initial context item, computed on first use. */

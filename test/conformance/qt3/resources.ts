@@ -96,6 +96,9 @@ export function servicesOf(testCase: TestCase): Services {
   return {
     log() {},
     spawn: refuse,
+    get surroundings() {
+      return refuse();
+    },
     declareUpdate: refuse,
     sleep: refuse,
     readResource(uri) {

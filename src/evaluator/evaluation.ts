@@ -1,0 +1,114 @@
+import type { Documents } from "../database/documents.ts";
+import type { Transaction } from "../database/transaction.ts";
+import { noFolderError } from "../host/data-folder.ts";
+import type { Item } from "../model/item.ts";
+import type { DynamicContext, Variables } from "../xquery/context.ts";
+import type { Modules, RunOptions } from "../xquery/runnable.ts";
+import type { RequestContext } from "./context.ts";
+import type { Caller } from "./invocations.ts";
+import { RequestServices } from "./services.ts";
+import { Spawns } from "./spawns.ts";
+import type { OpenTransaction } from "./transactions/open-transaction.ts";
+import type { Runs } from "./transactions/run-transaction.ts";
+import { Snapshots } from "./transactions/snapshots.ts";
+
+/** What a running module has of its own. That of a same-statement eval shares the rest with its caller's. */
+export interface Frame {
+  readonly modules: Modules;
+  readonly transaction: OpenTransaction;
+  /** The options of the module's next transaction. */
+  readonly session: { options: RunOptions };
+  /** False where options have made it a query, whatever its code declares. */
+  readonly mayUpdate: boolean;
+}
+
+/**
+ * One request's run of a module, with the evals that it calls: all in this process. Running code holds on to
+ * `documents` and `services`, and both follow the innermost frame, so a closure can run in another transaction.
+ */
+export class Evaluation {
+  /** An evaluator runs one at a time. */
+  static latest: Evaluation;
+  readonly snapshots: Snapshots;
+  readonly spawns = new Spawns();
+  /** The hashes of the sources that it has had the host store. */
+  readonly keptSources = new Set<string>();
+  frame: Frame | undefined;
+  private readonly documents: Documents = new CurrentDocuments(this);
+  private readonly services = new RequestServices(this);
+
+  constructor(context: RequestContext) {
+    this.snapshots = new Snapshots(context);
+    Evaluation.latest = this;
+  }
+
+  /** The frame of the code that is running. */
+  get current(): Frame {
+    if (!this.frame) throw new Error("No statement is running");
+    return this.frame;
+  }
+
+  get caller(): Caller {
+    const { modules, transaction } = this.current;
+    const { snapshots } = this;
+    return {
+      modules,
+      database: transaction.database,
+      snapshot: (database = transaction.database) => snapshots.recent(database),
+      wait(action) {
+        snapshots.requireFolder();
+        const value = action();
+        snapshots.fallBehind();
+        transaction.catchUp();
+        return value;
+      },
+    };
+  }
+
+  /** For a statement that starts now. */
+  dynamicContext(): DynamicContext {
+    return { documents: this.documents, services: this.services, now: Date.now() };
+  }
+
+  within<Result>(frame: Frame, action: () => Result): Result {
+    const outer = this.frame;
+    this.frame = frame;
+    try {
+      return action();
+    } finally {
+      this.frame = outer;
+    }
+  }
+
+  run(statement: Runs, variables: Variables, emit: (item: Item) => void): void {
+    statement.run(this.dynamicContext(), { variables }, emit);
+  }
+}
+
+class CurrentDocuments implements Documents {
+  private readonly evaluation: Evaluation;
+
+  constructor(evaluation: Evaluation) {
+    this.evaluation = evaluation;
+  }
+
+  get transaction(): Transaction {
+    return this.evaluation.current.transaction.statement;
+  }
+
+  get version(): number {
+    return this.transaction.version;
+  }
+
+  readonly doc: Documents["doc"] = (uri) => this.readable.doc(uri);
+  readonly search: Documents["search"] = (...args) => this.readable.search(...args);
+  readonly partition: Documents["partition"] = (...args) => this.readable.partition(...args);
+  readonly savepoint: Documents["savepoint"] = () => this.transaction.savepoint();
+
+  /** A folder that is missing was more likely misnamed than empty, so a search in it must not just find nothing. */
+  private get readable(): Transaction {
+    const { folder, folderExists } = this.evaluation.snapshots.context;
+    if (!folderExists) throw noFolderError(folder);
+    return this.transaction;
+  }
+}

@@ -1,0 +1,118 @@
+import type { Claim } from "../../database/commit/locks.ts";
+import type { PreparedUpdate } from "../../database/update-builder.ts";
+import { Repeats } from "../../host/repeats.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
+import type { Variables } from "../../xquery/context.ts";
+import type { Statement } from "../../xquery/program.ts";
+import type { Modules, RunOptions } from "../../xquery/runnable.ts";
+import { readMode } from "../../xquery/transaction-mode.ts";
+import type { Evaluation, Frame } from "../evaluation.ts";
+import { host } from "../host-calls.ts";
+import type { Sink } from "../sink.ts";
+import { Restart, Rollback } from "./interruptions.ts";
+import { OpenTransaction } from "./open-transaction.ts";
+
+export type Runs = Pick<Statement, "isUpdate" | "options" | "run"> & Partial<Statement>;
+
+/** The statements of a main module, and where they run. */
+export interface Script {
+  readonly statements: readonly Runs[];
+  readonly variables: Variables;
+  readonly database: string;
+  readonly modules: Modules;
+}
+
+/** Where a module goes on: with which statement, and under the mode that earlier ones have set. */
+export interface Progress {
+  readonly statement: number;
+  readonly options: RunOptions;
+}
+
+export type Ending =
+  | { readonly next: Progress | undefined; readonly update?: PreparedUpdate; readonly rerun?: undefined }
+  | { readonly rerun: Claim };
+
+const MODE_OPTIONS = ["transaction-mode", "commit", "update"];
+
+/** Begins the transaction of the statement that `progress` names. */
+export function beginTransaction(evaluation: Evaluation, script: Script, progress: Progress): Frame {
+  const { snapshots, frame: caller } = evaluation;
+  const { timestamp } = progress.options;
+  const first = script.statements[progress.statement];
+  const declared = declaredOptions(first);
+  const mode = { ...progress.options, ...readMode(declared) };
+  const update = mode.update ?? first.isUpdate;
+  if (update && timestamp !== undefined)
+    throw new CoppiceError("XDMP-UPDATEFUNCTIONFROMQUERY", "An update cannot run at a timestamp");
+  const start = caller ? undefined : snapshots.context.pinned;
+  const at = timestamp === undefined ? start : snapshots.at(timestamp);
+  const placement = { database: script.database, outer: caller?.transaction, at };
+  const transaction = new OpenTransaction(snapshots, placement, { ...mode, update });
+  // This one speaks only of its own statement. The others hold for the rest of the module.
+  declared.delete("update");
+  const session = { options: { ...progress.options, ...readMode(declared) } };
+  return { transaction, session, modules: script.modules, mayUpdate: mode.update !== false && !timestamp };
+}
+
+/** Runs statements until the transaction is over. It commits nothing itself. */
+export function runTransaction(
+  evaluation: Evaluation,
+  script: Script,
+  first: number,
+  frame: Frame,
+  sink: Sink,
+): Ending {
+  const { transaction, session } = frame;
+  const after = (index: number): Progress | undefined =>
+    index + 1 < script.statements.length ? { statement: index + 1, options: session.options } : undefined;
+  const repeats = new Repeats(host.log);
+  for (let index = first; ; transaction.beginStatement()) {
+    const takeBack = sink.savepoint();
+    const forgetSpawns = evaluation.spawns.savepoint();
+    const { effects } = transaction;
+    try {
+      evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables, sink.add));
+      const next = after(index);
+      if (!transaction.isExplicit || transaction.commitsAfterStatement)
+        return { next, update: transaction.prepare() };
+      if (!next) return abandon(transaction);
+      transaction.keepStatement();
+      index++;
+    } catch (thrown) {
+      if (thrown instanceof Rollback) return (takeBack(), { next: after(index) });
+      if (!(thrown instanceof Restart) || thrown.depth !== transaction.depth) throw thrown;
+      if (index === first) return { rerun: transaction.claim };
+      // What earlier statements read is locked, so it is enough to run this one again.
+      const failure = thrown.isDeadlock ? deadlockError() : transaction.effects > effects && repeats.add();
+      if (failure) throw failure;
+      takeBack();
+      forgetSpawns();
+      transaction.commitsAfterStatement = false;
+    }
+  }
+}
+
+function declaredOptions({ options }: Runs): Map<string, string> {
+  const declared = new Map<string, string>();
+  if (options.size === 0) return declared;
+  for (const name of MODE_OPTIONS) {
+    const value = options.get(`{${XDMP_NAMESPACE}}${name}`);
+    if (value !== undefined) declared.set(name, value.trim());
+  }
+  return declared;
+}
+
+function abandon(transaction: OpenTransaction): Ending {
+  const message = "A multi-statement transaction ended without xdmp:commit, so its updates are rolled back";
+  if (transaction.hasChanges) host.log({ level: "warning", message });
+  return { next: undefined };
+}
+
+function deadlockError(): CoppiceError {
+  return new CoppiceError(
+    "XDMP-DEADLOCK",
+    "The multi-statement transaction was rolled back to end a deadlock. It can be tried again",
+    { retryable: true },
+  );
+}

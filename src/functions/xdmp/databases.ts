@@ -1,0 +1,97 @@
+import {
+  databaseId,
+  databaseNamed,
+  databaseNames,
+  requireDatabase,
+} from "../../database/config/configuration.ts";
+import type { Configuration } from "../../database/config/configuration.ts";
+import { BUILT_IN_MIMETYPES, type Mimetype, mimetypeOf } from "../../formats/mimetypes.ts";
+import type { Integer } from "../../model/atomic/numbers.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { nameId, prefixId } from "../../model/nodes/names.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { builtin } from "../../xquery/builtin.ts";
+import type { CallContext } from "../../xquery/context.ts";
+import { buildNode } from "../build-node.ts";
+
+const MIMETYPES_NAMESPACE = "http://marklogic.com/xdmp/mimetypes";
+
+export const databaseFunctions = [
+  builtin({
+    signature: "xdmp:database($name as xs:string) as xs:unsignedLong",
+    optional: 1,
+    effects: ["reads-database"],
+    doc: "Returns the id of the database with that name, or of the statement's own.",
+    run: ({ services }, name?: string) => {
+      const { configuration, database } = services.surroundings.snapshot();
+      return databaseId(requireDatabase(configuration, name ?? database).name);
+    },
+  }),
+  builtin({
+    signature: "xdmp:database-name($id as xs:unsignedLong) as xs:string",
+    effects: ["reads-database"],
+    doc: "Returns the name of the database with that id.",
+    run: (context, id: Integer) => databaseNamed(configurationOf(context), String(id)),
+  }),
+  builtin({
+    signature: "xdmp:databases() as xs:unsignedLong*",
+    effects: ["reads-database"],
+    doc: "Returns the ids of all databases.",
+    run: (context) => databaseNames(configurationOf(context)).map(databaseId),
+  }),
+  builtin({
+    signature: "xdmp:modules-database() as xs:unsignedLong",
+    effects: ["reads-database"],
+    doc: "Returns the id of the database that modules come from, or 0 for the file system.",
+    run: ({ services }) => {
+      const { database } = services.surroundings.modules;
+      return database === undefined ? 0 : databaseId(database);
+    },
+  }),
+  builtin({
+    signature: "xdmp:modules-root() as xs:string",
+    effects: ["reads-database"],
+    doc: "Returns the folder or URI that the paths of modules start from, with a slash at its end.",
+    run: ({ services }) => services.surroundings.modules.root.replace(/\/?$/, "/"),
+  }),
+  builtin({
+    signature: "xdmp:uri-content-type($uri as xs:string) as xs:string",
+    effects: ["reads-database"],
+    doc: "Returns the media type that the URI's extension stands for.",
+    run: (context, uri: string) => mimetypeOf(uri, configuredMimetypes(context)).name,
+  }),
+  builtin({
+    signature: "xdmp:uri-format($uri as xs:string) as xs:string",
+    effects: ["reads-database"],
+    doc: "Returns the format that the URI's extension stands for: xml, json, text or binary.",
+    run: (context, uri: string) => mimetypeOf(uri, configuredMimetypes(context)).format,
+  }),
+  builtin({
+    signature: "xdmp:mimetypes() as element()*",
+    effects: ["non-deterministic"],
+    doc: "Returns an mt:mimetype element for each configured mimetype, and then for each built-in one.",
+    run: (context) => [...configuredMimetypes(context), ...BUILT_IN_MIMETYPES].map(mimetypeElement),
+  }),
+];
+
+function configurationOf({ services }: CallContext): Configuration {
+  return services.surroundings.snapshot().configuration;
+}
+
+function configuredMimetypes(context: CallContext): readonly Mimetype[] {
+  return configurationOf(context).server.mimetype ?? [];
+}
+
+function mimetypeElement({ name, extension, format }: Mimetype): XNode {
+  return buildNode((builder) => {
+    const open = (local: string): number =>
+      builder.open(ELEMENT, nameId(MIMETYPES_NAMESPACE, local), prefixId("mt"));
+    open("mimetype");
+    for (const [local, text] of Object.entries({ name, extensions: extension.join(" "), format })) {
+      open(local);
+      builder.text(text);
+      builder.close();
+    }
+    builder.close();
+  });
+}

@@ -1,0 +1,19 @@
+// The source of a function that a task will call is stored once, under its hash.
+import { seal, unseal } from "../store/seal.ts";
+import type { StoreReader } from "../store/store.ts";
+import type { Host } from "./host.ts";
+
+const SOURCE = "source";
+
+export async function keepSource(
+  host: Host,
+  { hash, listing }: { hash: string; listing: string },
+): Promise<void> {
+  const key = [SOURCE, hash];
+  if (host.store.readRecord(key)) return;
+  await host.committer.commit({ records: () => [{ key, value: seal(Buffer.from(listing)) }] });
+}
+
+export function readSource(store: StoreReader, hash: string): string {
+  return unseal(store.readRecord([SOURCE, hash]), "the source of a function").toString();
+}

@@ -1,0 +1,144 @@
+// xdmp:value and xdmp:unpath: an expression given as text, evaluated where the call is written.
+import type { QName } from "../model/atomic/qname.ts";
+import { stringOf } from "../model/atomize.ts";
+import { CoppiceError } from "../model/errors.ts";
+import type { FunctionItem } from "../model/function-item.ts";
+import type { Item, Sequence } from "../model/item.ts";
+import type { XMap } from "../model/map.ts";
+import type { MutableMap } from "../model/marklogic-values.ts";
+import { RecentlyUsed } from "../model/recently-used.ts";
+import { builtin } from "./builtin.ts";
+import type { CallContext } from "./context.ts";
+import { BuiltinEntry } from "./function-table.ts";
+import type { Program } from "./program.ts";
+import type { FocusedContext } from "./runtime/function-items.ts";
+import { parseModules } from "./syntax/modules.ts";
+import { children } from "./syntax/traverse.ts";
+import type { Expr, Variable } from "./syntax/tree.ts";
+
+const URI = "<value>";
+const programs = new RecentlyUsed<Program>(256);
+
+export const valueFunctions = [
+  builtin({
+    signature:
+      "xdmp:value($expression as xs:string, $namespaces as map:map?, $context as item()?) as item()*",
+    optional: 2,
+    javascript: false,
+    effects: ["side-effect"],
+    doc: "Evaluates an expression with the variables, functions, namespaces and context item at the call. $namespaces binds more prefixes.",
+    run: evaluate,
+  }),
+  builtin({
+    signature: "xdmp:unpath($path as xs:string, $namespaces as map:map?, $context as node()?) as item()*",
+    optional: 2,
+    effects: ["side-effect"],
+    doc: "Evaluates a path, such as one from xdmp:path, with the namespaces and context item at the call.",
+    run: evaluate,
+  }),
+];
+
+let inScope: BuiltinEntry | undefined;
+
+/** Gives a call of xdmp:value one more argument: a function for each variable in scope, which reads it. */
+export function withScope(call: Expr, visible: () => readonly Variable[]): Expr {
+  if (call.kind !== "builtin-call" || call.builtin.label !== "xdmp:value") return call;
+  const { location } = call;
+  const { row } = call.builtin;
+  inScope ??= new BuiltinEntry({
+    ...row,
+    signature: row.signature.replace(") as item()*", ", $scope as map(*)) as item()*"),
+  });
+  const byName = new Map(visible().map((variable) => [variable.name.clarkName, variable]));
+  const entries = Array.from(byName, ([name, variable]): { key: Expr; value: Expr } => ({
+    key: { kind: "literal", value: name, location },
+    value: {
+      kind: "inline-function",
+      annotations: [],
+      parameters: [],
+      body: { kind: "variable", variable, location },
+      location,
+    },
+  }));
+  const nothing: Expr = { kind: "sequence", items: [], location };
+  const [expression, namespaces = nothing, item = nothing] = call.args;
+  return {
+    ...call,
+    builtin: inScope,
+    args: [expression, namespaces, item, { kind: "map", entries, location }],
+  };
+}
+
+function evaluate(
+  context: CallContext,
+  text: string,
+  prefixes?: MutableMap,
+  item?: Item,
+  scope?: XMap,
+): Sequence {
+  const { documents, services, now, dialect, collation, baseUri } = context;
+  const contextItem = item ?? (context as FocusedContext).focus?.item;
+  const bound = Array.from(prefixes?.entries ?? [], ([prefix, [uri]]) => [prefix, stringOf(uri)] as const);
+  const namespaces = new Map([...context.namespaces, ...bound]);
+  const settings = {
+    uri: URI,
+    dialect,
+    collation,
+    baseUri,
+    namespaces,
+    rootIsDatabase: contextItem === undefined,
+  };
+  const items: Item[] = [];
+  try {
+    const source = `(${text}\n)`;
+    const { prolog, given } = borrowed(context, parseModules(source, settings)[0].body as Expr, scope);
+    const key = JSON.stringify([
+      prolog,
+      source,
+      { ...settings, namespaces: [...namespaces] },
+      [...given.keys()],
+    ]);
+    const program = programs.get(key, () => context.compile(prolog + source, [...given.keys()], settings));
+    const variables = { get: (name: string) => given.get(name)?.() };
+    program.statements[0].run({ documents, services, now }, { variables, contextItem }, (each) =>
+      items.push(each),
+    );
+  } catch (error) {
+    // It is then reported at the call.
+    if (error instanceof CoppiceError && error.location?.uri === URI) error.location = undefined;
+    throw error;
+  }
+  return items;
+}
+
+/** The caller's variables and functions that the expression names. Each function is declared to call a variable. */
+function borrowed(
+  context: CallContext,
+  body: Expr,
+  scope: XMap | undefined,
+): { prolog: string; given: Map<string, () => Sequence> } {
+  const given = new Map<string, () => Sequence>();
+  const declarations = new Map<string, string>();
+  const borrowFunction = (name: QName, arity: number): void => {
+    const key = `${name.clarkName}#${arity}`;
+    const callee = scope && !declarations.has(key) && context.findDeclared(name, arity);
+    if (!callee) return;
+    const variable = `coppice-function-${declarations.size}`;
+    const parameters = Array.from({ length: arity }, (_, index) => `$p${index}`).join();
+    given.set(variable, () => [callee]);
+    declarations.set(
+      key,
+      `declare function Q{${name.namespace}}${name.local}(${parameters}) { $${variable}(${parameters}) };`,
+    );
+  };
+  const pending = [body];
+  for (const expr of pending) {
+    for (const child of children(expr)) pending.push(child);
+    if (expr.kind !== "unresolved") continue;
+    const { name, use } = expr;
+    if (use.as !== "variable") borrowFunction(name, use.as === "call" ? use.args.length : use.arity);
+    const read = use.as === "variable" && (scope?.get(name.clarkName)?.[0] as FunctionItem | undefined);
+    if (read) given.set(name.clarkName, () => read.call());
+  }
+  return { prolog: [...declarations.values()].join(""), given };
+}
