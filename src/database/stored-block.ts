@@ -10,7 +10,7 @@ export interface StandView {
   /** The order of its first block's table. */
   readonly firstOrder: number;
   /** Tells the nodes of one snapshot from those of another. */
-  readonly snapshot: object;
+  readonly snapshot: { readonly database: string };
 }
 
 /** A block's nodes as a table, which leads back from any of them to its stored document. */

@@ -21,6 +21,8 @@ export function evaluate(evaluation: Evaluation, invocation: Invocation): Sequen
   const { caller } = evaluation;
   const { target, variables, options } = invocation;
   const database = databaseOf(options, caller);
+  if (options.run.explicitCommit && evaluation.current.transaction.isExplicit)
+    throw new CoppiceError("XDMP-NESTEDMULTI", "A multi-statement transaction cannot begin within another");
   const run = (statements: readonly Runs[]): Sequence => {
     if (options.run.staticCheck) return [];
     const script = { statements, variables, database, modules: modulesOf(options, caller) };
@@ -48,7 +50,7 @@ function runInCaller(evaluation: Evaluation, { statements, variables, database, 
     );
   }
   const items: Item[] = [];
-  const inner = { ...frame, modules, mayUpdate: frame.transaction.isUpdate };
+  const inner = { ...frame, modules, isBorrowed: true };
   evaluation.within(inner, () => evaluation.run(statements[0], variables, (item) => items.push(item)));
   return items;
 }
@@ -98,7 +100,7 @@ function commitNext(
       } finally {
         holdsLocks ||= transaction.holdsLocks;
       }
-      const failure = transaction.effects > 0 && repeats.add();
+      const failure = repeats.add(transaction.effects > 0);
       if (failure) throw failure;
       for (const undo of takeBack) undo();
       holdsLocks = true;

@@ -2,7 +2,7 @@ import type { Documents } from "../database/documents.ts";
 import type { Transaction } from "../database/transaction.ts";
 import { noFolderError } from "../host/data-folder.ts";
 import type { Item } from "../model/item.ts";
-import type { DynamicContext, Variables } from "../xquery/context.ts";
+import type { Variables } from "../xquery/context.ts";
 import type { Modules, RunOptions } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import type { Caller } from "./invocations.ts";
@@ -20,6 +20,8 @@ export interface Frame {
   readonly session: { options: RunOptions };
   /** False where options have made it a query, whatever its code declares. */
   readonly mayUpdate: boolean;
+  /** The transaction is that of the caller. */
+  readonly isBorrowed?: boolean;
 }
 
 /**
@@ -55,19 +57,8 @@ export class Evaluation {
       modules,
       database: transaction.database,
       snapshot: (database = transaction.database) => snapshots.recent(database),
-      wait(action) {
-        snapshots.requireFolder();
-        const value = action();
-        snapshots.fallBehind();
-        transaction.catchUp();
-        return value;
-      },
+      wait: (action) => this.wait(action),
     };
-  }
-
-  /** For a statement that starts now. */
-  dynamicContext(): DynamicContext {
-    return { documents: this.documents, services: this.services, now: Date.now() };
   }
 
   within<Result>(frame: Frame, action: () => Result): Result {
@@ -81,7 +72,22 @@ export class Evaluation {
   }
 
   run(statement: Runs, variables: Variables, emit: (item: Item) => void): void {
-    statement.run(this.dynamicContext(), { variables }, emit);
+    statement.run(
+      { documents: this.documents, services: this.services, now: Date.now() },
+      { variables },
+      emit,
+    );
+  }
+
+  /** A task's result can be used outside the eval that spawned it, so it is the present transaction that waits. */
+  private wait<Value>(action: () => Value): Value {
+    const transaction = this.frame?.transaction;
+    this.snapshots.requireFolder();
+    transaction?.beforeWaiting();
+    const value = action();
+    this.snapshots.fallBehind();
+    transaction?.catchUp();
+    return value;
   }
 }
 

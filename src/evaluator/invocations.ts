@@ -1,5 +1,5 @@
 // Settles what a call of eval, invoke or spawn leaves to its caller.
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { databaseNamed } from "../database/config/configuration.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { EvalOptions, Invocation, MainModule, Modules, Runnable } from "../xquery/runnable.ts";
@@ -50,7 +50,12 @@ export function modulesOf({ modules, root }: EvalOptions, caller: Caller): Modul
   const stays = database === current.database;
   if (stays && root === undefined) return current;
   if (database !== undefined) return { root: root ?? "/", database, readsFiles };
-  const folder = resolve(stays ? current.root : ".", root ?? ".");
+  if (!stays && !isAbsolute(root ?? ""))
+    throw new CoppiceError(
+      "XDMP-INVOPTVAL",
+      "To take modules from the file system instead, give an absolute root",
+    );
+  const folder = resolve(current.root, root ?? ".");
   if (readsFiles || (stays && isWithin(current.root, folder))) return { root: folder, readsFiles };
   throw new CoppiceError("SEC-PRIV", `This request may not take modules from the folder ${folder}`);
 }

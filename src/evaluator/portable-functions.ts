@@ -3,7 +3,7 @@ import { builtins } from "../functions/index.ts";
 import { readSource } from "../host/sources.ts";
 import type { Recipe } from "../model/function-item.ts";
 import type { Callable, Item } from "../model/item.ts";
-import type { PortableFunction } from "../model/portable.ts";
+import type { PortableFunction, PortableItem } from "../model/portable.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
 import type { ModuleLoader, ModuleSource, Program } from "../xquery/program.ts";
 import { compileEntry } from "../xquery/revive.ts";
@@ -45,15 +45,25 @@ export function reviveFunction(written: PortableFunction): Item {
     const args = written.args.map((value) => (value ? fromPortableSequence(value) : undefined));
     return applyPartially(fromPortable(written.callee) as Callable, args, true);
   }
-  const { source, entry, captured } = written;
   const evaluation = Evaluation.latest;
-  const { statements } = programs.get(source + entry, () => {
-    const listing = readSource(evaluation.snapshots.context.reader.store, source);
+  const { statements } = programOf(written);
+  const items: Item[] = [];
+  evaluation.run(statements[0], fromPortableVariables(written.captured), (item) => items.push(item));
+  return items[0];
+}
+
+/** The modules that a function is written in, by URI. */
+export function sourcesOf(written: PortableItem): ReadonlyMap<string, ModuleSource> {
+  const modules =
+    typeof written === "object" && written.type === "function" ? programOf(written).modules : [];
+  return new Map(modules.map((module) => [module.uri, module]));
+}
+
+function programOf({ source, entry }: { source: string; entry: string }): Program {
+  return programs.get(source + entry, () => {
+    const listing = readSource(Evaluation.latest.snapshots.context.reader.store, source);
     return compileEntry(listing, entry, { functions: builtins, loadModules });
   });
-  const items: Item[] = [];
-  evaluation.run(statements[0], fromPortableVariables(captured), (item) => items.push(item));
-  return items[0];
 }
 
 /** For xdmp:function, which names a module only when it runs. */

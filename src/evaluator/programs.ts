@@ -1,7 +1,7 @@
 import { adminLibrary } from "../functions/admin/library.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
-import type { ModuleAccess, Program } from "../xquery/program.ts";
+import type { ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import { COMPILERS } from "./languages.ts";
@@ -28,19 +28,7 @@ class Compiled {
     };
     this.resolver = resolver;
     this.sources.set(main.uri, main);
-    this.program = this.withSourceLines(() => COMPILERS[language](main, access));
-  }
-
-  withSourceLines<Result>(action: () => Result): Result {
-    try {
-      return action();
-    } catch (error) {
-      if (error instanceof CoppiceError && error.location?.uri !== undefined) {
-        const { uri, line } = error.location;
-        error.sourceLine ??= this.sources.get(uri)?.text.split(/\r\n?|\n/)[line - 1];
-      }
-      throw error;
-    }
+    this.program = withSourceLines(this.sources, () => COMPILERS[language](main, access));
   }
 
   private load(path: string, caller: string | undefined): VersionedSource | undefined {
@@ -59,7 +47,8 @@ export function withProgram<Result>(
   context: Pick<RequestContext, "snapshot">,
   use: (program: Program) => Result,
 ): Result {
-  const key = JSON.stringify([module, context.snapshot().configuration.version]);
+  // Configured mimetypes can change the language, unless that is given.
+  const key = JSON.stringify([module, "language" in module || context.snapshot().configuration.version]);
   const resolver = new ModuleResolver(module.modules, context);
   const compiled = cache.get(
     key,
@@ -67,5 +56,20 @@ export function withProgram<Result>(
     ({ sources }) => [...sources.values()].every((source) => resolver.isCurrent(source)),
   );
   compiled.resolver = resolver;
-  return compiled.withSourceLines(() => use(compiled.program));
+  return withSourceLines(compiled.sources, () => use(compiled.program));
+}
+
+export function withSourceLines<Result>(
+  sources: ReadonlyMap<string, ModuleSource>,
+  action: () => Result,
+): Result {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof CoppiceError && error.location?.uri !== undefined) {
+      const { uri, line } = error.location;
+      error.sourceLine ??= sources.get(uri)?.text.split(/\r\n?|\n/)[line - 1];
+    }
+    throw error;
+  }
 }

@@ -36,7 +36,9 @@ export class RequestServices implements Services {
   }
 
   declareUpdate(explicitCommit: boolean): void {
-    const { transaction, mayUpdate } = this.evaluation.current;
+    const { transaction, mayUpdate, isBorrowed } = this.evaluation.current;
+    if (isBorrowed)
+      throw new CoppiceError("XDMP-OWNTXN", "declareUpdate cannot change the transaction of a caller");
     if (!mayUpdate)
       throw new CoppiceError("XDMP-UPDATEFUNCTIONFROMQUERY", "This code was called to run as a query");
     transaction.statement.isUpdate = true;

@@ -4,8 +4,9 @@ import type { FunctionItem } from "../model/function-item.ts";
 import type { RequestContext } from "./context.ts";
 import { statementOf } from "./evals.ts";
 import { Evaluation } from "./evaluation.ts";
+import { sourcesOf } from "./portable-functions.ts";
 import { fromPortable, fromPortableVariables } from "./portable.ts";
-import { withProgram } from "./programs.ts";
+import { withProgram, withSourceLines } from "./programs.ts";
 import { OutputUnwanted, resultsFor } from "./results.ts";
 import { FolderNeeded } from "./transactions/interruptions.ts";
 import { beginTransaction, type Runs, runTransaction } from "./transactions/run-transaction.ts";
@@ -16,8 +17,9 @@ export function handle(input: StatementInput, context: RequestContext): Outcome<
     const { module, options } = input;
     const start = (statements: readonly Runs[]): Outcome<"statement"> | Rerun =>
       options?.staticCheck ? { result: {} } : run(statements, input, evaluation);
-    if ("function" in module) return start([statementOf(fromPortable(module.function) as FunctionItem)]);
-    return withProgram(module, context, ({ statements }) => start(statements));
+    if (!("function" in module)) return withProgram(module, context, ({ statements }) => start(statements));
+    const callee = fromPortable(module.function) as FunctionItem;
+    return withSourceLines(sourcesOf(module.function), () => start([statementOf(callee)]));
   } catch (error) {
     if (error instanceof FolderNeeded) return { rerun: {} };
     throw error;

@@ -34,6 +34,8 @@ export interface QueryOptions {
   readonly root?: string;
   /** A database to take modules from. The root is then what their URIs start with, `/` by default. */
   readonly modules?: string;
+  /** False keeps the query and its tasks from reading files with fn:unparsed-text or fn:json-doc, and from leaving the root. */
+  readonly readFiles?: boolean;
   /** In seconds, for each statement and each task that it spawns. 600 by default. */
   readonly timeLimit?: number;
   /** In megabytes, likewise. 2048 by default. */

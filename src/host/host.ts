@@ -140,9 +140,9 @@ export class Host {
       // An error may come only of having lost the folder meanwhile.
       if (made.error) this.store.checkClaim();
       if (!made.rerun && (await this.commit(work, made, party.name))) return { made, committed: true };
-      const failure = party.effects > effects && repeats.add();
+      const failure = repeats.add(party.effects > effects);
       if (!failure) return { made, committed: false };
-      const failed = { error: toReport(failure), spawns: made.spawns, hadEffects: true };
+      const failed = { error: toReport(failure), spawns: made.spawns, hadEffects: party.effects > 0 };
       return { made: failed, committed: await this.commit(work, failed, party.name) };
     } finally {
       pin?.release();

@@ -64,7 +64,9 @@ export class Party {
         written: committer.writtenSince(database, position),
       }),
       commit: async (update) => {
-        const committed = await commit(update);
+        // The attempt may be killed, and lose its pin, before the commit is checked.
+        const pin = committer.pinAt(update.position);
+        const committed = await commit(update).finally(() => pin?.release());
         if (committed) this.effects++;
         return committed;
       },

@@ -1,27 +1,36 @@
 import { CoppiceError } from "../model/errors.ts";
 import type { LogEntry } from "./requests.ts";
 
-const MAX_REPEATS = 5;
+/** Each rerun holds more locks, so only a transaction that spoils its own reads, through its tasks, gets this far. */
+const MAX_RERUNS = 100;
+/** A rerun after an eval has committed makes that commit again. */
+const MAX_RERUNS_AFTER_EFFECTS = 5;
 
-/** Counts the reruns of a transaction whose evals had committed, since each rerun commits those again. */
+/** Keeps one transaction from running again for ever. */
 export class Repeats {
   private readonly log: (entry: LogEntry) => void;
-  private count = 0;
+  private reruns = 0;
+  private afterEffects = 0;
 
   constructor(log: (entry: LogEntry) => void) {
     this.log = log;
   }
 
-  /** Warns of one more, or returns the error that must end the transaction instead. */
-  add(): CoppiceError | undefined {
+  /** Counts one more rerun, or returns the error that must end the transaction instead. */
+  add(hadEffects: boolean): CoppiceError | undefined {
+    if (++this.reruns > MAX_RERUNS) {
+      const message = `An update met a conflict ${this.reruns} times. It may be waiting for tasks that change what it has read`;
+      return new CoppiceError("XDMP-DEADLOCK", message);
+    }
+    if (!hadEffects) return undefined;
     const cause = "An update met a conflict after an eval that it called had committed";
-    if (++this.count <= MAX_REPEATS) {
+    if (++this.afterEffects <= MAX_RERUNS_AFTER_EFFECTS) {
       this.log({ level: "warning", message: `${cause}. It runs again, and so does the eval` });
       return undefined;
     }
     return new CoppiceError(
       "XDMP-DEADLOCK",
-      `${cause}, ${this.count} times over. Call xdmp:lock-for-update before the eval, or make the caller a query`,
+      `${cause}, ${this.afterEffects} times over. Call xdmp:lock-for-update before the eval, or make the caller a query`,
     );
   }
 }

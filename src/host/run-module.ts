@@ -16,6 +16,7 @@ export interface ModulePlace {
   readonly root?: string;
   /** The name of a modules database. Without one, modules are files. */
   readonly modules?: string;
+  readonly readFiles?: boolean;
 }
 
 /**
@@ -36,12 +37,12 @@ export function moduleOfCode(code: string, place: ModulePlace): MainModule {
   return { code, language: "xquery", modules: modulesAt(place, ".") };
 }
 
-/** The users of the command and the library own their files, so their queries may read them. */
-function modulesAt({ root, modules: database }: ModulePlace, folder: string): Modules {
+/** The users of the command and the library own their files, so by default their queries may read them. */
+function modulesAt({ root, modules: database, readFiles = true }: ModulePlace, folder: string): Modules {
   return {
     root: database === undefined ? resolve(root ?? folder) : (root ?? "/"),
     database,
-    readsFiles: true,
+    readsFiles: readFiles,
   };
 }
 

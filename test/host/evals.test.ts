@@ -40,6 +40,8 @@ const CASES: [query: string, expected: unknown[] | string][] = [
     `xdmp:eval("xdmp:document-insert('/a.xml', <a>1</a>)"), doc("/a.xml"), xdmp:eval("doc('/a.xml')")`,
     ["<a>1</a>"],
   ],
+  [`xdmp:eval('xdmp:eval("xdmp:document-insert(&quot;&quot;/q&quot;&quot;, <q/>)"), count(/q)')`, [0]],
+  [`xdmp:database-name(xdmp:node-database(/a))`, ["Documents"]],
   [`xdmp:node-uri(xdmp:eval("/a"))`, ["/a.xml"]],
   [`xdmp:node-delete(xdmp:eval("/a/text()"))`, "XDMP-UPEXTNODES"],
   [
@@ -153,4 +155,16 @@ test("--modules takes modules from a database, where configured mimetypes give f
   });
   const local = await workspace.coppice("run", "local.xqy", "--modules", "Modules");
   expect(local).toMatchObject({ status: 0, stdout: "/\ntext/x-query\nfalse\n" });
+});
+
+test.each([
+  [`unparsed-text("note.txt")`, "FOUT1170"],
+  [`xdmp:eval("unparsed-text('../note.txt')", (), map:entry("root", "sub"))`, "FOUT1170"],
+  [`xdmp:eval("1", (), map:entry("root", ".."))`, "SEC-PRIV"],
+])("a request that may not read files is refused %s", async (query, code) => {
+  const workspace = new Workspace(FILES);
+  const db = await workspace.open();
+  const options = { root: workspace.path, readFiles: false };
+  await expect(db.xquery(query, {}, options)).rejects.toMatchObject({ code });
+  expect(await db.xquery(`xdmp:invoke("sub/inner.xqy")`, {}, options)).toEqual(["inner"]);
 });

@@ -61,6 +61,7 @@ const CASES: [query: string, expected: unknown[] | string, stored: string][] = [
     [],
     "<a>0</a><b/><c>1</c>",
   ],
+  [`${MULTI} xdmp:eval("1", (), map:entry("commit", "explicit"))`, "XDMP-NESTEDMULTI", "<a>0</a>"],
   // A caller and its eval never wait for each other, and the eval is not repeated.
   [`xdmp:lock-for-update("/a.xml"), ${apart(put("a", 1))}`, "XDMP-DEADLOCK", "<a>0</a>"],
   [`${put("a", 1)}, ${apart(put("a", 2))}`, "XDMP-DEADLOCK", "<a>0</a>"],

@@ -21,7 +21,8 @@ export class History {
   private readonly moved = new Map<number, Moved>();
 
   recordUpdate(position: number, { database, writes }: PreparedUpdate): void {
-    this.written.push({ position, database, writes });
+    // A copy, since the array is a view of the whole message that it came in.
+    this.written.push({ position, database, writes: writes.slice() });
   }
 
   recordMove(from: number, move: Moved): void {

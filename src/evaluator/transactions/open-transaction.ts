@@ -85,6 +85,12 @@ export class OpenTransaction {
     this.lock(claimOf(this.database, [], [uriTerm(uri)]));
   }
 
+  /** A query must not see what it waits for, so it can no longer put off taking its snapshot. */
+  beforeWaiting(): void {
+    if (!this.isUpdate) this.at ??= this.snapshots.latest();
+    this.outer?.beforeWaiting();
+  }
+
   /**
    * After a wait, an update reads on from the latest snapshot, or restarts if what it has read has changed.
    * A restart would repeat its evals' commits, so after one of those it is put off until there is something to write.
@@ -114,6 +120,7 @@ export class OpenTransaction {
     const uris = [...this.written.uris, ...this.statement.changedUris()];
     this.snapshots.requireFolder();
     this.checkOuterLets(uris);
+    this.outer?.beforeWaiting();
     // This is the last moment at which they can restart without repeating anything.
     for (const outer of this.outers()) if (outer.effects === 0) outer.catchUp();
     if (!host.commit(update)) return false;
@@ -125,7 +132,7 @@ export class OpenTransaction {
     return true;
   }
 
-  *outers(): Generator<OpenTransaction> {
+  private *outers(): Generator<OpenTransaction> {
     for (let { outer } = this; outer; outer = outer.outer) yield outer;
   }
 

@@ -84,7 +84,7 @@ export function runTransaction(
       if (!(thrown instanceof Restart) || thrown.depth !== transaction.depth) throw thrown;
       if (index === first) return { rerun: transaction.claim };
       // What earlier statements read is locked, so it is enough to run this one again.
-      const failure = thrown.isDeadlock ? deadlockError() : transaction.effects > effects && repeats.add();
+      const failure = thrown.isDeadlock ? deadlockError() : repeats.add(transaction.effects > effects);
       if (failure) throw failure;
       takeBack();
       forgetSpawns();

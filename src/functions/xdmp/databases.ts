@@ -5,6 +5,7 @@ import {
   requireDatabase,
 } from "../../database/config/configuration.ts";
 import type { Configuration } from "../../database/config/configuration.ts";
+import { StoredBlock } from "../../database/stored-block.ts";
 import { BUILT_IN_MIMETYPES, type Mimetype, mimetypeOf } from "../../formats/mimetypes.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
@@ -38,6 +39,13 @@ export const databaseFunctions = [
     effects: ["reads-database"],
     doc: "Returns the ids of all databases.",
     run: (context) => databaseNames(configurationOf(context)).map(databaseId),
+  }),
+  builtin({
+    signature: "xdmp:node-database($node as node()) as xs:unsignedLong?",
+    effects: [],
+    doc: "Returns the id of the database that the node is stored in.",
+    run: (_, { table: { origin } }: XNode) =>
+      origin instanceof StoredBlock ? databaseId(origin.view.snapshot.database) : undefined,
   }),
   builtin({
     signature: "xdmp:modules-database() as xs:unsignedLong",

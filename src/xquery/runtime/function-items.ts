@@ -16,7 +16,7 @@ import type { FunctionTarget } from "../syntax/tree.ts";
 import { stringLiteral } from "../../model/string-literal.ts";
 import { boxResult, unboxArgument } from "./boxing.ts";
 import { fail, failWithoutFocus } from "./errors.ts";
-import { predefinedOrigin, recipeOf } from "./origins.ts";
+import { globalsOfNamed, predefinedOrigin, recipeOf } from "./origins.ts";
 import type { Run } from "./run.ts";
 
 export interface CapturedFocus {
@@ -48,7 +48,7 @@ export function callContext(run: Run, caller: StaticContext, focus?: CapturedFoc
     referTo(name, path) {
       const entry: Entry = { kind: "reference", module: caller.moduleUri, name: name.clarkName, path };
       const find = (arity: number): FunctionItem | undefined => context.findFunction(name, arity, path);
-      return new FunctionReference(name, path, find, () => recipeOf(run, entry, new Map()));
+      return new FunctionReference(name, path, find, () => recipeOf(run, entry, globalsOfNamed(run, name)));
     },
     findFunction(name, arity, modulePath) {
       if (modulePath !== undefined) return loadFunction(run, context, name, arity, modulePath);

@@ -75,6 +75,14 @@ export function recipeOf({ linker }: Run, entry: Entry, captured: ReadonlyMap<st
   return { listing: linker.listing(), entry: JSON.stringify([linker.statement, entry]), captured };
 }
 
+/** The values of the global variables that the declared functions of a name use, whatever their arity. */
+export function globalsOfNamed({ declared }: Run, name: QName): Map<string, Sequence> {
+  const recipes = [...declared.values()].flatMap(
+    (item) => (item.name?.equals(name) && item.origin?.recipe()) || [],
+  );
+  return new Map(recipes.flatMap((recipe) => ("captured" in recipe ? [...recipe.captured] : [])));
+}
+
 export function predefinedOrigin(
   name: QName,
   arity: number,
