@@ -63,10 +63,22 @@ function reportXml(station: Station, received: number, random: Random): string {
   );
 }
 
-/** Each file holds five minutes of reports from one of three servers: 450 to 1,600 of them. */
+export const FILES_PER_DAY = (SERVERS.length * 24 * 60 * MINUTE) / SEGMENT;
+
 export function generateWeather(folder: string, size: number, random: Random): void {
+  const writeNext = weatherWriter(random);
+  for (let i = 0; i < size; i++) writeNext(folder);
+}
+
+/**
+ * Each call writes the next file: five minutes of reports from one of three servers, 450 to 1,600 of
+ * them. It returns the time at which they end.
+ */
+export function weatherWriter(random: Random): (folder: string) => Date {
   const stations = createStations(random);
-  for (let i = 0; i < size; i++) {
+  let written = 0;
+  return (folder) => {
+    const i = written++;
     const source = SERVERS[i % SERVERS.length];
     const start = FIRST_SEGMENT + Math.floor(i / SERVERS.length) * SEGMENT;
     const reports = Array.from({ length: random.int(450, 1600) }, () => start + random.int(0, 299) * 1000)
@@ -75,5 +87,6 @@ export function generateWeather(folder: string, size: number, random: Random): v
     const open = `<aprs xmlns="${APRS_NAMESPACE}" source="${source}" start="${isoDateTime(start)}">`;
     const name = `${source}-${isoDateTime(start).replaceAll(":", "")}.xml`;
     writeFileSync(join(folder, name), `${open}\n${reports.join("\n")}\n</aprs>\n`);
-  }
+    return new Date(start + SEGMENT);
+  };
 }

@@ -15,7 +15,7 @@ import { valueTypeOf } from "./values.ts";
 const CHUNK_ENTRIES = 2 ** 15;
 const CHUNK_TEXT_BYTES = 2 ** 20;
 
-const COMMA = Buffer.from(",");
+const COMMA = 0x2c;
 const LEFT_OUT = -1;
 
 /** The extremes are spellings. */
@@ -33,7 +33,7 @@ export class ChunkBuilder {
   private rows: Int32Array = new Int32Array(16);
   private ids: Int32Array = new Int32Array(16);
   private count = 0;
-  private textBytesBefore = 0;
+  private textBytesBefore: number;
 
   constructor(index: IndexDefinition, onChunk: ChunkListener) {
     this.index = index;
@@ -51,7 +51,7 @@ export class ChunkBuilder {
     extract(table, root, (node, first, second) => {
       appendText(dictionary, table, first);
       if (second >= 0) {
-        dictionary.append(COMMA, 0, 1);
+        dictionary.appendByte(COMMA);
         appendText(dictionary, table, second);
       }
       const id = dictionary.intern();
@@ -116,6 +116,7 @@ export class ChunkBuilder {
 
   finish(): void {
     this.flush();
+    this.dictionary.forgetSource();
     if (this.textBytes < CHUNK_TEXT_BYTES) spareDictionaries.set(this.index, this.dictionary);
   }
 

@@ -1,4 +1,5 @@
 import { decodeUtf8, grown } from "../../model/nodes/bytes.ts";
+import { stirHigh } from "../terms.ts";
 import { isOrdered, type ColumnValue, type ValueType } from "./values.ts";
 
 /**
@@ -16,7 +17,10 @@ export class Dictionary {
   /** Open addressing; each slot is an id plus one. */
   private slots = new Int32Array(32);
   private end = 0;
-  private hash = 0;
+  // Bytes are copied, hashed and compared four at a time.
+  private words = wordsOf(this.bytes);
+  private source: Uint8Array = this.bytes;
+  private sourceWords = this.words;
   private sorted: number[] = [];
   private sortedUpTo = 0;
 
@@ -25,26 +29,26 @@ export class Dictionary {
   }
 
   append(source: Uint8Array, start: number, end: number): void {
-    if (this.end + end - start > this.bytes.length) {
-      this.bytes = Buffer.concat([this.bytes], 2 * (this.end + end - start));
-    }
-    const { bytes } = this;
-    let { hash, end: at } = this;
-    for (let index = start; index < end; index++) {
-      const byte = source[index];
-      bytes[at++] = byte;
-      hash = Math.imul(hash ^ byte, 0x01000193);
-    }
-    this.hash = hash;
+    this.reserve(end - start);
+    if (source !== this.source) this.sourceWords = wordsOf((this.source = source));
+    const { sourceWords, words, bytes } = this;
+    let at = this.end;
+    for (; start + 4 <= end; start += 4, at += 4) words.setInt32(at, sourceWords.getInt32(start, true), true);
+    while (start < end) bytes[at++] = source[start++];
     this.end = at;
+  }
+
+  appendByte(byte: number): void {
+    this.reserve(1);
+    this.bytes[this.end++] = byte;
   }
 
   /** The id of what was appended since the last call. */
   intern(): number {
-    const { slots, hashes, hash } = this;
+    const { slots, hashes } = this;
     const start = this.offsets[this.values.length];
+    const hash = this.hashFrom(start);
     const mask = slots.length - 1;
-    this.hash = 0;
     for (let slot = slotOf(hash, mask); slots[slot] !== 0; slot = (slot + 1) & mask) {
       const id = slots[slot] - 1;
       if (hashes[id] !== hash || !this.isSpelled(id, start)) continue;
@@ -56,6 +60,12 @@ export class Dictionary {
 
   text(id: number): string {
     return decodeUtf8(this.bytes, this.offsets[id], this.offsets[id + 1]);
+  }
+
+  /** Lets go of the last document, so that keeping the dictionary does not keep that. */
+  forgetSource(): void {
+    this.source = this.bytes;
+    this.sourceWords = this.words;
   }
 
   /** The ids of the values that have an order, ascending. Those sorted before cost one comparison each. */
@@ -71,10 +81,27 @@ export class Dictionary {
     return sorted;
   }
 
+  private reserve(length: number): void {
+    if (this.end + length <= this.bytes.length) return;
+    this.bytes = Buffer.concat([this.bytes], 2 * (this.end + length));
+    this.words = wordsOf(this.bytes);
+  }
+
+  private hashFrom(start: number): number {
+    const { words, bytes, end } = this;
+    let hash = 0;
+    for (; start + 4 <= end; start += 4) hash = stirHigh(hash, words.getInt32(start, true));
+    while (start < end) hash = stirHigh(hash, bytes[start++]);
+    return Math.imul(hash ^ (hash >>> 16), 0x7feb352d);
+  }
+
   private isSpelled(id: number, start: number): boolean {
-    const { bytes, end } = this;
+    const { words, bytes, end } = this;
     let at = this.offsets[id];
     if (this.offsets[id + 1] - at !== end - start) return false;
+    for (; start + 4 <= end; start += 4, at += 4) {
+      if (words.getInt32(start, true) !== words.getInt32(at, true)) return false;
+    }
     while (start < end && bytes[start] === bytes[at++]) start++;
     return start === end;
   }
@@ -103,6 +130,10 @@ export class Dictionary {
     while (this.slots[slot] !== 0) slot = (slot + 1) & mask;
     this.slots[slot] = id + 1;
   }
+}
+
+function wordsOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 function slotOf(hash: number, mask: number): number {

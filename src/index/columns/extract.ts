@@ -101,13 +101,17 @@ function inAttributes(element: number, first: number, second: number | undefined
   const elementTag = tagOf(ELEMENT, element);
   const firstTag = tagOf(ATTRIBUTE, first);
   return (table, top, found) => {
-    const { tags, parents } = table;
+    const { tags, parents, sizes } = table;
     for (let row = top, end = table.end(top); row < end; row++) {
       if (tags[row] !== firstTag) continue;
       const parent = row - parents[row];
-      if (tags[parent] !== elementTag) continue;
-      const other = second === undefined ? -1 : table.attribute(parent, second);
-      if (second === undefined || other >= 0) found(parent, row, other);
+      if (tags[parent] === elementTag) {
+        const other = second === undefined ? -1 : table.attribute(parent, second);
+        if (second === undefined || other >= 0) found(parent, row, other);
+      }
+      // An element with no children has only other attributes left.
+      const last = parent + sizes[parent] - 1;
+      if (last - parents[last] === parent && isAttached(table.kind(last))) row = last;
     }
   };
 }

@@ -46,8 +46,10 @@ export function regionQuery(
   north: number,
   contains: (latitude: number, longitude: number) => boolean,
 ): RangeQuery {
-  const low = south <= -90 ? undefined : { latitude: south, longitude: -Infinity };
-  const high = north >= 90 ? undefined : { latitude: north, longitude: Infinity };
+  // Enough for a point that rounding to single precision brings between them.
+  const margin = (latitude: number): number => Math.abs(latitude) * 2 ** -22;
+  const low = south <= -90 ? undefined : { latitude: south - margin(south), longitude: -Infinity };
+  const high = north >= 90 ? undefined : { latitude: north + margin(north), longitude: Infinity };
   const accepts = (value: ColumnValue): boolean =>
     contains((value as Coordinates).latitude, (value as Coordinates).longitude);
   return { kind: "range", index, intervals: [{ low, high }], accepts };

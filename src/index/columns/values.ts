@@ -1,8 +1,9 @@
-import { parseDouble } from "../../model/atomic/lexical.ts";
+import { isDateTimeType, type DateTime } from "../../model/atomic/date-time.ts";
 import { isNaNValue } from "../../model/atomic/numbers.ts";
 import { tryCast } from "../../model/cast.ts";
 import { CODEPOINT_COLLATION, requireCollation } from "../../model/collation.ts";
 import { compareSortKeys } from "../../model/compare.ts";
+import { parsePoint } from "../../model/geo/parse.ts";
 import type { Atomic } from "../../model/item.ts";
 import { isGeospatial, type IndexDefinition } from "./definition.ts";
 
@@ -52,21 +53,15 @@ function newValueType({ type, collation: uri }: IndexDefinition): ValueType {
   const atomicType = `xs:${type}` as const;
   return {
     parse: (text) => tryCast(text, atomicType),
-    compare: type === "string" ? compareStrings : compareAtomics,
+    compare: type === "string" ? compareStrings : isDateTimeType(atomicType) ? compareDates : compareAtomics,
   };
+}
+
+/** By instant. XQuery gives xs:gYear and its like no order, but an index does. */
+function compareDates(a: ColumnValue, b: ColumnValue): number {
+  return (a as DateTime).compare(b as DateTime);
 }
 
 function comparePoints(a: Coordinates, b: Coordinates): number {
   return Math.sign(a.latitude - b.latitude || a.longitude - b.longitude);
-}
-
-/** Two numbers with a comma or spaces between them. A third, an altitude, is passed over. */
-const POINT = /^\s*([^\s,]+)(?:\s*,\s*|\s+)([^\s,]+)(?:[\s,]+[-+.\d]+)?\s*$/;
-
-function parsePoint(text: string, longitudeFirst: boolean): Coordinates | undefined {
-  const parts = POINT.exec(text);
-  if (!parts) return undefined;
-  const latitude = parseDouble(parts[longitudeFirst ? 2 : 1]) ?? NaN;
-  const longitude = parseDouble(parts[longitudeFirst ? 1 : 2]) ?? NaN;
-  return Number.isFinite(latitude + longitude) ? { latitude, longitude } : undefined;
 }
