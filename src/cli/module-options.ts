@@ -5,11 +5,13 @@ import type { DataOptions } from "./with-session.ts";
 
 export interface ModuleOptions extends DataOptions, ModulePlace {
   readonly eval?: string;
+  readonly js?: boolean;
 }
 
 export function moduleFrom(file: string | undefined, options: ModuleOptions): MainModule {
-  const code = options.eval;
+  const { eval: code, js } = options;
+  if (js && code === undefined) throw new UsageError("--js goes with -e CODE; a file's extension gives its language");
   if (code === undefined && file !== undefined) return moduleInFile(file, options);
-  if (code !== undefined && file === undefined) return moduleOfCode(code, options);
+  if (code !== undefined && file === undefined) return moduleOfCode(code, options, js ? "javascript" : "xquery");
   throw new UsageError("give either a file or -e CODE");
 }

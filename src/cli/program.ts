@@ -91,8 +91,9 @@ function addModuleCommands(program: Command): void {
   const moduleCommand = (name: string): Command =>
     program
       .command(name)
-      .argument("[file]", "an XQuery main module")
+      .argument("[file]", "a main module, in XQuery or JavaScript (.sjs, .mjs)")
       .option("-e, --eval <code>", "XQuery to use instead of a file")
+      .option("--js", "the code of -e is JavaScript")
       .option("--root <folder>", "the modules root (default: the file's folder, else the current one)")
       .option(
         "--modules <database>",

@@ -1,16 +1,25 @@
 import { builtins } from "../functions/index.ts";
-import { CoppiceError } from "../model/errors.ts";
+import { compileJavaScript } from "../javascript/program.ts";
 import { compile } from "../xquery/index.ts";
-import type { Compiler, ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
+import type { CompileOptions, Compiler, ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
 import type { Language } from "../xquery/runnable.ts";
 
 export const COMPILERS: Readonly<Record<Language, Compiler>> = {
   xquery: compileXQuery,
-  javascript: refuseJavaScript,
-  "javascript-module": refuseJavaScript,
+  javascript: compilerOf("script"),
+  "javascript-module": compilerOf("module"),
 };
 
-function compileXQuery({ uri, text }: ModuleSource, access: ModuleAccess): Program {
+function compilerOf(kind: "script" | "module"): Compiler {
+  return (main, access) =>
+    compileJavaScript(main, access, kind, (source, options) => compileXQuery(source, access, options));
+}
+
+function compileXQuery(
+  { uri, text }: ModuleSource,
+  access: ModuleAccess,
+  options?: Partial<CompileOptions>,
+): Program {
   return compile(text, {
     ...access.defaults,
     functions: builtins,
@@ -19,12 +28,6 @@ function compileXQuery({ uri, text }: ModuleSource, access: ModuleAccess): Progr
     rootIsDatabase: true,
     loadModules: (_namespace, locations, importer) =>
       locations.flatMap((location) => access.load(location, importer) ?? []),
+    ...options,
   });
-}
-
-function refuseJavaScript({ uri }: ModuleSource): never {
-  throw new CoppiceError(
-    "COPPICE-UNSUPPORTED",
-    `${uri} is a JavaScript module, and only XQuery is supported`,
-  );
 }

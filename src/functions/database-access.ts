@@ -4,6 +4,7 @@ import type { Metadata } from "../database/metadata.ts";
 import type { Transaction } from "../database/transaction.ts";
 import type { Query } from "../index/query.ts";
 import { XNode } from "../model/nodes/node.ts";
+import type { LazyItems } from "../xquery/builtin.ts";
 import type { CallContext } from "../xquery/context.ts";
 
 export function transactionOf({ documents }: CallContext): Transaction {
@@ -17,6 +18,18 @@ export function documentsMatching({ documents }: CallContext, query: Query): XNo
   for (const cursor = documents.search(query); cursor.next();)
     nodes.push(new XNode(cursor.table, cursor.row));
   return nodes;
+}
+
+/** Like `documentsMatching`, but each document is read only when it is reached. */
+export function streamDocuments(context: CallContext, query: Query): LazyItems {
+  // A function that is invoked on another database may read on, so the transaction is fixed now.
+  const documents = context.documents.transaction ?? context.documents;
+  return {
+    count: () => documents.partition(query, "count").sure,
+    *[Symbol.iterator]() {
+      for (const cursor = documents.search(query); cursor.next();) yield new XNode(cursor.table, cursor.row);
+    },
+  };
 }
 
 /** The URIs of the documents that match an exact query. No document is read. */

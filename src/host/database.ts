@@ -3,7 +3,7 @@ import { fromReport } from "../pool/error-report.ts";
 import { limitsOf } from "../pool/limits.ts";
 import { closedError } from "../pool/pool.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
-import type { MainModule } from "../xquery/runnable.ts";
+import { type MainModule, nameOf } from "../xquery/runnable.ts";
 import type { ConfigureOptions, ConfigureReport } from "./configure.ts";
 import type { TaskScope } from "./connection.ts";
 import type { LoadOptions } from "./load/options.ts";
@@ -148,7 +148,18 @@ export class Database {
     return this.track(() => this.evaluate<Value>(moduleOfCode(code, options), variables, options));
   }
 
-  /** Like `xquery`, for the main module in a file. */
+  /** Like `xquery`, for server-side JavaScript. Its result is the value of its last expression. */
+  javascript<Value = ResultValue>(
+    code: string,
+    variables: Variables = {},
+    options: QueryOptions = {},
+  ): Promise<Value[]> {
+    return this.track(() =>
+      this.evaluate<Value>(moduleOfCode(code, options, "javascript"), variables, options),
+    );
+  }
+
+  /** Like `xquery`, for the main module in a file, in either language. */
   run<Value = ResultValue>(
     file: string,
     variables: Variables = {},
@@ -188,7 +199,8 @@ export class Database {
     if ("code" in module && typeof module.code !== "string") {
       throw new CoppiceError("XDMP-ARG", "A query must be given as a string");
     }
-    const run = { module, variables: toPortableVariables(variables), limits: limitsOf(options) };
+    const keepsArrays = "code" in module ? module.language !== "xquery" : /\.[sm]js$/i.test(nameOf(module));
+    const run = { module, variables: toPortableVariables(variables, keepsArrays), limits: limitsOf(options) };
     return runToValues(this.session, { ...run, database: options.database }) as Promise<Value[]>;
   }
 

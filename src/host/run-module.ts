@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { decodeText } from "../formats/encoding.ts";
 import type { Limits } from "../pool/limits.ts";
 import { OutputRelay, type TextSink } from "./output-relay.ts";
-import type { MainModule, Modules, Runnable } from "../xquery/runnable.ts";
+import type { Language, MainModule, Modules, Runnable } from "../xquery/runnable.ts";
 import type { StatementInput, StatementResult } from "./requests.ts";
 import type { Session } from "./session.ts";
 
@@ -33,8 +33,8 @@ export function moduleInFile(file: string, place: ModulePlace): MainModule {
 }
 
 /** The modules root is the current folder unless one is given. */
-export function moduleOfCode(code: string, place: ModulePlace): MainModule {
-  return { code, language: "xquery", modules: modulesAt(place, ".") };
+export function moduleOfCode(code: string, place: ModulePlace, language: Language = "xquery"): MainModule {
+  return { code, language, modules: modulesAt(place, ".") };
 }
 
 /** The users of the command and the library own their files, so by default their queries may read them. */

@@ -51,9 +51,13 @@ export type ResultValue =
   | ResultValue[]
   | { [key: string]: ResultValue };
 
-export function toPortableVariables(variables: Readonly<Record<string, InputValue>>): PortableVariables {
+/** To XQuery an array is a sequence. For JavaScript, `keepsArrays` leaves it an array. */
+export function toPortableVariables(
+  variables: Readonly<Record<string, InputValue>>,
+  keepsArrays: boolean = false,
+): PortableVariables {
   return Object.entries(variables).map(([name, value]) => {
-    const values = Array.isArray(value) ? (value as unknown[]) : [value];
+    const values = Array.isArray(value) && !keepsArrays ? (value as unknown[]) : [value];
     return [name, values.flatMap((member) => toPortable(member, name))];
   });
 }

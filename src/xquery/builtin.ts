@@ -50,13 +50,14 @@ export interface Builtin {
   readonly effects: readonly Effect[];
   readonly doc: string;
   readonly run: (context: CallContext, ...args: never[]) => unknown;
-  /** Gives the same items as `run`, but finds each only when it is asked for. */
+  /** Like `run`, for JavaScript, which then reads the items only as it needs them. */
   readonly stream?: (context: CallContext, ...args: never[]) => LazyItems;
 }
 
+/** Each iteration starts afresh, and gives the same items. */
 export interface LazyItems extends Iterable<Item> {
-  /** May be much quicker than going through them. */
-  count(): number;
+  /** Where the items can be counted without reading them. */
+  count?(): number;
 }
 
 export function builtin(definition: Builtin): Builtin {

@@ -12,6 +12,7 @@ export class BuiltinEntry {
   readonly label: string;
   readonly effects: readonly Effect[];
   readonly parameters: readonly SequenceType[];
+  readonly parameterNames: readonly string[];
   readonly result: SequenceType;
 
   constructor(row: Builtin) {
@@ -21,6 +22,7 @@ export class BuiltinEntry {
     this.label = labelOf(row);
     this.effects = row.effects;
     this.parameters = parameters.map(({ type }) => type);
+    this.parameterNames = parameters.map(({ name }) => name);
     this.result = returnType;
   }
 
@@ -88,6 +90,6 @@ export class FunctionTable {
   }
 }
 
-function labelOf({ signature }: Builtin): string {
+export function labelOf({ signature }: Builtin): string {
   return signature.slice(0, signature.indexOf("("));
 }

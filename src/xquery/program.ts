@@ -39,8 +39,8 @@ export interface CompileOptions {
 }
 
 export interface RunInput {
-  /** Converted to their declared types, so an xs:untypedAtomic is cast. */
-  readonly variables?: Pick<Variables, "get">;
+  /** Converted to their declared types, so an xs:untypedAtomic is cast. JavaScript declares none, and lists them. */
+  readonly variables?: Pick<Variables, "get"> & Partial<Pick<Variables, "entries">>;
   readonly contextItem?: Item;
 }
 

@@ -6,7 +6,7 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { isUriReference, resolveUri } from "../../model/uri.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { documentsMatching, uriOfNode, urisMatching } from "../database-access.ts";
+import { documentsMatching, streamDocuments, uriOfNode, urisMatching } from "../database-access.ts";
 
 /** To 1.0-ml a URI is an opaque string. Standard XQuery also resolves it. */
 function findDocument(context: CallContext, uri: string): XNode | undefined {
@@ -45,6 +45,8 @@ export const documentFunctions = [
     effects: ["reads-database"],
     doc: "Returns the documents at $uris, or all of them with no argument. In 1.0-ml a missing one is no error.",
     run: doc,
+    stream: (context, uris?: readonly string[]) =>
+      uris ? doc(context, uris) : streamDocuments(context, EVERYTHING),
   }),
   builtin({
     signature: "fn:doc-available($uri as xs:string?) as xs:boolean",
@@ -58,6 +60,7 @@ export const documentFunctions = [
     effects: ["reads-database"],
     doc: "Returns the documents in any of these collections, or all of them with no argument.",
     run: (context, names?: readonly string[]) => documentsMatching(context, collectionQuery(context, names)),
+    stream: (context, names?: readonly string[]) => streamDocuments(context, collectionQuery(context, names)),
   }),
   builtin({
     signature: "fn:uri-collection($name as xs:string?) as xs:anyURI*",

@@ -3,7 +3,7 @@ import type { Integer } from "../../model/atomic/numbers.ts";
 import type { Sequence } from "../../model/item.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { documentsMatching, transactionOf, uriOfNode } from "../database-access.ts";
+import { documentsMatching, streamDocuments, transactionOf, uriOfNode } from "../database-access.ts";
 import { insertMetadata } from "./insert-options.ts";
 
 export const storedDocumentFunctions = [
@@ -44,6 +44,8 @@ export const storedDocumentFunctions = [
     doc: 'Returns the documents in these directories, and with a $depth of "infinity" those below them too.',
     run: (context, uris: readonly string[], depth?: string) =>
       documentsMatching(context, inDirectories(uris, depth)),
+    stream: (context, uris: readonly string[], depth?: string) =>
+      streamDocuments(context, inDirectories(uris, depth)),
   }),
   builtin({
     signature: "xdmp:directory-delete($uri as xs:string) as empty-sequence()",

@@ -1,5 +1,6 @@
 import { constants, type Context, createContext, Script } from "node:vm";
 import { CoppiceError } from "../../model/errors.ts";
+import { isCatchable, locatedError } from "../../xquery/runtime/errors.ts";
 import { hardenHost, isHostOverflow, isInsideSandbox, withoutStackHook } from "./host-realm.ts";
 import { createKernel, type Kernel } from "./kernel.ts";
 import { JAVASCRIPT_ERROR, locate, SandboxScript, scriptOf, type ScriptSource } from "./script.ts";
@@ -14,8 +15,6 @@ export interface Opaque {
 export type Primitive = string | number | bigint | boolean | null | undefined;
 export type Crossing = Primitive | Opaque;
 
-const KERNEL = scriptOf(createKernel);
-const NOTHING = new Script("");
 const QUIETLY = { displayErrors: false };
 const CONTEXT_OPTIONS = {
   codeGeneration: { strings: false, wasm: false },
@@ -31,13 +30,13 @@ export class Sandbox {
   /** An error keeps its identity however often it crosses. */
   private readonly insideErrors = new WeakMap<CoppiceError, unknown>();
   private readonly outsideErrors = new WeakMap<object, CoppiceError>();
-  /** What an exposed function threw that is no CoppiceError. A script cannot recover from that. */
+  /** What an exposed function threw that a query could not catch. Nor can a script recover from it. */
   private fatal: { readonly error: unknown } | undefined;
 
   constructor() {
     hardenHost();
     this.context = createContext(constants.DONT_CONTEXTIFY, CONTEXT_OPTIONS);
-    this.kernel = (KERNEL.runInContext(this.context) as typeof createKernel)();
+    this.kernel = (scriptOf(createKernel).runInContext(this.context) as typeof createKernel)();
     const evaluate = (text: Crossing): Crossing =>
       typeof text === "string" ? this.run(new SandboxScript({ uri: "<eval>", text })) : undefined;
     this.kernel.confine(this.expose(evaluate) as never, this.expose(isInsideSandbox) as never);
@@ -56,7 +55,8 @@ export class Sandbox {
 
   /** Runs the callbacks of promises that are settled. */
   settle(): void {
-    this.run(NOTHING);
+    // They are run after any script, and this one only names a function.
+    this.run(scriptOf(createKernel));
   }
 
   /** Makes a function that scripts can call. They can pass it anything, and can catch its CoppiceErrors. */
@@ -85,9 +85,10 @@ export class Sandbox {
     });
   }
 
-  private toInside(error: unknown): unknown {
-    if (isHostOverflow(error)) throw error;
-    if (!(error instanceof CoppiceError)) {
+  private toInside(thrown: unknown): unknown {
+    if (isHostOverflow(thrown)) throw thrown;
+    const error = locatedError(thrown, undefined);
+    if (!isCatchable(error)) {
       this.fatal ??= { error };
       return this.kernel.createError("Error", "The request is ending", "{}");
     }
@@ -113,12 +114,13 @@ export class Sandbox {
         text(this.kernel.describe) ?? "The script threw a value that has no text",
       );
     this.insideErrors.set(error, thrown);
-    return error.location ? error : this.locateByStack(error, text(this.kernel.stackOf) ?? "");
+    return error.location?.uri ? error : this.locateByStack(error, text(this.kernel.stackOf) ?? "");
   }
 
   /** The place is the innermost frame in one of the user's scripts. */
   private locateByStack(error: CoppiceError, stack: string): CoppiceError {
-    for (const [, frame, line, column] of stack.matchAll(/^ {4}at (.*):(\d+):(\d+)\)?$/gm)) {
+    // V8 leaves out the line in code that comes before the source's first.
+    for (const [, frame, line = 1, column = 1] of stack.matchAll(/^ {4}at (.*?)(?::(\d+):(\d+))?\)?$/gm)) {
       const source = this.sources.get(frame) ?? this.sources.get(frame.slice(frame.indexOf(" (") + 2));
       if (source) return locate(error, source, { line: Number(line), column: Number(column) });
     }

@@ -29,9 +29,14 @@ export class SandboxScript {
   }
 }
 
+const ownScripts = new WeakMap<object, Script>();
+
 /** A function of ours as a script whose value is that function. It must use nothing from outside itself. */
 export function scriptOf(code: (...args: never[]) => unknown): Script {
-  return new Script(`"use strict"; (${code.toString()})`, { filename: "coppice" });
+  const script =
+    ownScripts.get(code) ?? new Script(`"use strict"; (${code.toString()})`, { filename: "coppice" });
+  ownScripts.set(code, script);
+  return script;
 }
 
 /**

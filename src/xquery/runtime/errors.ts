@@ -35,9 +35,12 @@ function limitError(cause: RangeError): CoppiceError {
 /** Throws again whatever a query may not catch. */
 export function caughtError(thrown: unknown, location: Location | undefined): CoppiceError {
   const error = locatedError(thrown, location);
-  if (error instanceof CoppiceError && !UNCATCHABLE_CODES.has(error.code) && !prologErrors.has(error))
-    return error;
+  if (isCatchable(error)) return error;
   throw error;
+}
+
+export function isCatchable(error: unknown): error is CoppiceError {
+  return error instanceof CoppiceError && !UNCATCHABLE_CODES.has(error.code) && !prologErrors.has(error);
 }
 
 export function errorName({ qname, code }: CoppiceError): QName {

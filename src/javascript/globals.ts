@@ -1,0 +1,77 @@
+import { CoppiceError } from "../model/errors.ts";
+import type { Variables } from "../xquery/context.ts";
+import { NODE_BUILDER } from "./classes/node-builder.ts";
+import { NODE_CLASSES } from "./classes/nodes.ts";
+import { SEQUENCE } from "./classes/sequence.ts";
+import { VALUE } from "./classes/value.ts";
+import { createConsole } from "./console.ts";
+import { scriptNamespaces } from "./functions/names.ts";
+import { createConstructors, createNamespace } from "./functions/namespaces.ts";
+import type { ModuleLoader } from "./modules/loader.ts";
+import { isObject, type Realm, type ScriptClass } from "./realm.ts";
+import type { Crossing } from "./sandbox/sandbox.ts";
+import { sequenceToScript } from "./to-script.ts";
+
+interface Run {
+  readonly realm: Realm;
+  readonly modules: ModuleLoader;
+  readonly variables: Variables;
+}
+
+type Global = readonly [name: string, create: (run: Run) => Crossing];
+
+let globals: readonly Global[] | undefined;
+
+function listGlobals(): Global[] {
+  const classes: ScriptClass<never>[] = [SEQUENCE, VALUE, NODE_BUILDER, ...NODE_CLASSES];
+  return [
+    ...Array.from(scriptNamespaces(), ([prefix, names]): Global => [
+      prefix,
+      ({ realm }) => createNamespace(realm, prefix, names),
+    ]),
+    ...classes.map((type): Global => [type.name, ({ realm }) => realm.constructorOf(type)]),
+    ["ValueIterator", ({ realm }) => realm.constructorOf(SEQUENCE)],
+    ["xs", ({ realm }) => createConstructors(realm)],
+    ["console", ({ realm }) => createConsole(realm)],
+    ["declareUpdate", ({ realm }) => realm.sandbox.expose((options) => declareUpdate(realm, options))],
+    ["require", ({ modules }) => modules.requireFrom(undefined)],
+    ["module", ({ realm, modules }) => realm.once(modules, () => modules.createModule())],
+    [
+      "exports",
+      ({ realm, modules }) =>
+        realm.use(
+          "get",
+          realm.once(modules, () => modules.createModule()),
+          "exports",
+        ),
+    ],
+    [
+      "external",
+      ({ realm, variables }) =>
+        realm.object(Array.from(variables, ([name, value]) => [name, sequenceToScript(realm, value)])),
+    ],
+  ];
+}
+
+/** Each is built when a script first uses it. */
+export function defineGlobals(run: Run): void {
+  const all = (globals ??= listGlobals());
+  const { realm } = run;
+  const create = realm.sandbox.expose((index) => all[realm.number(index)][1](run));
+  realm.use("defineLazily", realm.use("global"), all.map(([name]) => name).join(" "), create);
+}
+
+/** In a script that is no ES module, external variables are also globals. */
+export function defineVariables({ realm, variables }: Run): void {
+  for (const [name, value] of variables)
+    realm.use("put", realm.use("global"), name, sequenceToScript(realm, value));
+}
+
+function declareUpdate(realm: Realm, options: Crossing): void {
+  const given = new Map(isObject(options) ? realm.entriesOf(options) : []);
+  for (const name of given.keys()) {
+    if (name === "explicitCommit") continue;
+    throw new CoppiceError("XDMP-INVOPTNAM", `declareUpdate has no option "${name}", only "explicitCommit"`);
+  }
+  realm.context.services.declareUpdate(Boolean(given.get("explicitCommit")));
+}
