@@ -3,8 +3,16 @@ import { type Engine, QUERIES } from "./engine.ts";
 
 const CLI = path.join(import.meta.dirname, "../dist/cli.js");
 
+export const coppiceCommand = (folder: string, ...args: string[]) => [
+  process.execPath,
+  CLI,
+  ...args,
+  "--data",
+  folder,
+];
+
 export function coppice(folder: string): Engine {
-  const command = (...args: string[]) => [process.execPath, CLI, ...args, "--data", folder];
+  const command = (...args: string[]) => coppiceCommand(folder, ...args);
   const run = (query: string) => command("run", "-e", query);
   return {
     name: "coppice",

@@ -8,6 +8,7 @@ import { CACHE } from "./cache.ts";
 import { coppice } from "./coppice.ts";
 import type { Engine } from "./engine.ts";
 import { measure, type Measurement, median } from "./measure.ts";
+import { retention } from "./retention.ts";
 import { type Contest, WORKLOADS } from "./workloads.ts";
 
 interface Run extends Measurement {
@@ -57,22 +58,34 @@ function report(contest: Contest, sides: Run[][]): void {
   }
 }
 
+async function runContests(
+  names: string[],
+  scratch: string,
+  runs: number,
+  scaled: (size: number) => number,
+): Promise<void> {
+  const engines = [coppice(path.join(scratch, "coppice")), basex(path.join(scratch, "basex"))];
+  console.log(`coppice on Node ${process.versions.node} and ${engines[1].name}`);
+  console.log(
+    `${os.availableParallelism()} cores, ${os.cpus()[0].model}; whole commands, medians of ${runs}\n`,
+  );
+  printRow("", "coppice s", "BaseX s", "ratio", "coppice MB", "BaseX MB", "answers");
+  for (const name of names) {
+    for (const contest of WORKLOADS[name](scaled)) {
+      report(contest, await compete(contest, engines, runs));
+    }
+  }
+}
+
 async function main(names: string[], { runs, scale }: { runs: number; scale: number }): Promise<void> {
+  const scaled = (size: number) => Math.ceil(size * scale);
+  const contests = names.length > 0 ? names.filter((name) => name !== "retention") : Object.keys(WORKLOADS);
   // Databases go beside the data, as the system's temporary folder may be in memory.
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
   try {
-    const engines = [coppice(path.join(scratch, "coppice")), basex(path.join(scratch, "basex"))];
-    console.log(`coppice on Node ${process.versions.node} and ${engines[1].name}`);
-    console.log(
-      `${os.availableParallelism()} cores, ${os.cpus()[0].model}; whole commands, medians of ${runs}\n`,
-    );
-    printRow("", "coppice s", "BaseX s", "ratio", "coppice MB", "BaseX MB", "answers");
-    for (const name of names.length > 0 ? names : Object.keys(WORKLOADS)) {
-      for (const contest of WORKLOADS[name]((size) => Math.ceil(size * scale))) {
-        report(contest, await compete(contest, engines, runs));
-      }
-    }
+    if (contests.length > 0) await runContests(contests, scratch, runs, scaled);
+    if (names.includes("retention")) await retention(scratch, scaled);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -82,7 +95,12 @@ await new Command("npm run bench --")
   .description(
     "Gives coppice and BaseX the same work, checks that their answers agree, and prints the ratios.",
   )
-  .addArgument(new Argument("[names...]", "all, if none is named").choices(Object.keys(WORKLOADS)))
+  .addArgument(
+    new Argument("[names...]", "all but retention, if none is named").choices([
+      ...Object.keys(WORKLOADS),
+      "retention",
+    ]),
+  )
   .option("--runs <count>", "runs to take the median of", Number, 3)
   .option("--scale <fraction>", "use this share of the kids and weather files, for a quick run", Number, 1)
   .action(main)
