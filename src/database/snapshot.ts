@@ -63,6 +63,11 @@ export class Snapshot {
     return this.states.every((state) => hasColumn(state, index));
   }
 
+  /** Those that are worth planning with. */
+  get builtIndexes(): readonly IndexDefinition[] {
+    return this.indexes.filter((index) => this.isBuilt(index));
+  }
+
   extractor(index: IndexDefinition): Extractor {
     return extractorOf(index, this.compilePath);
   }

@@ -9,6 +9,8 @@ import type { Configuration } from "./config/configuration.ts";
 import type { DocumentCursor, Documents } from "./documents.ts";
 import type { MatchCursor } from "./match-cursor.ts";
 import { checkUri, keepingProperties, NO_METADATA, type Metadata } from "./metadata.ts";
+import { NodeCursor } from "./node-cursor.ts";
+import type { NodeSearch } from "./node-search.ts";
 import { propertiesDocument, PropertiesOrigin } from "./properties.ts";
 import { ReadSet } from "./read-set.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -106,6 +108,13 @@ export class Transaction implements Documents {
   partition(query: Query, purpose: "count" | "exists"): { sure: number; unsure: DocumentCursor } {
     const { sure, unsure } = this.snapshot.partition(query, purpose, this.onCounted);
     return { sure, unsure: this.watched(unsure) };
+  }
+
+  searchNodes(search: NodeSearch): NodeCursor {
+    return new NodeCursor(this.snapshot, search, (view, number, isRead) => {
+      if (isRead) this.onRead(view, number);
+      else if (this.isUpdate) this.reads.addDocument(view, number);
+    });
   }
 
   properties(uri: string): XNode | undefined {

@@ -5,10 +5,9 @@ import { withProgram } from "./programs.ts";
 
 export function handle(module: MainModule, context: RequestContext): Outcome<"explain"> {
   return withProgram(module, context, ({ statements }) => ({
-    result: statements.map(({ isUpdate, plan }) => ({
-      isUpdate,
-      scans: plan.scans,
-      rewrites: plan.rewrites,
-    })),
+    result: statements.map((statement) => {
+      const { scans, rewrites } = statement.planWith?.(context.snapshot().builtIndexes) ?? statement.plan;
+      return { isUpdate: statement.isUpdate, scans, rewrites };
+    }),
   }));
 }

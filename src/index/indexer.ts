@@ -5,7 +5,7 @@ import type { NodeTable } from "../model/nodes/table.ts";
 import { PostingsBuilder } from "./postings-builder.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Step } from "./query.ts";
 import { collectionTerm, directoryTerm, facetTerm, nameTerm, pathTerm } from "./terms.ts";
-import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term } from "./terms.ts";
+import { permissionTerm, repeatedPathTerm, ROOT_PATH, scatteredNameTerm, type Term } from "./terms.ts";
 import { anyValueTerm, jsonScalarTerm, scanText, valueSeed } from "./text-terms.ts";
 import { WordIndexer } from "./word-terms.ts";
 
@@ -18,6 +18,14 @@ export interface Labels {
   readonly permissions: readonly { readonly role: string; readonly capability: string }[];
   readonly quality: number;
   readonly properties?: string;
+}
+
+/** A name met in the documents so far. */
+interface NameUse {
+  /** The last document that had it, and the last that had it at two paths. */
+  seenIn: number;
+  scatteredIn: number;
+  scattered?: Term;
 }
 
 /** A rooted path met in the documents so far, with its terms. */
@@ -35,6 +43,8 @@ class Path {
   /** The last document that had this path, and the last that had it twice. */
   seenIn = -1;
   repeatedIn = -1;
+  /** Shared by the paths that end in one element name. */
+  use: NameUse | undefined = undefined;
   private repeatedTerm: Term | undefined;
 
   constructor(parent: Path | undefined, tag: number, step: Step) {
@@ -59,6 +69,7 @@ export class Indexer {
   private previous = this.root;
   private document = -1;
   private directory = { uri: "", terms: [] as Term[] };
+  private readonly uses = new Map<number, NameUse>();
   private readonly labelTerms = new Map<Labels, Term[]>();
 
   /** Indexes the next document, whose document node is at `root`. */
@@ -83,7 +94,7 @@ export class Indexer {
   private addNamed(table: NodeTable, row: number, parent: Path): void {
     const kind = table.kind(row);
     const path = this.visit(table, row, parent, tagOf(ELEMENT, table.name(row)));
-    if (kind === NUMBER || kind === BOOLEAN) this.postings.add(jsonScalarTerm(path.seed));
+    if (kind === NUMBER || kind === BOOLEAN || kind === OBJECT) this.postings.add(jsonScalarTerm(path.seed));
     if (kind === NUMBER && isRespelled(table, row)) this.postings.add(anyValueTerm(path.seed));
     if (kind !== ELEMENT && kind !== OBJECT) return this.addValue(table, row, path.seed);
 
@@ -133,12 +144,26 @@ export class Indexer {
     if (path.seenIn !== this.document) {
       path.seenIn = this.document;
       this.postings.add(path.name);
+      if ((tag & KIND_MASK) === ELEMENT) this.noteNewPath(path);
       this.postings.add(path.term);
     } else if (path.repeatedIn !== this.document) {
       path.repeatedIn = this.document;
       this.postings.add(path.repeated);
     }
     return path;
+  }
+
+  private noteNewPath(path: Path): void {
+    if (!path.use) {
+      path.use = this.uses.get(path.tag) ?? { seenIn: -1, scatteredIn: -1 };
+      this.uses.set(path.tag, path.use);
+    }
+    const { use } = path;
+    if (use.seenIn === this.document && use.scatteredIn !== this.document) {
+      use.scatteredIn = this.document;
+      this.postings.add((use.scattered ??= scatteredNameTerm(path.name)));
+    }
+    use.seenIn = this.document;
   }
 
   private termsOfDirectory(uri: string): Term[] {

@@ -14,6 +14,8 @@ export type Query =
   | { readonly kind: "path"; readonly steps: readonly Step[] }
   /** Exact: these child steps select more than one node. */
   | { readonly kind: "repeated-path"; readonly steps: readonly Step[] }
+  /** Exact: elements or JSON properties with this name lie at more than one path. */
+  | { readonly kind: "scattered-name"; readonly step: Step }
   /** Exact: a node at any depth has this name. */
   | { readonly kind: "name"; readonly step: Step }
   /**
@@ -22,7 +24,7 @@ export type Query =
    * Unicode root collation. It says nothing about comparing as a number or a date.
    */
   | { readonly kind: "value"; readonly step: Step; readonly value: string }
-  /** Never sure: a JSON number or boolean may have this name. Untyped text can equal one in many spellings. */
+  /** Never sure: a JSON number, boolean or object may have this name. These do not compare as their text does. */
   | { readonly kind: "json-scalar"; readonly step: Step }
   /** A text node has this folded word, or the document has it `count` times. Exact for a short ASCII word. */
   | { readonly kind: "word"; readonly letters: Uint8Array; readonly count?: number }

@@ -3,7 +3,14 @@ import { candidateDocuments, matchingDocuments, type Columns } from "./columns/n
 import type { RangeQuery } from "./columns/range.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Query, type Step } from "./query.ts";
 import { collectionTerm, directoryTerm, facetTerm, nameTerm, pathTerm } from "./terms.ts";
-import { permissionTerm, repeatedPathTerm, ROOT_PATH, type Term, uriTerm } from "./terms.ts";
+import {
+  permissionTerm,
+  repeatedPathTerm,
+  ROOT_PATH,
+  scatteredNameTerm,
+  type Term,
+  uriTerm,
+} from "./terms.ts";
 import { anyValueTerm, jsonScalarTerm, valueSeed, valueTerm } from "./text-terms.ts";
 import { frequencyTerm, isSpelledOut, prefixTerms, wordTerm } from "./word-terms.ts";
 
@@ -46,6 +53,8 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
       return pathQuery(query.steps, query.kind === "repeated-path", bound);
     case "name":
       return nameTerm(query.step);
+    case "scattered-name":
+      return scatteredNameTerm(nameTerm(query.step));
     case "value":
       return inexact(valueQuery(nameTerm(query.step), query.value), bound);
     case "json-scalar":

@@ -24,6 +24,7 @@ export const pathTerm = (parent: Term, step: Step): Term =>
   exactTerm(STRUCTURE, "path", parent, ...stepParts(step));
 export const nameTerm = (step: Step): Term => exactTerm(STRUCTURE, "name", ...stepParts(step));
 export const repeatedPathTerm = (path: Term): Term => exactTerm(STRUCTURE, "repeated", path);
+export const scatteredNameTerm = (name: Term): Term => exactTerm(STRUCTURE, "scattered", name);
 export const collectionTerm = (name: string): Term => exactTerm(STRUCTURE, "collection", name);
 export const directoryTerm = (uri: string, deep: boolean): Term =>
   exactTerm(STRUCTURE, "directory", uri, deep);

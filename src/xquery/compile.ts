@@ -1,13 +1,16 @@
+import type { IndexDefinition } from "../index/columns/definition.ts";
 import { analyze } from "./analysis/analyze.ts";
 import type { Statement as AnalyzedStatement } from "./analysis/program.ts";
 import type { Builtin } from "./builtin.ts";
 import { type Executable, generate } from "./codegen/statement.ts";
 import { COMPILER_BUILTINS } from "./compiler-builtins.ts";
 import { FunctionTable } from "./function-table.ts";
+import { withIndexPlans } from "./indexed-statement.ts";
 import { effectsOfStatement, UPDATES } from "./inference/effects.ts";
 import { Imports, writeListing } from "./listing.ts";
 import { optimize } from "./optimizer/optimize.ts";
 import { deepCopy } from "./optimizer/tree-edits.ts";
+import { hasDatabasePath, planColumns } from "./planner/columns/plan.ts";
 import { explainStatement } from "./planner/explain.ts";
 import { planStatement } from "./planner/plan.ts";
 import type { CompileOptions, Program, Statement } from "./program.ts";
@@ -32,12 +35,21 @@ export function compile(
   const imports = new Imports(options.loadModules);
   let json: string | undefined;
   const listing = (): string => (json ??= writeListing(source, options, imports));
-  const statements = withinLimits(() => {
-    const analyzed = analyze(source, { ...options, functions, loadModules: imports.load });
-    return (adapt?.(analyzed, functions) ?? analyzed).flatMap((statement, index) =>
-      statement ? prepare(statement, functions, options, linkerOf(statement, index, listing, options)) : [],
-    );
-  });
+  const analyzed = (): (AnalyzedStatement | undefined)[] => {
+    const statements = analyze(source, { ...options, functions, loadModules: imports.load });
+    return adapt?.(statements, functions) ?? statements;
+  };
+  const prepared = (statement: AnalyzedStatement, index: number, indexes?: readonly IndexDefinition[]): Statement =>
+    prepare(statement, functions, options, linkerOf(statement, index, listing, options), indexes);
+  const statements = withinLimits(() =>
+    analyzed().flatMap((statement, index) => {
+      if (!statement) return [];
+      const plain = prepared(statement, index);
+      if (options.optimize === false || !hasDatabasePath(statement)) return plain;
+      // Planning changes the tree, so each plan starts from the source.
+      return withIndexPlans(plain, (indexes) => withinLimits(() => prepared(analyzed()[index] as AnalyzedStatement, index, indexes)));
+    }),
+  );
   return { statements, modules: [...imports.modules.values()] };
 }
 
@@ -46,6 +58,7 @@ function prepare(
   functions: FunctionTable,
   options: CompileOptions,
   linker: Linker,
+  indexes?: readonly IndexDefinition[],
 ): Statement {
   const { main, modules } = statement;
   const optimizes = options.optimize ?? true;
@@ -57,6 +70,10 @@ function prepare(
   unshare();
   if (optimizes) optimize(statement, functions, rewrites);
   unshare();
+  if (indexes) {
+    planColumns(statement, indexes);
+    unshare();
+  }
 
   let generated: Executable | undefined;
   const executable = (): Executable =>

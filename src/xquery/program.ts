@@ -1,3 +1,4 @@
+import type { IndexDefinition } from "../index/columns/definition.ts";
 import type { Item } from "../model/item.ts";
 import type { Builtin } from "./builtin.ts";
 import type { Dialect, DynamicContext, StaticContext, Variables } from "./context.ts";
@@ -57,6 +58,8 @@ export interface Statement {
   /** The prolog's options by Clark name, serialization parameters among them. */
   readonly options: ReadonlyMap<string, string>;
   readonly plan: Plan;
+  /** The plan in a database with these indexes, if that is another. */
+  planWith?(indexes: readonly IndexDefinition[]): Plan;
   /** Gives each item of the result to `emit` as soon as it is known. Throws a CoppiceError. */
   run(context: DynamicContext, input: RunInput, emit: (item: Item) => void): void;
 }

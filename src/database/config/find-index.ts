@@ -76,6 +76,6 @@ export function sourceProperties(source: Source): object {
 }
 
 /** The codepoint collation has a URI from the W3C and one from MarkLogic. */
-function sameCollation(a: string, b: string): boolean {
+export function sameCollation(a: string, b: string): boolean {
   return a === b || [a, b].every((uri) => uri.endsWith("/collation/codepoint"));
 }

@@ -51,6 +51,7 @@ export class Chunk implements ChunkArrays {
   readonly offsets: Int32Array;
   readonly texts: Buffer;
   readonly valueCount: number;
+  readonly hasLeftOut: boolean;
   private readonly type: ValueType;
   private readonly values: (ColumnValue | undefined)[];
 
@@ -61,12 +62,9 @@ export class Chunk implements ChunkArrays {
     this.offsets = arrays.offsets;
     this.texts = arrays.texts;
     this.valueCount = arrays.offsets.length - 1;
+    this.hasLeftOut = arrays.codes.includes(this.valueCount);
     this.type = type;
     this.values = new Array<undefined>(this.valueCount).fill(undefined);
-  }
-
-  get hasLeftOut(): boolean {
-    return this.codes.includes(this.valueCount);
   }
 
   text(code: number): string {

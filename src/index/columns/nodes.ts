@@ -1,5 +1,5 @@
 import { emptyBitmap, hasBit, intersect, nextBit, setBit, setBits, type Bitmap } from "../bitmap.ts";
-import { firstWhere } from "../sorted.ts";
+import { firstWhere, lastAtMost } from "../sorted.ts";
 import type { Chunk, ChunkSummary, Column } from "./chunk.ts";
 import type { IndexDefinition } from "./definition.ts";
 import { matchingCodes, mayMatch, type RangeQuery } from "./range.ts";
@@ -105,21 +105,30 @@ function forEachMatch(
     if (!touches(summary, within) || !mayMatch(query, summary, column.type)) return;
     const chunk = column.chunk(index);
     const matches = matchingCodes(query, chunk);
-    if (matches) scan(chunk, summary.first, matches, within, visit);
+    if (matches) scan(chunk, summary, matches, within, visit);
   });
 }
 
+/** With at least this many entries to a document, it pays to jump over the unwanted documents. */
+const LARGE_DOCUMENT = 32;
+
 function scan(
   { codes, documents, rows }: Chunk,
-  first: number,
+  { first, end }: ChunkSummary,
   matches: Uint8Array,
   within: Bitmap | undefined,
   visit: (document: number, row: number) => void,
 ): void {
-  for (let entry = 0; entry < codes.length; entry++) {
-    if (matches[codes[entry]] === 0) continue;
-    const document = first + documents[entry];
-    if (!within || hasBit(within, document)) visit(document, rows[entry]);
+  const scanEntries = (from: number, to: number): void => {
+    for (let entry = from; entry < to; entry++) {
+      if (matches[codes[entry]] === 0) continue;
+      const document = first + documents[entry];
+      if (!within || hasBit(within, document)) visit(document, rows[entry]);
+    }
+  };
+  if (!within || codes.length < LARGE_DOCUMENT * (end - first)) return scanEntries(0, codes.length);
+  for (let next = nextBit(within, first); next >= 0 && next < end; next = nextBit(within, next + 1)) {
+    scanEntries(lastAtMost(documents, next - first - 1) + 1, lastAtMost(documents, next - first) + 1);
   }
 }
 

@@ -55,6 +55,28 @@ export function regionQuery(
   return { kind: "range", index, intervals: [{ low, high }], accepts };
 }
 
+/** The values that match two queries of one index. */
+export function bothRanges(a: RangeQuery, b: RangeQuery): RangeQuery {
+  const { compare } = valueTypeOf(a.index);
+  const intervals = a.intervals.flatMap((first) =>
+    b.intervals.map((second): Interval => {
+      const { low, lowOpen } = tighter(first, second, "low", compare);
+      const { high, highOpen } = tighter(first, second, "high", (x, y) => compare(y, x));
+      return { low, lowOpen, high, highOpen };
+    }),
+  );
+  const [first, second] = [a.accepts, b.accepts];
+  const accepts =
+    first && second ? (value: ColumnValue): boolean => first(value) && second(value) : (first ?? second);
+  return { ...a, intervals, accepts, orLeftOut: a.orLeftOut && b.orLeftOut };
+}
+
+function tighter(a: Interval, b: Interval, end: "low" | "high", compare: ValueType["compare"]): Interval {
+  if (a[end] === undefined || b[end] === undefined) return a[end] === undefined ? b : a;
+  const order = compare(a[end], b[end]);
+  return order > 0 || (order === 0 && a[`${end}Open`]) ? a : b;
+}
+
 export function inRange({ index, intervals, accepts }: RangeQuery, value: ColumnValue): boolean {
   const type = valueTypeOf(index);
   return intervals.some((interval) => overlaps(interval, value, value, type)) && (accepts?.(value) ?? true);

@@ -8,6 +8,7 @@ import { branchesOf } from "../inference/tail-calls.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { arithmetic, range, unary } from "./arithmetic.ts";
 import { namedCall } from "./calls.ts";
+import { databaseNodes } from "./columns.ts";
 import { generalComparison, nodeComparison, valueComparison } from "./comparison.ts";
 import * as constructors from "./constructors.ts";
 import { branching, logical, quantified, tryCatch } from "./control.ts";
@@ -74,6 +75,8 @@ function streamed(scope: Scope, expr: Expr, type: SequenceType): Stream {
       return indexedJoin(scope, expr, type) ?? filter(scope, expr);
     case "database-scan":
       return databaseScan(scope, expr, type);
+    case "database-nodes":
+      return databaseNodes(scope, expr, type);
     case "flwor":
       return flwor(scope, expr, type);
     case "builtin-call":

@@ -53,6 +53,8 @@ export function hasOwnFocus(parent: Expr, child: Expr): boolean {
     case "database-count":
     case "database-exists":
       return child === parent.each;
+    case "database-nodes":
+      return !parent.operands.includes(child);
     default:
       return parent.kind === "step" || parent.kind === "inline-function";
   }

@@ -23,6 +23,8 @@ function orderOf(expr: Expr, types: Types): NodeOrder {
   switch (expr.kind) {
     case "database-scan":
       return "disjoint";
+    case "database-nodes":
+      return expr.selection.pattern.some(({ deep }) => deep) ? "sorted" : "disjoint";
     case "step":
       return DISJOINT_AXES.includes(expr.axis) ? "disjoint" : "sorted";
     case "filter":

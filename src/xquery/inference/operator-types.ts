@@ -1,5 +1,6 @@
+import type { PatternStep } from "../../index/node-pattern.ts";
 import { type AtomicType, isListType, listMemberType, type ListType } from "../../model/atomic/types.ts";
-import { ATTRIBUTE, ELEMENT, NAMESPACE } from "../../model/nodes/kinds.ts";
+import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE } from "../../model/nodes/kinds.ts";
 import { atomicType, type ItemType, type SequenceType } from "../../model/sequence-type.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import type { ArithmeticOperator, ExprOf } from "../syntax/tree.ts";
@@ -48,6 +49,12 @@ export function stepType({ axis, test }: ExprOf<"step">, origin: ItemType): Sequ
   if (test.kind !== "name") return sized(nodeOfKind(test.nodeKind));
   // A name in no namespace also selects JSON properties, unless the tree is known to be XML.
   return sized(nodeOfKind(Boolean(test.namespace) || isElement(origin) ? ELEMENT : undefined));
+}
+
+/** The type of the nodes that steps select from a document. */
+export function anchorType(pattern: readonly PatternStep[]): ItemType {
+  if (pattern.length === 0) return nodeOfKind(DOCUMENT);
+  return nodeOfKind(pattern.some(({ name }) => name?.namespace) ? ELEMENT : undefined);
 }
 
 /** The result type of a constructor function, such as xs:date. */

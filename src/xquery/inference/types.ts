@@ -12,8 +12,16 @@ import { isItemSubtype } from "../../model/types/subtype.ts";
 import type { FunctionDeclaration, Module } from "../syntax/declarations.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable, WindowCondition } from "../syntax/tree.ts";
-import { arithmeticType, builtinType, castResultType, mapsOver, stepType } from "./operator-types.ts";
 import {
+  anchorType,
+  arithmeticType,
+  builtinType,
+  castResultType,
+  mapsOver,
+  stepType,
+} from "./operator-types.ts";
+import {
+  ANY_ATOMIC,
   ANY_NODE,
   atomizedType,
   BOOLEAN_TYPE,
@@ -168,6 +176,11 @@ export class Types {
         this.of(expr.each, nodeOfKind(kinds.DOCUMENT));
         if (expr.kind === "search-path") return one({ kind: "marklogic", name: "cts:path" });
         return expr.kind === "database-count" ? INTEGER_TYPE : BOOLEAN_TYPE;
+      case "database-nodes": {
+        const node = anchorType(expr.selection.pattern);
+        for (const child of children(expr)) this.of(child, expr.operands.includes(child) ? focus : node);
+        return { nodes: many(node), count: INTEGER_TYPE, values: many(ANY_ATOMIC) }[expr.gives];
+      }
       case "builtin-call":
       case "declared-call":
         return this.call(expr, expr.args.map(of));

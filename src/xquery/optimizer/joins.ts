@@ -4,7 +4,7 @@ import { hasEffect, PINNED, UPDATES } from "../inference/effects.ts";
 import type { Clause, Comparator, Expr, Variable } from "../syntax/tree.ts";
 import { substitute } from "./tree-edits.ts";
 
-const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
+export const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
 
 /** `key comparison probe`, where the key depends on the context item and the probe on a variable. */
 export interface JoinSides {

@@ -8,7 +8,10 @@ export function isCall(expr: Expr, label: string): expr is ExprOf<"builtin-call"
 }
 
 export function searchesDatabase(expr: Expr): boolean {
-  return containsExpr(expr, ({ kind }) => kind === "database-scan" || kind === "search-path");
+  return containsExpr(
+    expr,
+    ({ kind }) => kind === "database-scan" || kind === "database-nodes" || kind === "search-path",
+  );
 }
 
 /** The value of an integer literal. */

@@ -5,13 +5,17 @@ import { isCall } from "../optimizer/tree-edits.ts";
 import { children, rewriteModule } from "../syntax/traverse.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { chainOf } from "./chains.ts";
+import { describeColumnReading, describeColumns, describeHint } from "./columns/describe.ts";
 import { explainQuery } from "./explain-search.ts";
 import { conjunctsOf, type QueryTemplate } from "./query-template.ts";
 
-type Search = ExprOf<"database-scan" | "database-count" | "database-exists" | "search-path">;
+type Search = ExprOf<
+  "database-scan" | "database-count" | "database-exists" | "database-nodes" | "search-path"
+>;
 
 const PURPOSES: Readonly<Record<Search["kind"], string>> = {
   "database-scan": "select from the database",
+  "database-nodes": "select from the database",
   "search-path": "search the database",
   "database-count": "count in the database",
   "database-exists": "look for a match in the database",
@@ -62,16 +66,28 @@ function takesRange(expr: Expr): boolean {
 function explainSearch(search: Search, isLimited: boolean, queryLines?: readonly string[]): string {
   const answered = conjunctsOf(search.query).filter(narrows);
   const lines = new Set(answered.map((part) => `${indexesOf(part)}: ${describe(part, search.operands)}`));
-  const undecided = leavesOf(search.query).flatMap((leaf) =>
-    leaf.kind === "unknown" ? [describeLocation(leaf.location)] : [],
-  );
+  if (search.kind === "database-nodes") {
+    for (const line of describeColumns(search, (at) => describeOperand(search.operands[at]))) lines.add(line);
+  }
+  const undecided = undecidedIn(search).map(describeLocation);
   if (undecided.length > 0) lines.add(`filtered: the parts at ${[...new Set(undecided)].join("; ")}`);
   for (const line of queryLines ?? []) lines.add(line);
   const reading = queryLines
     ? "the documents that may match, in the order asked for"
-    : describeReading(search, answered.length > 0);
+    : search.kind === "database-nodes"
+      ? describeColumnReading(search)
+      : describeReading(search, answered.length > 0);
   lines.add(`reads: ${reading}${isLimited ? ", up to the end of the range" : ""}`);
-  return [PURPOSES[search.kind], ...lines].join("\n  ");
+  for (const hint of search.hints ?? []) lines.add(describeHint(hint));
+  const isCount = search.kind === "database-nodes" && search.gives === "count";
+  return [PURPOSES[isCount ? "database-count" : search.kind], ...lines].join("\n  ");
+}
+
+function undecidedIn(search: Search): Location[] {
+  if (search.kind === "database-nodes" && search.conditions.length + search.selection.pattern.length > 0) {
+    return search.conditions.flatMap(({ value, isIndexed }) => (isIndexed ? [] : [value.location]));
+  }
+  return leavesOf(search.query).flatMap((leaf) => (leaf.kind === "unknown" ? [leaf.location] : []));
 }
 
 function describeReading({ kind, query }: Search, isNarrowed: boolean): string {
@@ -181,6 +197,8 @@ function describeOperand(expr: Expr): string {
       return `$${expr.variable.name}`;
     case "sequence":
       return `(${expr.items.map(describeOperand).join(", ")})`;
+    case "cast":
+      return `${expr.type}(${describeOperand(expr.operand)})`;
     case "try":
       return describeOperand(expr.body);
     default:

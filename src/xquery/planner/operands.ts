@@ -6,6 +6,8 @@ import type { Expr, Variable } from "../syntax/tree.ts";
 
 /** An operand also stays in its predicate, and these bind variables or search, which must not appear twice. */
 const UNCOPYABLE: ReadonlySet<Expr["kind"]> = new Set([
+  "database-count",
+  "database-exists",
   "flwor",
   "quantified",
   "typeswitch",
@@ -15,7 +17,7 @@ const UNCOPYABLE: ReadonlySet<Expr["kind"]> = new Set([
   "search-path",
 ]);
 
-/** The expressions that are evaluated before a search, to give its query the strings it needs. */
+/** The expressions that are evaluated before a search, to give its query the values it needs. */
 export class Operands {
   readonly exprs: Expr[];
   private readonly unbound: ReadonlySet<Variable>;
@@ -26,13 +28,22 @@ export class Operands {
     this.unbound = unbound;
   }
 
-  /** The operand's position, or undefined if it is not text that can be known before the search. */
-  add(expr: Expr, isInPredicate: boolean): number | undefined {
-    if (expr.kind === "literal" && typeof expr.value !== "string") return undefined;
-    if (isInPredicate && usesFocus(expr)) return undefined;
-    if (hasEffect(expr, PINNED) || containsExpr(expr, ({ kind }) => UNCOPYABLE.has(kind))) return undefined;
-    if ([...dependenciesOf(expr).variables].some((variable) => this.unbound.has(variable))) return undefined;
+  /** Whether the value can be known before the search. */
+  allows(expr: Expr, isInPredicate: boolean): boolean {
+    if (isInPredicate && usesFocus(expr)) return false;
+    if (hasEffect(expr, PINNED) || containsExpr(expr, ({ kind }) => UNCOPYABLE.has(kind))) return false;
+    return ![...dependenciesOf(expr).variables].some((variable) => this.unbound.has(variable));
+  }
+
+  /** Returns the operand's position. */
+  push(expr: Expr): number {
     return this.exprs.push(cannotFail(expr) ? expr : withoutErrors(expr)) - 1;
+  }
+
+  /** The operand's position, or undefined if it is not text that can be known before the search. */
+  addText(expr: Expr, isInPredicate: boolean): number | undefined {
+    const isOtherLiteral = expr.kind === "literal" && typeof expr.value !== "string";
+    return !isOtherLiteral && this.allows(expr, isInPredicate) ? this.push(expr) : undefined;
   }
 }
 
@@ -41,7 +52,7 @@ function cannotFail(expr: Expr): boolean {
   return expr.kind === "literal" || (expr.kind === "variable" && !expr.variable.global);
 }
 
-/** An error belongs to the predicate, which may never run. A value that is not text leaves it to decide. */
+/** An error belongs to the predicate, which may never run. A boolean fits no index, and leaves it to decide. */
 function withoutErrors(body: Expr): Expr {
   const { location } = body;
   return {

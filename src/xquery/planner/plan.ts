@@ -5,7 +5,7 @@ import { variablesOfClause } from "../inference/dependencies.ts";
 import { hasEffect, WRITES } from "../inference/effects.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
 import { mapChildren, mapClause, rewriteModule } from "../syntax/traverse.ts";
-import type { Clause, DatabaseSearch, Expr, ExprOf, Variable } from "../syntax/tree.ts";
+import type { Clause, ClauseOf, DatabaseSearch, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import { chainOf, indexablePart, joinChain, type Link, staysInDocument } from "./chains.ts";
 import { normalize } from "./normalize.ts";
 import { Operands } from "./operands.ts";
@@ -25,7 +25,7 @@ interface DatabasePath {
 }
 
 /** The conditions of the `where` clauses that test a `for` clause's variable. */
-interface Restriction {
+export interface Restriction {
   readonly variable: Variable;
   readonly conditions: readonly Expr[];
   readonly unbound: ReadonlySet<Variable>;
@@ -82,8 +82,9 @@ class Planner {
     if (clause.kind !== "for" || !databasePathOf(clause.source)) {
       return mapClause(clause, clause.kind === "where" ? this.planCondition : this.plan);
     }
-    const countsItems = clause.position !== undefined || clause.allowingEmpty || clause.variable.assigned;
-    const restriction = countsItems ? undefined : restrictionOf(clause.variable, clauses.slice(index + 1));
+    const restriction = bindsPlainly(clause)
+      ? restrictionOf(clause.variable, clauses.slice(index + 1))
+      : undefined;
     return { ...clause, source: this.planPath(clause.source, restriction) };
   };
 
@@ -167,8 +168,13 @@ function databasePathOf(expr: Expr): DatabasePath | undefined {
   return start.kind === "database-scan" ? { scan: start, links } : undefined;
 }
 
+/** Whether the variable is each item as it is, and nothing counts the items. */
+export function bindsPlainly({ variable, position, allowingEmpty }: ClauseOf<"for">): boolean {
+  return !position && !allowingEmpty && !variable.assigned && variable.type?.item.kind !== "atomic";
+}
+
 /** Gathers conditions up to the first clause that would notice if tuples were dropped before it. */
-function restrictionOf(variable: Variable, later: readonly Clause[]): Restriction {
+export function restrictionOf(variable: Variable, later: readonly Clause[]): Restriction {
   const end = later.findIndex(
     (clause) => clause.kind === "count" || clause.kind === "group-by" || writes(clause),
   );

@@ -114,7 +114,7 @@ export class Translator {
     const usesValues = comparison.operator === "eq" && this.comparesLikeIndex;
     return this.exists(path, subject, ({ name, isText }) => {
       const operand =
-        usesValues && name ? this.operands.add(other, subject.variable === undefined) : undefined;
+        usesValues && name ? this.operands.addText(other, subject.variable === undefined) : undefined;
       if (!name || operand === undefined) return unknown(comparison.location);
       const castsUntyped = comparison.kind === "general-comparison" && !name.attribute && !isText;
       return { kind: "value", step: name, operand, castsUntyped };

@@ -52,6 +52,14 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
     case "database-count":
     case "database-exists":
       return { ...expr, operands: all(expr.operands), each: rewrite(expr.each) };
+    case "database-nodes": {
+      const operands = all(expr.operands);
+      const conditions = expr.conditions.map((condition) => ({
+        ...condition,
+        value: rewrite(condition.value),
+      }));
+      return { ...expr, operands, conditions, each: expr.each && rewrite(expr.each) };
+    }
     case "arithmetic":
     case "value-comparison":
     case "general-comparison":

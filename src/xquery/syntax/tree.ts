@@ -1,4 +1,5 @@
 // The expression tree. The parser, analysis, the planner and the optimizer all work on this one form.
+import type { WantedIndex } from "../../database/config/find-index.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import type { AtomicType, ListType } from "../../model/atomic/types.ts";
 import type { Location } from "../../model/errors.ts";
@@ -6,6 +7,7 @@ import type { Atomic } from "../../model/item.ts";
 import type { RowAxis } from "../../model/nodes/axes.ts";
 import type { NodeType, SequenceType } from "../../model/sequence-type.ts";
 import type { BuiltinEntry } from "../function-table.ts";
+import type { Selection } from "../planner/columns/tests.ts";
 import type { QueryTemplate } from "../planner/query-template.ts";
 import type { Annotation, FunctionDeclaration } from "./declarations.ts";
 import type { Namespaces, StaticContext } from "./static-context.ts";
@@ -112,7 +114,18 @@ type PathForm =
   /** An xs:integer: `partition`'s `sure`, plus the sum of `each`, an xs:integer, over the unsure documents. */
   | ({ readonly kind: "database-count"; readonly each: Expr } & DatabaseSearch)
   /** True if `partition` has a sure document, or `each`, an xs:boolean, is true for an unsure one. */
-  | ({ readonly kind: "database-exists"; readonly each: Expr } & DatabaseSearch);
+  | ({ readonly kind: "database-exists"; readonly each: Expr } & DatabaseSearch)
+  | ({ readonly kind: "database-nodes" } & DatabaseSearch & ColumnSearch);
+
+/** The nodes of `openSelection` that meet the conditions, in document order. */
+interface ColumnSearch {
+  readonly selection: Selection;
+  /** Each has a node as its focus. Those that the selection has a test for run only where it is in doubt. */
+  readonly conditions: readonly { readonly value: Expr; readonly isIndexed: boolean }[];
+  /** Or else their number, or the atomized values of `each` for them, with some repeats left out. */
+  readonly gives: "nodes" | "count" | "values";
+  readonly each?: Expr;
+}
 
 /**
  * Evaluate the operands, then ask `Documents` for `bindQuery(query, values)`. Where there is an `each`,
@@ -120,6 +133,8 @@ type PathForm =
  */
 export interface DatabaseSearch {
   readonly query: QueryTemplate;
+  /** The indexes that would serve it, and that the database lacks. */
+  readonly hints?: readonly WantedIndex[];
   readonly operands: readonly Expr[];
 }
 

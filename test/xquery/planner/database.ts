@@ -32,3 +32,13 @@ export function run(database: TestDatabase, query: string, optimize = true) {
     return { text: items.join(" "), logged, read: documents.documentsRead };
   });
 }
+
+/** A plain scan also meets documents that an index rules out, and may fail on their types. */
+export function scan(database, source) {
+  try {
+    return run(database, source, false);
+  } catch (error) {
+    if (["XPTY0004", "FORG0001"].includes(error.code)) return undefined;
+    throw error;
+  }
+}

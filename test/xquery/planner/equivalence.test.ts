@@ -1,20 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TestDatabase } from "../../database/harness.ts";
-import { run, store } from "./database.ts";
+import { fill, oneOf, some } from "./arbitraries.ts";
+import { run, scan, store } from "./database.ts";
 
-const oneOf = fc.constantFrom;
 const name = oneOf("a", "b", "c");
 const text = oneOf("x", "X", "x y", "é", "e\u0301", "", "7", "7.0", "true");
-
-/** A template whose holes are filled from the arbitraries. */
-function fill(strings, ...holes) {
-  return fc.tuple(...holes).map((values) => String.raw({ raw: strings }, ...values));
-}
-
-function some(part, maxLength, separator = "") {
-  return fc.array(part, { maxLength }).map((parts) => parts.join(separator));
-}
 
 const { element, object } = fc.letrec((tie) => ({
   element: fc
@@ -109,16 +100,6 @@ const body = fc.oneof(
 const collation = oneOf("", "", "codepoint", "en/S1");
 const query = fill`declare default collation "http://marklogic.com/collation/${collation}";
   for $value in ("${text}", <v>${text}</v>) return ${body}`;
-
-/** A plain scan also meets documents that an index rules out, and may fail on their types. */
-function scan(database, source) {
-  try {
-    return run(database, source, false);
-  } catch (error) {
-    if (["XPTY0004", "FORG0001"].includes(error.code)) return undefined;
-    throw error;
-  }
-}
 
 test.each([1, 2, 3, 4])("indexed plans equal plain scans on random database %i", async (seed) => {
   const database = new TestDatabase();
