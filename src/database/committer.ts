@@ -4,7 +4,14 @@ import type { RecordChange, Store } from "../store/store.ts";
 import { CommitLog, type Append, type Pin } from "./commit/commit-log.ts";
 import { History } from "./commit/history.ts";
 import { Locks, type Claim, type Lock } from "./commit/locks.ts";
-import { cheapestRun, chooseMerge, MERGE_GROWTH, weightOf } from "./commit/merge-policy.ts";
+import {
+  cheapestRun,
+  chooseMerge,
+  isWorthReclaiming,
+  MERGE_GROWTH,
+  RECLAIM_BYTES,
+  weightOf,
+} from "./commit/merge-policy.ts";
 import { RunningBuild } from "./commit/running-build.ts";
 import { RunningMerge } from "./commit/running-merge.ts";
 import { databaseNames, requireDatabase, type Configuration } from "./config/configuration.ts";
@@ -37,6 +44,7 @@ export class Committer {
   private readonly locks = new Locks();
   private readonly merges = new Set<RunningMerge>();
   private build: RunningBuild | undefined;
+  private bytesAdded = 0;
   private readonly events = new EventEmitter().setMaxListeners(0);
 
   constructor(store: Store) {
@@ -152,9 +160,16 @@ export class Committer {
     return this.build !== undefined;
   }
 
-  /** If so, a host should merge before it stops, or short commands would leave ever more stands. */
+  /**
+   * If so, a host should merge before it stops, or short commands would leave ever more stands.
+   * One that has taken much space likewise frees that of deleted documents.
+   */
   get mergesAreBehind(): boolean {
-    return this.couldGrow(GROWTH_WHEN_BEHIND);
+    const stands = [...this.log.manifest.stands.values()].flat();
+    return (
+      this.couldGrow(GROWTH_WHEN_BEHIND) ||
+      (this.bytesAdded >= RECLAIM_BYTES && stands.some(isWorthReclaiming))
+    );
   }
 
   /** Finishes its writes and deletes unused blobs. The store stays open. */
@@ -180,6 +195,7 @@ export class Committer {
     this.history.recordUpdate(this.log.nextPosition, update);
     const deletions = update.deletions.map((deletion) => this.history.follow(deletion));
     const emptied = this.standsEmptiedBy(database, deletions);
+    this.bytesAdded += stand?.shape.bytes ?? 0;
     const remove = emptied.map(({ id }) => id);
     const add = stand && { ...stand.shape, id: this.log.newSegment() };
     return {

@@ -120,9 +120,9 @@ export function withDeleted(stand: StandState, documents: Int32Array): StandStat
 /** The changes that build the manifest from nothing. */
 export function checkpointOf(manifest: Manifest): Change[] {
   const additions = [...manifest.stands].flatMap(([database, stands]) =>
-    stands.map(({ id, partCount, documentCount, bytes, sharesBlocks, columns, deleted }) => ({
+    stands.map(({ id, partCount, documentCount, bytes, sharesBlocks, bornDeleted, columns, deleted }) => ({
       database,
-      add: { id, partCount, documentCount, bytes, sharesBlocks, columns },
+      add: { id, partCount, documentCount, bytes, sharesBlocks, bornDeleted, columns },
       remove: [],
       deletions: deleted ? [{ stand: id, documents: members(deleted) }] : [],
     })),

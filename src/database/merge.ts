@@ -50,6 +50,10 @@ export function runMerge(
       ? undefined
       : {
           ...writer.finish(new MergedPostings(inputs, writer.documentCount)),
+          bornDeleted: states.reduce(
+            (count, state) => count - state.documentCount + state.deletedCount,
+            writer.documentCount,
+          ),
           columns: snapshot.indexes
             .filter((index) => states.every((state) => hasColumn(state, index)))
             .map((index) => mergeColumns(index, inputs, stager)),

@@ -39,7 +39,7 @@ export class PrivateStands {
 
   /** Hides the public versions by URI, because merges may have moved them since. */
   layOver(base: Snapshot): Snapshot {
-    if (this.uris.size === 0) return base;
+    if (this.isEmpty) return base;
     const hidden = new Map<number, number[]>();
     for (const uri of this.uris) {
       const old = base.find(uri);
@@ -52,7 +52,7 @@ export class PrivateStands {
       const numbers = hidden.get(state.id);
       return numbers ? withDeleted(state, new Int32Array(numbers)) : state;
     });
-    return base.withStands([...states, ...this.states], ({ id }) => this.stands[-id - 1]);
+    return base.withStands([...states, ...this.states], ({ id }) => this.stands[-id - 1], this.configuration);
   }
 
   /** All of it as one update, of documents that the transaction has locked. */

@@ -91,9 +91,13 @@ export class Snapshot {
   }
 
   /** The same position with other stands, of which `openPrivate` opens those with negative ids. */
-  withStands(states: readonly StandState[], openPrivate: (state: StandState) => Stand): Snapshot {
+  withStands(
+    states: readonly StandState[],
+    openPrivate: (state: StandState) => Stand,
+    configuration: Configuration = this.configuration,
+  ): Snapshot {
     const open = (state: StandState): Stand => (state.id < 0 ? openPrivate(state) : this.openStand(state));
-    return new Snapshot(this.database, this.position, states, open, this.configuration, this.compilePath);
+    return new Snapshot(this.database, this.position, states, open, configuration, this.compilePath);
   }
 
   /** Lets nodes keep the identity that they had in an earlier snapshot, as far as its stands are still there. */

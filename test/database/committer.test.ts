@@ -1,5 +1,6 @@
 import { open } from "lmdb";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import { chooseMerge } from "../../src/database/commit/merge-policy.ts";
 import { Import } from "../../src/database/import.ts";
 import { NO_METADATA } from "../../src/database/metadata.ts";
 import { parseDocument, parseInto } from "../../src/formats/parse.ts";
@@ -139,4 +140,13 @@ test("a document that cannot be compared with its stored version does not distur
   add("b");
   await database.committer.commit({ update: batch.prepare() });
   expect(database.read((reading) => serializeNode(reading.doc("/b.xml")))).toBe("<b/>");
+});
+
+test.each([
+  [{ deletedCount: 100 }, true],
+  [{ deletedCount: 100, bornDeleted: 90 }, false],
+  [{ deletedCount: 100, bytes: 2 ** 26 }, false],
+])("the space of deleted documents is reclaimed from a large stand: %j", (state, expected) => {
+  const stand = { documentCount: 1000, bytes: 2 ** 30, ...state };
+  expect(chooseMerge([stand], () => false) !== undefined).toBe(expected);
 });

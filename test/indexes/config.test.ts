@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Workspace } from "../support/command.ts";
+import { Running, Workspace } from "../support/command.ts";
 
 const onPrice = (settings = {}) => ({
   "range-element-index": [{ "scalar-type": "decimal", localname: "price", ...settings }],
@@ -137,4 +137,29 @@ test("changes made at the same time are all kept", async () => {
     admin:database-range-element-index("int", "", "${name}", "", false())))`;
   await Promise.all(["a", "b", "c"].map((name) => db.xquery(ADMIN + add(name))));
   expect((await db.configuration())["range-element-index"]).toHaveLength(3);
+});
+
+test("each statement of a transaction builds on the configuration of those before it", async () => {
+  const db = await new Workspace().open();
+  const add = (
+    name,
+  ) => `${ADMIN} admin:save-configuration(admin:database-add-range-element-index($config, $id,
+    admin:database-range-element-index("int", "", "${name}", "", false())))`;
+  await db.xquery(
+    `declare option xdmp:commit "explicit"; xdmp:document-insert("/a.xml", <a>1</a>); ${add("a")}; ${add("b")}; xdmp:commit()`,
+  );
+  expect((await db.configuration())["range-element-index"]).toHaveLength(2);
+});
+
+test("dates without a timezone are ordered in that of the machine that asks", async () => {
+  const space = new Workspace();
+  const run = async (TZ, code) => (await new Running(space.path, ["run", "-e", code], { TZ }).ended).stdout;
+  await run(
+    "UTC",
+    `xdmp:configure('${JSON.stringify(onPrice({ "scalar-type": "time", localname: "t" }))}');
+    xdmp:document-insert("/a.xml", <a><t>12:00:00</t><t>11:00:00Z</t></a>)`,
+  );
+  const early =
+    'cts:search(//t, cts:element-range-query(xs:QName("t"), "<", xs:time("10:00:00Z"))) ! string()';
+  expect(await run("Asia/Tokyo", early)).toBe("12:00:00\n");
 });

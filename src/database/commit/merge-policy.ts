@@ -10,6 +10,10 @@ const MAX_BYTES = 2 ** 31;
 /** Smaller stands all cost about the same to merge and to search. */
 const MIN_WEIGHT = 32 * 1024;
 
+/** Deleted documents are worth a new index for their stand from this size, and this share of it. */
+export const RECLAIM_BYTES = 32 * 2 ** 20;
+const RECLAIM_SHARE = 1 / 32;
+
 const liveCount = (stand: StandState): number => stand.documentCount - stand.deletedCount;
 
 export function weightOf(stands: readonly StandState[]): number {
@@ -25,10 +29,24 @@ export function chooseMerge(
   stands: readonly StandState[],
   busy: (stand: StandState) => boolean,
 ): readonly StandState[] | undefined {
+  // First, so that what is written meanwhile can take the space.
+  const reclaimable = stands.find((stand) => !busy(stand) && isWorthReclaiming(stand));
+  if (reclaimable) return [reclaimable];
   const run = cheapestRun(stands, MERGE_GROWTH, busy);
   if (run) return run;
   const wasteful = stands.find((stand) => !busy(stand) && isWasteful(stand));
   return wasteful && [wasteful];
+}
+
+/** Those born deleted do not count, since another merge would keep them too. */
+export function isWorthReclaiming({
+  deletedCount,
+  bornDeleted = 0,
+  documentCount,
+  bytes,
+}: StandState): boolean {
+  const share = (deletedCount - bornDeleted) / documentCount;
+  return share >= RECLAIM_SHARE && share * bytes >= RECLAIM_BYTES;
 }
 
 function isWasteful(stand: StandState): boolean {

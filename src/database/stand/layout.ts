@@ -16,6 +16,8 @@ export interface StandShape {
   /** On disk, with the blocks that it shares with earlier stands, and without its columns. */
   readonly bytes: number;
   readonly sharesBlocks: boolean;
+  /** How many of its documents were deleted before it was made, in the blocks that a merge kept. */
+  readonly bornDeleted?: number;
   readonly columns: readonly ColumnInfo[];
 }
 
