@@ -1,5 +1,6 @@
 import { buildNode } from "../functions/build-node.ts";
 import { uriOfNode } from "../functions/database-access.ts";
+import { parseReference, Reference } from "../database/config/reference.ts";
 import { XArray } from "../model/array.ts";
 import { QName } from "../model/atomic/qname.ts";
 import { castText } from "../model/cast.ts";
@@ -75,6 +76,8 @@ function markLogicValueToPortable(value: MarkLogicValue): PortableItem {
   if (value instanceof FunctionReference) return writeFunction(value.recipe());
   if (value instanceof CtsQuery)
     return { type: "cts:query", rows: toRows(buildNode((builder) => appendQuery(builder, value))) };
+  if (value instanceof Reference)
+    return { type: "cts:reference", rows: toRows(buildNode((builder) => value.appendXml(builder))) };
   if (specializes(value.type, "cts:region"))
     return { type: "cts:region", kind: value.type, text: String(value) };
   if (!(value instanceof MutableMap)) throw notPortable(`A ${value.type}`);
@@ -96,6 +99,8 @@ export function fromPortable(item: PortableItem): Item {
       return fromRows(item.rows, item.uri);
     case "cts:query":
       return queryFromXml(fromRows(item.rows, undefined));
+    case "cts:reference":
+      return parseReference(fromRows(item.rows, undefined));
     case "cts:region":
       return parseRegion(item.text, item.kind);
     case "function":

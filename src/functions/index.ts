@@ -34,7 +34,7 @@ import { uriFunctions } from "./fn/uris.ts";
 import { geoMeasureFunctions } from "./geo/measures.ts";
 import { regionFunctions } from "./geo/regions.ts";
 import { jsonContainerFunctions } from "./json/containers.ts";
-import { referenceFunctions } from "./lexicons/references.ts";
+import { lexiconFunctions } from "./lexicons/index.ts";
 import { mapFunctions } from "./map/maps.ts";
 import { elementaryMathFunctions } from "./math/elementary.ts";
 import { statisticsFunctions } from "./math/statistics.ts";
@@ -100,7 +100,7 @@ export const builtins: readonly Builtin[] = [
   ...geoMeasureFunctions,
   ...regionFunctions,
   ...jsonContainerFunctions,
-  ...referenceFunctions,
+  ...lexiconFunctions,
   ...mapFunctions,
   ...elementaryMathFunctions,
   ...statisticsFunctions,

@@ -18,7 +18,7 @@ export type PortableItem =
   | { readonly type: AtomicType; readonly text: string }
   | { readonly type: "QName"; readonly namespace: string; readonly local: string; readonly prefix: string }
   | { readonly type: "node"; readonly rows: readonly PortableRow[]; readonly uri?: string }
-  | { readonly type: "cts:query"; readonly rows: readonly PortableRow[] }
+  | { readonly type: "cts:query" | "cts:reference"; readonly rows: readonly PortableRow[] }
   | { readonly type: "cts:region"; readonly kind: string; readonly text: string }
   | PortableFunction
   | { readonly type: "map" | "map:map" | "json:object"; readonly entries: readonly PortableEntry[] }

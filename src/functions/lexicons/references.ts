@@ -34,10 +34,8 @@ export function nameType(kind: IndexKind): string {
   return /json|path|field/.test(kind) ? "xs:string" : "xs:QName";
 }
 
-/** Whether `makeReference` takes this option. */
-export function isReferenceOption(option: string): boolean {
-  return /^(type|collation|coordinate-system|precision)=/.test(option);
-}
+/** The options that choose among indexes. */
+export const REFERENCE_OPTION = /^(type|collation|coordinate-system|precision)=/;
 
 /** Unless the options say "unchecked", the index must exist, and the reference takes on its type. */
 export function makeReference(
@@ -47,7 +45,7 @@ export function makeReference(
   options: readonly string[],
 ): Reference {
   const unknown = options.find(
-    (option) => !isReferenceOption(option) && !/^(nullable|checked|unchecked)$/.test(option),
+    (option) => !REFERENCE_OPTION.test(option) && !/^(nullable|checked|unchecked)$/.test(option),
   );
   if (unknown !== undefined)
     throw new CoppiceError("XDMP-OPTION", `${quote(unknown)} is not an option of a reference`);

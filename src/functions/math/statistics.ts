@@ -9,29 +9,46 @@ function unboxed(values: readonly Double[]): number[] {
   return values.map(({ value }) => value);
 }
 
-function mean(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0) / values.length;
+/** How many times each value counts. By default, once. */
+type Weights = readonly number[] | undefined;
+
+function total(
+  values: readonly number[],
+  weights: Weights,
+  term: (value: number, index: number) => number,
+): number {
+  return values.reduce((sum, value, index) => sum + term(value, index) * (weights?.[index] ?? 1), 0);
 }
 
 /** `lost` degrees of freedom: 1 for a sample, 0 for a whole population. */
-function covariance(xs: readonly number[], ys: readonly number[], lost: number): number | undefined {
-  if (xs.length <= lost) return undefined;
-  const [xMean, yMean] = [mean(xs), mean(ys)];
-  return xs.reduce((total, x, index) => total + (x - xMean) * (ys[index] - yMean), 0) / (xs.length - lost);
+export function covariance(
+  xs: readonly number[],
+  ys: readonly number[],
+  lost: number,
+  weights?: Weights,
+): number | undefined {
+  const count = total(xs, weights, () => 1);
+  if (count <= lost) return undefined;
+  const [xMean, yMean] = [xs, ys].map((values) => total(values, weights, (value) => value) / count);
+  return total(xs, weights, (x, index) => (x - xMean) * (ys[index] - yMean)) / (count - lost);
 }
 
-function deviation(values: readonly number[], lost: number): number | undefined {
-  const variance = covariance(values, values, lost);
+export function deviation(values: readonly number[], lost: number, weights?: Weights): number | undefined {
+  const variance = covariance(values, values, lost, weights);
   return variance === undefined ? undefined : Math.sqrt(variance);
 }
 
-function correlation(xs: readonly number[], ys: readonly number[]): number | undefined {
-  const spread = Math.sqrt((covariance(xs, xs, 1) ?? 0) * (covariance(ys, ys, 1) ?? 0));
-  return spread === 0 ? undefined : (covariance(xs, ys, 1) ?? 0) / spread;
+export function correlation(
+  xs: readonly number[],
+  ys: readonly number[],
+  weights?: Weights,
+): number | undefined {
+  const spread = Math.sqrt((covariance(xs, xs, 1, weights) ?? 0) * (covariance(ys, ys, 1, weights) ?? 0));
+  return spread === 0 ? undefined : (covariance(xs, ys, 1, weights) ?? 0) / spread;
 }
 
 /** A rank that falls between two values gives their mean. */
-function percentiles(values: readonly number[], fractions: readonly number[]): number[] {
+export function percentiles(values: readonly number[], fractions: readonly number[]): number[] {
   if (values.length === 0) return [];
   const sorted = Float64Array.from(values).sort();
   return fractions.map((fraction) => {

@@ -138,36 +138,27 @@ export function touches({ first, end }: ChunkSummary, documents: Bitmap | undefi
   return next >= 0 && next < end;
 }
 
-/** Visits the values of the documents `within`, in document order. */
-export function forEachEntry(
-  column: Column,
-  within: Bitmap | undefined,
-  visit: (key: number, value: ColumnValue) => void,
-): void {
-  column.chunks.forEach((summary, index) => {
-    if (!touches(summary, within)) return;
-    const chunk = column.chunk(index);
-    const { codes, documents, rows } = chunk;
-    for (let entry = 0; entry < codes.length; entry++) {
-      const document = summary.first + documents[entry];
-      if (codes[entry] === chunk.valueCount || (within && !hasBit(within, document))) continue;
-      visit(nodeKey(document, rows[entry]), chunk.value(codes[entry]));
-    }
-  });
-}
-
 /** The values of one document's nodes, from the key `from` up to, but not including, `to`. */
 export function valuesIn(column: Column, from: number, to: number): ColumnValue[] {
+  const values: ColumnValue[] = [];
+  forEachEntryIn(column, from, to, (_, value) => values.push(value));
+  return values;
+}
+
+export function forEachEntryIn(
+  column: Column,
+  from: number,
+  to: number,
+  visit: (key: number, value: ColumnValue) => void,
+): void {
   const index = firstWhere(column.chunks.length, (each) => column.chunks[each].end > documentOf(from));
-  if (index === column.chunks.length || column.chunks[index].first > documentOf(from)) return [];
+  if (index === column.chunks.length || column.chunks[index].first > documentOf(from)) return;
   const { first } = column.chunks[index];
   const chunk = column.chunk(index);
   const { codes, documents, rows } = chunk;
   const keyAt = (entry: number): number => nodeKey(first + documents[entry], rows[entry]);
-  const values: ColumnValue[] = [];
   let entry = firstWhere(codes.length, (each) => keyAt(each) >= from);
   for (; entry < codes.length && keyAt(entry) < to; entry++) {
-    if (codes[entry] < chunk.valueCount) values.push(chunk.value(codes[entry]));
+    if (codes[entry] < chunk.valueCount) visit(keyAt(entry), chunk.value(codes[entry]));
   }
-  return values;
 }

@@ -93,7 +93,12 @@ export function mayMatch(
   return query.intervals.some((interval) => overlaps(interval, min, max, type));
 }
 
-export function overlaps(interval: Interval, min: ColumnValue, max: ColumnValue, type: ValueType): boolean {
+export function overlaps(
+  interval: Interval,
+  min: ColumnValue,
+  max: ColumnValue,
+  type: Pick<ValueType, "compare">,
+): boolean {
   const { low, high, lowOpen, highOpen } = interval;
   if (low !== undefined && (lowOpen ? type.compare(max, low) <= 0 : type.compare(max, low) < 0)) return false;
   return high === undefined || (highOpen ? type.compare(min, high) < 0 : type.compare(min, high) <= 0);

@@ -36,7 +36,9 @@ export class Ring {
     let isInside = this.pole === 90;
     for (const edge of this.edges) {
       const { from, to, span } = edge;
-      const start = this.eastOf(from, longitude);
+      const offset = this.eastOf(from, longitude);
+      // Half way round is both east and west.
+      const start = !this.isFlat && offset === -span && Math.abs(span) === 180 ? span : offset;
       const end = this.eastOf(to, longitude);
       if (this.isPole(latitude) && from.latitude === latitude) return "boundary";
       if (start < Math.min(0, span) || start > Math.max(0, span)) continue;

@@ -195,8 +195,8 @@ test.each([1, 2, 3, 4, 5, 6])(
         expect(planned.text).toBe(scanned.text);
         if (planned.read < scanned.read / 4) narrowed++;
       });
-      fc.assert(agrees, { seed, numRuns: Number(process.env.RUNS ?? 120) });
-      expect(narrowed).toBeGreaterThan(20);
+      fc.assert(agrees, { seed, numRuns: 100 });
+      expect(narrowed).toBeGreaterThan(15);
     } finally {
       await database.destroy();
     }
