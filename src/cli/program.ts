@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { describeError, say, UsageError } from "./report.ts";
+import { addTaskCommands, wholeNumber } from "./task-commands.ts";
 
 const WRONG_CALL = 2;
 
@@ -88,44 +89,49 @@ function addConfigCommands(program: Command): void {
 }
 
 function addModuleCommands(program: Command): void {
-  const moduleCommand = (name: string): Command =>
-    program
-      .command(name)
-      .argument("[file]", "a main module, in XQuery or JavaScript (.sjs, .mjs)")
-      .option("-e, --eval <code>", "XQuery to use instead of a file")
-      .option("--js", "the code of -e is JavaScript")
+  const withModules = (command: Command): Command =>
+    command
       .option("--root <folder>", "the modules root (default: the file's folder, else the current one)")
       .option(
         "--modules <database>",
         "take modules from this database, where the root is a URI (default: /)",
       );
-  moduleCommand("run")
+  const moduleCommand = (name: string): Command =>
+    withModules(
+      program
+        .command(name)
+        .argument("[file]", "a main module, in XQuery or JavaScript (.sjs, .mjs)")
+        .option("-e, --eval <code>", "XQuery to use instead of a file")
+        .option("--js", "the code of -e is JavaScript"),
+    );
+  const running = (command: Command): Command =>
+    command
+      .option("--var <name=value>", "set an external variable (repeatable)", collectVariable)
+      .option("--no-wait", "leave the spawned tasks in the queue")
+      .option("--time-limit <seconds>", "for each statement and task (default: 600)", Number)
+      .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number);
+  running(moduleCommand("run"))
     .description("evaluate a module, then work off the tasks that it spawns")
-    .option("--var <name=value>", "set an external variable (repeatable)", collectVariable)
-    .option("--no-wait", "leave the spawned tasks in the queue")
-    .option("--time-limit <seconds>", "for each statement and task (default: 600)", Number)
-    .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number)
     .action(async (file: string | undefined, _, command: Command) =>
       (await import("./run.ts")).run(file, command.optsWithGlobals()),
+    );
+  running(withModules(program.command("for-each")))
+    .description("apply a module to every matching document, in parallel batches")
+    .argument("<file>", "a main module with the external variable uri")
+    .option("--path <xpath>", "the documents that this path finds nodes in")
+    .addOption(
+      new Option("--query <cts>", "the documents that match this cts:query, in XQuery").conflicts("path"),
+    )
+    .option("--batch-size <count>", "documents to a transaction (default: 200)", wholeNumber)
+    .option("--retries <count>", "how often a document that fails is tried again", wholeNumber)
+    .action(async (file: string, _, command: Command) =>
+      (await import("./for-each.ts")).forEach(file, command.optsWithGlobals()),
     );
   moduleCommand("explain")
     .description("show which indexes answer what, and what is scanned")
     .option("--json", "print the plan as JSON")
     .action(async (file: string | undefined, _, command: Command) =>
       (await import("./explain.ts")).explain(file, command.optsWithGlobals()),
-    );
-}
-
-function addTaskCommands(program: Command): void {
-  program
-    .command("tasks")
-    .description("show the state of the task queue")
-    .option("--json", "print the report as JSON")
-    .action(async (_, command: Command) => (await import("./tasks.ts")).showTasks(command.optsWithGlobals()))
-    .command("wait")
-    .description("work off the queue until it is empty")
-    .action(async (_, command: Command) =>
-      (await import("./tasks.ts")).waitForAll(command.optsWithGlobals()),
     );
 }
 

@@ -1,9 +1,13 @@
 const WIDTH = 24;
 const CLEAR_LINE = "\r\x1b[K";
+const IS_TERMINAL = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+
+/** Goes before whatever is written while a bar may be showing. */
+export const ERASE_BAR = IS_TERMINAL ? CLEAR_LINE : "";
 
 /** One line on standard error that is drawn again and again. It shows only on a terminal. */
 export class ProgressBar {
-  readonly isVisible = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  readonly isVisible = IS_TERMINAL;
 
   /** The fraction is undefined while the total is not known. */
   draw(fraction: number | undefined, text: string): void {

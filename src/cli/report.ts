@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from "node:path";
 import { printable } from "../host/log.ts";
 import { type ErrorReport, toReport } from "../pool/error-report.ts";
+import { ERASE_BAR } from "./progress-bar.ts";
 
 /** How much of a long source line is shown on each side of an error. */
 const EXCERPT_REACH = 60;
@@ -29,7 +30,7 @@ export async function printJson(value: unknown): Promise<void> {
 
 /** Writes lines to standard error. */
 export function say(text: string): void {
-  process.stderr.write(`${text.split("\n").map(printable).join("\n")}\n`);
+  process.stderr.write(`${ERASE_BAR}${text.split("\n").map(printable).join("\n")}\n`);
 }
 
 export function counted(count: number, noun: string): string {

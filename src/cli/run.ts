@@ -6,7 +6,7 @@ import { print, UsageError } from "./report.ts";
 import { workOffTasks } from "./tasks.ts";
 import { fail, withSession } from "./with-session.ts";
 
-interface RunOptions extends ModuleOptions {
+export interface RunOptions extends ModuleOptions {
   readonly var?: readonly [name: string, value: string][];
   readonly wait: boolean;
   readonly timeLimit?: number;
@@ -26,11 +26,11 @@ export async function run(file: string | undefined, options: RunOptions): Promis
   });
 }
 
-function variablesFrom(options: RunOptions): PortableVariables {
+export function variablesFrom(options: RunOptions): PortableVariables {
   return (options.var ?? []).map(([name, text]) => [name, [{ type: "xs:untypedAtomic", text }]]);
 }
 
-function limitsFrom(options: RunOptions): Limits {
+export function limitsFrom(options: RunOptions): Limits {
   try {
     return limitsOf(options);
   } catch (error) {

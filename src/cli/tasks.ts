@@ -1,9 +1,12 @@
 import type { Session } from "../host/session.ts";
-import { PRIORITIES } from "../tasks/task.ts";
+import type { TaskInfo } from "../host/tasks/task-info.ts";
+import { PRIORITIES } from "../tasks/spawn.ts";
 import { counted, describeError, print, printJson, say, shortPath } from "./report.ts";
+import { showTaskProgress } from "./task-progress.ts";
 import { type DataOptions, withSession } from "./with-session.ts";
 
 const COLUMN_WIDTH = 10;
+const MAX_VARIABLES_LENGTH = 160;
 
 export function showTasks(options: DataOptions & { readonly json?: boolean }): Promise<void> {
   return withSession(options, "none", async (session) => {
@@ -15,6 +18,7 @@ export function showTasks(options: DataOptions & { readonly json?: boolean }): P
       return row(priority, [queued, running, done, failed, rate]);
     });
     await print(row("priority", ["queued", "running", "done", "failed", "rate/s"]) + rows.join(""));
+    if (status.paused) await print("The queue is paused.\n");
   });
 }
 
@@ -27,12 +31,23 @@ export function waitForAll(options: DataOptions): Promise<void> {
 
 /** Waits for the tasks in the session's scope. If any fail, so does the command. */
 export async function workOffTasks(session: Session): Promise<void> {
-  const { count, first } = await session.waitForTasks();
+  const { count, first } = await session.waitForTasks().finally(showTaskProgress(session));
   if (count === 0) return;
   process.exitCode = 1;
-  for (const { id, module, error } of first)
-    say(`Task ${id}, ${shortPath(module)}:\n${describeError(error)}`);
-  say(`${counted(count, "task")} failed.${count > first.length ? " Logs/ErrorLog.txt lists them all." : ""}`);
+  for (const task of first) {
+    const variables = describeVariables(task);
+    say(
+      `Task ${task.id}, ${shortPath(task.module)}${variables && ` with ${variables}`}:\n${describeError(task.error)}`,
+    );
+  }
+  say(`${counted(count, "task")} failed. See: coppice tasks list --state failed`);
+}
+
+export function describeVariables({ variables }: TaskInfo): string {
+  const text = Object.entries(variables)
+    .map(([name, items]) => `${name}=${items.join(",")}`)
+    .join(" ");
+  return text.length > MAX_VARIABLES_LENGTH ? `${text.slice(0, MAX_VARIABLES_LENGTH)}…` : text;
 }
 
 function row(name: string, cells: readonly (string | number)[]): string {

@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import type { TaskScope } from "../host/connection.ts";
 import { Session } from "../host/session.ts";
+import { ERASE_BAR } from "./progress-bar.ts";
 import { describeError, say, shortPath } from "./report.ts";
 
 /** The options that every command takes. */
@@ -25,7 +26,7 @@ export async function withSession(
     folder: options.data,
     database: options.database,
     runTasks,
-    onLog: (lines) => process.stderr.write(lines),
+    onLog: (lines) => process.stderr.write(ERASE_BAR + lines),
     onCreate: (folder) => say(`Created the data folder ${folder}`),
   });
   const stop = (signal: NodeJS.Signals): void => {

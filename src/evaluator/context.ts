@@ -14,6 +14,8 @@ export interface RequestContext {
   readonly reader: DatabaseReader;
   readonly database: string;
   readonly pinned: SnapshotRef;
+  /** How many more tasks the request may spawn before it asks whether the queue has room. */
+  readonly room: { spawns: number };
   /** The request's database, or another, as the host has pinned it. */
   snapshot(database?: string): Snapshot;
 }
@@ -35,6 +37,7 @@ export async function createContext({
   folder,
   database,
   snapshot,
+  spawnRoom = 0,
 }: EvaluatorRequest): Promise<RequestContext> {
   const reader = snapshot
     ? (storeReader ??= await openReader(folder))
@@ -46,6 +49,7 @@ export async function createContext({
     reader,
     database,
     pinned,
+    room: { spawns: spawnRoom },
     snapshot: (name = database) => reader.snapshot(pinned, name),
   };
 }

@@ -1,3 +1,5 @@
+import { serverProperties } from "../database/config/configuration.ts";
+import type { ServerProperties } from "../database/config/server-properties.ts";
 import type { Documents } from "../database/documents.ts";
 import type { Transaction } from "../database/transaction.ts";
 import { noFolderError } from "../host/data-folder.ts";
@@ -32,7 +34,7 @@ export class Evaluation {
   /** An evaluator runs one at a time. */
   static latest: Evaluation;
   readonly snapshots: Snapshots;
-  readonly spawns = new Spawns();
+  readonly spawns = new Spawns(this);
   /** The hashes of the sources that it has had the host store. */
   readonly keptSources = new Set<string>();
   frame: Frame | undefined;
@@ -48,6 +50,11 @@ export class Evaluation {
   get current(): Frame {
     if (!this.frame) throw new Error("No statement is running");
     return this.frame;
+  }
+
+  get serverProperties(): ServerProperties {
+    const { reader, pinned } = this.snapshots.context;
+    return serverProperties(reader.manifest(pinned).configuration);
   }
 
   get caller(): Caller {

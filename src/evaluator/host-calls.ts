@@ -5,20 +5,24 @@ import { Restart } from "./transactions/interruptions.ts";
 
 /** The host, as an evaluator sees it: every call is synchronous. */
 export const host: {
-  readonly [Name in keyof HostCalls]: (
+  readonly [Name in Exclude<keyof HostCalls, "posted">]: (
     ...args: Parameters<HostCalls[Name]>
   ) => Awaited<ReturnType<HostCalls[Name]>>;
 } = {
   output: (chunk) => callHost("output", chunk) as boolean,
   log: (entry) => notifyHost("log", entry),
-  spawn: (spawns) => notifyHost("spawn", spawns),
   keepSource: (source) => void call("keepSource", source),
   snapshot: (position) => call("snapshot", position),
   changes: (since) => call("changes", since),
   lock: (request) => call("lock", request),
   relock: (request) => call("relock", request),
   commit: (update) => call("commit", update),
-  keepSpawns: (count) => notifyHost("keepSpawns", count),
+  flushSpawns: (how) => call("flushSpawns", how),
+  awaitResult: (ordinal) => call("awaitResult", ordinal),
+  ownRequest: () => call("ownRequest", undefined),
+  serverState: () => call("serverState", undefined),
+  cancelRequest: (id) => call("cancelRequest", id),
+  batchStarted: () => notifyHost("batchStarted", undefined),
   release: (depth) => notifyHost("release", depth),
   stage: (parts) => void callHost("stage", parts),
 };

@@ -2,6 +2,7 @@ import type { EvaluatorRequest, InputOf, Kind, Outcome, Rerun } from "../host/re
 import { serveRequests } from "../pool/channel.ts";
 import { createContext, type RequestContext } from "./context.ts";
 import * as statement from "./statement.ts";
+import * as tasks from "./tasks.ts";
 
 type Handler<K extends Kind> = (
   input: InputOf<K>,
@@ -11,6 +12,7 @@ type Handler<K extends Kind> = (
 /** Statements, and all that they use, are in the cached bundle (see boot.ts). The rest is loaded on first use. */
 const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } = {
   statement: () => Promise.resolve(statement),
+  tasks: () => Promise.resolve(tasks),
   explain: () => import("./explain.ts"),
   insert: () => import("./insert.ts"),
   load: () => import("./load.ts"),

@@ -1,38 +1,43 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { LOG_LEVELS } from "../database/config/server-properties.ts";
 import type { Snapshot } from "../database/snapshot.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { sleep } from "../pool/channel.ts";
 import type { Services, Surroundings } from "../xquery/context.ts";
 import type { Invocation, Modules, TransactionMode } from "../xquery/runnable.ts";
+import type { SpawnOptions, TaskServices } from "../xquery/task-services.ts";
 import { evaluate } from "./evals.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
 import { isWithin, statFile } from "./modules/folder-shelf.ts";
+import { RequestTaskServices } from "./task-services.ts";
 import { Rollback } from "./transactions/interruptions.ts";
 
 /** What the code that a request is running at the moment can ask of the world. */
 export class RequestServices implements Services {
   readonly surroundings: Surroundings;
+  readonly tasks: TaskServices;
   private readonly evaluation: Evaluation;
 
   constructor(evaluation: Evaluation) {
     this.evaluation = evaluation;
     this.surroundings = new CurrentSurroundings(evaluation);
+    this.tasks = new RequestTaskServices(evaluation);
   }
 
   log(level: string, message: string): void {
-    host.log({ level, message });
+    if (LOG_LEVELS.indexOf(level) <= LOG_LEVELS.indexOf(this.tasks.logLevel())) host.log({ level, message });
   }
 
   sleep(milliseconds: number): void {
-    this.evaluation.spawns.flush();
+    this.evaluation.spawns.release();
     sleep(milliseconds);
   }
 
-  spawn(invocation: Invocation, options: ReadonlyMap<string, string>): Sequence {
-    return this.evaluation.spawns.add(invocation, options, this.evaluation.caller);
+  spawn(invocation: Invocation, options: SpawnOptions): Sequence {
+    return this.evaluation.spawns.add(invocation, options);
   }
 
   declareUpdate(explicitCommit: boolean): void {

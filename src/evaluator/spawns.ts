@@ -1,38 +1,144 @@
+import { TAKE_BACK } from "../host/tasks/calls.ts";
+import { uriTerm } from "../index/terms.ts";
+import { CoppiceError } from "../model/errors.ts";
+import { future } from "../model/future.ts";
 import { EMPTY, type Sequence } from "../model/item.ts";
-import type { Spawn } from "../tasks/task.ts";
+import { post } from "../pool/channel.ts";
+import { fromReport } from "../pool/error-report.ts";
+import { CHUNK_LENGTH, type SpawnLine, spawnLine } from "../tasks/spawn.ts";
 import type { Invocation } from "../xquery/runnable.ts";
-import { choose } from "../xquery/transaction-mode.ts";
+import type { SpawnOptions } from "../xquery/task-services.ts";
+import type { Evaluation } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
-import { type Caller, runnableOf } from "./invocations.ts";
+import { runnableOf } from "./invocations.ts";
+import { fromPortableSequence } from "./portable.ts";
+import type { OpenTransaction } from "./transactions/open-transaction.ts";
 
-const MAX_SPAWN_BATCH = 1000;
-/** Spawns that wait here are lost if the evaluator is killed, so at most this share of them do. */
-const WAITING_SHARE = 1 / 64;
+/** A query that spawns slowly need not fill a chunk before its tasks start. */
+const FLUSH_MILLISECONDS = 50;
 
 /** The tasks that one request spawns, also from within its evals. */
 export class Spawns {
-  private waiting: Spawn[] = [];
-  private count = 0;
+  private readonly evaluation: Evaluation;
+  /** Of each spawn that has been posted. The host knows a spawn by its index here. */
+  private readonly hashes: number[] = [];
+  /** The host keeps the spawns before this index, whatever happens. */
+  private flushed = 0;
+  private released = 0;
+  private unflushedLength = 0;
+  private unflushedSince = 0;
+  /** By hash, the spawns that it was too late to take back. Code that runs again finds them here. */
+  private repeatable: Map<number, number[]> | undefined;
+  /** Those that a rollback discards wait here, and are posted only when their transaction is ready to commit. */
+  private conditional: { readonly transaction: OpenTransaction; readonly line: SpawnLine }[] = [];
 
-  add(invocation: Invocation, options: ReadonlyMap<string, string>, caller: Caller): Sequence {
-    const priority = choose(options, "priority", { normal: "normal", higher: "higher" } as const) ?? "normal";
-    this.waiting.push({ ...runnableOf(invocation, caller), priority });
-    if (this.waiting.length >= Math.min(++this.count * WAITING_SHARE, MAX_SPAWN_BATCH)) this.flush();
-    return EMPTY;
+  constructor(evaluation: Evaluation) {
+    this.evaluation = evaluation;
+  }
+
+  add(invocation: Invocation, options: SpawnOptions): Sequence {
+    const { caller, current, snapshots } = this.evaluation;
+    const { transaction } = current;
+    this.checkTimeLimit(options);
+    const { variables, ...runnable } = runnableOf(invocation, caller);
+    // Once an eval has committed, what becomes of its caller no longer matters.
+    const discardOnRollback = (options.discardOnRollback && !transaction.outer) || undefined;
+    const line = spawnLine({ ...runnable, ...options, discardOnRollback }, variables);
+    snapshots.requireFolder();
+    this.claimRoom();
+    if (options.discardOnRollback) return (this.conditional.push({ transaction, line }), EMPTY);
+    const ordinal = this.post(line, this.howToFlush);
+    return options.result ? future(() => this.resultOf(ordinal)) : EMPTY;
+  }
+
+  /** The transaction is ready to commit. */
+  confirm(transaction: OpenTransaction): void {
+    if (this.conditional.length === 0) return;
+    const own = this.conditional.filter((spawn) => spawn.transaction === transaction);
+    this.conditional = this.conditional.filter((spawn) => spawn.transaction !== transaction);
+    for (const { line } of own) this.post(line, "hold");
   }
 
   /** Returns a function that takes back the spawns made from now on, for code that is about to run again. */
   savepoint(): () => void {
-    const { count } = this;
+    const { hashes } = this;
+    const kept = hashes.length;
+    const conditional = this.conditional.length;
     return () => {
-      this.flush();
-      host.keepSpawns((this.count = count));
+      this.conditional.splice(conditional);
+      const taken = hashes.splice(Math.max(kept, this.flushed)).length;
+      if (taken > 0) post(`${TAKE_BACK}${taken}`);
+      for (let ordinal = hashes.length - 1; ordinal >= kept; ordinal--) this.makeRepeatable(ordinal);
     };
   }
 
-  /** Hands the spawns to the host, which queues them with the statement's outcome. */
-  flush(): void {
-    if (this.waiting.length > 0) host.spawn(this.waiting);
-    this.waiting = [];
+  /** Lets the tasks start, because the statement is about to wait. */
+  release(): void {
+    if (this.released < this.hashes.length) this.flush("release");
+  }
+
+  /** Lets the host see the spawns so far, because the statement is about to look at the queue. */
+  show(): void {
+    if (this.flushed < this.hashes.length) this.flush(this.howToFlush);
+  }
+
+  /** An update holds its spawns back, so that they see its changes. */
+  private get howToFlush(): "hold" | "release" {
+    const { transaction } = this.evaluation.current;
+    const isUpdate =
+      transaction.isUpdate ||
+      (transaction.outer && [...transaction.outers()].some((outer) => outer.isUpdate));
+    return isUpdate ? "hold" : "release";
+  }
+
+  private post(line: SpawnLine, how: "hold" | "release"): number {
+    const hash = uriTerm(line);
+    const earlier = this.repeatable?.get(hash)?.pop();
+    if (earlier !== undefined) return earlier;
+    if (this.unflushedLength === 0) this.unflushedSince = performance.now();
+    post(line);
+    const ordinal = this.hashes.push(hash) - 1;
+    const isLate = how === "release" && performance.now() - this.unflushedSince > FLUSH_MILLISECONDS;
+    if ((this.unflushedLength += line.length) >= CHUNK_LENGTH || isLate) this.flush(how);
+    return ordinal;
+  }
+
+  private makeRepeatable(ordinal: number): void {
+    const hash = this.hashes[ordinal];
+    const equal = (this.repeatable ??= new Map<number, number[]>()).get(hash);
+    if (equal) equal.push(ordinal);
+    else this.repeatable.set(hash, [ordinal]);
+  }
+
+  private flush(how: "hold" | "release"): void {
+    this.evaluation.snapshots.context.room.spawns = host.flushSpawns(how) - this.conditional.length;
+    this.flushed = this.hashes.length;
+    this.unflushedLength = 0;
+    if (how === "release") this.released = this.flushed;
+  }
+
+  private claimRoom(): void {
+    const { room } = this.evaluation.snapshots.context;
+    if (room.spawns <= 0) this.flush(this.howToFlush);
+    if (room.spawns-- > 0) return;
+    const limit = this.evaluation.serverProperties["queue-size"];
+    throw new CoppiceError("XDMP-MAXTASKS", `The task queue is full: its queue-size is ${limit}`);
+  }
+
+  private checkTimeLimit({ timeLimit }: SpawnOptions): void {
+    if (timeLimit === undefined) return;
+    const most = this.evaluation.serverProperties["max-time-limit"];
+    if (timeLimit > most)
+      throw new CoppiceError(
+        "XDMP-INVOPTVAL",
+        `The time-limit ${timeLimit} is above the max-time-limit, ${most}`,
+      );
+  }
+
+  private resultOf(ordinal: number): Sequence {
+    this.release();
+    const { items = [], error } = this.evaluation.caller.wait(() => host.awaitResult(ordinal));
+    if (error) throw fromReport(error);
+    return fromPortableSequence(items);
   }
 }

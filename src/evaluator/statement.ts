@@ -5,6 +5,7 @@ import type { RequestContext } from "./context.ts";
 import { statementOf } from "./evals.ts";
 import { Evaluation } from "./evaluation.ts";
 import { sourcesOf } from "./portable-functions.ts";
+import { forEachDocument } from "./for-each.ts";
 import { fromPortable, fromPortableVariables } from "./portable.ts";
 import { withProgram, withSourceLines } from "./programs.ts";
 import { OutputUnwanted, resultsFor } from "./results.ts";
@@ -16,15 +17,15 @@ export function handle(input: StatementInput, context: RequestContext): Outcome<
   try {
     const { module, options } = input;
     const start = (statements: readonly Runs[]): Outcome<"statement"> | Rerun =>
-      options?.staticCheck ? { result: {} } : run(statements, input, evaluation);
+      options?.staticCheck
+        ? { result: {} }
+        : run(input.forEach ? forEachDocument(statements) : statements, input, evaluation);
     if (!("function" in module)) return withProgram(module, context, ({ statements }) => start(statements));
     const callee = fromPortable(module.function) as FunctionItem;
     return withSourceLines(sourcesOf(module.function), () => start([statementOf(callee)]));
   } catch (error) {
     if (error instanceof FolderNeeded) return { rerun: {} };
     throw error;
-  } finally {
-    evaluation.spawns.flush();
   }
 }
 
@@ -35,6 +36,7 @@ function run(
 ): Outcome<"statement"> | Rerun {
   if (statement >= statements.length)
     throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
+  const start = performance.now();
   const { database } = evaluation.snapshots.context;
   const script = {
     statements,
@@ -48,7 +50,11 @@ function run(
     const ending = runTransaction(evaluation, script, statement, frame, results);
     if (ending.rerun) return { rerun: { claim: ending.rerun } };
     const { next, update } = ending;
-    return { result: { next: next?.statement, options: next?.options, ...results.finish() }, update };
+    const milliseconds = performance.now() - start;
+    return {
+      result: { next: next?.statement, options: next?.options, milliseconds, ...results.finish() },
+      update,
+    };
   } catch (error) {
     if (!(error instanceof OutputUnwanted)) throw error;
     return {

@@ -50,12 +50,14 @@ import { functionValueFunctions } from "./xdmp/function-values.ts";
 import { hashFunctions } from "./xdmp/hashes.ts";
 import { integerFunctions } from "./xdmp/integers.ts";
 import { jsonConversionFunctions } from "./xdmp/json.ts";
+import { logFunctions } from "./xdmp/log.ts";
 import { nodeUpdateFunctions } from "./xdmp/node-updates.ts";
 import { markLogicNodeFunctions } from "./xdmp/nodes.ts";
 import { permissionFunctions } from "./xdmp/permissions.ts";
 import { propertyFunctions } from "./xdmp/properties.ts";
 import { quoteFunctions } from "./xdmp/quote.ts";
 import { markLogicRandomFunctions } from "./xdmp/random.ts";
+import { serverFunctions } from "./xdmp/servers.ts";
 import { taskFunctions } from "./xdmp/spawn.ts";
 import { strftimeFunctions } from "./xdmp/strftime.ts";
 import { markLogicStringFunctions } from "./xdmp/strings.ts";
@@ -123,6 +125,8 @@ export const builtins: readonly Builtin[] = [
   ...propertyFunctions,
   ...quoteFunctions,
   ...markLogicRandomFunctions,
+  ...logFunctions,
+  ...serverFunctions,
   ...taskFunctions,
   ...strftimeFunctions,
   ...markLogicStringFunctions,

@@ -2,7 +2,6 @@ import type { SnapshotRef } from "../database/manifest.ts";
 import { type ErrorReport, toReport } from "../pool/error-report.ts";
 import type { Limits } from "../pool/limits.ts";
 import type { Pool, Urgency } from "../pool/pool.ts";
-import type { Spawn } from "../tasks/task.ts";
 import type { Party } from "./party.ts";
 import type { EvaluatorRequest, HostCalls, InputOf, Kind, Outcome, Rerun } from "./requests.ts";
 import { Deadlock } from "./waits.ts";
@@ -21,11 +20,11 @@ export interface AttemptContext {
   readonly signal: AbortSignal;
   readonly calls: Partial<HostCalls>;
   readonly party?: Party;
+  readonly spawnRoom?: number;
 }
 
 /** One run of a request. Nothing of it has been committed. */
 export type Attempt<K extends Kind = Kind> = Partial<Rerun> & {
-  readonly spawns: readonly Spawn[];
   /** An eval has committed, in this run or an earlier one. */
   readonly hadEffects?: boolean;
   /** The log entries that it made before the folder existed. */
@@ -38,30 +37,31 @@ export type Attempt<K extends Kind = Kind> = Partial<Rerun> & {
 /** Runs a request in the pool. It throws only if it was aborted: the request's own failure is returned. */
 export async function attempt<K extends Kind>(
   { kind, input, database, limits }: Request<K>,
-  { pool, folder, urgency, signal, calls, party }: AttemptContext,
+  { pool, folder, urgency, signal, calls, party, spawnRoom }: AttemptContext,
   takeSnapshot: () => SnapshotRef | undefined,
 ): Promise<Attempt<K>> {
-  const spawns: Spawn[] = [];
-  const allCalls: Partial<HostCalls> = {
-    ...calls,
-    spawn: (batch) => spawns.push(...batch),
-    keepSpawns: (count) => (spawns.length = count),
-  };
   const giveWay = (error: unknown): unknown => {
     if (party && error instanceof Deadlock) return party.giveWay;
     throw error;
   };
   const answer = (name: string, argument: unknown): unknown => {
-    const value = allCalls[name as keyof HostCalls]?.(argument as never);
+    const value = calls[name as keyof HostCalls]?.(argument as never);
     return value instanceof Promise ? value.catch(giveWay) : value;
   };
   const hadEffects = (): boolean => party !== undefined && party.effects > 0;
-  const request = (): EvaluatorRequest<K> => ({ kind, input, folder, database, snapshot: takeSnapshot() });
+  const request = (): EvaluatorRequest<K> => ({
+    kind,
+    input,
+    folder,
+    database,
+    snapshot: takeSnapshot(),
+    spawnRoom,
+  });
   try {
     const outcome = (await pool.run(urgency, { limits, answer, signal }, request)) as Outcome<K>;
-    return { ...outcome, spawns, hadEffects: hadEffects() };
+    return { ...outcome, hadEffects: hadEffects() };
   } catch (error) {
     signal.throwIfAborted();
-    return { error: toReport(error), spawns, hadEffects: hadEffects() };
+    return { error: toReport(error), hadEffects: hadEffects() };
   }
 }

@@ -1,8 +1,10 @@
 import type { ErrorReport } from "../pool/error-report.ts";
-import type { QueueMark } from "../tasks/queue.ts";
+import type { Counts, QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
 import type { Attempt, Request } from "./attempt.ts";
 import type { OutputChunk } from "./requests.ts";
+import type { TaskCommand } from "./tasks/manage.ts";
+import type { TaskInfo } from "./tasks/task-info.ts";
 
 /** Which queued tasks are run while a session is open: those that it caused, any, or none. */
 export type TaskScope = "own" | "all" | "none";
@@ -34,9 +36,14 @@ export interface Answer {
 export interface TaskFailures {
   readonly count: number;
   /** The first few. */
-  readonly first: readonly { readonly id: number; readonly module: string; readonly error: ErrorReport }[];
+  readonly first: readonly (TaskInfo & { readonly error: ErrorReport })[];
   /** Where the queue stood when they were counted. */
   readonly until: QueueMark;
+}
+
+/** Of the tasks in a session's scope. Those that are done or have failed are counted from when it joined. */
+export interface TaskProgress extends Readonly<Counts> {
+  readonly paused: boolean;
 }
 
 /** What a session asks of the folder's owner, in this process or in another. */
@@ -47,6 +54,8 @@ export interface Connection {
   /** Resolves when no task in the session's scope is left, with those that have failed since the mark. */
   waitForTasks(since: QueueMark): Promise<TaskFailures>;
   taskStatus(): Promise<TaskStatus>;
+  taskProgress(): Promise<TaskProgress>;
+  manageTasks(command: TaskCommand): Promise<unknown>;
   databases(): Promise<string[]>;
   /** An orderly close by the owner waits for the work of its guests. */
   close(orderly: boolean): Promise<void>;

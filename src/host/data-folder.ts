@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CoppiceError } from "../model/errors.ts";
 import { storeExists } from "../store/folder.ts";
+import { rotateLog, type Rotation } from "./log-rotation.ts";
 
 const LOGS = "Logs";
 
@@ -16,6 +17,7 @@ export function noFolderError(path: string): CoppiceError {
 export class DataFolder {
   readonly path: string;
   private readonly onCreate: (path: string) => void;
+  private dayOfLastEntry: string | undefined;
 
   constructor(path: string, onCreate: (path: string) => void) {
     if (/^[a-z][a-z0-9+.-]+:\/\//i.test(path)) {
@@ -43,8 +45,11 @@ export class DataFolder {
   }
 
   /** The file is opened for each entry, so that it can be rotated or removed at any time. */
-  appendToLog(lines: string): void {
+  appendToLog(lines: string, rotation?: Rotation): void {
     const file = join(this.path, LOGS, "ErrorLog.txt");
+    const now = new Date();
+    if (rotation && now.toDateString() !== this.dayOfLastEntry) rotateLog(file, rotation, now);
+    if (rotation) this.dayOfLastEntry = now.toDateString();
     try {
       appendFileSync(file, lines);
     } catch {

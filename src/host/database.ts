@@ -11,6 +11,8 @@ import type { LoadReport } from "./load/report.ts";
 import type { InsertInput } from "./requests.ts";
 import { moduleInFile, moduleOfCode, runToValues } from "./run-module.ts";
 import { Session } from "./session.ts";
+import type { TaskFilter, TaskListOptions } from "./tasks/manage.ts";
+import type { TaskInfo } from "./tasks/task-info.ts";
 import { type InputValue, type ResultValue, toPortableVariables } from "./values.ts";
 
 export interface OpenOptions {
@@ -185,6 +187,35 @@ export class Database {
   /** Counts the folder's tasks, for each priority. */
   taskStatus(): Promise<TaskStatus> {
     return this.track(() => this.session.taskStatus());
+  }
+
+  /** The folder's tasks that are running, queued, delayed or have failed. */
+  listTasks(options: TaskListOptions = {}): Promise<TaskInfo[]> {
+    return this.track(() => this.session.manageTasks("list", options));
+  }
+
+  /** Removes the matching tasks from the queue, stops those that are running, and counts them. `{}` matches all. */
+  cancelTasks(filter: TaskFilter): Promise<number> {
+    return this.track(() => this.session.manageTasks("cancel", filter));
+  }
+
+  /** Queues failed tasks again, and counts them. */
+  retryTasks(filter: TaskFilter = {}): Promise<number> {
+    return this.track(() => this.session.manageTasks("retry", filter));
+  }
+
+  /** Forgets failed tasks, and counts them. */
+  purgeTasks(filter: TaskFilter = {}): Promise<number> {
+    return this.track(() => this.session.manageTasks("purge", filter));
+  }
+
+  /** No process starts a task until `resumeTasks`. Those that are running go on. */
+  pauseTasks(): Promise<void> {
+    return this.track(() => this.session.manageTasks("setPaused", true));
+  }
+
+  resumeTasks(): Promise<void> {
+    return this.track(() => this.session.manageTasks("setPaused", false));
   }
 
   /**

@@ -1,49 +1,26 @@
-import { once, setMaxListeners } from "node:events";
-import { Committer, type Pin } from "../database/committer.ts";
+import { once } from "node:events";
+import { type Commit, Committer, type Pin } from "../database/committer.ts";
 import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { toReport } from "../pool/error-report.ts";
-import { closedError, type Pool, type Urgency } from "../pool/pool.ts";
-import type { RecordChange, Store } from "../store/store.ts";
-import { type QueueChange, TaskQueue, type TaskStep } from "../tasks/queue.ts";
-import { Scheduler } from "../tasks/scheduler.ts";
-import type { Spawn } from "../tasks/task.ts";
-import { type Attempt, attempt, type Request } from "./attempt.ts";
+import type { Pool, Urgency } from "../pool/pool.ts";
+import type { Store } from "../store/store.ts";
+import type { Change } from "../tasks/queue.ts";
+import { recoverStages } from "../tasks/stage.ts";
+import { type Attempt, attempt, type AttemptContext } from "./attempt.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
 import { Merger } from "./merger.ts";
 import { Party } from "./party.ts";
-import { removeOrphanedReceipts } from "./receipts.ts";
+import { removeOrphans } from "./receipts.ts";
 import { Repeats } from "./repeats.ts";
 import type { HostCalls, Kind, LogEntry } from "./requests.ts";
-import { runTask } from "./run-task.ts";
 import { keepSource } from "./sources.ts";
+import type { Parent, Spawner } from "./tasks/spawner.ts";
+import { TaskServer } from "./tasks/task-server.ts";
 import { Waits } from "./waits.ts";
-
-/** What is committed together with an attempt's update. */
-export interface Effects {
-  readonly spawns: readonly Spawn[];
-  readonly step?: TaskStep;
-  readonly records?: readonly RecordChange[];
-}
-
-export interface Work<K extends Kind> {
-  readonly request: Request<K>;
-  readonly job: string;
-  readonly urgency: Urgency;
-  readonly signal: AbortSignal;
-  readonly output?: HostCalls["output"];
-  /** A run that was made before the folder existed. */
-  readonly firstAttempt?: Attempt<K>;
-  /** Its name among those that wait for each other. By default it is given one. */
-  readonly party?: string;
-  /** Calls that only this kind of work answers. */
-  readonly calls?: Partial<HostCalls>;
-  /** What to commit together with an eval's update, which no failure of the request will undo. */
-  readonly irreversible?: () => readonly RecordChange[];
-  effectsOf(attempt: Attempt<K>): Effects;
-}
+import type { Work } from "./work.ts";
 
 /** `job` is absent where the host itself has something to say. */
 export type LogListener = (lines: string, job: string | undefined) => void;
@@ -52,19 +29,17 @@ export type LogListener = (lines: string, job: string | undefined) => void;
 export class Host {
   readonly store: Store;
   readonly committer: Committer;
-  readonly queue: TaskQueue;
-  readonly scheduler: Scheduler;
+  readonly tasks: TaskServer;
   readonly logListeners = new Set<LogListener>();
   readonly waits = new Waits();
   private readonly folder: DataFolder;
   private readonly pool: Pool;
   private readonly merger: Merger;
-  private readonly closing = new AbortController();
-  private requests = 0;
 
   static async open(folder: DataFolder, store: Store, pool: Pool): Promise<Host> {
     const host = new Host(folder, store, pool, new Committer(store));
-    await removeOrphanedReceipts(host);
+    await removeOrphans(host);
+    await recoverStages(host.tasks.queue);
     return host;
   }
 
@@ -73,20 +48,19 @@ export class Host {
     this.store = store;
     this.pool = pool;
     this.committer = committer;
-    this.queue = new TaskQueue(store);
-    this.scheduler = new Scheduler(this.queue, (task) => runTask(this, task, this.closing.signal));
+    this.tasks = new TaskServer(this);
     this.merger = new Merger(committer, pool, folder.path, (message) => this.report(message));
-    setMaxListeners(0, this.closing.signal);
   }
 
   /** Runs a request and commits what it did. One that loses a conflict takes locks and runs again. */
   async execute<K extends Kind>(work: Work<K>): Promise<Attempt<K>> {
     this.checkDatabase(work.request.database);
-    const party = new Party(work.party ?? `request ${++this.requests}`, this.committer, this.waits);
+    const party = new Party(work.name, this.committer, this.waits);
+    const parent = this.tasks.parentOf(work);
     const repeats = new Repeats((entry) => this.log(entry, work.job));
     try {
       for (let first = work.firstAttempt; ; first = undefined) {
-        const { made, committed } = await this.tryOnce(work, first, party, repeats);
+        const { made, committed } = await this.tryOnce(work, first, party, parent, repeats);
         const claim = made.rerun?.claim ?? made.update;
         if (committed || !claim) return made;
         await party.relock({ claim, depth: 0 });
@@ -96,25 +70,49 @@ export class Host {
     }
   }
 
+  /** Commits a change to the queue or to other records, with an update unless that conflicts. */
+  async commit(change: Change, alongside: Omit<Commit, "records"> = {}): Promise<boolean> {
+    // Commits wait for merges that are behind, as those of an interrupted run can be from the start.
+    if (alongside.update) this.merger.wake();
+    const committed = await this.tasks.queue.commit(change, alongside);
+    if (alongside.update) this.merger.wake();
+    return committed;
+  }
+
+  attemptContext(urgency: Urgency, signal: AbortSignal, calls: Partial<HostCalls>): AttemptContext {
+    return {
+      pool: this.pool,
+      folder: this.folder.path,
+      urgency,
+      signal,
+      calls,
+      spawnRoom: this.tasks.firstRoom,
+    };
+  }
+
   log(entry: LogEntry, job: string | undefined): void {
     const lines = formatLogEntry(entry);
     for (const listener of this.logListeners) listener(lines, job);
-    this.folder.appendToLog(lines);
+    this.folder.appendToLog(lines, this.tasks.properties);
   }
 
-  /** Logs a failure. What caused it, such as a full disk, can stop the log too, and must not stop the host. */
-  report(message: string, job?: string): void {
+  /** What stops the log, such as a full disk, must not stop the host. */
+  logSafely(entry: LogEntry, job: string | undefined): void {
     try {
-      this.log({ level: "error", message }, job);
+      this.log(entry, job);
     } catch {
       // There is nowhere left to say so.
     }
   }
 
+  /** Logs a failure. */
+  report(message: string, job?: string): void {
+    this.logSafely({ level: "error", message }, job);
+  }
+
   /** Tasks that are running stay queued. Overdue merges may finish, until `hurry` is aborted. */
   async close(hurry: AbortSignal): Promise<void> {
-    this.scheduler.halt(closedError());
-    this.closing.abort(closedError());
+    this.tasks.close();
     if (!hurry.aborted) await Promise.race([this.merger.catchUp(), once(hurry, "abort")]);
     await this.merger.stop();
     await this.committer.close().finally(() => this.store.close());
@@ -124,11 +122,14 @@ export class Host {
     work: Work<K>,
     first: Attempt<K> | undefined,
     party: Party,
+    parent: Parent,
     repeats: Repeats,
   ): Promise<{ made: Attempt<K>; committed: boolean }> {
     const { request, urgency, signal } = work;
-    const calls = this.callsOf(work, party, first?.logged ?? 0);
-    const context = { pool: this.pool, folder: this.folder.path, urgency, signal, calls, party };
+    const running = this.tasks.enter(work, parent);
+    const { spawner } = running;
+    const calls = { ...this.callsOf(work, party, first?.logged ?? 0), ...running.calls };
+    const context = { ...this.attemptContext(urgency, signal, calls), party };
     const { effects } = party;
     let pin: Pin | undefined;
     const takeSnapshot = (): Pin["snapshot"] => (pin ??= this.committer.pin()).snapshot;
@@ -139,30 +140,22 @@ export class Host {
       signal.throwIfAborted();
       // An error may come only of having lost the folder meanwhile.
       if (made.error) this.store.checkClaim();
-      if (!made.rerun && (await this.commit(work, made, party.name))) return { made, committed: true };
+      if (!made.rerun && (await this.conclude(work, made, spawner))) return { made, committed: true };
       const failure = repeats.add(party.effects > effects);
       if (!failure) return { made, committed: false };
-      const failed = { error: toReport(failure), spawns: made.spawns, hadEffects: party.effects > 0 };
-      return { made: failed, committed: await this.commit(work, failed, party.name) };
+      const failed = { error: toReport(failure), hadEffects: party.effects > 0 };
+      return { made: failed, committed: await this.conclude(work, failed, spawner) };
     } finally {
       pin?.release();
+      await this.tasks.leave(running);
     }
   }
 
   /** A run that began before the folder existed has made its first `logged` entries already. */
   private callsOf(work: Work<Kind>, party: Party, logged: number): Partial<HostCalls> {
-    const commitEval = async (update: PreparedUpdate): Promise<boolean> => {
-      this.merger.wake();
-      const committed = await this.committer.commit({
-        update,
-        party: party.name,
-        records: work.irreversible,
-      });
-      this.merger.wake();
-      return committed;
-    };
+    const commitEval = (update: PreparedUpdate): Promise<boolean> =>
+      this.commit(work.irreversible, { update, party: party.name });
     return {
-      ...work.calls,
       ...party.calls(commitEval),
       output: work.output,
       log: (entry) => void (logged-- > 0 || this.log(entry, work.job)),
@@ -170,22 +163,23 @@ export class Host {
     };
   }
 
-  private async commit<K extends Kind>(work: Work<K>, made: Attempt<K>, party: string): Promise<boolean> {
-    const { update } = made;
-    const { spawns, step, records = [] } = work.effectsOf(made);
-    if (!update && !step && spawns.length + records.length === 0) return true;
-    const inherited = { job: work.job, limits: work.request.limits };
-    const tasks = spawns.map((spawn) => ({ ...spawn, ...inherited }));
-    let change: QueueChange | undefined;
-    const allRecords = (): RecordChange[] =>
-      (change = this.queue.change(tasks, step)).records.concat(records);
-    // Commits wait for merges that are behind, as those of an interrupted run can be from the start.
-    if (update) this.merger.wake();
-    if (!(await this.committer.commit({ update, party, records: allRecords }))) return false;
-    change?.publish();
-    if (tasks.length > 0) this.scheduler.dispatch();
-    if (update) this.merger.wake();
-    return true;
+  private async conclude<K extends Kind>(
+    work: Work<K>,
+    made: Attempt<K>,
+    spawner: Spawner,
+  ): Promise<boolean> {
+    const { update, error } = made;
+    const { hasSpawned } = spawner;
+    const { change, dropsSpawns } = work.conclude(made, hasSpawned);
+    if (!update && !change && !hasSpawned) return true;
+    if (error && !dropsSpawns) await spawner.flush("release");
+    const withSpawns: Change = (edit) => {
+      if (!error) spawner.commit(edit);
+      // A task that has failed can be retried.
+      if (!error || work.taskId === undefined) spawner.forget(edit);
+      change?.(edit);
+    };
+    return this.commit(withSpawns, { update, party: work.name });
   }
 
   private checkDatabase(name: string): void {

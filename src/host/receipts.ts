@@ -4,6 +4,7 @@
 import { deserialize, serialize } from "node:v8";
 import { seal, unseal } from "../store/seal.ts";
 import type { RecordChange, RecordKey, StoreReader } from "../store/store.ts";
+import { requestsWithLedgers } from "../tasks/ledger.ts";
 import type { Answer } from "./connection.ts";
 import type { Host } from "./host.ts";
 
@@ -32,13 +33,16 @@ export async function removeReceipts(host: Host, removals: RecordChange[]): Prom
   if (removals.length > 0) await host.committer.commit({ records: () => removals });
 }
 
-/** Those of guests that died along with their owner. A session's id starts with that of its process. */
-export function removeOrphanedReceipts(host: Host): Promise<void> {
-  const orphans = host.store.readRecords([RECEIPT]).filter(({ key }) => !isAlive(parseInt(String(key[1]))));
-  return removeReceipts(
-    host,
-    orphans.map(({ key }) => ({ key })),
-  );
+/** The receipts and ledgers of sessions that have died. A session's id starts with that of its process. */
+export async function removeOrphans(host: Host): Promise<void> {
+  const isOrphan = (name: string | number): boolean => !isAlive(parseInt(String(name)));
+  const receipts = host.store.readRecords([RECEIPT]).filter(({ key }) => isOrphan(key[1]));
+  const ledgers = [...requestsWithLedgers(host.store)].filter(isOrphan);
+  if (receipts.length + ledgers.length === 0) return;
+  await host.commit((edit) => {
+    edit.write(receipts.map(({ key }) => ({ key })));
+    for (const request of ledgers) edit.forget(request);
+  });
 }
 
 function isAlive(pid: number): boolean {

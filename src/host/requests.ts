@@ -5,15 +5,17 @@ import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import type { PortableSequence } from "../model/portable.ts";
-import type { Spawn } from "../tasks/task.ts";
 import type { MainModule, Runnable, RunOptions } from "../xquery/runnable.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
 import type { TransactionCalls } from "./party.ts";
+import type { TaskCalls } from "./tasks/calls.ts";
+import type { BatchResult } from "./tasks/run-batch.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
   statement: { input: StatementInput; result: StatementResult };
+  tasks: { input: string; result: BatchResult };
   explain: { input: MainModule; result: StatementPlan[] };
   insert: { input: InsertInput; result: undefined };
   load: { input: LoadInput; result: LoadResult };
@@ -36,6 +38,7 @@ export interface EvaluatorRequest<K extends Kind = Kind> {
   readonly database: string;
   /** Absent where the folder holds no database yet. */
   readonly snapshot: SnapshotRef | undefined;
+  readonly spawnRoom?: number;
 }
 
 /** What comes back. The result reaches the caller only if the update is committed. */
@@ -51,15 +54,12 @@ export interface Rerun {
 }
 
 /** What an evaluator can ask of its host, or tell it, during a request. */
-export interface HostCalls extends TransactionCalls {
+export interface HostCalls extends TransactionCalls, TaskCalls {
   /** Stores the source of a function that is written out. */
   keepSource(source: { readonly hash: string; readonly listing: string }): Promise<void>;
-  /** Takes back all but the first spawns, because an eval or a statement that made them runs again. */
-  keepSpawns(count: number): void;
   /** Answers whether more output is wanted. */
   output(chunk: OutputChunk): Promise<boolean>;
   log(entry: LogEntry): void;
-  spawn(spawns: readonly Spawn[]): void;
   stage(parts: Uint8Array[]): Promise<void>;
 }
 
@@ -79,6 +79,8 @@ export interface StatementInput extends Runnable {
   readonly statement: number;
   /** Text streams, an item on each line. Values are JavaScript's and items are portable: both come all at once. */
   readonly output: "text" | "values" | "items" | "none";
+  /** Run the module once for each document. */
+  readonly forEach?: boolean;
 }
 
 export interface StatementResult {
@@ -86,6 +88,8 @@ export interface StatementResult {
   readonly next?: number;
   /** The options to go on with: a statement can set the mode of later transactions. */
   readonly options?: RunOptions;
+  /** How long it ran. */
+  readonly milliseconds?: number;
   /** An update streams nothing, because it may yet be run again. */
   readonly chunksStreamed?: number;
   /** What follows the chunks. */

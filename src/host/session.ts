@@ -12,11 +12,13 @@ import {
   ConnectionLost,
   type Listener,
   type TaskFailures,
+  type TaskProgress,
   type TaskScope,
 } from "./connection.ts";
 import { DataFolder, noFolderError } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
 import type { HostCalls, InputOf, Kind, LogEntry, ResultOf } from "./requests.ts";
+import type { TaskCommand, TaskCommands } from "./tasks/manage.ts";
 
 const REJOIN_MILLISECONDS = 15;
 
@@ -122,6 +124,18 @@ export class Session {
     return this.ask((owner) => owner.taskStatus());
   }
 
+  /** Those of the session's scope. */
+  taskProgress(): Promise<TaskProgress> {
+    return this.ask((owner) => owner.taskProgress());
+  }
+
+  manageTasks<Name extends keyof TaskCommands>(
+    name: Name,
+    argument: TaskCommand<Name>["argument"],
+  ): ReturnType<TaskCommands[Name]> {
+    return this.ask((owner) => owner.manageTasks({ name, argument })) as ReturnType<TaskCommands[Name]>;
+  }
+
   databases(): Promise<string[]> {
     return this.ask((owner) => owner.databases());
   }
@@ -141,8 +155,7 @@ export class Session {
     let firstAttempt: Attempt | undefined;
     if (!this.joining && !this.folder.exists) {
       firstAttempt = await this.attemptWithoutFolder(request, number);
-      if (!firstAttempt.update && !firstAttempt.rerun && firstAttempt.spawns.length === 0)
-        return firstAttempt;
+      if (!firstAttempt.update && !firstAttempt.rerun) return firstAttempt;
       this.folder.create();
     }
     let tries = 0;

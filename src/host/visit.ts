@@ -1,13 +1,23 @@
-import { setMaxListeners } from "node:events";
+import { MAX_TIMER_MILLISECONDS } from "../pool/evaluator-process.ts";
 import { closedError } from "../pool/pool.ts";
-import type { RecordChange } from "../store/store.ts";
-import type { QueueMark } from "../tasks/queue.ts";
-import { Demand, type TaskStatus } from "../tasks/scheduler.ts";
-import { nameOf } from "../xquery/runnable.ts";
+import { Demand } from "../tasks/demand.ts";
+import { cancelledError } from "../tasks/edit.ts";
+import { type Change, noCounts, type QueueMark } from "../tasks/queue.ts";
+import type { TaskStatus } from "../tasks/scheduler.ts";
 import type { Attempt } from "./attempt.ts";
-import type { Answer, Connection, Greeting, Listener, Submission, TaskFailures } from "./connection.ts";
+import type {
+  Answer,
+  Connection,
+  Greeting,
+  Listener,
+  Submission,
+  TaskFailures,
+  TaskProgress,
+} from "./connection.ts";
 import type { Host, LogListener } from "./host.ts";
 import { findReceipt, receipt, receiptKey, removeReceipts, spentReceipts } from "./receipts.ts";
+import { TASK_COMMANDS, type TaskCommand } from "./tasks/manage.ts";
+import { taskInfo } from "./tasks/task-info.ts";
 
 const FAILURES_SHOWN = 10;
 /** The receipt of a request from the commit of its first eval until its own. */
@@ -25,69 +35,93 @@ export class Visit implements Connection {
   protected readonly host: Host;
   private readonly listener: Listener;
   private readonly isGuest: boolean;
-  private readonly leaving = new AbortController();
+  private readonly requests = new Set<AbortController>();
   private session = "";
   private demand: Demand | undefined;
-  private requests = 0;
+  private hasLeft = false;
 
   /** Only a guest can outlive the owner, so only a guest needs receipts. */
   constructor(host: Host, listener: Listener, isGuest: boolean) {
     this.host = host;
     this.listener = listener;
     this.isGuest = isGuest;
-    setMaxListeners(0, this.leaving.signal);
   }
 
   get isBusy(): boolean {
-    return this.requests > 0 || (this.demand !== undefined && !this.host.scheduler.isMet(this.demand));
+    return (
+      this.requests.size > 0 || (this.demand !== undefined && !this.host.tasks.scheduler.isMet(this.demand))
+    );
   }
 
-  greet({ session, runTasks, since = this.host.queue.mark }: Greeting): Promise<QueueMark> {
+  greet({ session, runTasks, since = this.host.tasks.queue.mark }: Greeting): Promise<QueueMark> {
+    const { queue, scheduler, schedules } = this.host.tasks;
     this.session = session;
     this.host.logListeners.add(this.echo);
     if (runTasks !== "none") {
       this.demand = runTasks === "all" ? new Demand("", 0) : new Demand(session, since.tasks);
-      this.host.scheduler.add(this.demand);
+      if (runTasks === "all") this.demand.counts.unfinished = queue.unfinished;
+      scheduler.add(this.demand);
+      schedules.check();
     }
     return Promise.resolve(since);
   }
 
   async submit(submission: Submission): Promise<Answer> {
     const { request, number, job, isRepeat, firstAttempt } = submission;
-    const known = isRepeat && findReceipt(this.host.store, receiptKey(this.session, number));
+    const key = receiptKey(this.session, number);
+    const known = isRepeat && findReceipt(this.host.store, key);
     if (known) return known;
-    this.requests++;
+    if (this.hasLeft) throw closedError();
+    const controller = new AbortController();
+    this.requests.add(controller);
     try {
       const { result, error } = await this.host.execute({
         request,
         job,
+        name: `${this.session}#${number}`,
         firstAttempt,
         urgency: "urgent",
-        signal: this.leaving.signal,
+        signal: controller.signal,
+        cancel: () => controller.abort(cancelledError("The request")),
         output: (chunk) => this.listener.output({ number, chunk }),
-        irreversible: () => (this.isGuest ? [receipt(receiptKey(this.session, number), INTERRUPTED)] : []),
-        effectsOf: (made) => ({ spawns: made.spawns, records: this.receiptChanges(submission, made) }),
+        hasLedger: isRepeat,
+        irreversible: (edit) => edit.write(this.isGuest ? [receipt(key, INTERRUPTED)] : []),
+        conclude: (made, hasSpawned) => ({ change: this.receiptChange(submission, made, hasSpawned) }),
       });
       return { result, error };
     } finally {
-      this.requests--;
+      this.requests.delete(controller);
     }
   }
 
   async waitForTasks(since: QueueMark): Promise<TaskFailures> {
-    const { demand, host } = this;
+    const { demand } = this;
+    const { queue, scheduler } = this.host.tasks;
     if (!demand) return { count: 0, first: [], until: since };
-    await host.scheduler.whenMet(demand);
+    // While tasks are delayed or paused, nothing else keeps the process alive.
+    const keepAlive = setInterval(() => {}, MAX_TIMER_MILLISECONDS);
+    await scheduler.whenMet(demand).finally(() => clearInterval(keepAlive));
     const first = [];
     let count = 0;
-    for (const { id, job, module, error } of host.queue.failedSince(since)) {
-      if (demand.covers(job) && ++count <= FAILURES_SHOWN) first.push({ id, module: nameOf(module), error });
+    for (const group of queue.failedSince(since.failures, demand.covers)) {
+      const { failure } = group.header;
+      if (failure && ++count <= FAILURES_SHOWN)
+        first.push({ ...taskInfo(group.taskAt(0)), error: failure.error });
     }
-    return { count, first, until: host.queue.mark };
+    return { count, first, until: queue.mark };
   }
 
   taskStatus(): Promise<TaskStatus> {
-    return Promise.resolve(this.host.scheduler.status());
+    return Promise.resolve(this.host.tasks.scheduler.status());
+  }
+
+  taskProgress(): Promise<TaskProgress> {
+    const { paused = false } = this.host.tasks.queue.totals;
+    return Promise.resolve({ ...(this.demand?.counts ?? noCounts()), paused });
+  }
+
+  manageTasks({ name, argument }: TaskCommand): Promise<unknown> {
+    return TASK_COMMANDS[name](this.host, argument as never);
   }
 
   databases(): Promise<string[]> {
@@ -96,9 +130,10 @@ export class Visit implements Connection {
 
   /** Stops the session's work but keeps its receipts, because it goes on with another owner. */
   interrupt(): void {
-    this.leaving.abort(closedError());
+    this.hasLeft = true;
+    for (const request of this.requests) request.abort(closedError());
     this.host.logListeners.delete(this.echo);
-    if (this.demand) this.host.scheduler.remove(this.demand);
+    if (this.demand) this.host.tasks.scheduler.remove(this.demand);
   }
 
   async close(): Promise<void> {
@@ -111,10 +146,14 @@ export class Visit implements Connection {
       this.listener.log(lines);
   };
 
-  private receiptChanges({ number, oldestUnanswered }: Submission, made: Attempt): RecordChange[] {
-    const { result, error, update, spawns } = made;
-    if (!this.isGuest || (!update && spawns.length === 0)) return [];
+  private receiptChange(
+    { number, oldestUnanswered }: Submission,
+    made: Attempt,
+    hasSpawned: boolean,
+  ): Change | undefined {
+    const { result, error, update, hadEffects } = made;
+    if (!this.isGuest || !(update || hasSpawned || hadEffects)) return undefined;
     const spent = spentReceipts(this.host.store, this.session, oldestUnanswered);
-    return [...spent, receipt(receiptKey(this.session, number), { result, error })];
+    return (edit) => edit.write([...spent, receipt(receiptKey(this.session, number), { result, error })]);
   }
 }

@@ -1,10 +1,23 @@
-import { readSync, writeSync } from "node:fs";
+import { appendFileSync, openSync, readSync, rmSync, writeSync } from "node:fs";
 import { toReport } from "./error-report.ts";
 import { encodeFrame, FrameDecoder } from "./frames.ts";
-import { CHANNEL_FD, type EvaluatorMessage, type HostMessage } from "./protocol.ts";
+import { CHANNEL_FD, type EvaluatorMessage, type HostMessage, POSTED } from "./protocol.ts";
 
 const readBuffer = Buffer.allocUnsafe(64 * 1024);
 const decoder = new FrameDecoder<HostMessage>();
+let outbox: number | undefined;
+let speculation: Speculation | undefined;
+
+export type Notice = readonly [name: string, argument: unknown];
+
+interface Speculation {
+  readonly notices: Notice[];
+  readonly posted: string[];
+  neededHost: boolean;
+}
+
+/** Unwinds speculative work. It is no CoppiceError, so no query can catch it. */
+class HostNeeded extends Error {}
 
 /** The evaluator's side of the pool: serves one request at a time, until the host goes. */
 export async function serveRequests<Request>(serve: (request: Request) => Promise<unknown>): Promise<never> {
@@ -21,20 +34,56 @@ export async function serveRequests<Request>(serve: (request: Request) => Promis
   }
 }
 
-/** Blocks until the host has answered. The wait does not count towards the time limit. */
+/** Blocks until the host has answered. */
 export function callHost(name: string, argument: unknown): unknown {
-  send({ type: "call", name, argument });
-  return receive();
+  return ask({ type: "call", name, argument });
 }
 
 export function notifyHost(name: string, argument: unknown): void {
-  send({ type: "notice", name, argument });
+  if (speculation) speculation.notices.push([name, argument]);
+  else send({ type: "notice", name, argument });
+}
+
+/** The host gets the line before the next call, or when the request ends, even if this process is killed. */
+export function post(line: string): void {
+  if (speculation) return void speculation.posted.push(line);
+  if (outbox === undefined) {
+    const path = ask({ type: "outbox" }) as string;
+    outbox = openSync(path, "a");
+    rmSync(path);
+  }
+  appendFileSync(outbox, `${line}\n`);
+}
+
+/**
+ * Runs work so that the host learns nothing of it: its notices are returned instead of sent.
+ * Returns nothing if it fails, or cannot go on without an answer from the host.
+ */
+export function speculate<Value>(work: () => Value): { value: Value; notices: Notice[] } | undefined {
+  const held: Speculation = (speculation = { notices: [], posted: [], neededHost: false });
+  try {
+    const value = work();
+    if (held.posted.length > 0) held.notices.push([POSTED, held.posted]);
+    return held.neededHost ? undefined : { value, notices: held.notices };
+  } catch {
+    return undefined;
+  } finally {
+    speculation = undefined;
+  }
 }
 
 /** Sleeps through the host, which can then give the core to another evaluator. */
 export function sleep(milliseconds: number): void {
-  send({ type: "sleep", milliseconds });
-  receive();
+  ask({ type: "sleep", milliseconds });
+}
+
+function ask(message: EvaluatorMessage): unknown {
+  if (speculation) {
+    speculation.neededHost = true;
+    throw new HostNeeded();
+  }
+  send(message);
+  return receive();
 }
 
 function send(message: EvaluatorMessage): void {

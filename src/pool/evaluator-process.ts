@@ -4,14 +4,20 @@ import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "./error-report.ts";
 import { encodeFrame, FrameDecoder } from "./frames.ts";
 import { keepHostAlive, launchEvaluator } from "./launch.ts";
-import { anonymousMegabytes, type Limits, memoryLimitError, timeLimitError } from "./limits.ts";
-import { CHANNEL_FD, type EvaluatorMessage, type HostMessage } from "./protocol.ts";
+import { anonymousMegabytes, type Limits, memoryLimitError, timeLimitError, unreadError } from "./limits.ts";
+import { Outbox } from "./outbox.ts";
+import { CHANNEL_FD, type EvaluatorMessage, type HostMessage, POSTED } from "./protocol.ts";
 
 /** The code of the error for an evaluator that ended for no reason that the host knows. */
 export const EVALUATOR_DIED = "COPPICE-CRASH";
 
+export const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
+
 const CHECK_MILLISECONDS = 50;
-const MAX_TIMER_MILLISECONDS = 2 ** 31 - 1;
+/** An evaluator whose call takes longer than this is waiting for something, and needs no core. */
+const QUICK_CALL_MILLISECONDS = 10;
+/** The call that waits for a reader. Each has a time limit of its own, apart from the request's. */
+const OUTPUT_CALL = "output";
 const MAX_STDERR_LENGTH = 8192;
 const OUT_OF_MEMORY = /out of memory|invalid (size|array length|table size)|bad_alloc/i;
 
@@ -33,26 +39,31 @@ export class EvaluatorProcess {
   readonly megabytes: number;
   readonly exited: Promise<void>;
   alive = true;
-  state: "idle" | "computing" | "calling" | "sleeping" = "idle";
+  state: "idle" | "computing" | "waiting" | "sleeping" = "idle";
   /** As last measured, during a request. */
   usedMegabytes = 0;
   private readonly child: ChildProcess;
   private readonly pipe: Socket | undefined;
-  private readonly onSleep: () => void;
+  private readonly onRest: () => void;
   private running: Running | undefined;
-  private sleepTimer: NodeJS.Timeout | undefined;
+  private restTimer: NodeJS.Timeout | undefined;
+  private outbox: Outbox | undefined;
+  /** Since when its output has been waiting for a reader. */
+  private unreadSince: number | undefined;
   private stderr = "";
 
-  /** `onSleep` is called whenever the evaluator falls asleep. */
-  constructor(megabytes: number, onSleep: () => void) {
+  /** `onRest` is called whenever the evaluator falls asleep or starts to wait. */
+  constructor(megabytes: number, onRest: () => void) {
     this.megabytes = megabytes;
-    this.onSleep = onSleep;
+    this.onRest = onRest;
     this.child = launchEvaluator(megabytes);
     this.pipe = this.child.stdio[CHANNEL_FD] as Socket | undefined;
     const decoder = new FrameDecoder<EvaluatorMessage>();
     this.pipe?.on("data", (chunk: Buffer) => {
       decoder.push(chunk);
-      for (let message = decoder.next(); message; message = decoder.next()) this.receive(message);
+      for (let message = decoder.next(); message; message = decoder.next()) {
+        this.receive(message).catch((error: unknown) => this.kill(error));
+      }
     });
     // A broken pipe is followed by "close".
     this.pipe?.on("error", () => {});
@@ -62,7 +73,8 @@ export class EvaluatorProcess {
     this.exited = new Promise((resolve) => {
       this.child.on("close", (status, signal) => {
         this.alive = false;
-        this.running?.reject(this.causeOfDeath(this.running.limits, signal ?? `status ${status}`));
+        if (this.running) this.fail(this.causeOfDeath(this.running.limits, signal ?? `status ${status}`));
+        this.outbox?.close();
         resolve();
       });
     });
@@ -84,7 +96,7 @@ export class EvaluatorProcess {
       this.running = undefined;
       this.state = "idle";
       clearInterval(watch);
-      clearTimeout(this.sleepTimer);
+      clearTimeout(this.restTimer);
       signal.removeEventListener("abort", abort);
       if (this.alive) keepHostAlive(this.child, false);
     }
@@ -95,19 +107,38 @@ export class EvaluatorProcess {
     this.alive = false;
     keepHostAlive(this.child, true);
     this.child.kill("SIGKILL");
-    this.running?.reject(reason);
+    this.fail(reason);
+  }
+
+  private fail(reason: unknown): void {
+    const { running } = this;
     this.running = undefined;
+    try {
+      if (running) this.deliverPosts(running);
+      running?.reject(reason);
+    } catch (error) {
+      running?.reject(error);
+    }
+  }
+
+  private deliverPosts(running: Running): void {
+    const lines = this.outbox?.take();
+    if (lines?.length) running.answer(POSTED, lines);
   }
 
   private send(value: unknown): void {
     if (!this.running) return;
     this.state = "computing";
+    this.unreadSince = undefined;
+    clearTimeout(this.restTimer);
     this.pipe?.write(encodeFrame({ value } satisfies HostMessage));
   }
 
-  private receive(message: EvaluatorMessage): void {
+  private async receive(message: EvaluatorMessage): Promise<void> {
     const { running } = this;
     if (!running) return;
+    if (message.type === "notice") return void running.answer(message.name, message.argument);
+    this.deliverPosts(running);
     switch (message.type) {
       case "done":
         return running.resolve(message.value);
@@ -115,25 +146,23 @@ export class EvaluatorProcess {
         return running.reject(fromReport(message.error));
       case "sleep":
         return this.sleep(message.milliseconds);
-      default:
-        this.answer(running, message).catch((error: unknown) => this.kill(error));
+      case "outbox":
+        return this.send((this.outbox ??= new Outbox()).path);
+      case "call":
+        if (message.name === OUTPUT_CALL) this.unreadSince = performance.now();
+        this.restTimer = setTimeout(() => this.rest("waiting"), QUICK_CALL_MILLISECONDS);
+        return this.send(await running.answer(message.name, message.argument));
     }
   }
 
-  private async answer(
-    running: Running,
-    message: Extract<EvaluatorMessage, { name: string }>,
-  ): Promise<void> {
-    const answer = running.answer(message.name, message.argument);
-    if (message.type === "notice") return;
-    this.state = "calling";
-    this.send(await answer);
+  private sleep(milliseconds: number): void {
+    this.restTimer = setTimeout(() => this.send(undefined), Math.min(milliseconds, MAX_TIMER_MILLISECONDS));
+    this.rest("sleeping");
   }
 
-  private sleep(milliseconds: number): void {
-    this.state = "sleeping";
-    this.sleepTimer = setTimeout(() => this.send(undefined), Math.min(milliseconds, MAX_TIMER_MILLISECONDS));
-    this.onSleep();
+  private rest(state: "waiting" | "sleeping"): void {
+    this.state = state;
+    this.onRest();
   }
 
   private watchLimits(limits: Limits): NodeJS.Timeout {
@@ -141,10 +170,11 @@ export class EvaluatorProcess {
     let elapsed = 0;
     return setInterval(() => {
       const now = performance.now();
-      if (this.state !== "calling") elapsed += now - checkedAt;
+      if (this.unreadSince === undefined) elapsed += now - checkedAt;
       checkedAt = now;
       this.usedMegabytes = anonymousMegabytes(this.child.pid);
       if (elapsed > limits.seconds * 1000) this.kill(timeLimitError(limits));
+      else if (now - (this.unreadSince ?? now) > limits.seconds * 1000) this.kill(unreadError(limits));
       else if (this.usedMegabytes > limits.megabytes) this.kill(memoryLimitError(limits));
     }, CHECK_MILLISECONDS);
   }

@@ -5,6 +5,8 @@ import { DEFAULT_MEMORY_MEGABYTES } from "./launch.ts";
 export interface Limits {
   readonly seconds: number;
   readonly megabytes: number;
+  /** For the tasks that it spawns, and theirs. By default the task server's configuration decides. */
+  readonly taskSeconds?: number;
 }
 
 export const DEFAULT_LIMITS: Limits = { seconds: 600, megabytes: DEFAULT_MEMORY_MEGABYTES };
@@ -28,11 +30,15 @@ export function limitsOf(given: { readonly timeLimit?: number; readonly memoryLi
       `The memory limit must be a whole number of megabytes, from ${MIN_MEGABYTES}`,
     );
   }
-  return { seconds, megabytes };
+  return { seconds, megabytes, taskSeconds: given.timeLimit };
 }
 
 export function timeLimitError({ seconds }: Limits): CoppiceError {
   return new CoppiceError("XDMP-EXTIME", `The time limit of ${seconds} s was exceeded`);
+}
+
+export function unreadError({ seconds }: Limits): CoppiceError {
+  return new CoppiceError("XDMP-EXTIME", `Nothing of the output was read for the time limit of ${seconds} s`);
 }
 
 export function memoryLimitError({ megabytes }: Limits): CoppiceError {

@@ -10,9 +10,13 @@ import { discardSpare } from "./launch.ts";
 export type Urgency = "urgent" | "normal" | "background";
 
 const CORES = availableParallelism();
-const MAX_EVALUATORS = 64;
-/** If no evaluator has come free in this time, they are all on long requests, and another starts. */
-const PATIENCE_MILLISECONDS = 400;
+/** Most of so many sleep, or wait for one another. */
+const MAX_EVALUATORS = 600;
+const MAX_COMPUTING = 64;
+/** A request that has run for this long no longer keeps others from starting. */
+const LONG_MILLISECONDS = 400;
+/** Urgent work waits this long for an evaluator that is doing normal work. */
+const PATIENCE_MILLISECONDS = 25;
 /** Longer than the usual gaps within a job. */
 const IDLE_MILLISECONDS = 5000;
 /** V8 seldom gives memory back, so an evaluator that has grown past this is replaced. */
@@ -21,6 +25,7 @@ const BLOATED_MEGABYTES = 512;
 interface Waiter {
   readonly megabytes: number;
   readonly urgency: Urgency;
+  readonly since: number;
   readonly resolve: (evaluator: EvaluatorProcess) => void;
   readonly reject: (reason: unknown) => void;
 }
@@ -34,7 +39,7 @@ interface Idle {
 /** Evaluator processes, started on demand: about one for each core, and more while those are held up. */
 export class Pool {
   private readonly all = new Set<EvaluatorProcess>();
-  private readonly inForeground = new Set<EvaluatorProcess>();
+  private readonly inForeground = new Map<EvaluatorProcess, { urgency: Urgency; since: number }>();
   /** The most recently used is last. */
   private readonly idle: Idle[] = [];
   private readonly waiters: Waiter[] = [];
@@ -75,6 +80,7 @@ export class Pool {
       this.waiters.splice(place < 0 ? this.waiters.length : place, 0, {
         megabytes,
         urgency,
+        since: performance.now(),
         resolve,
         reject,
       });
@@ -92,28 +98,35 @@ export class Pool {
     this.dispatch();
   }
 
-  private dispatch(outOfPatience: boolean = false): void {
+  private dispatch(): void {
     while (this.waiters.length > 0) {
-      const { megabytes, resolve } = this.waiters[0];
-      const mayStart = this.all.size < MAX_EVALUATORS && (outOfPatience || this.hasFreeCore());
-      const evaluator = this.takeIdle(megabytes, false) ?? (mayStart ? this.start(megabytes) : undefined);
+      const waiter = this.waiters[0];
+      const evaluator =
+        this.takeIdle(waiter.megabytes, false) ?? (this.mayStart(waiter) && this.start(waiter.megabytes));
       if (!evaluator) break;
       this.waiters.shift();
-      this.inForeground.add(evaluator);
-      resolve(evaluator);
-      outOfPatience = false;
-      clearTimeout(this.patience);
-      this.patience = undefined;
+      this.inForeground.set(evaluator, { urgency: waiter.urgency, since: performance.now() });
+      waiter.resolve(evaluator);
     }
     if (this.waiters.length === 0) return;
     this.patience ??= setTimeout(() => {
       this.patience = undefined;
-      this.dispatch(true);
+      this.dispatch();
     }, PATIENCE_MILLISECONDS);
   }
 
-  private hasFreeCore(): boolean {
-    return [...this.inForeground].filter((evaluator) => evaluator.state !== "sleeping").length < CORES;
+  /** Each long request lets one more start beside it, so their number doubles until all that wait have started. */
+  private mayStart({ urgency, since }: Waiter): boolean {
+    const now = performance.now();
+    const overtakes = urgency === "urgent" && now - since >= PATIENCE_MILLISECONDS;
+    let [computing, short, long] = [0, 0, 0];
+    for (const [{ state }, lent] of this.inForeground) {
+      if (state === "sleeping" || state === "waiting") continue;
+      computing++;
+      if (now - lent.since >= LONG_MILLISECONDS) long++;
+      else if (!overtakes || lent.urgency === "urgent") short++;
+    }
+    return this.all.size < MAX_EVALUATORS && computing < MAX_COMPUTING && short < Math.max(CORES, long);
   }
 
   private takeIdle(megabytes: number, background: boolean): EvaluatorProcess | undefined {

@@ -1,18 +1,24 @@
-import type { ErrorReport } from "../pool/error-report.ts";
-import { seal, unseal } from "../store/seal.ts";
-import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
-import type { FailedTask, NewTask, Priority, Task } from "./task.ts";
+import type { Commit, Committer } from "../database/committer.ts";
+import type { RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
+import { QueueEdit } from "./edit.ts";
+import { jsonRecord, readJsonRecord, scanRecords } from "./records.ts";
+import type { Priority } from "./spawn.ts";
+import { DELAYED, FAILED, QUEUED, type Task, TaskGroup } from "./task.ts";
 
-const QUEUED = "task";
-const FAILED = "failed-task";
 const TOTALS_KEY: RecordKey = ["task-totals"];
-const PAGE_SIZE = 256;
+/** Beyond this many, groups that are not in use are dropped from memory. */
+const GROUPS_KEPT = 8;
 
 export interface Counts {
-  /** Queued or running. */
+  /** Queued, delayed or running. */
   unfinished: number;
   done: number;
+  /** Those that are still kept. */
   failed: number;
+}
+
+export function noCounts(): Counts {
+  return { unfinished: 0, done: 0, failed: 0 };
 }
 
 /** A moment in the queue's history: the number of tasks that had been queued, and that had failed. */
@@ -21,116 +27,145 @@ export interface QueueMark {
   readonly failures: number;
 }
 
-interface Totals extends Record<Priority, Counts> {
+export interface Totals extends Record<Priority, Counts> {
   tasks: number;
   failures: number;
+  paused?: boolean;
 }
 
-/** What a commit does to the task that made it. One that stays queued is stored as given. */
-export type TaskStep =
-  | { readonly state: "queued" | "done"; readonly task: Task }
-  | { readonly state: "failed"; readonly task: Task; readonly error: ErrorReport };
+export type Change = (edit: QueueEdit) => void;
 
-/** Changes to the queue that are part of one commit. */
-export interface QueueChange {
-  readonly records: RecordChange[];
-  /** To be called once the commit is durable. Until then its tasks are not handed out. */
-  publish(): void;
-}
-
-/** The durable queue: a record for each task, ordered by priority and id. Only totals are in memory. */
+/** The durable queue. Only its totals and the groups in use are in memory. */
 export class TaskQueue {
-  private readonly store: StoreReader;
-  private readonly totals: Totals;
-  private published: QueueMark;
+  readonly store: StoreReader;
+  /** With every edit made so far, durable or not. */
+  readonly totals: Totals;
+  /** What these jobs spawn is dropped. */
+  readonly cancelledJobs = new Set<string>();
+  /** The edits that are on their way to the store. */
+  readonly pending = new Set<QueueEdit>();
+  /** Called when an edit is durable. */
+  onPublish: (edit: QueueEdit) => void = () => {};
+  private readonly committer: Committer;
+  private readonly open = new Map<string, TaskGroup>();
+  private readonly unused = new Set<TaskGroup>();
+  private readonly unpublished = new Set<TaskGroup>();
 
-  constructor(store: StoreReader) {
+  constructor(store: StoreReader, committer: Committer) {
+    const empty = { tasks: 0, failures: 0, higher: noCounts(), normal: noCounts() };
     this.store = store;
-    const stored = store.readRecord(TOTALS_KEY);
-    const none = { unfinished: 0, done: 0, failed: 0 };
-    this.totals = stored
-      ? decode(stored)
-      : { tasks: 0, failures: 0, higher: { ...none }, normal: { ...none } };
-    this.published = { tasks: this.totals.tasks, failures: this.totals.failures };
+    this.committer = committer;
+    this.totals = readJsonRecord(store, TOTALS_KEY) ?? empty;
   }
 
+  get unfinished(): number {
+    return this.totals.higher.unfinished + this.totals.normal.unfinished;
+  }
+
+  /** As the store has it, so that it still holds after a crash. */
   get mark(): QueueMark {
-    return this.published;
+    const { tasks = 0, failures = 0 } = readJsonRecord<Totals>(this.store, TOTALS_KEY) ?? {};
+    return { tasks, failures };
   }
 
-  counts(priority: Priority): Readonly<Counts> {
-    return this.totals[priority];
-  }
-
-  /** Call it in commit order, and only for a commit that has been accepted. */
-  change(spawned: readonly NewTask[], step?: TaskStep): QueueChange {
-    const records = spawned.map((task) => this.add(task));
-    if (step) records.push(...this.advance(step));
-    if (records.length > 0) records.push({ key: TOTALS_KEY, value: encode(this.totals) });
-    const mark = { tasks: this.totals.tasks, failures: this.totals.failures };
-    const publish = (): void => {
-      if (mark.tasks >= this.published.tasks && mark.failures >= this.published.failures)
-        this.published = mark;
+  /** Makes the change in one commit with the update, unless that conflicts. Resolves once it is durable. */
+  async commit(change: Change, alongside: Omit<Commit, "records"> = {}): Promise<boolean> {
+    const edit = new QueueEdit(this);
+    const records: Commit["records"] = () => {
+      change(edit);
+      this.hold(edit);
+      const changes = edit.allRecords();
+      return edit.changesTotals ? [...changes, jsonRecord(TOTALS_KEY, this.totals)] : changes;
     };
-    return { records, publish };
+    if (!(await this.committer.commit({ ...alongside, records }))) return false;
+    this.publish(edit);
+    return true;
   }
 
-  /** The first task after that id which `accepts` takes. */
-  next(priority: Priority, afterId: number, accepts: (id: number, job: string) => boolean): Task | undefined {
-    if (afterId >= this.published.tasks) return undefined;
-    for (const { key, value } of this.scan([QUEUED, priority], afterId)) {
-      const [, , id, job] = key as [string, Priority, number, string];
-      if (id > this.published.tasks) break;
-      if (accepts(id, job)) return decode(value);
+  /** Resolves when every edit made so far is durable. */
+  async flushed(): Promise<void> {
+    await this.commit(() => {});
+  }
+
+  /** The first group, from that id on, that has a task to hand out. */
+  firstFree(priority: Priority, fromId: number, wants: (job: string) => boolean): TaskGroup | undefined {
+    for (const group of this.groups([QUEUED, priority], wants, [QUEUED, priority, fromId])) {
+      if (!this.unpublished.has(group) && group.peek()) return group;
     }
     return undefined;
   }
 
-  *failedSince(mark: QueueMark): Generator<FailedTask> {
-    for (const { key, value } of this.scan([FAILED], mark.failures)) {
-      if (Number(key[1]) > this.published.failures) return;
-      yield decode(value);
+  /** A task that is in the queue proper: in the group that it was spawned in, or in one of its own. */
+  find(priority: Priority, firstId: number, id: number): Task | undefined {
+    for (const start of new Set([firstId, id])) {
+      for (const group of this.groups([QUEUED, priority, start])) {
+        if (!this.unpublished.has(group) && group.has(id - start)) return group.taskAt(id - start);
+      }
+    }
+    return undefined;
+  }
+
+  /** The soonest due first. */
+  delayed(wants?: (job: string) => boolean): Generator<TaskGroup> {
+    return this.groups([DELAYED], wants);
+  }
+
+  failedSince(failures: number, wants?: (job: string) => boolean): Generator<TaskGroup> {
+    return this.groups([FAILED], wants, [FAILED, failures + 1]);
+  }
+
+  /** A group must be used at once: only while its tasks are taken or edited does it stay the only copy. */
+  *groups(prefix: RecordKey, wants?: (job: string) => boolean, from?: RecordKey): Generator<TaskGroup> {
+    for (const record of scanRecords(this.store, prefix, from)) {
+      if (!wants || wants(record.key.at(-1) as string)) yield this.load(record);
     }
   }
 
-  /** The records under `prefix` whose next key element is greater than `number`. */
-  private *scan(prefix: RecordKey, number: number): Generator<StoredRecord> {
-    let after: RecordKey = [...prefix, number + 0.5];
-    // The first record is usually the one that is wanted.
-    for (let limit = 1; ; limit = Math.min(limit * 16, PAGE_SIZE)) {
-      const page = this.store.readRecords(prefix, { after, limit });
-      yield* page;
-      if (page.length < limit) return;
-      after = page[limit - 1].key;
+  /** Hands a task out. */
+  take(task: Task): void {
+    if (task.group.taken.size === 0) this.open.set(task.group.key.join(), task.group);
+    task.take();
+  }
+
+  /** Says that a group may no longer be in use. */
+  letGo(group: TaskGroup): void {
+    this.unused.add(group);
+    if (this.unused.size <= GROUPS_KEPT) return;
+    const [oldest] = this.unused;
+    const name = oldest.key.join();
+    this.unused.delete(oldest);
+    if (oldest.taken.size + oldest.pendingEdits === 0 && this.open.get(name) === oldest)
+      this.open.delete(name);
+  }
+
+  private load({ key, value }: StoredRecord): TaskGroup {
+    const name = key.join();
+    let group = this.open.get(name);
+    if (!group) {
+      this.open.set(name, (group = TaskGroup.decode(value)));
+      if (group.lines.length > 1) group.restoreDepartures(this.store.readRecord(group.goneKey));
     }
+    this.unused.delete(group);
+    this.letGo(group);
+    return group;
   }
 
-  private add(spawned: NewTask): RecordChange {
-    const task = { ...spawned, id: ++this.totals.tasks, statement: 0, crashes: 0 };
-    this.totals[task.priority].unfinished++;
-    return { key: keyOf(task), value: encode(task) };
+  private hold(edit: QueueEdit): void {
+    this.pending.add(edit);
+    for (const group of [...edit.reduced, ...edit.added]) {
+      group.pendingEdits++;
+      this.open.set(group.key.join(), group);
+    }
+    for (const group of edit.added) this.unpublished.add(group);
   }
 
-  private advance(step: TaskStep): RecordChange[] {
-    const { task } = step;
-    if (step.state === "queued") return [{ key: keyOf(task), value: encode(task) }];
-    this.totals[task.priority].unfinished--;
-    this.totals[task.priority][step.state]++;
-    if (step.state !== "failed") return [{ key: keyOf(task) }];
-    const failed: FailedTask = { ...task, error: step.error };
-    return [{ key: keyOf(task) }, { key: [FAILED, ++this.totals.failures], value: encode(failed) }];
+  private publish(edit: QueueEdit): void {
+    this.pending.delete(edit);
+    for (const group of edit.added) this.unpublished.delete(group);
+    for (const group of [...edit.reduced, ...edit.added]) {
+      group.pendingEdits--;
+      this.letGo(group);
+    }
+    this.onPublish(edit);
   }
-}
-
-/** The job is in the key so that another job's task can be passed over without decoding it. */
-function keyOf({ priority, id, job }: Task): RecordKey {
-  return [QUEUED, priority, id, job];
-}
-
-function encode(value: Task | Totals): Uint8Array {
-  return seal(Buffer.from(JSON.stringify(value)));
-}
-
-function decode<Value>(bytes: Buffer): Value {
-  return JSON.parse(unseal(bytes, "the task queue").toString()) as Value;
 }

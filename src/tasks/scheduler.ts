@@ -1,12 +1,20 @@
+import { availableParallelism } from "node:os";
 import { closedError } from "../pool/pool.ts";
+import type { Demand } from "./demand.ts";
+import type { QueueEdit } from "./edit.ts";
+import { Lane, type Run } from "./lane.ts";
+import type { Ticket } from "./ledger.ts";
+import { Pace } from "./pace.ts";
 import type { TaskQueue } from "./queue.ts";
-import { PRIORITIES, type Priority, type Task } from "./task.ts";
+import { PRIORITIES, type Priority } from "./spawn.ts";
+import type { Task, TaskGroup } from "./task.ts";
 
-const SLOTS = 16;
-/** The rate is an average that forgets at this pace. */
-const RATE_SECONDS = 5;
+/** One for each core, and one whose commit is being written. */
+const MAX_BATCHES = availableParallelism() + 1;
+const MAX_BATCH_LENGTH = 1024 * 1024;
 
 export interface PriorityStatus {
+  /** With those that wait for a delay to pass. */
   readonly queued: number;
   readonly running: number;
   readonly done: number;
@@ -15,54 +23,41 @@ export interface PriorityStatus {
   readonly rate: number;
 }
 
-export type TaskStatus = Readonly<Record<Priority, PriorityStatus>>;
-
-/** Someone's wish to have the tasks of certain jobs run. */
-export class Demand {
-  readonly jobPrefix: string;
-  /** Up to these ids, each task that is wanted has been started. */
-  readonly cursors: Record<Priority, number>;
-  readonly waiters: { resolve: () => void; reject: (error: unknown) => void }[] = [];
-
-  /** No task that is wanted has an id of `afterId` or less. */
-  constructor(jobPrefix: string, afterId: number) {
-    this.jobPrefix = jobPrefix;
-    this.cursors = { higher: afterId, normal: afterId };
-  }
-
-  covers(job: string): boolean {
-    return job.startsWith(this.jobPrefix);
-  }
+export interface TaskStatus extends Readonly<Record<Priority, PriorityStatus>> {
+  readonly paused: boolean;
 }
 
-class Lane {
-  readonly running = new Map<number, Task>();
-  private recent = 0;
-  private recentAt = 0;
+/** Tasks that are still there when a run ends go back to the queue. If a run fails, the scheduler halts. */
+export interface Runner {
+  /** The slots of each priority. */
+  readonly threads: number;
+  runAlone(task: Task): Promise<void>;
+  /** Nothing of it counts unless `turn` gives true. It tells `pass` whether every task has been accepted. */
+  runBatch(tasks: readonly Task[], turn: Promise<boolean>, pass: (whole: boolean) => void): Promise<void>;
+}
 
-  get rate(): number {
-    return (this.recent * Math.exp((this.recentAt - performance.now()) / 1000 / RATE_SECONDS)) / RATE_SECONDS;
-  }
-
-  finish(task: Task): void {
-    this.running.delete(task.id);
-    this.recent = this.rate * RATE_SECONDS + 1;
-    this.recentAt = performance.now();
-  }
+/** A statement's wait for a task. */
+export interface Awaited extends Ticket {
+  readonly priority: Priority;
+  /** Called whenever the task may have ended. */
+  readonly check: () => void;
 }
 
 /** Starts the queued tasks that are in demand, in queue order, as slots come free. */
 export class Scheduler {
+  readonly pace = new Pace();
+  readonly demands = new Set<Demand>();
+  /** These start at once, wherever they are in the queue. */
+  readonly awaited = new Set<Awaited>();
   private readonly queue: TaskQueue;
-  private readonly run: (task: Task) => Promise<void>;
-  private readonly demands = new Set<Demand>();
+  private readonly runner: Runner;
   private readonly lanes: Record<Priority, Lane> = { higher: new Lane(), normal: new Lane() };
+  private holds = 0;
   private halted: Error | undefined;
 
-  /** `run` resolves when the task has left the queue. If it cannot bring that about, the scheduler halts. */
-  constructor(queue: TaskQueue, run: (task: Task) => Promise<void>) {
+  constructor(queue: TaskQueue, runner: Runner) {
     this.queue = queue;
-    this.run = run;
+    this.runner = runner;
   }
 
   add(demand: Demand): void {
@@ -76,12 +71,16 @@ export class Scheduler {
     for (const { reject } of demand.waiters.splice(0)) reject(this.halted ?? closedError());
   }
 
-  /** Whether no task that it wants is queued or running. */
+  /** Whether no task that it wants is queued, delayed or running. */
   isMet(demand: Demand): boolean {
     if (this.halted) return true;
-    const running = PRIORITIES.flatMap((priority) => [...this.lanes[priority].running.values()]);
-    if (running.some((task) => demand.covers(task.job))) return false;
-    return PRIORITIES.every((priority) => !this.peek(demand, priority));
+    const isWanted = ({ header }: Task | TaskGroup): boolean => demand.covers(header.job);
+    for (const priority of PRIORITIES) {
+      for (const run of this.lanes[priority].runs) if (run.tasks.some(isWanted)) return false;
+    }
+    for (const edit of this.queue.pending) if (edit.added.some(isWanted)) return false;
+    if (PRIORITIES.some((priority) => demand.firstFree(this.queue, priority))) return false;
+    return this.queue.delayed(demand.covers).next().done === true;
   }
 
   whenMet(demand: Demand): Promise<void> {
@@ -91,10 +90,45 @@ export class Scheduler {
     });
   }
 
-  /** Call it when tasks have been queued. */
+  /** Call it when an edit is durable. */
+  notice(edit: QueueEdit): void {
+    if (!edit.changesTotals && edit.reduced.size === 0) return;
+    for (const demand of this.demands) {
+      demand.count(edit);
+      for (const group of edit.added) demand.notice(group);
+    }
+    const hasChanged = (id: number, { header, lines }: TaskGroup): boolean =>
+      id >= header.firstId && id < header.firstId + lines.length;
+    for (const awaited of this.awaited) {
+      if ([...edit.reduced].some((group) => hasChanged(awaited.id, group))) this.attend(awaited);
+    }
+    this.dispatch();
+  }
+
+  /** Starts a task that is waited for, unless it has started, or is delayed. */
+  attend(awaited: Awaited): void {
+    const { priority, firstId, id } = awaited;
+    const task = this.halted ? undefined : this.queue.find(priority, firstId, id);
+    if (!task) awaited.check();
+    else if (!task.isTaken) this.startAlone(task, "borrowing");
+  }
+
+  /** Starts nothing while the action lasts. */
+  async holding<Value>(action: () => Promise<Value>): Promise<Value> {
+    this.holds++;
+    try {
+      return await action();
+    } finally {
+      this.holds--;
+      this.dispatch();
+    }
+  }
+
   dispatch(): void {
     try {
-      if (!this.halted) for (const priority of PRIORITIES) this.fillSlots(priority);
+      if (!this.halted && !this.queue.totals.paused && this.holds === 0) {
+        for (const priority of PRIORITIES) while (this.fillSlot(priority));
+      }
       for (const demand of this.demands) {
         if (demand.waiters.length > 0 && this.isMet(demand)) this.wake(demand);
       }
@@ -110,14 +144,14 @@ export class Scheduler {
   }
 
   status(): TaskStatus {
+    const { totals } = this.queue;
     const statusOf = (priority: Priority): PriorityStatus => {
-      const { unfinished, done, failed } = this.queue.counts(priority);
-      const lane = this.lanes[priority];
-      // A task holds its slot for a moment after it is counted as finished.
-      const running = Math.min(lane.running.size, unfinished);
-      return { queued: unfinished - running, running, done, failed, rate: Math.round(lane.rate * 10) / 10 };
+      const { unfinished, done, failed } = totals[priority];
+      const { runs, rate } = this.lanes[priority];
+      const running = [...runs].filter(({ tasks }) => tasks.some((task) => task.isTaken)).length;
+      return { queued: unfinished - running, running, done, failed, rate: Math.round(rate * 10) / 10 };
     };
-    return { higher: statusOf("higher"), normal: statusOf("normal") };
+    return { higher: statusOf("higher"), normal: statusOf("normal"), paused: totals.paused ?? false };
   }
 
   private wake(demand: Demand): void {
@@ -127,37 +161,83 @@ export class Scheduler {
     }
   }
 
-  private fillSlots(priority: Priority): void {
+  private fillSlot(priority: Priority): boolean {
     const lane = this.lanes[priority];
-    while (lane.running.size < SLOTS) {
-      const task = this.takeFirst(priority);
-      if (!task) return;
-      lane.running.set(task.id, task);
-      this.run(task).then(
-        () => {
-          lane.finish(task);
-          this.dispatch();
-        },
-        (error: Error) => this.halt(error),
-      );
-    }
+    const { threads } = this.runner;
+    if (lane.isCut || lane.batches === MAX_BATCHES || lane.slotsInUse >= threads) return false;
+    const first = this.firstFree(priority)?.peek();
+    if (!first) return false;
+    // With one thread, each task must see the updates of the one before.
+    const batch = threads > 1 ? this.takeBatch(first) : [];
+    if (batch.length > 1 || (batch.length === 1 && lane.batches > 0)) this.startBatch(lane, batch);
+    // Batches may yet hand tasks back, and those come first.
+    else if (lane.batches > 0) return false;
+    else this.startAlone(first, "alone");
+    return true;
   }
 
-  private takeFirst(priority: Priority): Task | undefined {
-    let first: { task: Task; demand: Demand } | undefined;
+  private firstFree(priority: Priority): TaskGroup | undefined {
+    let first: TaskGroup | undefined;
     for (const demand of this.demands) {
-      const task = this.peek(demand, priority);
-      if (task && (!first || task.id < first.task.id)) first = { task, demand };
+      const group = demand.firstFree(this.queue, priority);
+      if (group && (!first || group.header.firstId < first.header.firstId)) first = group;
     }
-    if (first) first.demand.cursors[priority] = first.task.id;
-    return first?.task;
+    return first;
   }
 
-  private peek(demand: Demand, priority: Priority): Task | undefined {
-    const { running } = this.lanes[priority];
-    const wanted = (id: number, job: string): boolean => demand.covers(job) && !running.has(id);
-    const task = this.queue.next(priority, demand.cursors[priority], wanted);
-    demand.cursors[priority] = task ? task.id - 1 : this.queue.mark.tasks;
-    return task;
+  /** The short tasks at the head of the queue. */
+  private takeBatch(first: Task): Task[] {
+    const { priority, limits } = first.header;
+    const batch: Task[] = [];
+    let share = 0;
+    let length = 0;
+    for (let task: Task | undefined = first; task?.header.limits.megabytes === limits.megabytes;) {
+      const size = this.pace.batchSize(task);
+      if (size === 1) break;
+      this.queue.take(task);
+      batch.push(task);
+      if ((share += 1 / size) >= 1 || (length += task.line.length) > MAX_BATCH_LENGTH) break;
+      task = task.group.peek() ?? this.firstFree(priority)?.peek();
+    }
+    return batch;
+  }
+
+  private startAlone(task: Task, kind: Run["kind"]): void {
+    this.queue.take(task);
+    this.start({ tasks: [task], kind }, () => this.runner.runAlone(task));
+  }
+
+  private startBatch(lane: Lane, tasks: readonly Task[]): void {
+    const turn = lane.batches++ === 0 ? Promise.resolve(true) : lane.turn;
+    let pass: (whole: boolean) => void;
+    lane.turn = new Promise((resolve) => (pass = resolve));
+    this.start({ tasks, kind: "batch" }, () =>
+      this.runner.runBatch(tasks, turn, (whole) => {
+        lane.isCut ||= !whole;
+        pass(whole);
+      }),
+    );
+  }
+
+  private start(run: Run, work: () => Promise<void>): void {
+    const lane = this.lanes[run.tasks[0].header.priority];
+    lane.runs.add(run);
+    work().then(
+      () => this.end(lane, run),
+      (error: Error) => this.halt(error),
+    );
+  }
+
+  private end(lane: Lane, run: Run): void {
+    const unfinished = run.tasks.filter((task) => task.group.taken.get(task.index) === task);
+    lane.runs.delete(run);
+    if (run.kind === "batch" && --lane.batches === 0) lane.isCut = false;
+    lane.countEnded(run.tasks.length - unfinished.length);
+    for (const { group, index } of unfinished) {
+      group.giveBack(index);
+      this.queue.letGo(group);
+      for (const demand of this.demands) demand.notice(group);
+    }
+    this.dispatch();
   }
 }

@@ -48,6 +48,8 @@ export interface Builtin {
   readonly javascript?: false | "only";
   /** Its own: a function that it is given is assumed to be called. */
   readonly effects: readonly Effect[];
+  /** With the option `result` in its last argument, it returns a future. */
+  readonly future?: boolean;
   readonly doc: string;
   readonly run: (context: CallContext, ...args: never[]) => unknown;
   /** Like `run`, for JavaScript, which then reads the items only as it needs them. */

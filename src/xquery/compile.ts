@@ -6,6 +6,7 @@ import { type Executable, generate } from "./codegen/statement.ts";
 import { COMPILER_BUILTINS } from "./compiler-builtins.ts";
 import { FunctionTable } from "./function-table.ts";
 import { withIndexPlans } from "./indexed-statement.ts";
+import { deferFutures } from "./futures.ts";
 import { effectsOfStatement, UPDATES } from "./inference/effects.ts";
 import { Imports, writeListing } from "./listing.ts";
 import { optimize } from "./optimizer/optimize.ts";
@@ -39,7 +40,11 @@ export function compile(
     const statements = analyze(source, { ...options, functions, loadModules: imports.load });
     return adapt?.(statements, functions) ?? statements;
   };
-  const prepared = (statement: AnalyzedStatement, index: number, indexes?: readonly IndexDefinition[]): Statement =>
+  const prepared = (
+    statement: AnalyzedStatement,
+    index: number,
+    indexes?: readonly IndexDefinition[],
+  ): Statement =>
     prepare(statement, functions, options, linkerOf(statement, index, listing, options), indexes);
   const statements = withinLimits(() =>
     analyzed().flatMap((statement, index) => {
@@ -47,7 +52,9 @@ export function compile(
       const plain = prepared(statement, index);
       if (options.optimize === false || !hasDatabasePath(statement)) return plain;
       // Planning changes the tree, so each plan starts from the source.
-      return withIndexPlans(plain, (indexes) => withinLimits(() => prepared(analyzed()[index] as AnalyzedStatement, index, indexes)));
+      return withIndexPlans(plain, (indexes) =>
+        withinLimits(() => prepared(analyzed()[index] as AnalyzedStatement, index, indexes)),
+      );
     }),
   );
   return { statements, modules: [...imports.modules.values()] };
@@ -63,6 +70,7 @@ function prepare(
   const { main, modules } = statement;
   const optimizes = options.optimize ?? true;
   const isUpdate = (effectsOfStatement(statement) & UPDATES) !== 0;
+  modules.forEach(deferFutures);
   planStatement(statement, { functions, useIndexes: optimizes });
 
   const rewrites = new Set<string>();

@@ -7,6 +7,7 @@ import type { Sequence } from "../model/item.ts";
 import type { CompileOptions, Program } from "./program.ts";
 import type { Invocation, Modules, TransactionMode } from "./runnable.ts";
 import type { Dialect, StaticContext } from "./syntax/static-context.ts";
+import type { SpawnOptions, TaskServices } from "./task-services.ts";
 
 export type { Dialect, StaticContext };
 
@@ -27,9 +28,11 @@ export interface Surroundings {
 /** What a query can ask of the process that runs it. */
 export interface Services {
   readonly surroundings: Surroundings;
+  readonly tasks: TaskServices;
+  /** Drops a message whose level is not logged. */
   log(level: string, message: string): void;
-  /** Returns the task's result, if the options ask for it. `options` are those that only a spawn has. */
-  spawn(invocation: Invocation, options: ReadonlyMap<string, string>): Sequence;
+  /** Returns the task's result, if the options ask for it. */
+  spawn(invocation: Invocation, options: SpawnOptions): Sequence;
   /** Makes the running statement an update, for a language that cannot tell before it runs. */
   declareUpdate(explicitCommit: boolean): void;
   sleep(milliseconds: number): void;

@@ -28,6 +28,15 @@ test.for([
   expect([await bystander, await db.xquery("2")]).toEqual([[1], [2]]);
 });
 
+onLinux("a query whose output nobody reads is stopped at its time limit", async () => {
+  const running = new Workspace().start("run", "-e", "1 to 100000000", "--time-limit", "2");
+  running.child.stdout.pause();
+  await until(() => expect(childrenOf(running.child.pid).filter(isEvaluator)).toHaveLength(1));
+  await until(() => expect(childrenOf(running.child.pid).filter(isEvaluator)).toEqual([]));
+  running.child.stdout.resume();
+  expect(await running.ended).toMatchObject({ status: 1, stderr: expect.stringContaining("XDMP-EXTIME") });
+});
+
 onLinux("buffers count towards the memory limit", async () => {
   const db = await new Workspace().open();
   const code =
@@ -55,18 +64,15 @@ onLinux("a task is failed once three evaluators have died running it", async () 
   });
   const running = space.start("run", "-e", 'xdmp:spawn("task.xqy")');
   for (const attempt of [1, 2, 3]) {
+    await running.logged("child");
     await until(() => expect(running.stderr.match(/started/g)).toHaveLength(attempt));
     for (const pid of childrenOf(running.child.pid).filter(isEvaluator)) process.kill(pid, "SIGKILL");
   }
   const { status, stderr } = await running.ended;
+  expect(stderr.match(/Info: child/g)).toHaveLength(1);
   expect(status).toBe(1);
   expect(stderr).toContain("COPPICE-CRASH");
-  expect(stderr.match(/Info: \w+/g)).toEqual([
-    "Info: started",
-    "Info: started",
-    "Info: started",
-    "Info: child",
-  ]);
+  expect(stderr.match(/Info: started/g)).toHaveLength(3);
 });
 
 function childrenOf(pid: number | undefined): number[] {
@@ -74,7 +80,11 @@ function childrenOf(pid: number | undefined): number[] {
 }
 
 function isEvaluator(pid: number): boolean {
-  return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("evaluator.js");
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("evaluator.js");
+  } catch {
+    return false;
+  }
 }
 
 function isRunning(pid: number): boolean {

@@ -132,7 +132,7 @@ export class OpenTransaction {
     return true;
   }
 
-  private *outers(): Generator<OpenTransaction> {
+  *outers(): Generator<OpenTransaction> {
     for (let { outer } = this; outer; outer = outer.outer) yield outer;
   }
 

@@ -74,8 +74,11 @@ export function runTransaction(
     try {
       evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables, sink.add));
       const next = after(index);
-      if (!transaction.isExplicit || transaction.commitsAfterStatement)
-        return { next, update: transaction.prepare() };
+      if (!transaction.isExplicit || transaction.commitsAfterStatement) {
+        const update = transaction.prepare();
+        evaluation.spawns.confirm(transaction);
+        return { next, update };
+      }
       if (!next) return abandon(transaction);
       transaction.keepStatement();
       index++;

@@ -39,6 +39,12 @@ export const environmentFunctions = [
       ),
   }),
   builtin({
+    signature: "xdmp:sleep($milliseconds as xs:unsignedInt) as empty-sequence()",
+    effects: ["side-effect"],
+    doc: "Waits for that many milliseconds. A task keeps its slot meanwhile.",
+    run: (context, milliseconds: number) => context.services.sleep(milliseconds),
+  }),
+  builtin({
     signature: "xdmp:eager($items as item()*) as item()*",
     effects: ["side-effect"],
     doc: "Returns $items, evaluated in full where the call is written.",

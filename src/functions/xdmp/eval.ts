@@ -6,6 +6,7 @@ import type { CallContext } from "../../xquery/context.ts";
 import type { Language, Target } from "../../xquery/runnable.ts";
 import { functionWithoutParameters } from "./function-values.ts";
 import { readInvocation } from "./invocation.ts";
+import { spawn } from "./spawn.ts";
 
 const VARS_AND_OPTIONS = "$vars as item()*, $options as item()?) as item()*";
 const PLACE =
@@ -41,6 +42,7 @@ export const evalFunctions = [
   }),
   olderForm("xdmp:eval", "code", (code) => ({ code, language: "xquery" })),
   olderForm("xdmp:invoke", "path", (path) => ({ path })),
+  olderForm("xdmp:spawn", "path", (path) => ({ path }), spawn),
 ];
 
 function evalOf(name: string, language: Language, doc: string): Builtin {
@@ -54,7 +56,12 @@ function evalOf(name: string, language: Language, doc: string): Builtin {
   });
 }
 
-function olderForm(name: string, parameter: string, targetOf: (text: string) => Target): Builtin {
+function olderForm(
+  name: string,
+  parameter: string,
+  targetOf: (text: string) => Target,
+  call: typeof evaluate = evaluate,
+): Builtin {
   return builtin({
     signature: `${name}-in($${parameter} as xs:string, ${PLACE}`,
     optional: 3,
@@ -66,7 +73,7 @@ function olderForm(name: string, parameter: string, targetOf: (text: string) => 
       for (const [key, value] of Object.entries({ database, modules, root })) {
         if (value !== undefined) options.put(key, [value]);
       }
-      return evaluate(context, targetOf(text), vars, options);
+      return call(context, targetOf(text), vars, options);
     },
   });
 }

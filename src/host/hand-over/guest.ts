@@ -10,7 +10,9 @@ import {
   type Listener,
   type Submission,
   type TaskFailures,
+  type TaskProgress,
 } from "../connection.ts";
+import type { TaskCommand } from "../tasks/manage.ts";
 import { Peer } from "./peer.ts";
 
 /** Returns nothing if no process listens there. */
@@ -53,6 +55,14 @@ export class Guest implements Connection {
 
   taskStatus(): Promise<TaskStatus> {
     return this.during(this.peer.call("taskStatus"));
+  }
+
+  taskProgress(): Promise<TaskProgress> {
+    return this.during(this.peer.call("taskProgress"));
+  }
+
+  manageTasks(command: TaskCommand): Promise<unknown> {
+    return this.during(this.peer.call("manageTasks", command));
   }
 
   databases(): Promise<string[]> {

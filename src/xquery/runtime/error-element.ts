@@ -2,19 +2,14 @@ import { stringOf } from "../../model/atomize.ts";
 import type { CoppiceError } from "../../model/errors.ts";
 import { isCallable } from "../../model/item.ts";
 import { ERROR_NAMESPACE } from "../../model/namespaces.ts";
-import { TreeBuilder } from "../../model/nodes/builder.ts";
-import { ELEMENT } from "../../model/nodes/kinds.ts";
-import { nameId, prefixId } from "../../model/nodes/names.ts";
-import { XNode } from "../../model/nodes/node.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import { errorName } from "./errors.ts";
 
-type Outline = readonly [name: string, content: string | readonly Outline[]];
-
 /** The error:error element that `catch ($e)` binds. */
 export function errorElement(error: CoppiceError): XNode {
-  const builder = new TreeBuilder();
-  return new XNode(builder.table, write(builder, outlineOf(error)));
+  return elementOf(outlineOf(error), ERROR_NAMESPACE, "error");
 }
 
 function outlineOf(error: CoppiceError): Outline {
@@ -45,11 +40,4 @@ function outlineOf(error: CoppiceError): Outline {
       ["stack", [["frame", frame]]],
     ],
   ];
-}
-
-function write(builder: TreeBuilder, [name, content]: Outline): number {
-  builder.open(ELEMENT, nameId(ERROR_NAMESPACE, name), prefixId("error"));
-  if (typeof content === "string") builder.text(content);
-  else for (const child of content) write(builder, child);
-  return builder.close();
 }

@@ -96,6 +96,7 @@ export function servicesOf(testCase: TestCase): Services {
   return {
     log() {},
     spawn: refuse,
+    tasks: { logLevel: refuse, ownRequest: refuse, serverState: refuse, cancelRequest: refuse },
     get surroundings() {
       return refuse();
     },

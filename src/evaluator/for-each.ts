@@ -1,0 +1,28 @@
+import { CoppiceError } from "../model/errors.ts";
+import { EACH_VARIABLE } from "../xquery/task-services.ts";
+import { Rollback } from "./transactions/interruptions.ts";
+import type { Runs } from "./transactions/run-transaction.ts";
+
+/** A module as one update that runs it for each document. After any error the host runs them one by one. */
+export function forEachDocument(statements: readonly Runs[]): Runs[] {
+  const [statement] = statements;
+  if (statements.length > 1) throw notTogether();
+  const run: Runs["run"] = (context, { variables }, emit) => {
+    try {
+      for (const uri of variables?.get(EACH_VARIABLE) ?? []) {
+        statement.run(
+          context,
+          { variables: new Map(variables?.entries?.()).set(EACH_VARIABLE, [uri]) },
+          emit,
+        );
+      }
+    } catch (thrown) {
+      throw thrown instanceof Rollback ? notTogether() : thrown;
+    }
+  };
+  return [{ isUpdate: true, options: statement.options, run }];
+}
+
+function notTogether(): CoppiceError {
+  return new CoppiceError("XDMP-ARG", "This module needs a transaction of its own for each document");
+}

@@ -1,0 +1,30 @@
+import type { RequestState, ServerState, TaskServices } from "../xquery/task-services.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { host } from "./host-calls.ts";
+
+export class RequestTaskServices implements TaskServices {
+  private readonly evaluation: Evaluation;
+
+  constructor(evaluation: Evaluation) {
+    this.evaluation = evaluation;
+  }
+
+  logLevel(): string {
+    return this.evaluation.serverProperties["file-log-level"];
+  }
+
+  ownRequest(): RequestState {
+    this.evaluation.snapshots.requireFolder();
+    return host.ownRequest();
+  }
+
+  serverState(): ServerState {
+    this.evaluation.snapshots.requireFolder();
+    this.evaluation.spawns.show();
+    return host.serverState();
+  }
+
+  cancelRequest(id: number): void {
+    host.cancelRequest(id);
+  }
+}

@@ -1,0 +1,35 @@
+import type { Outcome } from "../host/requests.ts";
+import type { BatchResult } from "../host/tasks/run-batch.ts";
+import { speculate } from "../pool/channel.ts";
+import { BATCH_MILLISECONDS } from "../tasks/pace.ts";
+import { type SpawnLine, specOf, variablesOf } from "../tasks/spawn.ts";
+import type { RequestContext } from "./context.ts";
+import { host } from "./host-calls.ts";
+import { withProgram } from "./programs.ts";
+import * as statement from "./statement.ts";
+
+/** Runs a batch's tasks, a line for each, until the deadline or one that must run alone. */
+export function handle(input: string, context: RequestContext): Outcome<"tasks"> {
+  const lines = input.split("\n");
+  const effects = new Map<number, NonNullable<ReturnType<BatchResult["effects"]["get"]>>>();
+  const { module } = specOf(lines[0]);
+  if (!("function" in module)) speculate(() => withProgram(module, context, () => {}));
+  host.batchStarted();
+  const start = performance.now();
+  let finished = 0;
+  let isStuck = false;
+  do {
+    const run = speculate(() => runTask(lines[finished], context));
+    isStuck = !run || !("result" in run.value) || run.value.result.next !== undefined;
+    if (!run || isStuck) break;
+    const { update } = run.value as Outcome<"statement">;
+    if (update || run.notices.length > 0) effects.set(finished, { update, notices: run.notices });
+  } while (++finished < lines.length && performance.now() - start < BATCH_MILLISECONDS);
+  return { result: { finished, isStuck, effects, milliseconds: performance.now() - start } };
+}
+
+function runTask(line: SpawnLine, context: RequestContext): ReturnType<typeof statement.handle> {
+  const { module, options, database } = specOf(line);
+  const input = { module, options, variables: variablesOf(line), statement: 0, output: "none" } as const;
+  return statement.handle(input, database === context.database ? context : { ...context, database });
+}

@@ -1,0 +1,103 @@
+import { randomUUID } from "node:crypto";
+import { seal, unseal } from "../store/seal.ts";
+import type { RecordKey } from "../store/store.ts";
+import type { QueueEdit } from "./edit.ts";
+import type { TaskQueue } from "./queue.ts";
+import { jsonRecord, parseRecord, removalsUnder, scanRecords } from "./records.ts";
+import { CHUNK_LENGTH, type SpawnLine } from "./spawn.ts";
+import type { Origin } from "./task.ts";
+
+const STAGED = "staged-spawns";
+const PROMISED = "promised-spawns";
+
+type Enqueue = (edit: QueueEdit, lines: readonly SpawnLine[]) => void;
+
+/**
+ * Spawns that wait for their statement's outcome. A few are held in memory. More go to the store, in
+ * chunks; the statement's commit then only promises them, and they move into the queue right after.
+ */
+export class Stage {
+  count = 0;
+  private readonly queue: TaskQueue;
+  private lines: SpawnLine[] = [];
+  private length = 0;
+  /** Present while it has chunks in the store. */
+  private name: string | undefined;
+  private chunks = 0;
+  private promisedTo: Origin | undefined;
+
+  constructor(queue: TaskQueue) {
+    this.queue = queue;
+  }
+
+  add(line: SpawnLine): void {
+    this.lines.push(line);
+    this.length += line.length;
+    this.count++;
+  }
+
+  /** Moves what is in memory to the store, if it is much. */
+  async spill(): Promise<void> {
+    if (this.length >= CHUNK_LENGTH) await this.queue.commit((edit) => this.writeChunk(edit));
+  }
+
+  /** Queues all that it has now, whatever becomes of the statement. */
+  async release(enqueue: Enqueue): Promise<void> {
+    if (this.name !== undefined) await drain(this.queue, this.name, enqueue);
+    if (this.lines.length > 0) await this.queue.commit((edit) => enqueue(edit, this.takeLines()));
+    this.name = undefined;
+    this.count = 0;
+  }
+
+  /** Its part in the statement's commit. */
+  commit(edit: QueueEdit, origin: Origin): void {
+    if (this.name === undefined) return void edit.add(this.takeLines(), origin);
+    if (this.lines.length > 0) this.writeChunk(edit);
+    edit.write([jsonRecord([PROMISED, this.name], origin)]);
+    this.promisedTo = origin;
+  }
+
+  /** Keeps the promise, or throws the spawns away if there was no commit. */
+  async close(): Promise<void> {
+    const { queue, name, promisedTo } = this;
+    if (name === undefined) return;
+    await (promisedTo ? keepPromise(queue, name, promisedTo) : discard(queue, [STAGED, name]));
+  }
+
+  private writeChunk(edit: QueueEdit): void {
+    const key = [STAGED, (this.name ??= randomUUID()), this.chunks++];
+    edit.write([{ key, value: seal(Buffer.from(this.takeLines().join("\n"))) }]);
+  }
+
+  private takeLines(): SpawnLine[] {
+    this.length = 0;
+    return this.lines.splice(0);
+  }
+}
+
+/** Settles the stages that an earlier host left. */
+export async function recoverStages(queue: TaskQueue): Promise<void> {
+  for (const { key, value } of queue.store.readRecords([PROMISED])) {
+    await keepPromise(queue, String(key[1]), parseRecord(value));
+  }
+  await discard(queue, [STAGED]);
+}
+
+async function keepPromise(queue: TaskQueue, name: string, origin: Origin): Promise<void> {
+  await drain(queue, name, (edit, lines) => edit.add(lines, origin));
+  await queue.commit((edit) => edit.write([{ key: [PROMISED, name] }]));
+}
+
+async function drain(queue: TaskQueue, name: string, enqueue: Enqueue): Promise<void> {
+  for (const { key, value } of scanRecords(queue.store, [STAGED, name])) {
+    await queue.commit((edit) => {
+      enqueue(edit, unseal(value, "the task queue").toString().split("\n"));
+      edit.write([{ key }]);
+    });
+  }
+}
+
+async function discard(queue: TaskQueue, prefix: RecordKey): Promise<void> {
+  const removals = removalsUnder(queue.store, prefix);
+  if (removals.length > 0) await queue.commit((edit) => edit.write(removals));
+}
