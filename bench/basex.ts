@@ -76,6 +76,11 @@ export function basex(folder: string): Engine {
     folder,
     // It cannot split a file as it loads.
     load: (input) => command(...commands(...LOAD_SETTINGS, `CREATE DB bench ${input}`)),
+    // A split leaves the header out, so it goes here too.
+    indexWords: () =>
+      command(
+        ...commands("OPEN bench", "XQUERY delete node //header", "OPTIMIZE ALL", "CREATE INDEX FULLTEXT"),
+      ),
     evaluate: (query) => command("-q", query),
     search: (query) => command(...commands("OPEN bench"), "-q", withTimesAsStrings(query)),
     giveToys(niceKids) {

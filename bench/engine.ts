@@ -7,6 +7,8 @@ export interface Engine {
   /** Holds its database. */
   readonly folder: string;
   load(input: string, splitAt?: string): Command;
+  /** Builds the full-text index, if loading does not. */
+  indexWords?(): Command;
   /** Evaluates a query without a database. */
   evaluate(query: string): Command;
   /** Evaluates a query whose default collection is the database. */

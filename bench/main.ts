@@ -19,7 +19,8 @@ async function runOnce(contest: Contest, engine: Engine): Promise<Run> {
   contest.beforeEach?.(engine);
   // Neither side should pay for writes that the other left unsynced.
   spawnSync("sync");
-  const run = await measure(contest.timed(engine));
+  const whole = await measure(contest.timed(engine));
+  const run = { ...whole, ...contest.ownTiming?.(whole.output) };
   const { output } = contest.check ? await measure(engine.search(contest.check)) : run;
   return { ...run, answer: output };
 }

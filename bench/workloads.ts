@@ -3,6 +3,7 @@ import path from "node:path";
 import { generated } from "./cache.ts";
 import { BATCH_SIZE, type Engine, QUERIES } from "./engine.ts";
 import { type Command, measure, type Measurement, median } from "./measure.ts";
+import { wordSearches } from "./word-search.ts";
 
 /** One line of the report: the same work, done by each engine. Only `timed` is timed. */
 export interface Contest {
@@ -14,6 +15,8 @@ export interface Contest {
   readonly timed: (engine: Engine) => Command;
   /** A query over the database that gives the answer. Without it, the answer is the command's output. */
   readonly check?: string;
+  /** For a command that times its own work: reads the time and the answer from its output. */
+  readonly ownTiming?: (output: string) => Pick<Measurement, "seconds" | "output">;
   readonly remark?: (ourRuns: readonly Measurement[]) => string;
 }
 
@@ -76,11 +79,14 @@ function santa(kids: number): Contest {
   };
 }
 
+function kanjidicFile(): string {
+  if (existsSync(KANJIDIC)) return KANJIDIC;
+  throw new Error(`${KANJIDIC} is missing: install kanjidic-xml, or set KANJIDIC.`);
+}
+
 function kanjidic(name: string, splitAt?: string): Contest[] {
-  if (!existsSync(KANJIDIC))
-    throw new Error(`${KANJIDIC} is missing: install kanjidic-xml, or set KANJIDIC.`);
   const check = "count(collection()//character//*)";
-  return [load(`${name} load`, KANJIDIC, check, splitAt), ...queries("kanjidic", "search", name)];
+  return [load(`${name} load`, kanjidicFile(), check, splitAt), ...queries("kanjidic", "search", name)];
 }
 
 const CENSUS = "string-join((count(collection()), count(collection()//*), count(collection()//@*)), ' ')";
@@ -99,6 +105,7 @@ export const WORKLOADS: Record<string, (scaled: (size: number) => number) => Con
   ],
   santa: (scaled) => [santa(scaled(100_000)), santa(scaled(1_000_000))],
   kanjidic: () => [...kanjidic("kanjidic"), ...kanjidic("kanjidic split", "character")],
+  "word-search": () => wordSearches(kanjidicFile()),
   compute: () => queries("compute", "evaluate"),
   "weather-queries"(scaled) {
     const [first, ...rest] = queries("weather", "search");

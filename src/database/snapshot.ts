@@ -26,6 +26,7 @@ export class Snapshot {
   readonly configuration: Configuration;
   readonly compilePath: PathCompiler;
   private readonly own: DatabaseConfiguration;
+  private ownProperties: DatabaseProperties | undefined;
   private readonly openStand: (state: StandState) => Stand;
   private readonly firstOrders: number[];
   private readonly views: (StandView | undefined)[];
@@ -50,7 +51,7 @@ export class Snapshot {
   }
 
   get properties(): DatabaseProperties {
-    return databaseProperties(this.own);
+    return (this.ownProperties ??= databaseProperties(this.own));
   }
 
   /** Its range and geospatial indexes. */
@@ -151,7 +152,8 @@ export class Snapshot {
     return { sure, unsure: this.cursor((index) => unsure[index]) };
   }
 
-  private matches(query: TermQuery, index: number): Bitmap | undefined {
+  /** As `matching`, for a query that is asked of many stands. */
+  matches(query: TermQuery, index: number): Bitmap | undefined {
     const found = resolve(query, this.view(index).stand);
     return found && subtract(found, this.states[index].deleted);
   }

@@ -98,7 +98,7 @@ export function fromPortable(item: PortableItem): Item {
     case "node":
       return fromRows(item.rows, item.uri);
     case "cts:query":
-      return queryFromXml(fromRows(item.rows, undefined));
+      return queryFromXml(fromRows(item.rows, undefined), parseReference);
     case "cts:reference":
       return parseReference(fromRows(item.rows, undefined));
     case "cts:region":

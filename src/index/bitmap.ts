@@ -9,6 +9,19 @@ export function emptyBitmap(documentCount: number): Bitmap {
   return new Int32Array(wordCount(documentCount));
 }
 
+const SLAB_BYTES = 2 ** 17;
+let slab = new ArrayBuffer(0);
+let slabUsed = 0;
+
+/** An empty bitmap for a query. Small ones share a buffer, since allocating one costs more than most lookups. */
+export function temporaryBitmap(documentCount: number): Bitmap {
+  const bytes = 4 * wordCount(documentCount);
+  if (bytes > SLAB_BYTES / 8) return emptyBitmap(documentCount);
+  if (slabUsed + bytes > slab.byteLength) [slab, slabUsed] = [new ArrayBuffer(SLAB_BYTES), 0];
+  slabUsed += bytes;
+  return new Int32Array(slab, slabUsed - bytes, bytes / 4);
+}
+
 export function fullBitmap(documentCount: number): Bitmap {
   const bitmap = emptyBitmap(documentCount).fill(-1);
   if (documentCount % 32 !== 0) bitmap[bitmap.length - 1] = -1 >>> (32 - (documentCount % 32));

@@ -51,7 +51,8 @@ export interface Folded {
   readonly irregular: boolean;
 }
 
-const foldedCharacters = new Map<number, Folded>();
+/** By code point, in pages of 256. */
+const foldedCharacters: (Folded[] | undefined)[] = [];
 /** No character folds to more bytes than this. */
 const MAX_FOLDED_BYTES = 64;
 const scratch = Buffer.allocUnsafeSlow(2 ** 16);
@@ -85,7 +86,34 @@ export function foldedAt(text: Uint8Array, at: number): Folded {
   const size = sequenceLength(text[at]);
   let codePoint = text[at] & (0x7f >> size);
   for (let index = 1; index < size; index++) codePoint = (codePoint << 6) | (text[at + index] & 0x3f);
-  return foldedCharacters.get(codePoint) ?? foldCharacter(codePoint);
+  const page = (foldedCharacters[codePoint >> 8] ??= new Array<Folded>(256));
+  return (page[codePoint & 0xff] ??= foldCharacter(codePoint));
+}
+
+/** A quick test that rules most text out: whether these folded letters may follow each other in it. */
+export function mayHaveLetters(text: Uint8Array, start: number, end: number, letters: Uint8Array): boolean {
+  for (let at = start; at < end; at++) {
+    if (text[at] >= 0x80) {
+      if (text[at] >= 0xc0 && holds(foldedAt(text, at), letters[0])) return true;
+    } else if (ASCII_FOLDS[text[at]] === letters[0] && mayGoOn(text, at, end, letters)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+function holds({ bytes, length }: Folded, letter: number): boolean {
+  for (let index = 0; index < length; index++) if (bytes[index] === letter) return true;
+  return false;
+}
+
+function mayGoOn(text: Uint8Array, start: number, end: number, letters: Uint8Array): boolean {
+  for (let index = 1; index < letters.length; index++) {
+    if (start + index === end) return false;
+    const letter = text[start + index] < 0x80 ? ASCII_FOLDS[text[start + index]] : IGNORED;
+    if (letter !== letters[index]) return letter === IGNORED;
+  }
+  return true;
 }
 
 function foldCharacter(codePoint: number): Folded {
@@ -97,9 +125,7 @@ function foldCharacter(codePoint: number): Folded {
       .replace(/\P{ASCII}/gu, foldPlain),
   );
   const irregular = IRREGULAR_RANGES.some(([first, last]) => codePoint >= first && codePoint <= last);
-  const folded = { bytes, length: bytes.length, irregular };
-  foldedCharacters.set(codePoint, folded);
-  return folded;
+  return { bytes, length: bytes.length, irregular };
 }
 
 function foldPlain(character: string): string {

@@ -28,7 +28,7 @@ export type Query =
   | { readonly kind: "json-scalar"; readonly step: Step }
   /** A text node has this folded word, or the document has it `count` times. Exact for a short ASCII word. */
   | { readonly kind: "word"; readonly letters: Uint8Array; readonly count?: number }
-  /** Never sure: a text node may have a word that starts with these folded letters. */
+  /** A text node has a word that starts with these folded letters. Mostly sure for up to five ASCII letters. */
   | { readonly kind: "word-prefix"; readonly letters: Uint8Array }
   /** Never sure: the document may be at this URI. */
   | { readonly kind: "uri"; readonly uri: string }

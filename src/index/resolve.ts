@@ -2,7 +2,7 @@ import { fullBitmap, intersect, subtract, unite, type Bitmap } from "./bitmap.ts
 import { candidateDocuments, matchingDocuments, type Columns } from "./columns/nodes.ts";
 import type { RangeQuery } from "./columns/range.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Query, type Step } from "./query.ts";
-import { collectionTerm, directoryTerm, facetTerm, nameTerm, pathTerm } from "./terms.ts";
+import { collectionTerm, directoryTerm, facetTerm, FIRST_WORD_TERM, nameTerm, pathTerm } from "./terms.ts";
 import {
   permissionTerm,
   repeatedPathTerm,
@@ -16,8 +16,8 @@ import { frequencyTerm, isSpelledOut, prefixTerms, wordTerm } from "./word-terms
 
 /** The index of one stand. */
 export interface Postings extends Columns {
-  /** A bitmap that the caller may change, or undefined if no document has the term. */
-  documentsWith(term: Term): Bitmap | undefined;
+  /** A bitmap that the caller may change, or undefined if no document has the term. It is `into`, if given. */
+  documentsWith(term: Term, into?: Bitmap): Bitmap | undefined;
   /** The same for any of the terms from `first` to `last`. */
   documentsWithAny(first: Term, last: Term): Bitmap | undefined;
 }
@@ -62,7 +62,9 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
     case "word":
       return wordQuery(query.letters, query.count, bound);
     case "word-prefix":
-      return inexact({ kind: "terms", ...prefixTerms(query.letters) }, bound);
+      return anyOf(
+        prefixTerms(query.letters, bound === "sure").map((range) => ({ kind: "terms", ...range })),
+      );
     case "uri":
       return inexact(uriTerm(query.uri), bound);
     case "facet":
@@ -92,8 +94,9 @@ export function resolve(query: TermQuery, postings: Postings, within?: Bitmap): 
   let found: Bitmap | undefined;
   if (query.kind === "any") {
     for (const part of query.of) {
-      const more = resolve(part, postings, within);
-      if (more) found = found ? unite(found, more) : more;
+      const more =
+        typeof part === "number" ? postings.documentsWith(part, found) : resolve(part, postings, within);
+      if (more && more !== found) found = found ? unite(found, more) : more;
     }
     return found;
   }
@@ -120,14 +123,18 @@ function nodesQuery(ranges: readonly RangeQuery[], bound: Bound): TermQuery {
 
 /** What reads least goes first, to narrow the rest. */
 function costOf(query: TermQuery): number {
-  if (typeof query === "number") return 1;
+  if (typeof query === "number") return query >= FIRST_WORD_TERM ? 0 : 1;
   return query.kind === "chunks" ? 0 : query.kind === "nodes" ? 3 : 2;
 }
+
+/** A query in a loop asks for the same steps each time. */
+const pathTerms = new WeakMap<readonly Step[], Term>();
 
 function pathQuery(steps: readonly Step[], repeated: boolean, bound: Bound): TermQuery {
   if (steps.length > MAX_INDEXED_PATH_LENGTH) return inexact(EVERY_DOCUMENT, bound);
   if (steps.length === 0) return repeated ? NO_DOCUMENT : EVERY_DOCUMENT;
-  const path = steps.reduce(pathTerm, ROOT_PATH);
+  const path = pathTerms.get(steps) ?? steps.reduce(pathTerm, ROOT_PATH);
+  pathTerms.set(steps, path);
   return repeated ? repeatedPathTerm(path) : path;
 }
 
@@ -145,16 +152,17 @@ function valueQuery(name: Term, value: string): TermQuery {
 
 function allOf(parts: readonly TermQuery[]): TermQuery {
   if (parts.includes(NO_DOCUMENT)) return NO_DOCUMENT;
+  const narrowing = parts.filter((part) => part !== EVERY_DOCUMENT);
+  if (narrowing.length < 2) return narrowing.at(0) ?? EVERY_DOCUMENT;
   const of = new Set<TermQuery>();
   const except = new Set<TermQuery>();
-  for (const part of parts) {
+  for (const part of narrowing) {
     if (typeof part === "number" || part.kind !== "all") of.add(part);
     else {
       for (const wanted of part.of) of.add(wanted);
       for (const unwanted of part.except) except.add(unwanted);
     }
   }
-  if (of.size + except.size === 0) return EVERY_DOCUMENT;
   return { kind: "all", of: [...of].sort((a, b) => costOf(a) - costOf(b)), except: [...except] };
 }
 

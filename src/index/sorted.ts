@@ -10,10 +10,15 @@ export function lastAtMost(sorted: ArrayLike<number>, value: number): number {
   return low - 1;
 }
 
-/** The index of `value`, or -1. */
+/** The index of `value`, or -1. It has a loop of its own, in which V8 keeps the doubles unboxed. */
 export function indexOfSorted(sorted: Float64Array, value: number): number {
-  const index = lastAtMost(sorted, value);
-  return index >= 0 && sorted[index] === value ? index : -1;
+  for (let low = 0, high = sorted.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] === value) return middle;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return -1;
 }
 
 export function shareElement(a: Float64Array, b: Float64Array): boolean {

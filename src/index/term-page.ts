@@ -1,4 +1,4 @@
-import { emptyBitmap, setBit, wordCount, type Bitmap } from "./bitmap.ts";
+import { setBit, temporaryBitmap, unite, wordCount, type Bitmap } from "./bitmap.ts";
 import type { Term } from "./terms.ts";
 
 /**
@@ -71,16 +71,17 @@ export class TermPageWriter {
   }
 }
 
-/** The documents of the page's term at `index`, as a bitmap that the caller may change. */
-export function readBitmap(page: TermPage, index: number, documentCount: number): Bitmap {
-  const bitmap = emptyBitmap(documentCount);
+/** The documents of the page's term at `index`, added to `into` or as a new bitmap. */
+export function readBitmap(page: TermPage, index: number, documentCount: number, into?: Bitmap): Bitmap {
   const start = index === 0 ? 0 : page.ends[index - 1];
-  if (page.ends[index] - start === bitmap.byteLength) {
-    new Uint8Array(bitmap.buffer).set(page.postings.subarray(start, page.ends[index]));
-  } else {
+  if (page.ends[index] - start !== 4 * wordCount(documentCount)) {
+    const bitmap = into ?? temporaryBitmap(documentCount);
     forEachDocument(page, index, documentCount, (document) => setBit(bitmap, document));
+    return bitmap;
   }
-  return bitmap;
+  const bitmap = temporaryBitmap(documentCount);
+  new Uint8Array(bitmap.buffer, bitmap.byteOffset).set(page.postings.subarray(start, page.ends[index]));
+  return into ? unite(into, bitmap) : bitmap;
 }
 
 /** Visits the documents of the page's term at `index`, in ascending order. */

@@ -13,6 +13,7 @@ const URI = 0;
 const STRUCTURE = 1;
 const PERMISSION = 2;
 const TEXT = 3;
+/** Words take this class and the next. */
 const WORD = 4;
 
 export const FIRST_WORD_TERM: Term = WORD * CLASS_SIZE;

@@ -13,6 +13,9 @@ const TAILS = 2 ** 23;
 /** More than BASE ** TAIL_LETTERS. */
 const SPELLED_TAILS = 2 ** 21;
 
+/** Heads with a letter past ASCII are not spelled exactly, and come after the others. */
+const ASCII_HEADS = BASE ** HEAD_LETTERS;
+
 const DIGITS = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte < 0x80 ? 1 + parseInt(String.fromCharCode(byte), 36) : 1 + (byte % 36),
 );
@@ -22,13 +25,13 @@ export const FREQUENCIES: readonly number[] = [2, 3, 4, 5, 6, 8, 12, 16, 24, 32,
 
 /** Whether no other word has the term of these folded letters. */
 export function isSpelledOut(letters: Uint8Array, length: number): boolean {
-  if (length > HEAD_LETTERS + TAIL_LETTERS) return false;
-  for (let index = 0; index < length; index++) if (letters[index] >= 0x80) return false;
-  return true;
+  return length <= HEAD_LETTERS + TAIL_LETTERS && isAscii(letters, length);
 }
 
 export function wordTerm(letters: Uint8Array, length: number): Term {
-  const head = spell(letters, length, 0, HEAD_LETTERS);
+  const head =
+    spell(letters, length, 0, HEAD_LETTERS) +
+    (isAscii(letters, Math.min(length, HEAD_LETTERS)) ? 0 : ASCII_HEADS);
   const tail = isSpelledOut(letters, length)
     ? spell(letters, length, HEAD_LETTERS, HEAD_LETTERS + TAIL_LETTERS)
     : SPELLED_TAILS + (hash(letters, length) % (TAILS - SPELLED_TAILS));
@@ -37,14 +40,25 @@ export function wordTerm(letters: Uint8Array, length: number): Term {
   return FIRST_WORD_TERM + head * TAILS + (mixed & (TAILS - 1));
 }
 
-/** The first and last term that a word starting with these folded letters can have. */
-export function prefixTerms(letters: Uint8Array): { first: Term; last: Term } {
-  const first = FIRST_WORD_TERM + spell(letters, letters.length, 0, HEAD_LETTERS) * TAILS;
-  return { first, last: first + BASE ** Math.max(0, HEAD_LETTERS - letters.length) * TAILS - 1 };
+/** The ranges of terms of the words that may start with these folded letters, or that surely do. */
+export function prefixTerms(letters: Uint8Array, surely: boolean): { first: Term; last: Term }[] {
+  const { length } = letters;
+  const head = spell(letters, length, 0, HEAD_LETTERS);
+  const size = BASE ** Math.max(0, HEAD_LETTERS - length) * TAILS;
+  const exact =
+    isAscii(letters, Math.min(length, HEAD_LETTERS)) && (!surely || length <= HEAD_LETTERS) ? [head] : [];
+  return [...exact, ...(surely ? [] : [head + ASCII_HEADS])]
+    .map((start) => FIRST_WORD_TERM + start * TAILS)
+    .map((first) => ({ first, last: first + size - 1 }));
 }
 
 export function frequencyTerm(word: Term, count: number): Term {
   return textTerm(stirHigh((word / 2 ** 32) | 0, count), word | 0);
+}
+
+function isAscii(letters: Uint8Array, length: number): boolean {
+  for (let index = 0; index < length; index++) if (letters[index] >= 0x80) return false;
+  return true;
 }
 
 function spell(letters: Uint8Array, length: number, from: number, to: number): number {

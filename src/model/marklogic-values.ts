@@ -1,4 +1,4 @@
-import { KIND_NAMES } from "./cts/kinds.ts";
+import { QUERY_TYPES } from "./cts/kinds.ts";
 import type { Item, Sequence } from "./item.ts";
 import { CTS_NAMESPACE, JSON_NAMESPACE, MARKLOGIC_MAP_NAMESPACE, XDMP_NAMESPACE } from "./namespaces.ts";
 import type { TreeBuilder } from "./nodes/builder.ts";
@@ -6,7 +6,7 @@ import type { TreeBuilder } from "./nodes/builder.ts";
 /** MarkLogic's own types, with the type that each one specializes. */
 const BASE_TYPES = new Map<string, string | undefined>([
   ["cts:query", undefined],
-  ...KIND_NAMES.map((kind) => [`cts:${kind}-query`, "cts:query"] as const),
+  ...Array.from(QUERY_TYPES.values(), (type) => [type, "cts:query"] as const),
   ["cts:order", undefined],
   ["cts:reference", undefined],
   ["cts:region", undefined],

@@ -1,10 +1,10 @@
-import type { IndexDefinition } from "../index/columns/definition.ts";
+import type { Reference } from "../database/config/reference.ts";
 import { stringOf } from "../model/atomize.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { MarkLogicValue } from "../model/marklogic-values.ts";
 
-export type OrderKey = "score" | "fitness" | "confidence" | "quality" | "document" | IndexDefinition;
+export type OrderKey = "score" | "fitness" | "confidence" | "quality" | "document" | Reference;
 
 /** A cts:order. With no key, it is cts:unordered(). */
 export class Order extends MarkLogicValue {
@@ -23,8 +23,10 @@ export class Order extends MarkLogicValue {
 
   toString(): string {
     if (this.key === undefined) return "cts:unordered()";
-    const name = typeof this.key === "string" ? this.key : "index";
-    return `cts:${name}-order("${this.descending ? "descending" : "ascending"}")`;
+    const direction = this.descending ? '"descending"' : '"ascending"';
+    return typeof this.key === "string"
+      ? `cts:${this.key}-order(${direction})`
+      : `cts:index-order(${String(this.key)}, ${direction})`;
   }
 }
 

@@ -4,6 +4,9 @@ import { nextBit } from "../index/bitmap.ts";
 import type { IndexDefinition } from "../index/columns/definition.ts";
 import { nodeKey, valuesIn } from "../index/columns/nodes.ts";
 import { type ColumnValue, valueTypeOf } from "../index/columns/values.ts";
+import { CODEPOINT_COLLATION } from "../model/collation.ts";
+import { compareSortKeys } from "../model/compare.ts";
+import type { Atomic } from "../model/item.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import type { Order } from "./options.ts";
 import type { Candidate, Search } from "./search.ts";
@@ -85,19 +88,17 @@ function* sorted(search: Search, sorters: readonly Sorter[]): Generator<XNode> {
 }
 
 function sorterOf(search: Search, { key = "document", descending }: Order): Sorter {
-  if (typeof key !== "string") return byIndex(key, descending);
-  const keyOf = (candidate: Candidate): number => {
-    const { among, number } = candidate;
-    if (key === "document") return among.view.firstOrder + number;
-    return key === "quality"
-      ? new StoredDocument(among.view, number).metadata.quality
-      : search.scoreOf(candidate);
-  };
-  return {
+  const stored = ({ among, number }: Candidate): StoredDocument => new StoredDocument(among.view, number);
+  const byDocument = (keyOf: (candidate: Candidate) => number | string): Sorter => ({
     keyOfDocument: keyOf,
     keyOfNode: keyOf,
-    compare: (a, b) => (descending ? -1 : 1) * (Number(a) - Number(b)),
-  };
+    compare: (a, b) => (descending ? -1 : 1) * compareSortKeys(a as Atomic, b as Atomic, CODEPOINT_COLLATION),
+  });
+  if (key === "document") return byDocument(({ among, number }) => among.view.firstOrder + number);
+  if (key === "quality") return byDocument((candidate) => stored(candidate).metadata.quality);
+  if (typeof key === "string") return byDocument((candidate) => search.scoreOf(candidate));
+  if (key.kind === "uri") return byDocument((candidate) => stored(candidate).uri);
+  return byIndex(key.indexAmong(search.snapshot.indexes), descending);
 }
 
 /** A node sorts by its own best value, or by its document's if it has none. */

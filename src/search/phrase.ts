@@ -1,3 +1,4 @@
+import { mayHaveLetters } from "../index/folding.ts";
 import { type Query, UNKNOWN } from "../index/query.ts";
 import { WordScanner } from "../index/word-scanner.ts";
 import { comparableGap, type Sensitivity } from "./sensitivity.ts";
@@ -10,6 +11,7 @@ export interface Occurrence {
   readonly firstWord: number;
 }
 
+const NO_LETTERS = Buffer.alloc(0);
 const firstWords = new WordScanner();
 const laterWords = new WordScanner();
 const wildcardWords = new WordScanner("*?");
@@ -21,6 +23,8 @@ export class Phrase {
   readonly isLiteral: boolean;
   /** What comes before each word, and lastly after them all. */
   private readonly gaps: string[] = [];
+  /** The longest run of letters that it is known to have. */
+  private readonly clue: Uint8Array;
   private readonly sensitivity: Sensitivity;
   private readonly checksGaps: boolean;
   /** As a value, it ends in a lone `*`, which stands for any further words. */
@@ -40,6 +44,10 @@ export class Phrase {
       );
     }
     this.gaps.push(this.gap(bytes, end, bytes.length));
+    this.clue = this.words.reduce<Uint8Array>(
+      (best, { prefix }) => (prefix.length > best.length ? prefix : best),
+      NO_LETTERS,
+    );
     this.isLiteral = this.words.every(({ forms }) => forms?.length === 1);
   }
 
@@ -58,7 +66,8 @@ export class Phrase {
   /** Adds its occurrences to `found`. Without that, it stops at the first. Returns whether there is one. */
   find(bytes: Buffer, start: number, end: number, found?: Occurrence[]): boolean {
     if (this.words.length === 0) return this.findPunctuation(bytes, start, end, found);
-    const [first] = this.words;
+    if (this.clue.length > 0 && !mayHaveLetters(bytes, start, end, this.clue)) return false;
+    const first = this.words[0];
     const scanner = firstWords.reset(bytes, start, end);
     let occurs = false;
     for (let firstWord = 0, before = start; scanner.next(); firstWord++, before = scanner.end) {

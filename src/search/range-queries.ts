@@ -1,6 +1,13 @@
 // Finds the indexes that a range or geospatial cts:query names, and says what it asks of each.
 import { findIndexes, requireIndex } from "../database/config/find-index.ts";
-import { type IndexDefinition, type Name, SCALAR_TYPES, type Source } from "../index/columns/definition.ts";
+import type { Reference } from "../database/config/reference.ts";
+import {
+  type IndexDefinition,
+  isGeospatial,
+  type Name,
+  SCALAR_TYPES,
+  type Source,
+} from "../index/columns/definition.ts";
 import { intervalsFor, type RangeOperator, type RangeQuery, regionQuery } from "../index/columns/range.ts";
 import { numericOf } from "../model/atomic/numbers.ts";
 import { textOf } from "../model/atomic/strings.ts";
@@ -9,6 +16,7 @@ import { cast, tryCast } from "../model/cast.ts";
 import { ROOT_COLLATION } from "../model/collation.ts";
 import type { Role } from "../model/cts/kinds.ts";
 import type { CtsQuery } from "../model/cts/query.ts";
+import { CoppiceError } from "../model/errors.ts";
 import { boundingBoxes } from "../model/geo/bounds.ts";
 import { containment } from "../model/geo/containment.ts";
 import type { Region } from "../model/geo/regions.ts";
@@ -20,6 +28,11 @@ import { Names } from "./names.ts";
 const ROUNDING = 1e-5;
 
 export function rangeQueriesOf(query: CtsQuery, indexes: readonly IndexDefinition[]): RangeQuery[] {
+  if (query.kind === "range") {
+    return (query.get("names") as readonly Reference[]).map((reference) =>
+      comparison(query, reference.indexAmong(indexes)),
+    );
+  }
   const queriesOn = query.kind.endsWith("geospatial") ? regionQueries : comparisons;
   return sourcesOf(query).flatMap((source) => queriesOn(query, source, indexes));
 }
@@ -63,6 +76,8 @@ function comparisons(query: CtsQuery, source: Source, indexes: readonly IndexDef
 }
 
 function comparison(query: CtsQuery, index: IndexDefinition): RangeQuery {
+  if (isGeospatial(index.type))
+    throw new CoppiceError("XDMP-ARG", `A ${query.type} cannot use a geospatial index`);
   const type = `xs:${index.type}` as AtomicType;
   // 2.5 is between two values of an int index, but stands for the nearest value of a float index.
   const keepsNumbers = primitiveOf(type) === "xs:decimal";

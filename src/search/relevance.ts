@@ -3,6 +3,7 @@ import type { Snapshot } from "../database/snapshot.ts";
 import { StoredDocument } from "../database/stored-block.ts";
 import { type Bitmap, countBits, intersect, nextBit } from "../index/bitmap.ts";
 import type { Query } from "../index/query.ts";
+import { toTermQuery } from "../index/resolve.ts";
 import { FREQUENCIES } from "../index/word-terms.ts";
 import type { ScoreTerm } from "./matcher.ts";
 import type { SearchOptions } from "./options.ts";
@@ -74,7 +75,8 @@ function addTerm(
   { weight, query, repeated }: ScoreTerm,
   scoring: SearchOptions["scoring"],
 ): void {
-  const having = scores.map((_, index) => snapshot.matching(query, index, "possible"));
+  const present = toTermQuery(query, "possible");
+  const having = scores.map((_, index) => snapshot.matches(present, index));
   const count = having.reduce((sum, documents) => sum + (documents ? countBits(documents) : 0), 0);
   const total = snapshot.states.reduce((sum, { documentCount }) => sum + documentCount, 0);
   const points =

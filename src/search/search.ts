@@ -3,6 +3,7 @@ import { type StandView, StoredBlock } from "../database/stored-block.ts";
 import type { Transaction } from "../database/transaction.ts";
 import { type Bitmap, countBits, hasBit, nextBit, subtract } from "../index/bitmap.ts";
 import { type Query, UNKNOWN } from "../index/query.ts";
+import { type TermQuery, toTermQuery } from "../index/resolve.ts";
 import { BINARY, OBJECT, TEXT } from "../model/nodes/kinds.ts";
 import { contentRow, XNode } from "../model/nodes/node.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
@@ -50,7 +51,9 @@ export class Search {
   private readonly transaction: Transaction;
   private readonly path: SearchPath;
   private readonly matcher: Matcher;
+  private readonly possible: TermQuery;
   private readonly stands: (StandCandidates | null)[] = [];
+  private wholeSure: TermQuery | undefined = undefined;
   private allScores: (StandScores | undefined)[] | undefined = undefined;
 
   constructor(transaction: Transaction, path: SearchPath, matcher: Matcher, options: SearchOptions) {
@@ -61,12 +64,13 @@ export class Search {
     this.options = options;
     const narrowing = path.isIndexed ? matcher.index(!path.select) : UNKNOWN;
     this.index = allOf(path.index, narrowing, ...(options.format ? [UNKNOWN] : []));
+    this.possible = toTermQuery(this.index, "possible");
   }
 
   candidatesIn(index: number): StandCandidates | undefined {
-    if (!(index in this.stands)) {
+    if (this.stands.at(index) === undefined) {
       const { snapshot } = this;
-      const documents = snapshot.matching(this.index, index, "possible");
+      const documents = snapshot.matches(this.possible, index);
       const view = snapshot.view(index);
       this.stands[index] = documents ? { index, view, stand: view.stand, documents, sure: undefined } : null;
     }
@@ -134,16 +138,22 @@ export class Search {
 
   /** How many documents have a node to find, up to `most`. It reads only those that the indexes leave in doubt. */
   countDocuments(most = Infinity): number {
+    const certain = toTermQuery(this.index, "sure");
     let count = 0;
     for (let index = 0; index < this.snapshot.states.length && count < most; index++) {
       const among = this.candidatesIn(index);
       if (!among) continue;
-      const sure = this.snapshot.matching(this.index, index, "sure");
+      const sure = this.resolved(certain, among);
       if (sure) {
         this.transaction.onCounted(among.view, sure);
         count += countBits(sure);
       }
-      const unsure = subtract(among.documents.slice(), sure);
+      const unsure =
+        sure === among.documents
+          ? undefined
+          : sure
+            ? subtract(among.documents.slice(), sure)
+            : among.documents;
       for (let number = -1; unsure && count < most && (number = nextBit(unsure, number + 1)) >= 0;) {
         count += this.nodesOf({ among, number }, 0, 1).length;
       }
@@ -152,9 +162,18 @@ export class Search {
   }
 
   private isSure({ among, number }: Candidate): boolean {
-    if (among.sure === undefined)
-      among.sure = this.snapshot.matching(this.matcher.index(true), among.index, "sure") ?? null;
+    this.wholeSure ??= toTermQuery(this.matcher.index(true), "sure");
+    if (among.sure === undefined) among.sure = this.resolved(this.wholeSure, among) ?? null;
     return among.sure !== null && hasBit(among.sure, number);
+  }
+
+  /** Right for the candidates, if not for other documents. */
+  private resolved(query: TermQuery, among: StandCandidates): Bitmap | undefined {
+    const { possible } = this;
+    const isImplied =
+      query === possible ||
+      (typeof possible !== "number" && possible.kind === "all" && possible.of.includes(query));
+    return isImplied ? among.documents : this.snapshot.matches(query, among.index);
   }
 }
 

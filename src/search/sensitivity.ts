@@ -15,19 +15,34 @@ export interface Sensitivity {
 /** What the database's configuration turns on for queries that do not say. */
 export type TextDefaults = Pick<Sensitivity, "stemmed" | "wildcarded">;
 
-const WILDCARD_SETTINGS = ["trailing-wildcard", "three-character", "two-character", "one-character"] as const;
+const WILDCARD_SETTINGS = [
+  "trailing-wildcard-searches",
+  "three-character-searches",
+  "two-character-searches",
+  "one-character-searches",
+] as const;
 
 export function textDefaults(properties: DatabaseProperties | undefined): TextDefaults {
   if (!properties) return { stemmed: false, wildcarded: false };
   return {
     stemmed: properties["stemmed-searches"] !== "off",
-    wildcarded: WILDCARD_SETTINGS.some((setting) => properties[`${setting}-searches`]),
+    wildcarded: WILDCARD_SETTINGS.some((setting) => properties[setting]),
   };
 }
+
+const INSENSITIVE: Sensitivity = {
+  case: false,
+  diacritic: false,
+  punctuation: false,
+  whitespace: false,
+  stemmed: false,
+  wildcarded: false,
+};
 
 /** Where no option decides, a query is sensitive to what its text has: capitals, accents, punctuation. */
 export function sensitivityOf(query: CtsQuery, text: string, defaults: TextDefaults): Sensitivity {
   const options = query.strings("options");
+  if (options.length === 0 && !defaults.stemmed && /^[a-z0-9 ]*$/.test(text)) return INSENSITIVE;
   const isExact = options.includes("exact");
   const choose = (on: string, off: string, otherwise: boolean): boolean => {
     if (!options.includes(on)) return otherwise && !options.includes(off);

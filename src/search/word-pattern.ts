@@ -1,5 +1,6 @@
 import { type Query, UNKNOWN } from "../index/query.ts";
 import type { WordScanner } from "../index/word-scanner.ts";
+import { allOf } from "./matcher.ts";
 import { comparableWord, type Sensitivity } from "./sensitivity.ts";
 import { formsOf } from "./stems.ts";
 import { matchesWildcards } from "./wildcards.ts";
@@ -8,6 +9,8 @@ import { matchesWildcards } from "./wildcards.ts";
 export interface WordPattern {
   /** The folded words that it stands for. Absent if it has a wildcard. */
   readonly forms?: readonly Uint8Array[];
+  /** Folded letters that every fitting word starts with. */
+  readonly prefix: Uint8Array;
   /** True where a document has a word that fits, leaving case and accents aside. */
   readonly index: Query;
   /** Whether the scanner's word fits. The scanner is reading `bytes`. */
@@ -42,15 +45,23 @@ export function wordPattern(folded: string, written: string, sensitivity: Sensit
 function anyForm(words: readonly string[]): WordPattern {
   const forms = words.map((word) => Buffer.from(word));
   const queries = forms.map((letters): Query => ({ kind: "word", letters }));
-  if (forms.length === 1) return { forms, index: queries[0], fits: (scanner) => scanner.is(forms[0]) };
-  return { forms, index: { kind: "or", queries }, fits: (scanner) => forms.some((form) => scanner.is(form)) };
+  if (forms.length === 1)
+    return { forms, prefix: forms[0], index: queries[0], fits: (scanner) => scanner.is(forms[0]) };
+  return {
+    forms,
+    prefix: Buffer.alloc(0),
+    index: { kind: "or", queries },
+    fits: (scanner) => forms.some((form) => scanner.is(form)),
+  };
 }
 
 function withWildcards(folded: string, firstWildcard: number): WordPattern {
   const letters = Buffer.from(folded.slice(0, firstWildcard));
+  const starting: Query = letters.length === 0 ? UNKNOWN : { kind: "word-prefix", letters };
   const pattern = folded.normalize("NFC");
   return {
-    index: letters.length === 0 ? UNKNOWN : { kind: "word-prefix", letters },
+    prefix: letters,
+    index: /^[^*?]+\*+$/.test(folded) ? starting : allOf(starting, UNKNOWN),
     fits: (scanner) =>
       letters.every((letter, index) => scanner.letters[index] === letter) &&
       matchesWildcards(pattern, scanner.text().normalize("NFC")),

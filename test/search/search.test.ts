@@ -54,6 +54,8 @@ const uris = (query: string, rest = "") => `cts:search(doc(), ${query}${rest}) !
 const AT_TEN = `cts:element-attribute-range-query(xs:QName("report"), xs:QName("time"), "=", xs:dateTime("2031-03-09T10:00:00Z"))`;
 const within = (region: string) =>
   `cts:element-attribute-pair-geospatial-query(xs:QName("report"), xs:QName("lat"), xs:QName("lon"), ${region})`;
+const YEAR = `cts:element-reference(xs:QName("year"))`;
+const LATEST = `cts:index-order(cts:element-attribute-reference(xs:QName("report"), xs:QName("time")), "descending")`;
 const THEN_AND_THERE = `cts:and-query((${AT_TEN}, ${within("cts:circle(10, cts:point(50, 50))")}))`;
 
 test.each([
@@ -101,6 +103,11 @@ test.each([
   [uris(THEN_AND_THERE), "/w/a /w/b"],
   [`cts:search(//report, ${within("cts:box(-25, 172, -10, -168)")})/@id ! string()`, "b2"],
   [`cts:contains(${report("x", "10", 50, 50)}, ${THEN_AND_THERE})`, "true"],
+  [uris(`cts:query(xdmp:to-json(cts:query(<a>{cts:range-query(${YEAR}, ">", 1990)}</a>/*)))`), "/2"],
+  [uris(`cts:word-query(("fox", "hare"))`, `, cts:index-order(${YEAR})`), "/d/e/4 /1 /2 /d/3"],
+  [uris(`"fox"`, `, cts:index-order(${YEAR}, "descending")`), "/2 /1 /d/3"],
+  [uris(`"fox"`, `, cts:index-order(cts:uri-reference(), "descending")`), "/d/3 /2 /1"],
+  [`cts:search(//report, cts:true-query(), ${LATEST}) ! string(@id)`, "a2 b2 a1 b1"],
   [`cts:word-match("fo*")`, "fox Fox foxes"],
   [`cts:words("fox", ("limit=2", "skip=1"), cts:directory-query("/d/"))`, "foxes Hen"],
   [`cts:element-words(xs:QName("title"), (), "descending")`, "Owl Hen Hare Fox"],
@@ -133,6 +140,7 @@ test.each([
   [`cts:search(/m, "many")[1] ! string-length()`, "20", 1],
   [`count(subsequence(cts:search(doc(), "many"), 1, 5))`, "5", 5],
   [`let $found := cts:search(/m, "many") return exists($found)`, "true", 1],
+  [`cts:search(doc(), cts:true-query(), cts:index-order(${YEAR}))[1] ! xdmp:node-uri(.)`, "/d/e/4", 2],
   [`count(cts:search(doc(), "many"))`, "200", 0],
   [`xdmp:estimate(cts:search(doc(), cts:not-query("many")))`, "8", 0],
   [`count(cts:search(//report, ${within("cts:point(0, 0)")}))`, "1", 1],

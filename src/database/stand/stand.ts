@@ -1,4 +1,4 @@
-import { type Bitmap, emptyBitmap, setBit } from "../../index/bitmap.ts";
+import type { Bitmap } from "../../index/bitmap.ts";
 import type { IndexDefinition } from "../../index/columns/definition.ts";
 import { extractorOf, type PathCompiler } from "../../index/columns/extract.ts";
 import type { Postings } from "../../index/resolve.ts";
@@ -100,20 +100,19 @@ export class Stand implements Postings {
     return this.read(PAGE, this.pages[index], this.id, this.header.firstPage + index);
   }
 
-  documentsWith(term: Term): Bitmap | undefined {
+  documentsWith(term: Term, into?: Bitmap): Bitmap | undefined {
     const page = this.pageFor(term);
     const index = indexOfSorted(page.terms, term);
-    return index < 0 ? undefined : readBitmap(page, index, this.documentCount);
+    return index < 0 ? into : readBitmap(page, index, this.documentCount, into);
   }
 
   documentsWithAny(first: Term, last: Term): Bitmap | undefined {
     let found: Bitmap | undefined;
-    const add = (document: number): void => setBit((found ??= emptyBitmap(this.documentCount)), document);
     const lastPage = lastAtMost(this.pageTerms, last);
     for (let number = Math.max(0, lastAtMost(this.pageTerms, first)); number <= lastPage; number++) {
       const page = this.page(number);
       for (let index = lastAtMost(page.terms, first - 1) + 1; page.terms[index] <= last; index++) {
-        forEachDocument(page, index, this.documentCount, add);
+        found = readBitmap(page, index, this.documentCount, found);
       }
     }
     return found;

@@ -1,4 +1,5 @@
 // The constructor and the accessors of each kind of query.
+import { parseReference } from "../../database/config/reference.ts";
 import { Double } from "../../model/atomic/numbers.ts";
 import { typedValue } from "../../model/atomize.ts";
 import { queryFromJson } from "../../model/cts/json.ts";
@@ -17,6 +18,7 @@ const TYPES: Record<PartType, string> = {
   text: "xs:string",
   value: "xs:anyAtomicType",
   region: "cts:region",
+  reference: "cts:reference",
   double: "xs:double",
 };
 
@@ -43,14 +45,16 @@ export const queryFunctions = [
     signature: "cts:query($query as node()) as cts:query",
     effects: [],
     doc: "Reads a query from its XML or JSON form.",
-    run: (_, { table, row }: XNode) => {
-      const content = new XNode(table, contentRow(table, row));
-      if (content.kind === ELEMENT) return queryFromXml(content);
-      if (content.kind === OBJECT) return queryFromJson(typedValue(table, row) ?? "");
-      throw notAQuery("cts:query takes an element or a JSON object");
-    },
+    run: (_, form: XNode) => readQuery(form),
   }),
 ];
+
+export function readQuery({ table, row }: XNode): CtsQuery {
+  const content = new XNode(table, contentRow(table, row));
+  if (content.kind === ELEMENT) return queryFromXml(content, parseReference);
+  if (content.kind === OBJECT) return queryFromJson(typedValue(table, row) ?? "", parseReference);
+  throw notAQuery("cts:query takes an element or a JSON object");
+}
 
 function constructorOf(kind: KindName): Builtin {
   const { parts, matches } = QUERY_KINDS[kind];

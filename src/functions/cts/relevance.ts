@@ -1,3 +1,4 @@
+import type { Reference } from "../../database/config/reference.ts";
 import { Float } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -57,6 +58,13 @@ export const relevanceFunctions = [
       run: (_, options: readonly string[] = []) => orderBy(key, options, key !== "document"),
     }),
   ),
+  builtin({
+    signature: "cts:index-order($index as cts:reference, $options as xs:string*) as cts:order",
+    optional: 1,
+    effects: [],
+    doc: 'Orders a search by the values of a range index or by URI, "ascending" or "descending".',
+    run: (_, index: Reference, options: readonly string[] = []) => orderBy(index, options, false),
+  }),
   builtin({
     signature: "cts:unordered() as cts:order",
     effects: [],

@@ -71,7 +71,9 @@ export type SchemaType = AtomicType | ListType | "xs:anyType" | "xs:anySimpleTyp
 
 const bases: Partial<Record<string, AtomicType>> = BASE_TYPES;
 
-export const ATOMIC_TYPES: readonly string[] = Object.keys(BASE_TYPES);
+export const ATOMIC_TYPES: readonly string[] = Object.keys(BASE_TYPES).filter((type) =>
+  type.startsWith("xs:"),
+);
 
 export function isAtomicType(name: string): name is AtomicType {
   return Object.hasOwn(BASE_TYPES, name) || name === "xs:numeric" || name === "xs:error";

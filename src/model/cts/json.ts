@@ -9,7 +9,7 @@ import type { Atomic, Item, Sequence } from "../item.ts";
 import { JsonArray, JsonObject, MarkLogicValue, MutableMap } from "../marklogic-values.ts";
 import { KIND_NAMES, type KindName, type Part, QUERY_KINDS } from "./kinds.ts";
 import { CtsQuery } from "./query.ts";
-import { notAQuery, schemaType } from "./xml.ts";
+import { notAQuery, referenceFrom, type ReferenceReader, schemaType } from "./xml.ts";
 
 function jsonName(kind: KindName): string {
   return `${kind.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())}Query`;
@@ -48,7 +48,7 @@ function isPlainNumber(value: Atomic): boolean {
   return value instanceof Double ? Number.isFinite(value.value) : typeOf(value) === "xs:decimal";
 }
 
-export function queryFromJson(json: Item): CtsQuery {
+export function queryFromJson(json: Item, readReference?: ReferenceReader): CtsQuery {
   if (json instanceof CtsQuery) return json;
   const [[name, [body]] = ["", []], ...others] = json instanceof MutableMap ? json.entries : [];
   const kind = KIND_NAMES.find((candidate) => jsonName(candidate) === name);
@@ -60,7 +60,7 @@ export function queryFromJson(json: Item): CtsQuery {
   if (unknown !== undefined) throw notAQuery(`A ${name} cannot have the key "${unknown}"`);
   const given = parts.map((part) => {
     const value = body.entries.get(part.json);
-    return value && membersOf(value).map((member) => valueFromJson(part, member));
+    return value && membersOf(value).map((member) => valueFromJson(part, member, readReference));
   });
   return new CtsQuery(kind, given);
 }
@@ -69,11 +69,13 @@ function membersOf(value: Sequence): Sequence {
   return value.flatMap((item) => (item instanceof JsonArray ? item.members.flat() : [item]));
 }
 
-function valueFromJson({ type }: Part, json: Item): Atomic {
+function valueFromJson({ type }: Part, json: Item, readReference?: ReferenceReader): Atomic {
   const entry = (key: string): string => (json as MutableMap).entries.get(key)?.map(stringOf).join() ?? "";
   switch (type) {
     case "query":
-      return queryFromJson(json);
+      return queryFromJson(json, readReference);
+    case "reference":
+      return referenceFrom(json, readReference);
     case "QName": {
       const [, namespace = "", local] = /^(?:\{(.*)\})?(.*)$/s.exec(stringOf(json)) ?? [];
       return new QName(namespace, local);

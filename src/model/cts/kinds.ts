@@ -1,7 +1,7 @@
 // Every kind of cts:query, as the arguments of its constructor. Its accessors, its XML form and its
 // JSON form all follow from its row.
 
-export type PartType = "query" | "QName" | "string" | "text" | "value" | "region" | "double";
+export type PartType = "query" | "QName" | "string" | "text" | "value" | "region" | "reference" | "double";
 
 export interface Part {
   /** What the search engine calls it. */
@@ -10,7 +10,7 @@ export interface Part {
   readonly occurrence: "" | "?" | "*";
   /** The name of its parameter, and the end of its accessor's name. */
   readonly name: string;
-  /** In XML, an attribute if it starts with "@", else a child. Empty for queries that are not wrapped. */
+  /** In XML, an attribute if it starts with "@", else a child. Empty for values that are elements themselves. */
   readonly xml: string;
   readonly json: string;
   /** Its value where it is left out. A part without one is required. */
@@ -147,6 +147,11 @@ export const QUERY_KINDS = {
   "json-property-value": kind("the value of a JSON property", PROPERTIES, VALUES, TEXT_OPTIONS, WEIGHT),
   "field-value": kind("the whole text of a field", FIELDS, { ...VALUES, name: "text" }, TEXT_OPTIONS, WEIGHT),
 
+  range: kind(
+    "by comparing the values of a range index",
+    part("names", "reference", "index", "", "reference"),
+    ...RANGE,
+  ),
   "element-range": kind("by comparing the indexed values of an element", ELEMENTS, ...RANGE),
   "element-attribute-range": kind(
     "by comparing the indexed values of an attribute",
@@ -196,3 +201,7 @@ export const QUERY_KINDS = {
 export type KindName = keyof typeof QUERY_KINDS;
 
 export const KIND_NAMES = Object.keys(QUERY_KINDS) as KindName[];
+
+export const QUERY_TYPES: ReadonlyMap<KindName, string> = new Map(
+  KIND_NAMES.map((name) => [name, `cts:${name}-query`]),
+);

@@ -6,7 +6,7 @@ import { type Atomic, EMPTY } from "../item.ts";
 import { JsonObject, MarkLogicValue } from "../marklogic-values.ts";
 import type { TreeBuilder } from "../nodes/builder.ts";
 import { queryFromJson, queryToJson } from "./json.ts";
-import { type KindName, type Part, QUERY_KINDS, type Role } from "./kinds.ts";
+import { type KindName, type Part, QUERY_KINDS, QUERY_TYPES, type Role } from "./kinds.ts";
 import { querySource } from "./source.ts";
 import { appendQuery } from "./xml.ts";
 
@@ -25,7 +25,7 @@ export class CtsQuery extends MarkLogicValue {
   }
 
   get type(): string {
-    return `cts:${this.kind}-query`;
+    return QUERY_TYPES.get(this.kind) as string;
   }
 
   get(role: Role): readonly Atomic[] {

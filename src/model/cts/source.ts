@@ -23,7 +23,7 @@ function valueSource(value: Atomic): string {
   if (value instanceof QName)
     return `fn:QName(${stringLiteral(value.namespace)},${stringLiteral(String(value))})`;
   const isLiteral = numericOf(value) === value && !(value instanceof Double) && typeOf(value) !== "xs:float";
-  return isLiteral || value instanceof CtsQuery
+  return isLiteral || value instanceof CtsQuery || typeOf(value) === "cts:reference"
     ? String(value)
     : `${typeOf(value)}(${stringLiteral(String(value))})`;
 }

@@ -4,7 +4,7 @@ import { type AtomicType, isAtomicType, typeOf } from "../atomic/types.ts";
 import { castText } from "../cast.ts";
 import { CoppiceError } from "../errors.ts";
 import { parseRegion } from "../geo/parse.ts";
-import type { Atomic } from "../item.ts";
+import type { Atomic, Item } from "../item.ts";
 import { MarkLogicValue } from "../marklogic-values.ts";
 import { CTS_NAMESPACE, XML_NAMESPACE, XS_NAMESPACE, XSI_NAMESPACE } from "../namespaces.ts";
 import type { TreeBuilder } from "../nodes/builder.ts";
@@ -63,7 +63,10 @@ function appendText(builder: TreeBuilder, query: CtsQuery, { type }: Part, value
   builder.text(String(value));
 }
 
-export function queryFromXml(element: XNode): CtsQuery {
+/** Reads the XML or JSON form of a cts:reference, which only a database can make sense of. */
+export type ReferenceReader = (form: Item) => Atomic;
+
+export function queryFromXml(element: XNode, readReference?: ReferenceReader): CtsQuery {
   const kind = KIND_NAMES.find((name) => element.name === nameId(CTS_NAMESPACE, `${name}-query`));
   if (kind === undefined)
     throw notAQuery(`The element ${localOf(element.name)} is not a supported cts:query`);
@@ -79,7 +82,7 @@ export function queryFromXml(element: XNode): CtsQuery {
     let index = parts.findIndex(({ xml }) => xml === local);
     if (index < 0) index = parts.findIndex(({ xml }) => xml === "");
     if (index < 0) throw notAQuery(`A cts:${kind}-query cannot hold the element ${localOf(child.name)}`);
-    (given[index] ??= []).push(...readValues(parts[index], child));
+    (given[index] ??= []).push(...readValues(parts[index], child, readReference));
     if (parts[index].type === "text") language ??= child.attributeValue(XML_NAMESPACE, "lang");
   }
   if (language !== undefined && language !== "en") {
@@ -92,14 +95,18 @@ function childElements(parent: XNode): XNode[] {
   return parent.children().filter(({ kind }) => kind === ELEMENT);
 }
 
-function readValues({ type, xml }: Part, element: XNode): Atomic[] {
+function readValues({ type, xml }: Part, element: XNode, readReference?: ReferenceReader): Atomic[] {
   const read = (as: AtomicType): Atomic =>
     castText(element.stringValue(), as, (prefix) =>
       inScopeNamespaces(element.table, element.row).get(prefix),
     );
   switch (type) {
     case "query":
-      return (xml === "" ? [element] : childElements(element)).map(queryFromXml);
+      return (xml === "" ? [element] : childElements(element)).map((child) =>
+        queryFromXml(child, readReference),
+      );
+    case "reference":
+      return [referenceFrom(element, readReference)];
     case "QName":
       return [read("xs:QName")];
     case "region":
@@ -109,6 +116,11 @@ function readValues({ type, xml }: Part, element: XNode): Atomic[] {
     default:
       return [element.stringValue()];
   }
+}
+
+export function referenceFrom(form: Item, read: ReferenceReader | undefined): Atomic {
+  if (read) return read(form);
+  throw notAQuery("Read a query that holds a cts:reference with cts:query");
 }
 
 /** The type with this name, whatever its prefix. */
