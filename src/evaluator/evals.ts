@@ -25,7 +25,7 @@ export function evaluate(evaluation: Evaluation, invocation: Invocation): Sequen
     throw new CoppiceError("XDMP-NESTEDMULTI", "A multi-statement transaction cannot begin within another");
   const run = (statements: readonly Runs[]): Sequence => {
     if (options.run.staticCheck) return [];
-    const script = { statements, variables, database, modules: modulesOf(options, caller) };
+    const script = { statements, variables: () => variables, database, modules: modulesOf(options, caller) };
     return options.sameStatement ? runInCaller(evaluation, script) : runApart(evaluation, script, options);
   };
   if ("function" in target) return run([statementOf(target.function)]);
@@ -33,7 +33,7 @@ export function evaluate(evaluation: Evaluation, invocation: Invocation): Sequen
 }
 
 /** A call of a function that has no parameters. */
-export function statementOf(callee: FunctionItem): Runs {
+function statementOf(callee: FunctionItem): Runs {
   return {
     isUpdate: callee.origin?.isUpdate ?? false,
     options: new Map(),
@@ -51,7 +51,7 @@ function runInCaller(evaluation: Evaluation, { statements, variables, database, 
   }
   const items: Item[] = [];
   const inner = { ...frame, modules, isBorrowed: true };
-  evaluation.within(inner, () => evaluation.run(statements[0], variables, (item) => items.push(item)));
+  evaluation.within(inner, () => evaluation.run(statements[0], variables(), (item) => items.push(item)));
   return items;
 }
 

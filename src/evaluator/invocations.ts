@@ -2,6 +2,7 @@
 import { isAbsolute, resolve } from "node:path";
 import { databaseNamed } from "../database/config/configuration.ts";
 import { CoppiceError } from "../model/errors.ts";
+import type { WrittenFunction } from "../model/portable.ts";
 import type { EvalOptions, Invocation, MainModule, Modules, Runnable } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import { isWithin } from "./modules/folder-shelf.ts";
@@ -34,7 +35,8 @@ export function moduleOf({ target, options, caller: uri }: Invocation, caller: C
   const modules = modulesOf(options, caller);
   const settings = { modules, ...options.defaults };
   if ("code" in target) return { ...settings, ...target };
-  if ("function" in target) return { ...settings, function: toPortable(target.function) };
+  // It has no parameters, so it is no partial application.
+  if ("function" in target) return { ...settings, function: toPortable(target.function) as WrittenFunction };
   const beside = modules === caller.modules ? uri : undefined;
   return { ...settings, path: new ModuleResolver(modules, caller).require(target.path, beside) };
 }

@@ -1,9 +1,9 @@
 import { hash as hashOf } from "node:crypto";
 import { builtins } from "../functions/index.ts";
 import { readSource } from "../host/sources.ts";
-import type { Recipe } from "../model/function-item.ts";
+import type { FunctionItem, Recipe } from "../model/function-item.ts";
 import type { Callable, Item } from "../model/item.ts";
-import type { PortableFunction, PortableItem } from "../model/portable.ts";
+import type { PortableFunction, WrittenFunction } from "../model/portable.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
 import type { ModuleLoader, ModuleSource, Program } from "../xquery/program.ts";
 import { compileEntry } from "../xquery/revive.ts";
@@ -19,6 +19,8 @@ import {
   toPortableSequence,
   toPortableVariables,
 } from "./portable.ts";
+import { withSourceLines } from "./programs.ts";
+import type { Runs } from "./transactions/run-transaction.ts";
 
 const hashes = new RecentlyUsed<string>(16);
 const programs = new RecentlyUsed<Program>(256);
@@ -52,14 +54,23 @@ export function reviveFunction(written: PortableFunction): Item {
   return items[0];
 }
 
-/** The modules that a function is written in, by URI. */
-export function sourcesOf(written: PortableItem): ReadonlyMap<string, ModuleSource> {
-  const modules =
-    typeof written === "object" && written.type === "function" ? programOf(written).modules : [];
-  return new Map(modules.map((module) => [module.uri, module]));
+/** Gives `use` a statement that calls the function, and adds the line of source to an error from that. */
+export function withCall<Result>(written: WrittenFunction, use: (call: Runs) => Result): Result {
+  const { statements, modules } = programOf(written);
+  const [maker] = statements;
+  const call: Runs = {
+    isUpdate: maker.isUpdate,
+    options: new Map(),
+    // It is called while its maker runs, which gives errors their place.
+    run: (context, _input, emit) =>
+      maker.run(context, { variables: fromPortableVariables(written.captured) }, (callee) =>
+        (callee as FunctionItem).call().forEach((item) => emit(item)),
+      ),
+  };
+  return withSourceLines(new Map(modules.map((module) => [module.uri, module])), () => use(call));
 }
 
-function programOf({ source, entry }: { source: string; entry: string }): Program {
+function programOf({ source, entry }: WrittenFunction): Program {
   return programs.get(source + entry, () => {
     const listing = readSource(Evaluation.latest.snapshots.context.reader.store, source);
     return compileEntry(listing, entry, { functions: builtins, loadModules });

@@ -1,13 +1,11 @@
 import type { Outcome, Rerun, StatementInput } from "../host/requests.ts";
 import { CoppiceError } from "../model/errors.ts";
-import type { FunctionItem } from "../model/function-item.ts";
 import type { RequestContext } from "./context.ts";
-import { statementOf } from "./evals.ts";
 import { Evaluation } from "./evaluation.ts";
-import { sourcesOf } from "./portable-functions.ts";
 import { forEachDocument } from "./for-each.ts";
-import { fromPortable, fromPortableVariables } from "./portable.ts";
-import { withProgram, withSourceLines } from "./programs.ts";
+import { withCall } from "./portable-functions.ts";
+import { fromPortableVariables } from "./portable.ts";
+import { withProgram } from "./programs.ts";
 import { OutputUnwanted, resultsFor } from "./results.ts";
 import { FolderNeeded } from "./transactions/interruptions.ts";
 import { beginTransaction, type Runs, runTransaction } from "./transactions/run-transaction.ts";
@@ -20,9 +18,8 @@ export function handle(input: StatementInput, context: RequestContext): Outcome<
       options?.staticCheck
         ? { result: {} }
         : run(input.forEach ? forEachDocument(statements) : statements, input, evaluation);
-    if (!("function" in module)) return withProgram(module, context, ({ statements }) => start(statements));
-    const callee = fromPortable(module.function) as FunctionItem;
-    return withSourceLines(sourcesOf(module.function), () => start([statementOf(callee)]));
+    if ("function" in module) return withCall(module.function, (call) => start([call]));
+    return withProgram(module, context, ({ statements }) => start(statements));
   } catch (error) {
     if (error instanceof FolderNeeded) return { rerun: {} };
     throw error;
@@ -42,7 +39,7 @@ function run(
     statements,
     database,
     modules: module.modules,
-    variables: fromPortableVariables(variables),
+    variables: () => fromPortableVariables(variables),
   };
   const frame = beginTransaction(evaluation, script, { statement, options });
   const results = resultsFor(output, statements[statement], () => !frame.transaction.isUpdate);

@@ -16,7 +16,7 @@ import { Party } from "./party.ts";
 import { removeOrphans } from "./receipts.ts";
 import { Repeats } from "./repeats.ts";
 import type { HostCalls, Kind, LogEntry } from "./requests.ts";
-import { keepSource } from "./sources.ts";
+import { keepSource, removeUnusedSources } from "./sources.ts";
 import type { Parent, Spawner } from "./tasks/spawner.ts";
 import { TaskServer } from "./tasks/task-server.ts";
 import { Waits } from "./waits.ts";
@@ -40,6 +40,7 @@ export class Host {
     const host = new Host(folder, store, pool, new Committer(store));
     await removeOrphans(host);
     await recoverStages(host.tasks.queue);
+    await removeUnusedSources(host);
     return host;
   }
 

@@ -1,6 +1,7 @@
 // The source of a function that a task will call is stored once, under its hash.
 import { seal, unseal } from "../store/seal.ts";
 import type { StoreReader } from "../store/store.ts";
+import { requestsWithLedgers } from "../tasks/ledger.ts";
 import type { Host } from "./host.ts";
 
 const SOURCE = "source";
@@ -16,4 +17,11 @@ export async function keepSource(
 
 export function readSource(store: StoreReader, hash: string): string {
   return unseal(store.readRecord([SOURCE, hash]), "the source of a function").toString();
+}
+
+/** Call it before any request runs. Nothing counts a source's users, so all go once no task or result is left. */
+export async function removeUnusedSources({ store, committer, tasks: { queue } }: Host): Promise<void> {
+  if (store.readRecords([SOURCE], { limit: 1 }).length === 0 || queue.unfinished > 0) return;
+  if (!queue.failedSince(0).next().done || [...requestsWithLedgers(store)].length > 0) return;
+  await committer.commit({ records: () => store.readRecords([SOURCE]).map(({ key }) => ({ key })) });
 }

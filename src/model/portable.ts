@@ -24,14 +24,17 @@ export type PortableItem =
   | { readonly type: "map" | "map:map" | "json:object"; readonly entries: readonly PortableEntry[] }
   | { readonly type: "array" | "json:array"; readonly members: readonly PortableSequence[] };
 
-/** A function item. Its `source` is the hash under which the store has its program; null is an open argument. */
+export interface WrittenFunction {
+  readonly type: "function";
+  /** The hash under which the store has its program. */
+  readonly source: string;
+  readonly entry: string;
+  readonly captured: PortableVariables;
+}
+
+/** In a partial application, null is an argument that is left open. */
 export type PortableFunction =
-  | {
-      readonly type: "function";
-      readonly source: string;
-      readonly entry: string;
-      readonly captured: PortableVariables;
-    }
+  | WrittenFunction
   | {
       readonly type: "partial";
       readonly callee: PortableItem;

@@ -1,6 +1,6 @@
 // "Something to run", as run, eval, invoke and spawn all describe it.
 import type { FunctionItem } from "../model/function-item.ts";
-import type { PortableItem, PortableVariables } from "../model/portable.ts";
+import type { PortableVariables, WrittenFunction } from "../model/portable.ts";
 import type { Variables } from "./context.ts";
 import type { Dialect } from "./syntax/static-context.ts";
 
@@ -32,7 +32,7 @@ export interface Defaults {
 
 /** A path is an absolute file name, or a URI in the modules database. Its mimetype gives the language. */
 export type MainModule = Defaults & { readonly modules: Modules } & (
-    Code | { readonly path: string } | { readonly function: PortableItem }
+    Code | { readonly path: string } | { readonly function: WrittenFunction }
   );
 
 export interface TransactionMode {

@@ -8,6 +8,7 @@ const FILES = {
   "double.xqy": "declare variable $n external; 2 * $n",
   "sub/outer.xqy": `xdmp:invoke("inner.xqy"), xdmp:invoke("/double.xqy", (xs:QName("n"), 1))`,
   "sub/inner.xqy": `"inner"`,
+  "triple.sjs": "3 * n",
   "plain.xml": "<a>b</a>",
   "note.txt": "text",
   "lib.xqy": `module namespace l = "urn:l"; declare function l:one() { 1 };`,
@@ -34,6 +35,22 @@ const CASES: [query: string, expected: unknown[] | string][] = [
     `xdmp:eval("'a' lt 'B'", (), map:entry("defaultCollation", "http://marklogic.com/collation/codepoint"))`,
     [false],
   ],
+
+  [`xdmp:javascript-eval("n + 1", map:entry("n", 1)), xdmp:invoke("triple.sjs", (xs:QName("n"), 2))`, [2, 6]],
+  [`xdmp:javascript-eval("declareUpdate(); xdmp.documentInsert('/j.json', {j: 1})"); number(/j)`, [1]],
+  [
+    `xdmp:javascript-eval("declareUpdate({explicitCommit: true}); xdmp.documentDelete('/j.json')"); count(/j)`,
+    [1],
+  ],
+  [
+    `xdmp:javascript-eval("declareUpdate(); xdmp.documentDelete('/j.json'); try { xdmp.rollback() } catch (e) {}"); count(/j)`,
+    [1],
+  ],
+  [
+    `xdmp:javascript-eval("xdmp.invokeFunction(() => { declareUpdate(); xdmp.documentDelete('/j.json') })"); count(/j)`,
+    [0],
+  ],
+  [`xdmp:javascript-eval("declareUpdate()", (), ${SAME})`, "XDMP-OWNTXN"],
 
   // A query keeps its snapshot, and an update reads on from its evals' commits.
   [

@@ -198,6 +198,16 @@ test("an eval that loses a conflict runs again alone, and spawns once", async ()
   ]);
 });
 
+test("an update gives way to a task that it waits for, and the task is not spawned again", async () => {
+  const { run } = await open();
+  await run(put("a", 0));
+  const code = `xdmp:lock-for-update("/a.xml"),
+    xdmp:spawn-function(function() { ${put("a", "{/a + 1}")}, "done" }, map:entry("result", true())),
+    ${put("b", "{string(/a)}")}`;
+  expect(await run(code)).toEqual(["done"]);
+  expect(await run("string(/a), string(/b)")).toEqual(["1", "1"]);
+});
+
 test("a request whose owner dies after its eval has committed is not run again", async () => {
   const workspace = new Workspace();
   await workspace.query(put("a", 0));

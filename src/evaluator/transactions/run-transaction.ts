@@ -18,7 +18,8 @@ export type Runs = Pick<Statement, "isUpdate" | "options" | "run"> & Partial<Sta
 /** The statements of a main module, and where they run. */
 export interface Script {
   readonly statements: readonly Runs[];
-  readonly variables: Variables;
+  /** Called within the transaction, where a function among them has to be made again. */
+  readonly variables: () => Variables;
   readonly database: string;
   readonly modules: Modules;
 }
@@ -72,7 +73,7 @@ export function runTransaction(
     const forgetSpawns = evaluation.spawns.savepoint();
     const { effects } = transaction;
     try {
-      evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables, sink.add));
+      evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables(), sink.add));
       const next = after(index);
       if (!transaction.isExplicit || transaction.commitsAfterStatement) {
         const update = transaction.prepare();
