@@ -18,6 +18,9 @@ import { StoredDocument, type StandView } from "./stored-block.ts";
 // Each snapshot takes its own range of table orders: one per document, since blocks are fewer.
 let nextOrder = 1;
 
+/** A query is put to one stand after another. */
+const translations = { sure: new WeakMap<Query, TermQuery>(), possible: new WeakMap<Query, TermQuery>() };
+
 /** One database at one position of the commit log. */
 export class Snapshot {
   readonly database: string;
@@ -80,7 +83,9 @@ export class Snapshot {
 
   /** The live documents of one stand that match. */
   matching(query: Query, standIndex: number, bound: Bound): Bitmap | undefined {
-    return this.matches(toTermQuery(query, bound), standIndex);
+    const terms = translations[bound].get(query) ?? toTermQuery(query, bound);
+    translations[bound].set(query, terms);
+    return this.matches(terms, standIndex);
   }
 
   view(index: number): StandView {

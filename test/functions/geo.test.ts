@@ -48,6 +48,7 @@ testExamples("1.0-ml", [
   [holds(SQUARE, "10.02,5", '"coordinate-system=raw"'), "false"],
   [holds('cts:polygon("-5,175 -5,-175 5,-175 5,175")', "0,180 0,-178 0,0"), "true|true|false"],
   [holds('cts:polygon("-80,0 -80,120 -80,-120")', "-89,77 -60,0 89,0"), "true|false|false"],
+  [holds('cts:polygon("0,0 90,77 0,40")', "80,20 80,50 90,0"), "true|false|true"],
   [holds(`cts:complex-polygon(${SQUARE}, cts:polygon("4,4 4,6 6,6 6,4"))`, "5,5 2,2"), "false|true"],
   [`geo:region-contains(${SQUARE}, cts:box(1, 1, 2, 2))`, "error XDMP-UNSUPPORTED"],
 ]);

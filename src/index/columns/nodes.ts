@@ -2,7 +2,7 @@ import { emptyBitmap, hasBit, intersect, nextBit, setBit, setBits, type Bitmap }
 import { firstWhere, lastAtMost } from "../sorted.ts";
 import type { Chunk, ChunkSummary, Column } from "./chunk.ts";
 import type { IndexDefinition } from "./definition.ts";
-import { matchingCodes, mayMatch, type RangeQuery } from "./range.ts";
+import { matchingCodes, type MatchingCodes, mayMatch, type RangeQuery } from "./range.ts";
 import type { ColumnValue } from "./values.ts";
 
 /** The columns of one stand. */
@@ -115,13 +115,12 @@ const LARGE_DOCUMENT = 32;
 function scan(
   { codes, documents, rows }: Chunk,
   { first, end }: ChunkSummary,
-  matches: Uint8Array,
+  matches: MatchingCodes,
   within: Bitmap | undefined,
   visit: (document: number, row: number) => void,
 ): void {
   const scanEntries = (from: number, to: number): void => {
-    for (let entry = from; entry < to; entry++) {
-      if (matches[codes[entry]] === 0) continue;
+    for (let entry = from - 1; (entry = nextMatch(codes, matches, entry + 1, to)) < to;) {
       const document = first + documents[entry];
       if (!within || hasBit(within, document)) visit(document, rows[entry]);
     }
@@ -130,6 +129,20 @@ function scan(
   for (let next = nextBit(within, first); next >= 0 && next < end; next = nextBit(within, next + 1)) {
     scanEntries(lastAtMost(documents, next - first - 1) + 1, lastAtMost(documents, next - first) + 1);
   }
+}
+
+function nextMatch(
+  codes: Chunk["codes"],
+  { start, end, flags }: MatchingCodes,
+  from: number,
+  to: number,
+): number {
+  const width = end - start;
+  for (let entry = from; entry < to; entry++) {
+    const code = codes[entry];
+    if ((code - start) >>> 0 < width && (flags === undefined || flags[code] !== 0)) return entry;
+  }
+  return to;
 }
 
 /** Whether one of the documents is in the chunk's run. With no bitmap, all are meant. */

@@ -112,15 +112,28 @@ export function codesIn(chunk: Chunk, interval: Interval): [start: number, end: 
   ];
 }
 
-/** For each code of the chunk, 1 if it matches. Undefined if none does. */
-export function matchingCodes(query: RangeQuery, chunk: Chunk): Uint8Array | undefined {
-  const { accepts } = query;
-  const matches = new Uint8Array(chunk.valueCount + 1);
-  for (const interval of query.intervals) {
-    const [start, end] = codesIn(chunk, interval);
-    if (!accepts) matches.fill(1, start, end);
-    else for (let code = start; code < end; code++) if (accepts(chunk.value(code))) matches[code] = 1;
+/** The codes from `start` up to `end` match, except those whose flag is 0. */
+export interface MatchingCodes {
+  readonly start: number;
+  readonly end: number;
+  readonly flags: Uint8Array | undefined;
+}
+
+/** Undefined if no code of the chunk matches. */
+export function matchingCodes(query: RangeQuery, chunk: Chunk): MatchingCodes | undefined {
+  const { accepts, intervals } = query;
+  const wantsLeftOut = query.orLeftOut === true && chunk.hasLeftOut;
+  if (intervals.length === 1 && !accepts && !wantsLeftOut) {
+    const [start, end] = codesIn(chunk, intervals[0]);
+    return start < end ? { start, end, flags: undefined } : undefined;
   }
-  if (query.orLeftOut && chunk.hasLeftOut) matches[chunk.valueCount] = 1;
-  return matches.includes(1) ? matches : undefined;
+  const flags = new Uint8Array(chunk.valueCount + 1);
+  for (const interval of intervals) {
+    const [start, end] = codesIn(chunk, interval);
+    if (!accepts) flags.fill(1, start, end);
+    else for (let code = start; code < end; code++) if (accepts(chunk.value(code))) flags[code] = 1;
+  }
+  if (wantsLeftOut) flags[chunk.valueCount] = 1;
+  const start = flags.indexOf(1);
+  return start < 0 ? undefined : { start, end: flags.lastIndexOf(1) + 1, flags };
 }

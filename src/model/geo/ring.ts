@@ -1,5 +1,5 @@
 import { RADIANS } from "./distance.ts";
-import { Box, type Point, type Polygon } from "./regions.ts";
+import { Box, Point, type Polygon } from "./regions.ts";
 import { type GeoSettings, normalPoint, wrapped } from "./settings.ts";
 
 /** In degrees: about a tenth of a millimeter. */
@@ -20,8 +20,11 @@ export class Ring {
   private readonly pole: number;
 
   constructor(polygon: Polygon, settings: GeoSettings) {
-    const vertices = polygon.vertices.map((vertex) => normalPoint(vertex, settings));
     this.isFlat = settings.system === "raw";
+    const given = polygon.vertices.map((vertex) => normalPoint(vertex, settings));
+    const vertices = this.isFlat
+      ? given
+      : given.flatMap((to, at) => [...(at > 0 ? overPole(given[at - 1], to) : []), to]);
     this.edges = vertices.slice(1).map((to, at) => {
       const from = vertices[at];
       return { from, to, span: this.eastOf(from, to.longitude) };
@@ -76,13 +79,16 @@ export class Ring {
   }
 
   private eastOf(point: Point, longitude: number): number {
-    return this.isFlat ? longitude - point.longitude : wrapped(longitude - point.longitude);
+    return this.isFlat
+      ? longitude - point.longitude
+      : wrapped(unambiguous(longitude) - unambiguous(point.longitude));
   }
 
   /** The edge's latitude `offset` degrees east of its start. */
   private latitudeAt({ from, to, span }: Edge, offset: number): number {
     if (offset === 0 || offset === span) return offset === 0 ? from.latitude : to.latitude;
-    if (this.isFlat) return from.latitude + ((to.latitude - from.latitude) * offset) / span;
+    if (this.isFlat || this.isPole(from.latitude))
+      return from.latitude + ((to.latitude - from.latitude) * offset) / span;
     const height = tan(from.latitude) * sin(span - offset) + tan(to.latitude) * sin(offset);
     return Math.atan(height / sin(span)) / RADIANS;
   }
@@ -90,12 +96,26 @@ export class Ring {
   /** An arc bends towards a pole: its latitude there, or at its start if it has no turning point. */
   private bulge(edge: Edge): number {
     const { from, to, span } = edge;
-    if (this.isFlat || span === 0) return from.latitude;
+    if (this.isFlat || span === 0 || this.isPole(from.latitude)) return from.latitude;
     const slope = (tan(to.latitude) - tan(from.latitude) * sin(90 - span)) / sin(span);
     const turning = Math.atan(slope / tan(from.latitude)) / RADIANS;
     const offset = turning * span > 0 ? turning : turning + 180 * Math.sign(span);
     return Math.abs(offset) < Math.abs(span) ? this.latitudeAt(edge, offset) : from.latitude;
   }
+}
+
+/** An edge that meets a pole follows meridians. These vertices make it change longitude only at the pole. */
+function overPole(from: Point, to: Point): Point[] {
+  if (Math.abs(from.latitude) === 90) return [new Point(from.latitude, to.longitude)];
+  if (Math.abs(to.latitude) === 90) return [new Point(to.latitude, from.longitude)];
+  if (Math.abs(wrapped(to.longitude - from.longitude)) < 180 - TOLERANCE) return [];
+  const pole = from.latitude + to.latitude < 0 ? -90 : 90;
+  return [new Point(pole, from.longitude), new Point(pole, to.longitude)];
+}
+
+/** Both names of the antimeridian must give the very same differences. */
+function unambiguous(longitude: number): number {
+  return longitude === 180 ? -180 : longitude;
 }
 
 function sin(degrees: number): number {
