@@ -29,3 +29,8 @@ END
 "$project/node_modules/.bin/tsc" library.ts --strict --module nodenext --target es2022 \
   --typeRoots "$project/node_modules/@types" --types node
 expect "the library" 14 "$(node library.js)"
+
+echo 'export const count: number = fn.count(cts.search("oak"));' >script.ts
+"$project/node_modules/.bin/tsc" script.ts --strict --module nodenext --noEmit --lib es2023 --types coppice/javascript
+echo 'export default fn.count(fn.doc())' >count.mjs
+expect "JavaScript" 4 "$(coppice run count.mjs)"

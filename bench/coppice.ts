@@ -20,7 +20,7 @@ export function coppice(folder: string): Engine {
     load: (input, splitAt) => command("load", input, ...(splitAt ? ["--split", splitAt] : [])),
     evaluate: run,
     search: run,
-    giveToys: () => command("run", path.join(QUERIES, "santa/coppice.xqy")),
+    giveToys: (_, extension) => command("run", path.join(QUERIES, `santa/coppice.${extension}`)),
     start: () => run("1+1"),
   };
 }

@@ -13,8 +13,8 @@ export interface Engine {
   evaluate(query: string): Command;
   /** Evaluates a query whose default collection is the database. */
   search(query: string): Command;
-  /** Gives each nice kid a random toy, 1,000 kids to a transaction. */
-  giveToys(niceKids: number): Command;
+  /** Gives each nice kid a random toy, 1,000 kids to a transaction, in that language if it has both. */
+  giveToys(niceKids: number, extension: "xqy" | "sjs"): Command;
   /** Evaluates 1+1, if `plain` then without any tuning. */
   start(plain: boolean): Command;
 }

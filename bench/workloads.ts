@@ -59,10 +59,10 @@ function batchCosts(runs: readonly Measurement[]): string {
   return `a batch takes ${early.toFixed(1)} ms early, ${late.toFixed(1)} ms at the end: ${(late / early).toFixed(2)}×`;
 }
 
-function santa(kids: number): Contest {
+function santa(kids: number, extension: "xqy" | "sjs" = "xqy"): Contest {
   let niceKids = 0;
   return {
-    name: `santa ${kids}`,
+    name: `santa ${kids}${extension === "sjs" ? ", JavaScript" : ""}`,
     async beforeAll(engine) {
       await loadAfresh(engine, generated("kids", kids));
       niceKids = Number((await measure(engine.search("count(collection()/kid[nice])"))).output);
@@ -73,7 +73,7 @@ function santa(kids: number): Contest {
       remove(folder);
       cpSync(`${folder}-loaded`, folder, { recursive: true });
     },
-    timed: (engine) => engine.giveToys(niceKids),
+    timed: (engine) => engine.giveToys(niceKids, extension),
     check: readQuery("santa/check.xq"),
     remark: batchCosts,
   };
@@ -103,7 +103,7 @@ export const WORKLOADS: Record<string, (scaled: (size: number) => number) => Con
   "load-weather": (scaled) => [
     load(`load-weather ${scaled(432)}`, generated("weather", scaled(432)), CENSUS),
   ],
-  santa: (scaled) => [santa(scaled(100_000)), santa(scaled(1_000_000))],
+  santa: (scaled) => [santa(scaled(100_000)), santa(scaled(100_000), "sjs"), santa(scaled(1_000_000))],
   kanjidic: () => [...kanjidic("kanjidic"), ...kanjidic("kanjidic split", "character")],
   "word-search": () => wordSearches(kanjidicFile()),
   compute: () => queries("compute", "evaluate"),

@@ -14,6 +14,6 @@ if (isStale("node_modules/.package-lock.json", ["package-lock.json"])) {
 
 const sources = readdirSync("src", { recursive: true }).map((file) => path.join("src", file));
 // The declarations are written last, so they also show that the build finished.
-if (isStale("dist/types/index.d.ts", [...sources, "package-lock.json", "tsdown.config.ts"])) {
+if (isStale("dist/types/javascript.d.ts", [...sources, "package-lock.json", "tsdown.config.ts"])) {
   run("npm run build");
 }

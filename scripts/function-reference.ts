@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { format } from "prettier";
 import { builtins } from "../src/functions/index.ts";
+import { scriptRows } from "../src/javascript/functions/names.ts";
 import type { Builtin } from "../src/xquery/index.ts";
 
 export const PAGE = "docs/functions.md";
@@ -14,7 +15,8 @@ These are the built-in functions. The language itself adds \`fn:position\`, \`fn
 \`xdmp:set\`, \`xdmp:rethrow\`, and a constructor for each atomic type, such as \`xs:date\`.
 
 Parameters in square brackets may be left out. In 1.0-ml the prefixes \`map\` and \`math\` are MarkLogic's. In XQuery 3.1
-they are the W3C's, which this page writes as \`w3c-map\` and \`w3c-math\`.
+they are the W3C's, which this page writes as \`w3c-map\` and \`w3c-math\`. An entry also gives the
+function's name in [JavaScript](javascript.md), if it is there.
 
 \`\`\`xquery
 map:entry("toys", tokenize("kite, drum", ", ")) => map:with("count", 2) => xdmp:to-json-string()
@@ -24,6 +26,8 @@ map:entry("toys", tokenize("kite, drum", ", ")) => map:with("count", 2) => xdmp:
 {"toys":["kite","drum"],"count":2}
 \`\`\`
 `;
+
+const scriptNames = new Map([...scriptRows()].flatMap(([name, rows]) => rows.map((row) => [row, name])));
 
 function prefixOf({ signature }: Builtin): string {
   return signature.slice(0, signature.indexOf(":"));
@@ -51,7 +55,8 @@ function closingParenthesis(signature: string): number {
 function entryOf(row: Builtin): string {
   const notes = [
     row.dialect && `In ${row.dialect} only.`,
-    row.javascript === "only" && "In JavaScript only.",
+    scriptNames.has(row) &&
+      `In JavaScript${row.javascript === "only" ? " only" : ""}: \`${scriptNames.get(row)}\`.`,
     row.effects.includes("updates") && "Updates the database.",
   ];
   const doc = row.doc.replace(/[*_<[\\]/g, "\\$&").replace(/\$\w+(?:-\w+)*/g, "`$&`");
@@ -59,7 +64,7 @@ function entryOf(row: Builtin): string {
 }
 
 export function functionReference(): Promise<string> {
-  const rows = builtins.toSorted((a, b) =>
+  const rows = [...new Set([...builtins, ...scriptNames.keys()])].sort((a, b) =>
     a.signature.split("(")[0].localeCompare(b.signature.split("(")[0], "en"),
   );
   const sections = [...new Set(rows.map(prefixOf))].map((prefix) => {

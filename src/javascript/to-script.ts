@@ -2,6 +2,7 @@
 import { toNumber } from "../model/atomic/numbers.ts";
 import { type Atomic, type Item, type Sequence } from "../model/item.ts";
 import { JsonArray, MutableMap } from "../model/marklogic-values.ts";
+import { Builder } from "./classes/node-builder.ts";
 import { wrapNode } from "./classes/nodes.ts";
 import { ItemList, wrapSequence } from "./classes/sequence.ts";
 import { wrapValue } from "./classes/value.ts";
@@ -40,6 +41,7 @@ export function toScript(realm: Realm, item: Item): Crossing {
         tie(functionOf(realm, String(item.name ?? "The function"), [item]), item)
       );
     case "marklogic":
+      if (item instanceof Builder && item.realm === realm) return item.self;
       if (item instanceof MutableMap) return objectOf(realm, item.entries);
       return item instanceof JsonArray ? arrayOf(realm, item.members) : wrapValue(realm, item);
     default:

@@ -4,6 +4,7 @@ import { QName } from "../../model/atomic/qname.ts";
 import { castText } from "../../model/cast.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode } from "../../model/item.ts";
+import { MarkLogicValue } from "../../model/marklogic-values.ts";
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
 import * as kinds from "../../model/nodes/kinds.ts";
 import { nameId, NO_NAME, prefixId } from "../../model/nodes/names.ts";
@@ -21,16 +22,25 @@ import { heldBy, type Member, type Realm, type ScriptClass } from "../realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { wrapNode } from "./nodes.ts";
 
-/** One tree, from its first node to its last. */
-class Builder {
+/** One tree, from its first node to its last. It is an item, so that a built-in can be given one. */
+export class Builder extends MarkLogicValue {
   readonly writer = new NodeWriter();
   readonly realm: Realm;
   /** The script's object, which each method returns. */
   readonly self: Crossing;
 
   constructor(realm: Realm) {
+    super();
     this.realm = realm;
     this.self = realm.instance(NODE_BUILDER, this);
+  }
+
+  get type(): string {
+    return "NodeBuilder";
+  }
+
+  toString(): string {
+    return `${this.type}()`;
   }
 
   /** The writer, if a node may come next. */

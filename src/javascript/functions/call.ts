@@ -7,12 +7,12 @@ import { toArgument } from "../from-script.ts";
 import { heldBy, type Realm } from "../realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { toScript, wrongArgumentCount } from "../to-script.ts";
+import { spreadsArrays } from "./arrays.ts";
 import { scriptRows } from "./names.ts";
 import { withoutReadingAll } from "./sequence-functions.ts";
 
 /** More than any function needs, for listing how many it takes. */
 const ARITIES = Array.from({ length: 16 }, (_, count) => count);
-const LISTS = new Set(["options", "vars", "permissions"]);
 
 const entriesByName = new Map<string, readonly BuiltinEntry[]>();
 
@@ -63,12 +63,4 @@ function argumentValue(
   const isLeftOut = items.length === 0 && !allowsEmpty(type.occurrence) && takes(entry, index);
   if (isLeftOut) return undefined;
   return unboxArgument(convert(items, type, `argument ${index + 1} of ${name}`, true), type);
-}
-
-/** Where a function takes any data, as xdmp.toJSON does, an array is one item. Elsewhere it is a list. */
-export function spreadsArrays(entry: BuiltinEntry, index: number): boolean {
-  if (entry.parameter(index).item.kind !== "item") return true;
-  const { label } = entry;
-  const takesData = (label.startsWith("xdmp:") || label.startsWith("fn:")) && label !== "fn:error";
-  return !takesData || LISTS.has(entry.parameterNames[index]);
 }

@@ -1,6 +1,8 @@
 import { builtins } from "../../functions/index.ts";
+import { ATOMIC_TYPES } from "../../model/atomic/types.ts";
 import type { Builtin } from "../../xquery/builtin.ts";
 import { labelOf } from "../../xquery/function-table.ts";
+import { ownRows } from "./own-rows.ts";
 
 /** JavaScript's own objects and arrays stand in for these. */
 const LEFT_OUT = new Set(["map", "json", "array", "w3c-map", "w3c-math"]);
@@ -12,12 +14,17 @@ const IRREGULAR_NAMES: Readonly<Record<string, string>> = {
   "xdmp:javascript-eval": "xdmp.eval",
 };
 
+/** The functions in `xs`. */
+export const CONSTRUCTOR_NAMES = ATOMIC_TYPES.filter((type) =>
+  /^xs:(?!anyAtomicType|NOTATION)/.test(type),
+).map((type) => type.slice("xs:".length));
+
 export function camelCase(name: string): string {
   return name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 }
 
 /** Such as `xdmp.documentInsert`. Nothing if JavaScript does not have the row. */
-export function scriptNameOf(row: Builtin): string | undefined {
+function scriptNameOf(row: Builtin): string | undefined {
   const label = labelOf(row);
   const [prefix, local] = label.split(":");
   if (row.javascript === false || LEFT_OUT.has(prefix) || label === "xdmp:eval") return undefined;
@@ -30,7 +37,7 @@ let rowsByName: Map<string, Builtin[]> | undefined;
 export function scriptRows(): ReadonlyMap<string, readonly Builtin[]> {
   if (rowsByName) return rowsByName;
   rowsByName = new Map();
-  for (const row of builtins) {
+  for (const row of [...builtins, ...ownRows()]) {
     const name = scriptNameOf(row);
     if (name === undefined) continue;
     const others = rowsByName.get(name) ?? [];

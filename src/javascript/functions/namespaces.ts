@@ -1,5 +1,5 @@
 // The globals xdmp, fn, cts and the others, and xs.
-import { ATOMIC_TYPES, type AtomicType } from "../../model/atomic/types.ts";
+import type { AtomicType } from "../../model/atomic/types.ts";
 import { DerivedInteger } from "../../model/atomic/numbers.ts";
 import { atomizeOptional } from "../../model/atomize.ts";
 import { cast } from "../../model/cast.ts";
@@ -9,10 +9,7 @@ import { toItems } from "../from-script.ts";
 import type { Realm } from "../realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { callBuiltin } from "./call.ts";
-
-export const CONSTRUCTOR_NAMES = ATOMIC_TYPES.filter((type) => !/anyAtomicType|NOTATION/.test(type)).map(
-  (type) => type.slice("xs:".length),
-);
+import { CONSTRUCTOR_NAMES } from "./names.ts";
 
 export function createNamespace(realm: Realm, prefix: string, names: readonly string[]): Crossing {
   const namespace = realm.addFunctions(realm.use("create"), names, (name, args) =>

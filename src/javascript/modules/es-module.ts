@@ -1,7 +1,7 @@
 // Node links ES modules only asynchronously, and gives them no value. So a module becomes a function.
-import { createRequire } from "node:module";
 import type * as Acorn from "acorn";
 import type { ModuleSource } from "../../xquery/program.ts";
+import { loadAcorn } from "../sandbox/acorn.ts";
 import { SandboxScript, syntaxError } from "../sandbox/script.ts";
 
 const LINKER = "coppice$linker";
@@ -24,9 +24,8 @@ export function compileEsModule(source: ModuleSource): SandboxScript {
 }
 
 function parse(source: ModuleSource): Acorn.Program {
-  const acorn = createRequire(import.meta.url)("acorn") as typeof Acorn;
   try {
-    return acorn.parse(source.text, { ecmaVersion: "latest", sourceType: "module" });
+    return loadAcorn().parse(source.text, { ecmaVersion: "latest", sourceType: "module" });
   } catch (error) {
     const { message, loc } = error as SyntaxError & { loc?: Acorn.Position };
     if (!loc) throw error;

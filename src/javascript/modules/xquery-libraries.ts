@@ -1,6 +1,6 @@
 import { CoppiceError } from "../../model/errors.ts";
-import type { FunctionItem } from "../../model/function-item.ts";
-import type { Item } from "../../model/item.ts";
+import { XArray } from "../../model/array.ts";
+import { FunctionItem } from "../../model/function-item.ts";
 import { stringLiteral } from "../../model/string-literal.ts";
 import type { DynamicContext } from "../../xquery/context.ts";
 import type { CompileOptions, ModuleSource, Program } from "../../xquery/program.ts";
@@ -10,7 +10,11 @@ import type { Realm } from "../realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { functionOf, sequenceToScript } from "../to-script.ts";
 
-/** A query that gives a library's public functions, and then a function for each public variable's value. */
+/** Calls a function. An error is given its place in the library only where XQuery catches it. */
+const CALL =
+  "function ($function, $arguments) { try { fn:apply($function, $arguments) } catch ($error) { xdmp:rethrow() } }";
+
+/** A query that gives a library's public functions, a function for each public variable's value, and CALL. */
 interface Exports {
   readonly program: Program;
   readonly functions: readonly string[];
@@ -33,7 +37,7 @@ export class XQueryLibraries {
     const exports = this.exports.get(library) ?? this.compileExports(library, path, caller);
     this.exports.set(library, exports);
     const { functions, variables } = exports;
-    const items = run(exports.program, realm.context) as FunctionItem[];
+    const items = run(exports.program, realm.context).map(throughLast);
     const object = realm.use("create");
     variables.forEach((name, index) => {
       const get = realm.sandbox.expose(() => sequenceToScript(realm, items[functions.length + index].call()));
@@ -65,6 +69,7 @@ export class XQueryLibraries {
     const items = [
       ...functions.map(({ name, parameters }) => `library:${name.local}#${parameters.length}`),
       ...variables.map((name) => `function () { $library:${name} }`),
+      CALL,
     ];
     const prolog = `import module namespace library = ${stringLiteral(module.namespace)} at ${stringLiteral(path)};`;
     const program = this.compile({ uri: caller, text: `${prolog} (${items.join()})` }, { dialect: "1.0-ml" });
@@ -72,8 +77,13 @@ export class XQueryLibraries {
   }
 }
 
-function run(program: Program, context: DynamicContext): Item[] {
-  const items: Item[] = [];
-  program.statements[0].run(context, {}, (item) => items.push(item));
+function run(program: Program, context: DynamicContext): FunctionItem[] {
+  const items: FunctionItem[] = [];
+  program.statements[0].run(context, {}, (item) => items.push(item as FunctionItem));
   return items;
+}
+
+function throughLast(item: FunctionItem, _: number, items: readonly FunctionItem[]): FunctionItem {
+  const caller = items[items.length - 1];
+  return new FunctionItem(item.name, item.signature, (...args) => caller.call([item], [new XArray(args)]));
 }

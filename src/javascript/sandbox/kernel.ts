@@ -25,6 +25,7 @@ export function createKernel(): Kernel {
   const globals = globalThis as Record<string, unknown>;
   const FAILED = {};
   let failure: unknown;
+  let traced: { value: unknown; place: Error } | undefined;
 
   function expose(host: Callable): Callable {
     return (...args) => {
@@ -44,6 +45,7 @@ export function createKernel(): Kernel {
     const Class = errorClasses[name as "Error"] ?? errorClasses.Error;
     const error = assign(new Class(message), { name }, parse(json)) as Error;
     errorClasses.Error.captureStackTrace(error);
+    error.stack = error.stack?.replace(/\n {4}at .*(\bcoppice:|\bnode:|\.cjs:|<anonymous>\)).*/g, "");
     return error;
   }
 
@@ -88,7 +90,7 @@ export function createKernel(): Kernel {
     createError,
     describe,
     call: (target, ...args) => apply(target as Callable, undefined, args) as unknown,
-    stackOf: (thrown) => (thrown as Error).stack,
+    stackOf: (thrown) => (traced && traced.value === thrown ? traced.place : (thrown as Error)).stack,
     failWith(error) {
       failure = error;
       return FAILED;
@@ -98,6 +100,10 @@ export function createKernel(): Kernel {
       delete globals.FinalizationRegistry;
       delete globals.SharedArrayBuffer;
       delete globals.Atomics;
+      defineProperty(globals, "coppice$thrown", {
+        set: (value: unknown) => (traced = { value, place: new errorClasses.Error() }),
+      });
+      errorClasses.Error.stackTraceLimit = 20;
       replaceCodeGeneration(evaluate);
       silenceIdleProxies(isRunning);
     },

@@ -1,5 +1,6 @@
 import { Script } from "node:vm";
 import { CoppiceError, type Location } from "../../model/errors.ts";
+import { loadAcorn } from "./acorn.ts";
 
 /** The code of every error that JavaScript itself raises. */
 export const JAVASCRIPT_ERROR = "JS-JAVASCRIPT";
@@ -19,7 +20,7 @@ export class SandboxScript {
   constructor(source: ScriptSource, code = source.text, linesBefore = 0) {
     this.source = source;
     try {
-      this.compiled = new Script(withoutImportCalls(code), {
+      this.compiled = new Script(withoutImportCalls(withTracedThrows(code)), {
         filename: source.uri,
         lineOffset: -linesBefore,
       });
@@ -45,6 +46,25 @@ export function scriptOf(code: (...args: never[]) => unknown): Script {
  */
 function withoutImportCalls(code: string): string {
   return code.replace(/import(?=\s*(?:[(.]|\/[/*]|<!--|-->))/g, "imp\\u006frt");
+}
+
+/** Only an Error knows where it was thrown. A literal is first given to the kernel, which notes the place. */
+function withTracedThrows(code: string): string {
+  const literal = /throw(?= *["'`{[\d])/g;
+  if (code.search(literal) < 0) return code;
+  const keywords = new Set<number>();
+  try {
+    for (const { type, start } of loadAcorn().tokenizer(code, { ecmaVersion: "latest" })) {
+      if (type.keyword === "throw") keywords.add(start);
+    }
+  } catch {
+    // The compiler reports what is wrong.
+    return code;
+  }
+  const isStatement = (start: number): boolean => keywords.has(start) && code[start - 1] !== ".";
+  return code.replace(literal, (word, start: number) =>
+    isStatement(start) ? "throw coppice$thrown =" : word,
+  );
 }
 
 /** Node starts the stack of a syntax error with `file:line`, that line, and a line of carets. */
