@@ -2,7 +2,7 @@
 import { StoredDocument } from "../database/stored-block.ts";
 import { nextBit } from "../index/bitmap.ts";
 import type { IndexDefinition } from "../index/columns/definition.ts";
-import { nodeKey, valuesIn } from "../index/columns/nodes.ts";
+import { extremeIn, nodeKey } from "../index/columns/nodes.ts";
 import { type ColumnValue, valueTypeOf } from "../index/columns/values.ts";
 import { CODEPOINT_COLLATION } from "../model/collation.ts";
 import { compareSortKeys } from "../model/compare.ts";
@@ -109,10 +109,7 @@ function byIndex(index: IndexDefinition, descending: boolean): Sorter {
     return descending ? type.compare(b, a) : type.compare(a, b);
   };
   const best = ({ among }: Candidate, from: number, to: number): Key =>
-    valuesIn(among.stand.column(index), from, to).reduce<Key>(
-      (a, b) => (compare(a, b) <= 0 ? a : b),
-      undefined,
-    );
+    extremeIn(among.stand.column(index), from, to, descending);
   const known = new WeakMap<Candidate, Key>();
   return {
     compare,

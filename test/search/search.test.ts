@@ -4,6 +4,7 @@ import { parseDocument } from "../../src/formats/parse.ts";
 import { builtins } from "../../src/functions/index.ts";
 import { compile } from "../../src/xquery/index.ts";
 import { TestDatabase } from "../database/harness.ts";
+import { Workspace } from "../support/command.ts";
 import { run, store } from "../xquery/planner/database.ts";
 
 const database = new TestDatabase();
@@ -146,6 +147,18 @@ test.each([
   [`count(cts:search(//report, ${within("cts:point(0, 0)")}))`, "1", 1],
 ])("%s gives %s and reads %i documents", (query, text, read) => {
   expect(run(database, query)).toMatchObject({ text, read });
+});
+
+test("the command matches nodes without a data folder, and JavaScript searches without a path", async () => {
+  const workspace = new Workspace();
+  expect(await workspace.query(`cts:contains(<a>cat</a>, "cat")`)).toBe("true");
+  const db = await workspace.open();
+  await db.insert("/a.json", { pet: "a black cat" });
+  await db.insert("/b.json", { pet: "cat, cat" });
+  const script = `const query = cts.jsonPropertyWordQuery("pet", "cat");
+    const found = [...cts.search(query.toObject())].map((node) => xdmp.nodeUri(node));
+    found.join() + " " + cts.estimate(cts.andNotQuery(query, "black"))`;
+  expect((await workspace.coppice("run", "--js", "-e", script)).stdout).toBe("/b.json,/a.json 1\n");
 });
 
 test("explain names the indexes of a search", () => {

@@ -16,7 +16,7 @@ const DATABASE_NAME = "database-name";
 
 /** These switch on MarkLogic's optional indexes, or tune its storage. Answers here are exact without them. */
 const NEEDLESS =
-  /^(fast-.*-searches|.*-positions|(uri|collection)-lexicon|(word|field-value)-searches|(in-memory|journal|merge|reindexer|preload|preallocate)-.*|task-server-name)$/;
+  /^(fast-.*-searches|.*-positions|(uri|collection|(element-(attribute-)?)?word)-lexicon|(word|field-value)-searches|(in-memory|journal|merge|reindexer|preload|preallocate)-.*|task-server-name)$/;
 
 export interface Applied {
   readonly configuration: Configuration;

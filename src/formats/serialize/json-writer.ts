@@ -32,6 +32,7 @@ export class JsonWriter {
     if (typeof item !== "object") return typeof item === "string" ? this.string(item) : String(item);
     if (item instanceof MutableMap) return this.object([...item.entries]);
     if (item instanceof JsonArray) return this.array(item.members);
+    if (item.family === "marklogic" && item.toJson) return this.item(item.toJson());
     if (item.family === "map") return this.object(item.entries().map(([key, value]) => [String(key), value]));
     if (item.family === "array") return this.array(item.members());
     if (item.family === "node")

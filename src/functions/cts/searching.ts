@@ -1,4 +1,6 @@
+import type { Snapshot } from "../../database/snapshot.ts";
 import type { CtsQuery } from "../../model/cts/query.ts";
+import { CoppiceError } from "../../model/errors.ts";
 import type { Sequence } from "../../model/item.ts";
 import { MarkLogicValue } from "../../model/marklogic-values.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -40,8 +42,18 @@ export class Results extends MarkLogicValue implements Iterable<XNode> {
   }
 }
 
-export function matcherFor({ documents }: CallContext, query: CtsQuery): Matcher {
-  return compileQuery(query, documents.transaction?.snapshot);
+export function matcherFor(context: CallContext, query: CtsQuery): Matcher {
+  return compileQuery(query, snapshotIfAny(context));
+}
+
+/** Matching a node that the query made itself needs no data folder. */
+function snapshotIfAny({ documents }: CallContext): Snapshot | undefined {
+  try {
+    return documents.transaction?.snapshot;
+  } catch (error) {
+    if (error instanceof CoppiceError && error.code === "COPPICE-NODATA") return undefined;
+    throw error;
+  }
 }
 
 /** As in MarkLogic, a search for no query finds nothing. */

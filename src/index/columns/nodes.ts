@@ -151,27 +151,45 @@ export function touches({ first, end }: ChunkSummary, documents: Bitmap | undefi
   return next >= 0 && next < end;
 }
 
-/** The values of one document's nodes, from the key `from` up to, but not including, `to`. */
-export function valuesIn(column: Column, from: number, to: number): ColumnValue[] {
-  const values: ColumnValue[] = [];
-  forEachEntryIn(column, from, to, (_, value) => values.push(value));
-  return values;
+/** The least or greatest value of the nodes that `forEachEntryIn` would visit. Only that one is parsed. */
+export function extremeIn(
+  column: Column,
+  from: number,
+  to: number,
+  greatest: boolean,
+): ColumnValue | undefined {
+  let best = -1;
+  const chunk = forEachCodeIn(column, from, to, (_, code) => {
+    if (best < 0 || code > best === greatest) best = code;
+  });
+  return best < 0 ? undefined : chunk?.value(best);
 }
 
+/** Visits the values of one document's nodes, from the key `from` up to, but not including, `to`. */
 export function forEachEntryIn(
   column: Column,
   from: number,
   to: number,
   visit: (key: number, value: ColumnValue) => void,
 ): void {
+  forEachCodeIn(column, from, to, (key, code, chunk) => visit(key, chunk.value(code)));
+}
+
+function forEachCodeIn(
+  column: Column,
+  from: number,
+  to: number,
+  visit: (key: number, code: number, chunk: Chunk) => void,
+): Chunk | undefined {
   const index = firstWhere(column.chunks.length, (each) => column.chunks[each].end > documentOf(from));
-  if (index === column.chunks.length || column.chunks[index].first > documentOf(from)) return;
+  if (index === column.chunks.length || column.chunks[index].first > documentOf(from)) return undefined;
   const { first } = column.chunks[index];
   const chunk = column.chunk(index);
   const { codes, documents, rows } = chunk;
   const keyAt = (entry: number): number => nodeKey(first + documents[entry], rows[entry]);
   let entry = firstWhere(codes.length, (each) => keyAt(each) >= from);
   for (; entry < codes.length && keyAt(entry) < to; entry++) {
-    if (codes[entry] < chunk.valueCount) visit(keyAt(entry), chunk.value(codes[entry]));
+    if (codes[entry] < chunk.valueCount) visit(keyAt(entry), codes[entry], chunk);
   }
+  return chunk;
 }
