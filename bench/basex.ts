@@ -21,7 +21,7 @@ function describeJava(program: string) {
 }
 
 /** The one in JAVA_HOME or on PATH, or if those are too old, the newest that is installed. */
-function findJava() {
+export function findJava() {
   const inHome = (home: string) => path.join(home, "bin/java");
   const chosen = [...(process.env.JAVA_HOME ? [inHome(process.env.JAVA_HOME)] : []), "java"].map(
     describeJava,

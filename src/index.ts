@@ -8,3 +8,6 @@ export type { TaskInfo, TaskState } from "./host/tasks/task-info.ts";
 export type { InputValue, ResultValue } from "./host/values.ts";
 export { CoppiceError, type Location } from "./model/errors.ts";
 export type { PriorityStatus, TaskStatus } from "./tasks/scheduler.ts";
+export { runPipeline, watch } from "./pipeline/library.ts";
+export type { PipelineDocument, PipelineOptions, PipelineReport, RunPipelineOptions } from "./pipeline/run.ts";
+export type { WatchOptions, WatchReport } from "./pipeline/watch/options.ts";

@@ -1,5 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
+import { addPipelineCommands } from "./pipeline-commands.ts";
 import { describeError, say, UsageError } from "./report.ts";
 import { addTaskCommands, wholeNumber } from "./task-commands.ts";
 
@@ -36,6 +37,7 @@ function createProgram(): Command {
   addLoadCommand(program);
   addConfigCommands(program);
   addModuleCommands(program);
+  addPipelineCommands(program);
   addTaskCommands(program);
   program
     .command("check")

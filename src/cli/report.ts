@@ -16,7 +16,7 @@ process.stdout.on("error", () => {});
 process.stderr.on("error", () => {});
 
 /** Writes to standard output. Resolves when it can take more, to false if its reader has gone. */
-export async function print(text: string): Promise<boolean> {
+export async function print(text: string | Uint8Array): Promise<boolean> {
   outputError ??= await new Promise<Error | undefined>((resolve) => {
     process.stdout.write(text, (error) => resolve(error ?? undefined));
   });

@@ -15,12 +15,13 @@ const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 /**
  * Runs a command's work on the data folder, reports its failure, and closes the folder.
  * After Ctrl-C it stops, and prints `howToResume`, which by default is about tasks.
+ * Work that can end early by itself gives a function instead, which is called to ask for that.
  */
 export async function withSession(
   options: DataOptions,
   runTasks: TaskScope,
   work: (session: Session) => Promise<void>,
-  howToResume?: string,
+  howToResume?: string | (() => void),
 ): Promise<void> {
   const session = new Session({
     folder: options.data,
@@ -32,6 +33,7 @@ export async function withSession(
   const stop = (signal: NodeJS.Signals): void => {
     // Without a listener, the next signal ends the process at once.
     for (const name of SIGNALS) process.off(name, stop);
+    if (typeof howToResume === "function") return howToResume();
     const advice = howToResume ?? (runTasks !== "none" && session.hasJoined ? resumeTasks(options) : "");
     say(`Stopped. ${advice}`.trim());
     void session.close({ orderly: false }).finally(() => process.exit(128 + constants.signals[signal]));

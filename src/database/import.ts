@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { uriTerm } from "../index/terms.ts";
 import type { TreeBuilder } from "../model/nodes/builder.ts";
 import { identicalTrees } from "../model/nodes/identical.ts";
+import { XNode } from "../model/nodes/node.ts";
 import { checkUri, keepingProperties, type Metadata } from "./metadata.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { StoredDocument } from "./stored-block.ts";
@@ -11,6 +12,8 @@ import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
 export type ImportPolicy = "refuse" | "replace" | "skip";
 
 export type ImportOutcome = "created" | "unchanged" | "replaced" | "skipped" | "refused" | "duplicate";
+
+export type Version = Pick<StoredDocument, "node" | "metadata">;
 
 const OUTCOMES = { refuse: "refused", replace: "replaced", skip: "skipped" } as const;
 
@@ -38,7 +41,7 @@ export class Import {
     let outcome: ImportOutcome | undefined;
     try {
       build(builder);
-      outcome = old === undefined ? "created" : this.outcomeOver(old, metadata, root);
+      outcome = importOutcome(old, { node: () => new XNode(builder.table, root), metadata }, this.policy);
     } finally {
       if (!isWritten(outcome)) builder.truncate(root);
     }
@@ -52,15 +55,19 @@ export class Import {
   prepare(): PreparedUpdate | undefined {
     return this.update.hasChanges ? this.update.finish([]) : undefined;
   }
+}
 
-  private outcomeOver(old: StoredDocument, metadata: Metadata, root: number): ImportOutcome {
-    const stored = old.node();
-    if (!identicalTrees(stored.table, stored.row, this.update.builder.table, root))
-      return OUTCOMES[this.policy];
-    const relabelled =
-      this.policy === "replace" && !isDeepStrictEqual(labelsOf(metadata), labelsOf(old.metadata));
-    return relabelled ? "replaced" : "unchanged";
-  }
+/** What importing a document would do, given the one that has its URI. */
+export function importOutcome(
+  old: Version | undefined,
+  version: Version,
+  policy: ImportPolicy,
+): Exclude<ImportOutcome, "duplicate"> {
+  if (old === undefined) return "created";
+  const [stored, imported] = [old.node(), version.node()];
+  if (!identicalTrees(stored.table, stored.row, imported.table, imported.row)) return OUTCOMES[policy];
+  const relabelled = policy === "replace" && !isDeepStrictEqual(labelsOf(version.metadata), labelsOf(old.metadata));
+  return relabelled ? "replaced" : "unchanged";
 }
 
 function labelsOf({ collections, permissions }: Metadata): unknown {

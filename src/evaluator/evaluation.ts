@@ -4,7 +4,7 @@ import type { Documents } from "../database/documents.ts";
 import type { Transaction } from "../database/transaction.ts";
 import { noFolderError } from "../host/data-folder.ts";
 import type { Item } from "../model/item.ts";
-import type { Variables } from "../xquery/context.ts";
+import type { DynamicContext, Variables } from "../xquery/context.ts";
 import type { Modules, RunOptions } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import type { Caller } from "./invocations.ts";
@@ -79,11 +79,11 @@ export class Evaluation {
   }
 
   run(statement: Runs, variables: Variables, emit: (item: Item) => void): void {
-    statement.run(
-      { documents: this.documents, services: this.services, now: Date.now() },
-      { variables },
-      emit,
-    );
+    statement.run(this.dynamicContext(), { variables }, emit);
+  }
+
+  dynamicContext(): DynamicContext {
+    return { documents: this.documents, services: this.services, now: Date.now() };
   }
 
   /** A task's result can be used outside the eval that spawned it, so it is the present transaction that waits. */

@@ -7,7 +7,7 @@ import * as tasks from "./tasks.ts";
 type Handler<K extends Kind> = (
   input: InputOf<K>,
   context: RequestContext,
-) => Outcome<K> | Rerun | Promise<Outcome<K>>;
+) => Outcome<K> | Rerun | Promise<Outcome<K> | Rerun>;
 
 /** Statements, and all that they use, are in the cached bundle (see boot.ts). The rest is loaded on first use. */
 const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } = {
@@ -15,6 +15,7 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   tasks: () => Promise.resolve(tasks),
   explain: () => import("./explain.ts"),
   insert: () => import("./insert.ts"),
+  pipeline: () => import("./pipeline.ts"),
   load: () => import("./load.ts"),
   check: () => import("./check.ts"),
   configure: () => import("./configure.ts"),

@@ -6,6 +6,7 @@ import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { sleep } from "../pool/channel.ts";
 import type { Services, Surroundings } from "../xquery/context.ts";
+import type { ModuleSource } from "../xquery/program.ts";
 import type { Invocation, Modules, TransactionMode } from "../xquery/runnable.ts";
 import type { SpawnOptions, TaskServices } from "../xquery/task-services.ts";
 import { evaluate } from "./evals.ts";
@@ -13,6 +14,7 @@ import type { Evaluation } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
 import { isWithin, statFile } from "./modules/folder-shelf.ts";
 import { RequestTaskServices } from "./task-services.ts";
+import { ModuleResolver } from "./modules/resolver.ts";
 import { Rollback } from "./transactions/interruptions.ts";
 
 /** What the code that a request is running at the moment can ask of the world. */
@@ -48,6 +50,14 @@ export class RequestServices implements Services {
       throw new CoppiceError("XDMP-UPDATEFUNCTIONFROMQUERY", "This code was called to run as a query");
     transaction.statement.isUpdate = true;
     transaction.isExplicit ||= explicitCommit;
+  }
+
+  readModule(path: string, caller: string | undefined): ModuleSource | undefined {
+    const { modules } = this.evaluation.current;
+    const resolver = new ModuleResolver(modules, this.evaluation.caller);
+    const below = path.startsWith(modules.root) ? resolver.find(path.slice(modules.root.length), undefined) : undefined;
+    const uri = below ?? resolver.find(path, caller);
+    return uri === undefined ? undefined : resolver.read(uri);
   }
 
   /** Only files under the modules root can be read, and only by a request that is allowed to. */

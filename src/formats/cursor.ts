@@ -12,6 +12,7 @@ export interface Source {
   readonly start: Location;
   /** The encoding that it had. */
   readonly encoding: string;
+  readonly readEntity?: (systemId: string) => string | undefined;
 }
 
 const NO_INPUT = Buffer.alloc(1);

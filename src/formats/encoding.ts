@@ -9,6 +9,8 @@ export interface ParseOptions {
   readonly uri?: string;
   /** Overrides what an XML document declares, but not a byte order mark. */
   readonly encoding?: string;
+  /** Gives the text of an external general entity. Without it, a reference to one is an error. */
+  readonly readEntity?: (systemId: string) => string | undefined;
 }
 
 export const UTF8 = "UTF-8";

@@ -71,7 +71,7 @@ function addContent(builder: TreeBuilder, input: Uint8Array, format: Format, opt
 }
 
 function sourceOf(options: ParseOptions, encoding: string): Source {
-  return { start: { uri: options.uri, line: 1, column: 1 }, encoding };
+  return { start: { uri: options.uri, line: 1, column: 1 }, encoding, readEntity: options.readEntity };
 }
 
 function encodeString(text: string): Buffer {

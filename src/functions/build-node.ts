@@ -9,7 +9,7 @@ export function buildNode(build: (builder: TreeBuilder) => void): XNode {
 }
 
 /** Gives a base URI to a tree that has its table to itself. */
-export function withBaseUri(root: XNode, baseUri: string | undefined): XNode {
-  root.table.origin = { documentUri: () => undefined, baseUri: () => baseUri };
+export function withBaseUri(root: XNode, baseUri: string | undefined, elementBaseUris?: ReadonlyMap<number, string>): XNode {
+  root.table.origin = { documentUri: () => undefined, baseUri: () => baseUri, elementBaseUris };
   return root;
 }

@@ -63,6 +63,7 @@ import { strftimeFunctions } from "./xdmp/strftime.ts";
 import { markLogicStringFunctions } from "./xdmp/strings.ts";
 import { transactionFunctions } from "./xdmp/transactions.ts";
 import { typeFunctions } from "./xdmp/types.ts";
+import { xsltFunctions } from "./xdmp/xslt.ts";
 
 /** Every built-in function, as the compiler is given them. */
 export const builtins: readonly Builtin[] = [
@@ -131,4 +132,5 @@ export const builtins: readonly Builtin[] = [
   ...strftimeFunctions,
   ...markLogicStringFunctions,
   ...typeFunctions,
+  ...xsltFunctions,
 ];

@@ -83,11 +83,17 @@ export async function open(folder: string, options: OpenOptions = {}): Promise<D
 export class Database {
   private readonly session: Session;
   private readonly calls = new Set<Promise<unknown>>();
+  private readonly closeCalled = new AbortController();
   private closing: Promise<void> | undefined;
 
   /** Use `open`. */
   constructor(session: Session) {
     this.session = session;
+  }
+
+  /** For the library's other entry points. `close` waits for the work, and first aborts its signal. */
+  static use<Value>(db: Database, work: (session: Session, closing: AbortSignal) => Promise<Value>): Promise<Value> {
+    return db.track(() => work(db.session, db.closeCalled.signal));
   }
 
   /**
@@ -223,6 +229,7 @@ export class Database {
    * Unfinished tasks stay queued: call `waitForTasks` first to finish them.
    */
   close(): Promise<void> {
+    this.closeCalled.abort();
     return (this.closing ??= Promise.allSettled(this.calls).then(() => this.session.close()));
   }
 

@@ -11,6 +11,7 @@ import type { LoadInput, LoadResult } from "./load/batch.ts";
 import type { TransactionCalls } from "./party.ts";
 import type { TaskCalls } from "./tasks/calls.ts";
 import type { BatchResult } from "./tasks/run-batch.ts";
+import type { PipelineInput, PipelineResult } from "./pipeline-requests.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
@@ -18,6 +19,7 @@ export interface RequestKinds {
   tasks: { input: string; result: BatchResult };
   explain: { input: MainModule; result: StatementPlan[] };
   insert: { input: InsertInput; result: undefined };
+  pipeline: { input: PipelineInput; result: PipelineResult };
   load: { input: LoadInput; result: LoadResult };
   check: { input: undefined; result: CheckReport };
   configure: { input: ConfigureInput; result: ConfigureResult };

@@ -4,7 +4,7 @@ import type { QName } from "../model/atomic/qname.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import type { FunctionReference } from "../model/function-reference.ts";
 import type { Sequence } from "../model/item.ts";
-import type { CompileOptions, Program } from "./program.ts";
+import type { CompileOptions, ModuleSource, Program } from "./program.ts";
 import type { Invocation, Modules, TransactionMode } from "./runnable.ts";
 import type { Dialect, StaticContext } from "./syntax/static-context.ts";
 import type { SpawnOptions, TaskServices } from "./task-services.ts";
@@ -38,6 +38,8 @@ export interface Services {
   sleep(milliseconds: number): void;
   /** The bytes at an absolute URI, for fn:unparsed-text and fn:json-doc; undefined if there are none. */
   readResource(uri: string): Uint8Array | undefined;
+  /** A stylesheet or another text under the modules root, by its path or by its own URI. */
+  readModule(path: string, caller: string | undefined): ModuleSource | undefined;
 }
 
 /** Values by Clark name: `{namespace}local`, or `local` alone in no namespace. */

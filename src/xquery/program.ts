@@ -26,6 +26,8 @@ export interface CompileOptions {
   readonly loadModules?: ModuleLoader;
   /** For a module that declares no version. The default is 1.0-ml. */
   readonly dialect?: Dialect;
+  /** For an expression of a host language: it has the namespace axis, and fewer predeclared prefixes. */
+  readonly isXPath?: boolean;
   readonly baseUri?: string;
   /** The URI of the default collation. */
   readonly collation?: string;

@@ -1,7 +1,8 @@
 // Makes a function that was written out again: its program is compiled with the function as its body.
+import { QName } from "../model/atomic/qname.ts";
 import { CoppiceError, type Location } from "../model/errors.ts";
 import { XDMP_NAMESPACE } from "../model/namespaces.ts";
-import { externalVariable, fromClarkName } from "./analysis/analyze.ts";
+import { externalVariable } from "./analysis/analyze.ts";
 import type { Statement as Analyzed } from "./analysis/program.ts";
 import { compile } from "./compile.ts";
 import type { FunctionTable } from "./function-table.ts";
@@ -34,7 +35,7 @@ function enterAt(statement: Analyzed, entry: Entry, functions: FunctionTable): A
   }
   const { location } = expr;
   const clauses = [...dependenciesOf(expr).variables].map((variable): Clause => {
-    const given = externalVariable(fromClarkName(capturedName(variable)), location, main.context);
+    const given = externalVariable(QName.fromClarkName(capturedName(variable)), location, main.context);
     Object.assign(main, { variables: [...main.variables, given] });
     return { kind: "let", variable, value: { kind: "variable", variable: given.variable, location } };
   });
@@ -47,7 +48,7 @@ function expressionAt({ main, modules }: Analyzed, entry: Entry, functions: Func
   const { location } = main.body;
   if (entry.kind === "reference") {
     const { context } = modules.find((module) => module.context.moduleUri === entry.module) ?? main;
-    const values = [fromClarkName(entry.name), ...(entry.path === undefined ? [] : [entry.path])];
+    const values = [QName.fromClarkName(entry.name), ...(entry.path === undefined ? [] : [entry.path])];
     const builtin = functions.find(XDMP_NAMESPACE, "function", values.length);
     const args = values.map((value): Expr => ({ kind: "literal", value, location }));
     return builtin && { kind: "builtin-call", builtin, args, context, location };

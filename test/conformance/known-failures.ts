@@ -7,12 +7,12 @@ export function readKnownFailures(file: string): Map<string, string> {
   return new Map(lines.map((line) => line.split("\t") as [string, string]));
 }
 
-/** Cases that were not run keep their lines. */
+/** Cases that were not run keep their lines, and a reason keeps an explanation written after it. */
 export function updateKnownFailures(file: string, results: readonly CaseResult[]): void {
   const known = readKnownFailures(file);
   for (const { id, outcome, reason = "" } of results) {
-    if (outcome === "failed") known.set(id, reason);
-    else known.delete(id);
+    if (outcome !== "failed") known.delete(id);
+    else if (!known.get(id)?.startsWith(`${reason}: `)) known.set(id, reason);
   }
   const lines = [...known].map(([id, reason]) => `${id}\t${reason}\n`);
   writeFileSync(file, lines.sort().join(""));

@@ -38,7 +38,7 @@ class DtdReader {
     const { scanner } = this;
     scanner.expectSpace(CODE);
     scanner.name(CODE);
-    this.dtd.hasExternalSubset = scanner.skipSpace() && this.acceptExternalId(false);
+    this.dtd.hasExternalSubset = scanner.skipSpace() && this.acceptExternalId(false) !== undefined;
     scanner.skipSpace();
     if (scanner.accept("[")) this.internalSubset();
     this.endDeclaration();
@@ -191,33 +191,40 @@ class DtdReader {
     const isParameter = this.acceptKeyword("%");
     const name = scanner.nameWithoutColon(CODE).text;
     scanner.expectSpace(CODE);
-    const isExternal = this.acceptExternalId(false);
-    if (isExternal && !isParameter && scanner.skipSpace() && this.acceptKeyword("NDATA")) scanner.name(CODE);
-    const text = isExternal ? undefined : Buffer.from(`${this.literal(true)}\0`);
+    const systemId = this.acceptExternalId(false);
+    const value = systemId === undefined ? this.literal(true) : isParameter ? undefined : this.externalText(systemId);
+    const text = value === undefined ? undefined : Buffer.from(`${value}\0`);
     const entities = isParameter ? this.parameterEntities : this.dtd.entities;
     if (!entities.has(name)) entities.set(name, { reference: `${isParameter ? "%" : "&"}${name};`, text });
+  }
+
+  private externalText(systemId: string): string | undefined {
+    const { scanner } = this;
+    if (!scanner.skipSpace() || !this.acceptKeyword("NDATA")) return scanner.source.readEntity?.(systemId);
+    scanner.name(CODE);
+    return undefined;
   }
 
   private notationDeclaration(): void {
     const { scanner } = this;
     scanner.nameWithoutColon(CODE);
     scanner.expectSpace(CODE);
-    if (!this.acceptExternalId(true)) throw scanner.expected(CODE, "SYSTEM or PUBLIC");
+    if (this.acceptExternalId(true) === undefined) throw scanner.expected(CODE, "SYSTEM or PUBLIC");
   }
 
-  private acceptExternalId(mayLackSystemId: boolean): boolean {
+  /** Returns the system id, which is empty if it may be left out and is. */
+  private acceptExternalId(mayLackSystemId: boolean): string | undefined {
     const { scanner } = this;
     if (this.acceptKeyword("PUBLIC")) {
       if (!PUBLIC_ID.test(this.literal(false)))
         throw scanner.error(CODE, "The public id has a forbidden character");
       const hasSystemId = scanner.skipSpace() && (scanner.peek() === QUOTE || scanner.peek() === APOSTROPHE);
-      if (!hasSystemId && mayLackSystemId) return true;
+      if (!hasSystemId && mayLackSystemId) return "";
       if (!hasSystemId) throw scanner.expected(CODE, "white space and a system id");
     } else if (!this.acceptKeyword("SYSTEM")) {
-      return false;
+      return undefined;
     }
-    this.literal(false);
-    return true;
+    return this.literal(false);
   }
 
   private literal(isEntityValue: boolean): string {

@@ -152,7 +152,7 @@ export class Scanner extends Cursor {
   enterEntity(entity: Entity, depth: number): void {
     const { reference, text } = entity;
     if (text === undefined) {
-      throw this.error("XDMP-DOCENTITYREF", `${reference} is an external entity, and those are never read`);
+      throw this.error("XDMP-DOCENTITYREF", `${reference} is an external entity, which is not read`);
     }
     if (this.suspended.some((outer) => outer.entity === entity)) {
       throw this.error("XDMP-DOCENTITYREF", `The entity ${reference} refers to itself`);

@@ -81,12 +81,13 @@ function optionalUri(uri: string | undefined): AnyUri | undefined {
   return uri === undefined ? undefined : new AnyUri(uri);
 }
 
-function baseUri(node: XNode): string | undefined {
+export function baseUri(node: XNode): string | undefined {
   const lineage = lineageOf(node);
   const [root] = lineage;
   if (node.kind === NAMESPACE || (root.kind !== DOCUMENT && root.kind !== ELEMENT)) return undefined;
   return lineage.reduce((base, ancestor) => {
     const reference = ancestor.attributeValue(XML_NAMESPACE, "base");
-    return reference === undefined ? base : resolveUri(reference, base);
+    if (reference !== undefined) return resolveUri(reference, base);
+    return root.table.origin?.elementBaseUris?.get(ancestor.row) ?? base;
   }, root.table.origin?.baseUri(root.row));
 }

@@ -12,6 +12,12 @@ export class QName {
     this.prefix = prefix;
   }
 
+  /** Reads what `clarkName` writes. */
+  static fromClarkName(name: string): QName {
+    const end = name.startsWith("{") ? name.lastIndexOf("}") : -1;
+    return new QName(name.slice(1, Math.max(end, 1)), name.slice(end + 1));
+  }
+
   get type(): "xs:QName" {
     return "xs:QName";
   }

@@ -16,6 +16,8 @@ import { NO_PREFIX } from "./names.ts";
 export interface TreeOrigin {
   documentUri(root: number): string | undefined;
   baseUri(root: number): string | undefined;
+  /** By row, for elements whose base URI is not their parent's although they have no xml:base. */
+  readonly elementBaseUris?: ReadonlyMap<number, string>;
 }
 
 export interface Columns {

@@ -8,7 +8,6 @@ import type { AnalysisOptions, Statement } from "./program.ts";
 import { resolveModule } from "./resolver.ts";
 import { Symbols } from "./symbols.ts";
 
-const CLARK_NAME = /^(?:\{(.*)\})?(.*)$/s;
 
 /** Parses a main module and what it imports, and resolves every name. Throws the first static error. */
 export function analyze(source: string, options: AnalysisOptions): Statement[] {
@@ -39,7 +38,7 @@ function asMain(module: Module, options: AnalysisOptions): Statement["main"] {
     throw new CoppiceError("XPST0003", message, { location, markLogicCode: "XDMP-EVALLIBMOD" });
   }
   const supplied = (options.variables ?? [])
-    .map(fromClarkName)
+    .map((name) => QName.fromClarkName(name))
     .filter((name) => !module.variables.some(({ variable }) => variable.name.equals(name)))
     .map((name) => externalVariable(name, location, context));
   return { ...module, variables: [...supplied, ...module.variables], body };
@@ -52,9 +51,4 @@ export function externalVariable(
 ): VariableDeclaration {
   const variable = { name, location, global: true, assigned: false };
   return { variable, external: true, annotations: [], isPrivate: false, location, context };
-}
-
-export function fromClarkName(name: string): QName {
-  const [, namespace = "", local = ""] = CLARK_NAME.exec(name) ?? [];
-  return new QName(namespace, local);
 }

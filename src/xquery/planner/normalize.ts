@@ -19,6 +19,8 @@ function asScan({ builtin, args, context, location }: ExprOf<"builtin-call">): E
     operands: args.slice(0, 1),
     location,
   });
+  // A host language can give these names to functions of its own.
+  if (!builtin.effects.includes("reads-database")) return undefined;
   switch (builtin.label) {
     case "fn:doc":
       return args.length === 0 && context.dialect === "1.0-ml" ? scan(EVERY_DOCUMENT) : undefined;

@@ -22,7 +22,8 @@ const STANDARD_AXES: readonly Axis[] = [
   "preceding",
   "ancestor-or-self",
 ];
-const MARKLOGIC_AXES: readonly Axis[] = [...STANDARD_AXES, "namespace", "property"];
+const XPATH_AXES: readonly Axis[] = [...STANDARD_AXES, "namespace"];
+const MARKLOGIC_AXES: readonly Axis[] = [...XPATH_AXES, "property"];
 const STEP_START = /[*@.($\d"'[?%`]|<(?![=<])/y;
 const ANY_NODE: NodeTest = { kind: "node" };
 
@@ -72,7 +73,7 @@ function takeAxis(parser: Parser): Axis | undefined {
   if (parser.takeHere("@")) return "attribute";
   const word = parser.peekWord();
   if (word === "" || !parser.lookAhead(() => parser.takeKeyword(word) && parser.at("::"))) return undefined;
-  const axes = parser.isMarkLogic ? MARKLOGIC_AXES : STANDARD_AXES;
+  const axes = parser.isMarkLogic ? MARKLOGIC_AXES : parser.context.isXPath ? XPATH_AXES : STANDARD_AXES;
   const axis = axes.find((name) => name === word);
   if (!axis) throw parser.syntaxError(`There is no axis ${word}.${suggestion(word, axes)}`);
   parser.takeKeyword(word);

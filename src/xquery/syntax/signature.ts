@@ -1,5 +1,5 @@
 import type { QName } from "../../model/atomic/qname.ts";
-import { MAP_NAMESPACE, MATH_NAMESPACE } from "../../model/namespaces.ts";
+import { MAP_NAMESPACE, MATH_NAMESPACE, XPROC_NAMESPACE } from "../../model/namespaces.ts";
 import { ANY_SEQUENCE, type SequenceType } from "../../model/sequence-type.ts";
 import { parseName } from "./names.ts";
 import { Parser } from "./parser.ts";
@@ -16,6 +16,7 @@ const context = initialContext({
   namespaces: new Map([
     ["w3c-map", MAP_NAMESPACE],
     ["w3c-math", MATH_NAMESPACE],
+    ["p", XPROC_NAMESPACE],
   ]),
 });
 

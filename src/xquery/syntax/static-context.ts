@@ -18,6 +18,8 @@ export type Namespaces = ReadonlyMap<string, string>;
 /** A module has one. Inside a direct constructor that declares namespaces there is a copy with those added. */
 export interface StaticContext {
   readonly dialect: Dialect;
+  /** It has the namespace axis. */
+  readonly isXPath?: boolean;
   readonly moduleUri: string | undefined;
   readonly namespaces: Namespaces;
   readonly defaultFunctionNamespace: string;
@@ -39,6 +41,7 @@ export interface StaticContext {
 /** What the caller settles before a module's prolog does. */
 export interface ContextDefaults {
   readonly dialect?: Dialect;
+  readonly isXPath?: boolean;
   readonly uri?: string;
   readonly baseUri?: string;
   readonly collation?: string;
@@ -52,17 +55,21 @@ const PREDECLARED: Readonly<Record<Dialect, Namespaces>> = {
   "3.1": XQUERY_3_PREFIXES,
 };
 
+const XPATH_PREFIXES: Namespaces = new Map([...XQUERY_3_PREFIXES].filter(([prefix]) => prefix !== "err" && prefix !== "local"));
+
 export function isDialect(version: string): version is Dialect {
   return Object.hasOwn(PREDECLARED, version);
 }
 
 export function initialContext(defaults: ContextDefaults): StaticContext {
-  const { dialect = "1.0-ml", uri, namespaces } = defaults;
+  const { dialect = "1.0-ml", uri, namespaces, isXPath } = defaults;
+  const predeclared = isXPath ? XPATH_PREFIXES : PREDECLARED[dialect];
   const isMarkLogic = dialect === "1.0-ml";
   return {
     dialect,
+    isXPath,
     moduleUri: uri,
-    namespaces: namespaces ? new Map([...PREDECLARED[dialect], ...namespaces]) : PREDECLARED[dialect],
+    namespaces: namespaces ? new Map([...predeclared, ...namespaces]) : predeclared,
     defaultFunctionNamespace: FN_NAMESPACE,
     baseUri: defaults.baseUri ?? uri,
     collation: defaults.collation ?? (isMarkLogic ? ROOT_COLLATION : CODEPOINT_COLLATION).uri,

@@ -1,0 +1,72 @@
+import type { ImportOutcome, ImportPolicy, Version } from "../database/import.ts";
+import type { PreparedUpdate } from "../database/update-builder.ts";
+import { type InsertCounts, noInserts, type PipelineInput } from "../host/pipeline-requests.ts";
+import type { Sequence } from "../model/item.ts";
+import { Insertions } from "../pipeline/insertions.ts";
+import type { DatabaseQuery, Environment, Insertion } from "../pipeline/model.ts";
+import type { DynamicContext } from "../xquery/context.ts";
+import { evaluate } from "./evals.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { host } from "./host-calls.ts";
+import { OpenTransaction } from "./transactions/open-transaction.ts";
+
+/** The world as the runs of one request see it. To the database they are a query, whose ml: steps are its evals. */
+export class PipelineEnvironment implements Environment {
+  readonly context: DynamicContext;
+  readonly fetch: Environment["fetch"] = (url, request) => fetch(url, request);
+  /** Otherwise the insertions of all the runs are the request's one update. */
+  commitsEach = false;
+  private readonly evaluation: Evaluation;
+  private readonly policy: ImportPolicy;
+  private readonly insertions: Insertions;
+  private counts = noInserts();
+
+  constructor({ root, replace }: PipelineInput, evaluation: Evaluation) {
+    const { snapshots } = evaluation;
+    const { database, pinned } = snapshots.context;
+    const transaction = new OpenTransaction(snapshots, { database, outer: undefined, at: pinned }, { update: false });
+    evaluation.frame = { transaction, modules: { root, readsFiles: true }, session: { options: {} }, mayUpdate: false };
+    this.evaluation = evaluation;
+    this.context = evaluation.dynamicContext();
+    this.policy = replace ? "replace" : "refuse";
+    this.insertions = new Insertions(snapshots.context.snapshot(), this.policy);
+  }
+
+  insert({ uri, document, metadata, database }: Insertion): boolean {
+    const version = { node: () => document, metadata };
+    const outcome = this.commitsEach ? this.commit(uri, version, database) : this.insertions.add(uri, version);
+    if (outcome !== "created" && outcome !== "unchanged" && outcome !== "replaced") return false;
+    this.counts[outcome]++;
+    return true;
+  }
+
+  query({ module: target, variables, database }: DatabaseQuery): Sequence {
+    return evaluate(this.evaluation, { target, variables, caller: undefined, options: { database, defaults: {}, run: {} } });
+  }
+
+  /** Returns what is stored of the run. */
+  endRun(succeeded: boolean): InsertCounts {
+    const counts = succeeded || this.commitsEach ? this.counts : noInserts();
+    this.insertions.endRun(succeeded);
+    this.counts = noInserts();
+    return counts;
+  }
+
+  prepare(): PreparedUpdate | undefined {
+    return this.insertions.prepare();
+  }
+
+  private commit(uri: string, version: Version, database: string | undefined): ImportOutcome {
+    const { snapshots } = this.evaluation;
+    snapshots.requireFolder();
+    for (;;) {
+      const single = new Insertions(snapshots.open(snapshots.latest(), database ?? snapshots.context.database), this.policy);
+      const outcome = single.add(uri, version);
+      single.endRun(true);
+      const update = single.prepare();
+      if (update && !host.commit(update)) continue;
+      snapshots.fallBehind();
+      return outcome;
+    }
+  }
+}

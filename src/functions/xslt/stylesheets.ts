@@ -1,0 +1,58 @@
+// Running a stylesheet on a document, as p:xslt and MarkLogic's functions both do.
+import { fileURLToPath } from "node:url";
+import { serializeNode } from "../../formats/serialize/node.ts";
+import type { QName } from "../../model/atomic/qname.ts";
+import { isNode, type Item, type Sequence } from "../../model/item.ts";
+import { XMap } from "../../model/map.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import type { CallContext } from "../../xquery/context.ts";
+import { withBaseUri } from "../build-node.ts";
+import { baseUri } from "../fn/accessors.ts";
+import { readText } from "../resources.ts";
+import { type TextReader, transform } from "./saxon.ts";
+
+/** Saxon-JS needs an absolute URI to resolve that of each xsl:result-document against. */
+const NO_BASE = "file:///";
+
+export interface Transformation {
+  readonly stylesheet: XNode;
+  readonly source: XNode | undefined;
+  readonly parameters: readonly (readonly [QName, Sequence])[];
+  readonly mode?: QName;
+  readonly template?: QName;
+  /** The base URI of the principal result. By default that of the source. */
+  readonly outputBase?: string;
+}
+
+/** The principal result is absent if the stylesheet writes nothing to it. */
+export function runStylesheet(job: Transformation, read: TextReader): { principal: XNode[]; secondary: XNode[] } {
+  const outputBase = job.outputBase ?? (job.source && baseUri(job.source));
+  const outputUri = asUrl(outputBase);
+  const options: Record<string, Item | undefined> = {
+    "stylesheet-node": job.stylesheet,
+    "stylesheet-base-uri": asUrl(baseUri(job.stylesheet)),
+    "source-node": job.source,
+    "stylesheet-params": XMap.from(job.parameters),
+    "initial-mode": job.mode,
+    "initial-template": job.template,
+    "base-output-uri": outputUri,
+  };
+  const entries = Object.entries(options).flatMap(([name, item]) => (item === undefined ? [] : [[name, [item]] as const]));
+  const results = [...transform(XMap.from(entries), read).entries()];
+  const documents = (isPrincipal: boolean): XNode[] =>
+    results.flatMap(([key, items]) => ((key === outputUri || key === "output") === isPrincipal ? items.filter(isNode) : []));
+  return { principal: documents(true).map((document) => withBaseUri(document, outputBase)), secondary: documents(false) };
+}
+
+function asUrl(uri: string = ""): string {
+  return new URL(uri, NO_BASE).href;
+}
+
+/** A query's stylesheet reads what the query could: a module, a stored document, or a file under the root. */
+export function readForStylesheet(context: CallContext, uri: string): string {
+  const path = uri.startsWith(NO_BASE) ? fileURLToPath(uri) : uri;
+  const module = context.services.readModule(path, undefined);
+  if (module) return module.text;
+  const stored = context.documents.doc(path);
+  return stored ? serializeNode(stored) : readText(context, uri);
+}

@@ -1,0 +1,91 @@
+// The steps of XML Calabash that talk to MarkLogic.
+import { parseDocument } from "../../formats/parse.ts";
+import { NO_METADATA } from "../../database/metadata.ts";
+import { stringOf } from "../../model/atomize.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { isNode, type Item } from "../../model/item.ts";
+import { BINARY, DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
+import { contentRow, type XNode } from "../../model/nodes/node.ts";
+import type { QName } from "../../model/atomic/qname.ts";
+import { REFUSED } from "../../host/load/report.ts";
+import { inBase64, isInBase64, wrapperAttribute } from "../data.ts";
+import type { DatabaseQuery } from "../model.ts";
+import { stepName } from "../names.ts";
+import { asDocument, elementDocument, isWellFormed, resultDocument, rootElement } from "../trees.ts";
+import { OPTIONAL, REQUIRED, type Step, type StepDefinition } from "./step.ts";
+
+const CONNECTION_OPTIONS = {
+  host: OPTIONAL,
+  port: OPTIONAL,
+  user: OPTIONAL,
+  password: OPTIONAL,
+  "content-base": OPTIONAL,
+  "auth-method": OPTIONAL,
+} as const;
+
+function databaseOf(step: Step): string | undefined {
+  const host = step.text("host").trim();
+  if (host === "") return step.text("content-base") || undefined;
+  throw new CoppiceError("COPPICE-UNSUPPORTED", `The option "host" (${host}) is not supported: leave it empty to use the data folder`);
+}
+
+function insertDocument(step: Step): XNode {
+  const { text: uri, select } = step.value("uri");
+  const metadata = { ...NO_METADATA, collections: [...new Set(step.text("collections").match(/\S+/g))] };
+  if (step.environment.insert({ uri, document: contentOf(step), metadata, database: databaseOf(step) })) return resultDocument(uri);
+  const source = select === undefined ? 'the option "uri" is fixed, and' : `the expression ${select.trim().replace(/\s+/g, " ")}`;
+  throw new CoppiceError(
+    REFUSED,
+    `${uri} is already stored with different content. If that came from another file, ${source} gives the same value for different files. To overwrite it, add --replace`,
+  );
+}
+
+function contentOf(step: Step): XNode {
+  const { source } = step;
+  const format = step.choice("format", ["xml", "text", "binary"]);
+  if (format === "xml") return source;
+  const isEncoded = format === "binary" && isInBase64(rootElement(source));
+  return parseDocument(Buffer.from(source.stringValue(), isEncoded ? "base64" : "utf8"), format);
+}
+
+function query(step: Step, module: DatabaseQuery["module"]): XNode[] {
+  const wrapper = step.given("wrapper") ? step.name("wrapper") : stepName("result");
+  const variables = new Map(step.parameters().map(({ name, value }) => [name.clarkName, [value]]));
+  return step.environment.query({ module, variables, database: databaseOf(step) }).map((item) => documentOf(item, wrapper));
+}
+
+function documentOf(item: Item, name: QName): XNode {
+  if (isNode(item)) {
+    if (item.kind === ELEMENT || (item.kind === DOCUMENT && isWellFormed(item))) return asDocument(item);
+    const row = contentRow(item.table, item.row);
+    if (item.table.kind(row) === BINARY) {
+      return elementDocument({ name, attributes: [wrapperAttribute(name, "encoding", "base64")] }, [inBase64(item.table.valueBytes(row))]);
+    }
+  }
+  return elementDocument({ name }, [stringOf(item)]);
+}
+
+export const databaseSteps: StepDefinition[] = [
+  {
+    type: "ml:insert-document",
+    inputs: ["source"],
+    outputs: ["result?"],
+    options: { ...CONNECTION_OPTIONS, uri: REQUIRED, collections: OPTIONAL, format: "xml", language: OPTIONAL, locale: OPTIONAL, "buffer-size": OPTIONAL },
+    run: insertDocument,
+  },
+  {
+    type: "ml:adhoc-query",
+    inputs: ["source"],
+    outputs: ["result*"],
+    parameters: "primary",
+    options: { ...CONNECTION_OPTIONS, wrapper: OPTIONAL },
+    run: (step) => query(step, { code: step.source.stringValue() }),
+  },
+  {
+    type: "ml:invoke-module",
+    outputs: ["result*"],
+    parameters: "primary",
+    options: { ...CONNECTION_OPTIONS, module: REQUIRED, wrapper: OPTIONAL },
+    run: (step) => query(step, { path: step.text("module") }),
+  },
+];
