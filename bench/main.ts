@@ -8,6 +8,7 @@ import { CACHE } from "./cache.ts";
 import { coppice } from "./coppice.ts";
 import type { Engine } from "./engine.ts";
 import { measure, type Measurement, median } from "./measure.ts";
+import { pipeline } from "./pipeline.ts";
 import { retention } from "./retention.ts";
 import { type Contest, WORKLOADS } from "./workloads.ts";
 
@@ -80,12 +81,13 @@ async function runContests(
 
 async function main(names: string[], { runs, scale }: { runs: number; scale: number }): Promise<void> {
   const scaled = (size: number) => Math.ceil(size * scale);
-  const contests = names.length > 0 ? names.filter((name) => name !== "retention") : Object.keys(WORKLOADS);
+  const contests = names.length > 0 ? names.filter((name) => name in WORKLOADS) : Object.keys(WORKLOADS);
   // Databases go beside the data, as the system's temporary folder may be in memory.
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
   try {
     if (contests.length > 0) await runContests(contests, scratch, runs, scaled);
+    if (names.length === 0 || names.includes("pipeline")) await pipeline(scratch, scaled, runs);
     if (names.includes("retention")) await retention(scratch, scaled);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -99,6 +101,7 @@ await new Command("npm run bench --")
   .addArgument(
     new Argument("[names...]", "all but retention, if none is named").choices([
       ...Object.keys(WORKLOADS),
+      "pipeline",
       "retention",
     ]),
   )
