@@ -39,9 +39,17 @@ export function counted(count: number, noun: string): string {
 
 /** The code and the message; then the place and its line of source, where they are known. */
 export function describeError(error: unknown): string {
-  const { code, markLogicCode, message, location, sourceLine } = isReport(error) ? error : toReport(error);
+  const {
+    code,
+    markLogicCode,
+    message,
+    location,
+    sourceLine,
+    data = [],
+  } = isReport(error) ? error : toReport(error);
   const lines = [
     `${code}${[code, message].includes(markLogicCode) ? "" : ` (${markLogicCode})`}: ${message}`,
+    ...data.map((item) => `  ${item}`),
   ];
   if (location) {
     const { uri, line, column } = location;

@@ -125,9 +125,9 @@ test("the admin library adds, lists and removes indexes", async () => {
     await run(`${edit("add")}, xdmp:document-insert("/${kind}.xml", <name>x</name>)`);
     expect((await db.configuration())[kind]).toHaveLength(1);
     expect(await run(`count(admin:database-get-${kind}es($config, $id))`)).toEqual([1]);
-    await expect(run(edit("add"))).rejects.toThrow("has this already");
+    await expect(run(edit("add"))).rejects.toMatchObject({ code: "ADMIN-DUPLICATEITEM" });
     await run(edit("delete"));
-    await expect(run(edit("delete"))).rejects.toThrow("does not have this");
+    await expect(run(edit("delete"))).rejects.toMatchObject({ code: "ADMIN-NOSUCHITEM" });
   }
 });
 

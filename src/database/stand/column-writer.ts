@@ -46,14 +46,18 @@ export class ColumnWriter {
 }
 
 /** A row is stored as the step from the one before it in its document. */
-function sealChunk({ documents, rows, codes, offsets, texts }: ChunkArrays): Buffer {
+function rowSteps(documents: Int32Array, rows: Int32Array): Int32Array {
   const steps = rows.slice();
   for (let entry = 1; entry < rows.length; entry++) {
     if (documents[entry] === documents[entry - 1]) steps[entry] -= rows[entry - 1];
   }
+  return steps;
+}
+
+function sealChunk({ documents, rows, codes, offsets, texts }: ChunkArrays): Buffer {
   return sealSections(null, [
     toGaps(documents),
-    narrowed(steps),
+    narrowed(rowSteps(documents, rows)),
     narrowed(codes as Int32Array),
     toGaps(offsets),
     texts,

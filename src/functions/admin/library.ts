@@ -91,7 +91,7 @@ declare %private function admin:found($database, $name) {
 };
 
 declare %private function admin:fail($code, $message) {
-  error(QName("", $code), $message)
+  error(QName("", $code), $code, $message)
 };
 
 declare %private function admin:entry($list, $pairs) {

@@ -46,19 +46,13 @@ export class ChunkBuilder {
   /** Adds a document's entries. Given its `uri`, it refuses an invalid value if the index says to. */
   add(document: number, table: NodeTable, root: number, extract: Extractor, uri?: string): void {
     this.makeRoom();
+    const start = this.count;
     const { dictionary } = this;
-    const rejects = uri !== undefined && this.index.rejectsInvalid;
     extract(table, root, (node, first, second) => {
-      appendText(dictionary, table, first);
-      if (second >= 0) {
-        dictionary.appendByte(COMMA);
-        appendText(dictionary, table, second);
-      }
-      const id = dictionary.intern();
-      if (rejects && dictionary.values[id] === undefined)
-        throw invalidValue(this.index, dictionary.text(id), uri);
-      this.push(document, node - root, id);
+      appendText(dictionary, table, first, second);
+      this.push(document, node - root, dictionary.intern());
     });
+    if (uri !== undefined && this.index.rejectsInvalid && dictionary.parse()) this.refuseInvalid(start, uri);
   }
 
   /** Forgets the entries of a document that was refused. */
@@ -88,7 +82,7 @@ export class ChunkBuilder {
   flush(): void {
     if (this.count === 0) return;
     const { dictionary, count } = this;
-    const { codes, used } = this.encode();
+    const { codes, used } = encode(dictionary, this.ids.subarray(0, count));
     const first = this.documents[0];
     const summary: ChunkSummary<string> = {
       first,
@@ -98,18 +92,18 @@ export class ChunkBuilder {
       full: this.fill >= 0.5,
       timezone: mixesTimezones(dictionary, used) ? implicitTimezone() : undefined,
     };
-    const documents = this.documents.slice(0, count);
-    for (let entry = 0; entry < count; entry++) documents[entry] -= first;
+    const texts = Buffer.allocUnsafe(this.textBytes);
+    const offsets = spell(dictionary, used, texts);
     this.onChunk(summary, {
-      documents,
+      documents: lessened(this.documents.slice(0, count), first),
       rows: this.rows.slice(0, count),
       codes,
-      ...spellings(dictionary, used),
+      offsets,
+      texts: texts.subarray(0, offsets[used.length]),
     });
 
     // A dictionary is worth keeping while its values recur.
-    if (2 * used.length <= dictionary.values.length)
-      this.dictionary = new Dictionary(valueTypeOf(this.index));
+    if (2 * used.length <= dictionary.size) this.dictionary = new Dictionary(valueTypeOf(this.index));
     this.textBytesBefore = this.textBytes;
     this.count = 0;
   }
@@ -121,7 +115,7 @@ export class ChunkBuilder {
   }
 
   private get textBytes(): number {
-    return this.dictionary.offsets[this.dictionary.values.length];
+    return this.dictionary.offsets[this.dictionary.size];
   }
 
   private get fill(): number {
@@ -145,48 +139,82 @@ export class ChunkBuilder {
     this.count = count + 1;
   }
 
-  /** `used` has the id of each code. */
-  private encode(): { codes: Int32Array; used: number[] } {
-    const { ids, count, dictionary } = this;
-    // Both are by id plus one, which gives LEFT_OUT a place.
-    const isUsed = new Uint8Array(dictionary.values.length + 1);
-    for (let entry = 0; entry < count; entry++) isUsed[ids[entry] + 1] = 1;
-    const used = dictionary.inOrder().filter((id) => isUsed[id + 1] === 1);
-    const codeOf = new Int32Array(isUsed.length).fill(used.length);
-    for (let code = 0; code < used.length; code++) codeOf[used[code] + 1] = code;
-    const codes = new Int32Array(count);
-    for (let entry = 0; entry < count; entry++) codes[entry] = codeOf[ids[entry] + 1];
-    return { codes, used };
+  private refuseInvalid(firstEntry: number, uri: string): void {
+    const { dictionary } = this;
+    const invalid = this.ids
+      .subarray(firstEntry, this.count)
+      .find((id) => dictionary.values[id] === undefined);
+    if (invalid !== undefined) throw invalidValue(this.index, dictionary.text(invalid), uri);
   }
 }
 
-/** Appends the row's string value, without making a string of it where it is in one piece. */
-function appendText(dictionary: Dictionary, table: NodeTable, row: number): void {
+/** Appends the string value of a row, or of two, without making a string of it where it is in one piece. */
+function appendText(dictionary: Dictionary, table: NodeTable, first: number, second: number): void {
+  for (let row = first; ; row = second, second = -1) {
+    const piece = pieceOf(table, row);
+    if (piece >= 0) dictionary.append(table.bytes, table.offsets[piece], table.offsets[piece + 1]);
+    else appendString(dictionary, stringValue(table, row));
+    if (second < 0) return;
+    dictionary.appendByte(COMMA);
+  }
+}
+
+/** The row whose own text is all of this one's string value, or -1. */
+function pieceOf(table: NodeTable, row: number): number {
   const kind = table.kind(row);
-  if (kind === ELEMENT || kind === DOCUMENT || isJsonContainer(kind)) {
-    const child = table.firstChild(row);
-    if (kind !== ELEMENT || child !== table.end(row) - 1 || table.kind(child) !== TEXT) {
-      const bytes = Buffer.from(stringValue(table, row));
-      return dictionary.append(bytes, 0, bytes.length);
-    }
-    row = child;
-  }
-  dictionary.append(table.bytes, table.offsets[row], table.offsets[row + 1]);
+  if (kind !== ELEMENT) return kind === DOCUMENT || isJsonContainer(kind) ? -1 : row;
+  const child = table.firstChild(row);
+  return child === table.end(row) - 1 && table.kind(child) === TEXT ? child : -1;
 }
 
-function spellings(dictionary: Dictionary, ids: readonly number[]): Pick<ChunkArrays, "offsets" | "texts"> {
-  const { bytes, offsets: from } = dictionary;
-  const texts = Buffer.allocUnsafe(from[dictionary.values.length]);
-  const offsets = new Int32Array(ids.length + 1);
-  let end = 0;
-  for (let code = 0; code < ids.length; code++) {
-    for (let at = from[ids[code]], stop = from[ids[code] + 1]; at < stop; at++) texts[end++] = bytes[at];
-    offsets[code + 1] = end;
-  }
-  return { offsets, texts: texts.subarray(0, end) };
+function appendString(dictionary: Dictionary, text: string): void {
+  const bytes = Buffer.from(text);
+  dictionary.append(bytes, 0, bytes.length);
 }
 
-function mixesTimezones({ values }: Dictionary, ids: readonly number[]): boolean {
+// Each loop over a chunk is a function of its own. V8 compiles those in a fraction of the time, which counts in a load.
+
+/** `used` has the id of each code. */
+function encode(dictionary: Dictionary, ids: Int32Array): { codes: Int32Array; used: Int32Array } {
+  // Tables by id are shifted by one, which gives LEFT_OUT a place.
+  const isUsed = marked(ids, new Uint8Array(dictionary.size + 1));
+  const used = new Int32Array(dictionary.inOrder().filter((id) => isUsed[id + 1] === 1));
+  const codeOf = numbered(used, new Int32Array(isUsed.length).fill(used.length));
+  return { codes: translated(ids, codeOf, new Int32Array(ids.length)), used };
+}
+
+function marked(ids: Int32Array, marks: Uint8Array): Uint8Array {
+  for (let at = 0; at < ids.length; at++) marks[ids[at] + 1] = 1;
+  return marks;
+}
+
+function numbered(ids: Int32Array, numbers: Int32Array): Int32Array {
+  for (let at = 0; at < ids.length; at++) numbers[ids[at] + 1] = at;
+  return numbers;
+}
+
+function translated(ids: Int32Array, codeOf: Int32Array, codes: Int32Array): Int32Array {
+  for (let at = 0; at < ids.length; at++) codes[at] = codeOf[ids[at] + 1];
+  return codes;
+}
+
+function lessened(numbers: Int32Array, by: number): Int32Array {
+  for (let at = 0; at < numbers.length; at++) numbers[at] -= by;
+  return numbers;
+}
+
+/** Copies the spellings into `texts`, and returns where each starts. */
+function spell({ bytes, offsets }: Dictionary, ids: Int32Array, texts: Buffer): Int32Array {
+  const starts = new Int32Array(ids.length + 1);
+  for (let code = 0, end = 0; code < ids.length; code++) {
+    for (let at = offsets[ids[code]], stop = offsets[ids[code] + 1]; at < stop; at++)
+      texts[end++] = bytes[at];
+    starts[code + 1] = end;
+  }
+  return starts;
+}
+
+function mixesTimezones({ values }: Dictionary, ids: Int32Array): boolean {
   if (!(values[ids[0]] instanceof DateTime)) return false;
   const hasTimezone = (id: number): boolean => (values[id] as DateTime).timezone !== undefined;
   return ids.some(hasTimezone) && !ids.every(hasTimezone);

@@ -7,7 +7,8 @@ import { isOrdered, type ColumnValue, type ValueType } from "./values.ts";
  * however often it occurs. Give a spelling to `append`, in one piece or several, then call `intern`.
  */
 export class Dictionary {
-  /** By id. Undefined for a spelling that is no value. */
+  size = 0;
+  /** By id, as far as `parse` has come. Undefined for a spelling that is no value. */
   readonly values: (ColumnValue | undefined)[] = [];
   /** The spelling with id i is bytes[offsets[i]..offsets[i + 1]]. */
   bytes = Buffer.allocUnsafe(256);
@@ -21,8 +22,9 @@ export class Dictionary {
   private words = wordsOf(this.bytes);
   private source: Uint8Array = this.bytes;
   private sourceWords = this.words;
-  private sorted: number[] = [];
-  private sortedUpTo = 0;
+  private readonly sorted: number[] = [];
+  private sortedCount = 0;
+  private invalidCount = 0;
 
   constructor(type: ValueType) {
     this.type = type;
@@ -46,7 +48,7 @@ export class Dictionary {
   /** The id of what was appended since the last call. */
   intern(): number {
     const { slots, hashes } = this;
-    const start = this.offsets[this.values.length];
+    const start = this.offsets[this.size];
     const hash = this.hashFrom(start);
     const mask = slots.length - 1;
     for (let slot = slotOf(hash, mask); slots[slot] !== 0; slot = (slot + 1) & mask) {
@@ -55,7 +57,7 @@ export class Dictionary {
       this.end = start;
       return id;
     }
-    return this.add(hash, start);
+    return this.add(hash);
   }
 
   text(id: number): string {
@@ -68,16 +70,26 @@ export class Dictionary {
     this.sourceWords = this.words;
   }
 
+  /** Parses the spellings that are new. Returns whether any, new or old, is invalid. */
+  parse(): boolean {
+    const { values } = this;
+    while (values.length < this.size) {
+      const value = this.type.parse(this.text(values.length));
+      if (value === undefined) this.invalidCount++;
+      else if (isOrdered(value)) this.sorted.push(values.length);
+      values.push(value);
+    }
+    return this.invalidCount > 0;
+  }
+
   /** The ids of the values that have an order, ascending. Those sorted before cost one comparison each. */
   inOrder(): readonly number[] {
-    const { values, sorted } = this;
+    this.parse();
+    const { sorted } = this;
+    const values = this.values as ColumnValue[];
     const { compare } = this.type;
-    const before = sorted.length;
-    for (; this.sortedUpTo < values.length; this.sortedUpTo++) {
-      if (isOrdered(values[this.sortedUpTo])) sorted.push(this.sortedUpTo);
-    }
-    if (sorted.length > before)
-      sorted.sort((a, b) => compare(values[a] as ColumnValue, values[b] as ColumnValue));
+    if (sorted.length > this.sortedCount) sorted.sort((a, b) => compare(values[a], values[b]));
+    this.sortedCount = sorted.length;
     return sorted;
   }
 
@@ -106,22 +118,21 @@ export class Dictionary {
     return start === end;
   }
 
-  private add(hash: number, start: number): number {
-    const id = this.values.length;
-    if (id + 1 === this.offsets.length) this.grow();
+  private add(hash: number): number {
+    const id = this.size++;
+    if (id + 1 === this.offsets.length) this.grow(id);
     this.offsets[id + 1] = this.end;
     this.hashes[id] = hash;
-    this.values.push(this.type.parse(decodeUtf8(this.bytes, start, this.end)));
     this.place(id);
     return id;
   }
 
-  private grow(): void {
+  private grow(count: number): void {
     const capacity = 4 * this.offsets.length;
     this.offsets = grown(this.offsets, capacity);
     this.hashes = grown(this.hashes, capacity);
     this.slots = new Int32Array(2 * capacity);
-    for (let id = 0; id < this.values.length; id++) this.place(id);
+    for (let id = 0; id < count; id++) this.place(id);
   }
 
   private place(id: number): void {

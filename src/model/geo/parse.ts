@@ -5,8 +5,9 @@ import { Box, Circle, ComplexPolygon, Point, Polygon, type Region } from "./regi
 
 /** "37.5,-122.3" or "37.5 -122.3". Undefined if the text is not two numbers. */
 export function parsePoint(text: string, longitudeFirst = false): Point | undefined {
-  const points = parsePoints(text, longitudeFirst);
-  return points?.length === 1 ? points[0] : undefined;
+  const numbers = parseNumbers(text);
+  if (numbers?.length !== 2) return undefined;
+  return longitudeFirst ? new Point(numbers[1], numbers[0]) : new Point(numbers[0], numbers[1]);
 }
 
 /** Reads what a region's `toString` writes, and the well-known text of a point or a polygon. */
