@@ -1,7 +1,7 @@
 import type { Snapshot } from "../database/snapshot.ts";
 import { type Query, UNKNOWN } from "../index/query.ts";
 import type { CtsQuery } from "../model/cts/query.ts";
-import type { Tree } from "./tree.ts";
+import type { Candidates, Tree } from "./tree.ts";
 
 /** What a cts:query means: for the indexes, for a node, and for relevance. */
 export interface Matcher {
@@ -10,6 +10,8 @@ export interface Matcher {
    * document's nodes match, and false only where none does.
    */
   index(isWhole: boolean): Query;
+  /** If the columns can tell: the ascending keys of some nodes of a document. A node that matches is one, or is above one. */
+  anchors?(among: Candidates, number: number): Float64Array | undefined;
   /** Whether the node at the row, with all that is below it, matches. */
   test(tree: Tree, row: number): boolean;
   /** Where a node that passes the test matches, in any order. Some queries match at no place. */

@@ -21,6 +21,7 @@ export function within(names: Names, inner: Matcher): Matcher {
   };
   return {
     index: (isWhole) => somewhere(allOf(names.index, inner.index(false)), isWhole),
+    anchors: (among, number) => inner.anchors?.(among, number),
     terms: inner.terms,
     test: (tree, top) => nextScope(tree, top, top) >= 0,
     matches(tree, top) {

@@ -1,8 +1,11 @@
 import { PropertiesOrigin } from "../database/properties.ts";
+import { rowOf } from "../index/columns/nodes.ts";
 import { EVERYTHING, type Query, UNKNOWN } from "../index/query.ts";
+import { lastAtMost } from "../index/sorted.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { isNode, type Sequence } from "../model/item.ts";
 import { MarkLogicValue } from "../model/marklogic-values.ts";
+import { isNameTestable } from "../model/nodes/axes.ts";
 import { XNode } from "../model/nodes/node.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { allOf, anyOf } from "./matcher.ts";
@@ -18,12 +21,36 @@ export class SearchPath extends MarkLogicValue {
   readonly select: Selector | undefined;
   /** False if it selects properties, about which the indexes know nothing. */
   readonly isIndexed: boolean;
+  /** The name's id, if the path selects all nodes of one name, as `//report` does. */
+  readonly name: number | undefined;
 
-  constructor(index: Query = EVERYTHING, select?: Selector, isIndexed = true) {
+  constructor(
+    index: Query = EVERYTHING,
+    select?: Selector,
+    { isIndexed = true, name }: { isIndexed?: boolean; name?: number } = {},
+  ) {
     super();
     this.index = index;
     this.select = select;
     this.isIndexed = isIndexed;
+    this.name = name;
+  }
+
+  /** What it selects from a document, or at least those nodes that have one of the anchors in them. */
+  nodesIn(table: NodeTable, root: number, anchors: Float64Array | undefined): readonly XNode[] {
+    if (!this.select) return [new XNode(table, root)];
+    if (!anchors) return this.select(table, root);
+    const rows = Array.from(anchors, (key) => root + rowOf(key));
+    if (this.name === undefined) {
+      return this.select(table, root).filter(({ row }) => rows[lastAtMost(rows, table.end(row) - 1)] >= row);
+    }
+    const named = new Set<number>();
+    for (const anchor of rows) {
+      for (let row = anchor; row > root; row = table.parent(row)) {
+        if (table.name(row) === this.name && isNameTestable(table, row)) named.add(row);
+      }
+    }
+    return [...named].sort((a, b) => a - b).map((row) => new XNode(table, row));
   }
 
   get type(): string {
@@ -50,7 +77,7 @@ export function pathOfNodes(items: Sequence): SearchPath {
     );
   const index = allOf(anyOf([...byUri.keys()].map((uri) => ({ kind: "uri", uri }))), UNKNOWN);
   const hasProperties = items.some((item) => (item as XNode).table.origin instanceof PropertiesOrigin);
-  return new SearchPath(index, select, !hasProperties);
+  return new SearchPath(index, select, { isIndexed: !hasProperties });
 }
 
 export function unsearchable(): CoppiceError {

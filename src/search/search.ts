@@ -5,7 +5,7 @@ import { type Bitmap, countBits, hasBit, nextBit, subtract } from "../index/bitm
 import { type Query, UNKNOWN } from "../index/query.ts";
 import { type TermQuery, toTermQuery } from "../index/resolve.ts";
 import { BINARY, OBJECT, TEXT } from "../model/nodes/kinds.ts";
-import { contentRow, XNode } from "../model/nodes/node.ts";
+import { contentRow, type XNode } from "../model/nodes/node.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { allOf, type Matcher } from "./matcher.ts";
 import type { SearchOptions } from "./options.ts";
@@ -111,6 +111,8 @@ export class Search {
   /** Reads a candidate, and returns its matching nodes in document order. */
   nodesOf(candidate: Candidate, rank: number, limit = this.options.onePerDocument ? 1 : Infinity): XNode[] {
     const { among, number } = candidate;
+    const anchors =
+      this.path.select && this.path.isIndexed ? this.matcher.anchors?.(among, number) : undefined;
     const finding = new Finding(this, candidate, rank);
     const { table } = finding;
     const root = finding.rootOf(number);
@@ -118,7 +120,7 @@ export class Search {
     if (this.options.format && formatOf(table, root) !== this.options.format) return [];
 
     const found: XNode[] = [];
-    for (const node of this.path.select?.(table, root) ?? [new XNode(table, root)]) {
+    for (const node of this.path.nodesIn(table, root, anchors)) {
       const isStored = node.table === table;
       const isWhole = isStored && table.sizes[node.row] + 1 >= table.sizes[root];
       const matches =

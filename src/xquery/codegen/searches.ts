@@ -1,7 +1,9 @@
-import { SearchPath } from "../../search/search-path.ts";
 import { DOCUMENT } from "../../model/nodes/kinds.ts";
+import { nameId } from "../../model/nodes/names.ts";
+import { SearchPath } from "../../search/search-path.ts";
 import { nodeOfKind } from "../inference/static-type.ts";
-import type { ExprOf } from "../syntax/tree.ts";
+import { nameOf } from "../planner/places.ts";
+import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { boundQuery } from "./paths.ts";
 import type { Scope } from "./scope.ts";
 import { holdArray } from "./stream.ts";
@@ -16,5 +18,14 @@ export function searchPath(scope: Scope, expr: ExprOf<"search-path">): string {
     const inner = scope.focusedOn(rowValue({ table, row }, nodeOfKind(DOCUMENT)));
     code.line(`return ${holdArray(code, inner.stream(expr.each))};`);
   });
-  return code.construct(SearchPath, query, select);
+  return code.construct(SearchPath, query, select, code.constant({ name: descendantName(expr.each) }));
+}
+
+/** The id of `name` in `./descendant::name`. */
+function descendantName(path: Expr): number | undefined {
+  if (path.kind !== "path" || path.left.kind !== "context-item" || path.right.kind !== "step")
+    return undefined;
+  const { axis, predicates } = path.right;
+  const name = axis === "descendant" && predicates.length === 0 ? nameOf(path.right) : undefined;
+  return name && nameId(name.namespace, name.local);
 }
