@@ -10,6 +10,7 @@ import type { Engine } from "./engine.ts";
 import { measure, type Measurement, median } from "./measure.ts";
 import { pipeline } from "./pipeline.ts";
 import { retention } from "./retention.ts";
+import { compareTasks } from "./tasks/compare.ts";
 import { type Contest, WORKLOADS } from "./workloads.ts";
 
 interface Run extends Measurement {
@@ -88,6 +89,7 @@ async function main(names: string[], { runs, scale }: { runs: number; scale: num
   try {
     if (contests.length > 0) await runContests(contests, scratch, runs, scaled);
     if (names.length === 0 || names.includes("pipeline")) await pipeline(scratch, scaled, runs);
+    if (names.length === 0 || names.includes("tasks")) await compareTasks(scratch, runs, scaled);
     if (names.includes("retention")) await retention(scratch, scaled);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
@@ -96,12 +98,13 @@ async function main(names: string[], { runs, scale }: { runs: number; scale: num
 
 await new Command("npm run bench --")
   .description(
-    "Gives coppice and BaseX the same work, checks that their answers agree, and prints the ratios.",
+    "Gives coppice and its peers the same work, checks that their answers agree, and prints the ratios.",
   )
   .addArgument(
     new Argument("[names...]", "all but retention, if none is named").choices([
       ...Object.keys(WORKLOADS),
       "pipeline",
+      "tasks",
       "retention",
     ]),
   )

@@ -3,11 +3,11 @@ import { isAbsolute, resolve } from "node:path";
 import { databaseNamed } from "../database/config/configuration.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { WrittenFunction } from "../model/portable.ts";
-import type { EvalOptions, Invocation, MainModule, Modules, Runnable } from "../xquery/runnable.ts";
+import type { EvalOptions, Invocation, MainModule, Modules } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import { isWithin } from "./modules/folder-shelf.ts";
 import { ModuleResolver } from "./modules/resolver.ts";
-import { toPortable, toPortableVariables } from "./portable.ts";
+import { toPortable } from "./portable.ts";
 
 const FILE_SYSTEM = "0";
 
@@ -15,16 +15,6 @@ export interface Caller extends Pick<RequestContext, "database" | "snapshot"> {
   readonly modules: Modules;
   /** Runs something that waits for another request. An update then revalidates what it has read, or restarts. */
   wait<Value>(action: () => Value): Value;
-}
-
-/** Copies all that it needs, so that it can run later and elsewhere. */
-export function runnableOf(invocation: Invocation, caller: Caller): Runnable & { readonly database: string } {
-  return {
-    module: moduleOf(invocation, caller),
-    variables: toPortableVariables(invocation.variables),
-    options: invocation.options.run,
-    database: databaseOf(invocation.options, caller),
-  };
 }
 
 export function databaseOf({ database }: EvalOptions, caller: Caller): string {
@@ -38,7 +28,7 @@ export function moduleOf({ target, options, caller: uri }: Invocation, caller: C
   // It has no parameters, so it is no partial application.
   if ("function" in target) return { ...settings, function: toPortable(target.function) as WrittenFunction };
   const beside = modules === caller.modules ? uri : undefined;
-  return { ...settings, path: new ModuleResolver(modules, caller).require(target.path, beside) };
+  return { path: new ModuleResolver(modules, caller).require(target.path, beside), ...settings };
 }
 
 export function modulesOf({ modules, root }: EvalOptions, caller: Caller): Modules {

@@ -33,7 +33,7 @@ import type { Variables } from "../xquery/context.ts";
 import { reviveFunction, writeFunction } from "./portable-functions.ts";
 
 export function toPortableVariables(variables: Variables): PortableVariables {
-  return Array.from(variables, ([name, value]) => [name, toPortableSequence(value)]);
+  return [...variables].map(([name, value]) => [name, toPortableSequence(value)]);
 }
 
 export function fromPortableVariables(variables: PortableVariables): Variables {

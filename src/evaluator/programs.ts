@@ -40,6 +40,9 @@ class Compiled {
 }
 
 const cache = new RecentlyUsed<Compiled>(MAX_CACHED_PROGRAMS);
+/** The tasks of a batch share their module and context, and so one check for changes. */
+let latest:
+  { readonly module: MainModule; readonly context: object; readonly compiled: Compiled } | undefined;
 
 /** Compiles a module unless it is cached, and adds the line of source to an error from that or from `use`. */
 export function withProgram<Result>(
@@ -47,6 +50,13 @@ export function withProgram<Result>(
   context: Pick<RequestContext, "snapshot">,
   use: (program: Program) => Result,
 ): Result {
+  if (latest?.module !== module || latest.context !== context)
+    latest = { module, context, compiled: compiledNow(module, context) };
+  const { compiled } = latest;
+  return withSourceLines(compiled.sources, () => use(compiled.program));
+}
+
+function compiledNow(module: MainModule, context: Pick<RequestContext, "snapshot">): Compiled {
   // Configured mimetypes can change the language, unless that is given.
   const key = JSON.stringify([module, "language" in module || context.snapshot().configuration.version]);
   const resolver = new ModuleResolver(module.modules, context);
@@ -56,7 +66,7 @@ export function withProgram<Result>(
     ({ sources }) => [...sources.values()].every((source) => resolver.isCurrent(source)),
   );
   compiled.resolver = resolver;
-  return withSourceLines(compiled.sources, () => use(compiled.program));
+  return compiled;
 }
 
 export function withSourceLines<Result>(

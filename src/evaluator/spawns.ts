@@ -1,17 +1,16 @@
 import { TAKE_BACK } from "../host/tasks/calls.ts";
-import { uriTerm } from "../index/terms.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { future } from "../model/future.ts";
 import { EMPTY, type Sequence } from "../model/item.ts";
 import { post } from "../pool/channel.ts";
 import { fromReport } from "../pool/error-report.ts";
-import { CHUNK_LENGTH, type SpawnLine, spawnLine } from "../tasks/spawn.ts";
+import { CHUNK_LENGTH, type SpawnLine, spawnHash, spawnLine, type Spec } from "../tasks/spawn.ts";
 import type { Invocation } from "../xquery/runnable.ts";
 import type { SpawnOptions } from "../xquery/task-services.ts";
-import type { Evaluation } from "./evaluation.ts";
+import type { Evaluation, Frame } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
-import { runnableOf } from "./invocations.ts";
-import { fromPortableSequence } from "./portable.ts";
+import { databaseOf, moduleOf } from "./invocations.ts";
+import { fromPortableSequence, toPortableVariables } from "./portable.ts";
 import type { OpenTransaction } from "./transactions/open-transaction.ts";
 
 /** A query that spawns slowly need not fill a chunk before its tasks start. */
@@ -31,19 +30,16 @@ export class Spawns {
   private repeatable: Map<number, number[]> | undefined;
   /** Those that a rollback discards wait here, and are posted only when their transaction is ready to commit. */
   private conditional: { readonly transaction: OpenTransaction; readonly line: SpawnLine }[] = [];
+  private latest: { readonly key: string; readonly frame: Frame; readonly text: string } | undefined;
 
   constructor(evaluation: Evaluation) {
     this.evaluation = evaluation;
   }
 
   add(invocation: Invocation, options: SpawnOptions): Sequence {
-    const { caller, current, snapshots } = this.evaluation;
+    const { current, snapshots } = this.evaluation;
     const { transaction } = current;
-    this.checkTimeLimit(options);
-    const { variables, ...runnable } = runnableOf(invocation, caller);
-    // Once an eval has committed, what becomes of its caller no longer matters.
-    const discardOnRollback = (options.discardOnRollback && !transaction.outer) || undefined;
-    const line = spawnLine({ ...runnable, ...options, discardOnRollback }, variables);
+    const line = spawnLine(this.specText(invocation, options), toPortableVariables(invocation.variables));
     snapshots.requireFolder();
     this.claimRoom();
     if (options.discardOnRollback) return (this.conditional.push({ transaction, line }), EMPTY);
@@ -91,8 +87,29 @@ export class Spawns {
     return isUpdate ? "hold" : "release";
   }
 
+  /** A loop mostly spawns one module again and again, and need not look for it each time. */
+  private specText(invocation: Invocation, options: SpawnOptions): string {
+    const { current: frame } = this.evaluation;
+    const { target } = invocation;
+    const key =
+      "path" in target && JSON.stringify([target.path, invocation.caller, invocation.options, options]);
+    if (key && this.latest?.key === key && this.latest.frame === frame) return this.latest.text;
+    this.checkTimeLimit(options);
+    const { caller } = this.evaluation;
+    const text = JSON.stringify({
+      module: moduleOf(invocation, caller),
+      options: invocation.options.run,
+      database: databaseOf(invocation.options, caller),
+      ...options,
+      // Once an eval has committed, what becomes of its caller no longer matters.
+      discardOnRollback: (options.discardOnRollback && !frame.transaction.outer) || undefined,
+    } satisfies Spec);
+    if (key) this.latest = { key, frame, text };
+    return text;
+  }
+
   private post(line: SpawnLine, how: "hold" | "release"): number {
-    const hash = uriTerm(line);
+    const hash = spawnHash(line);
     const earlier = this.repeatable?.get(hash)?.pop();
     if (earlier !== undefined) return earlier;
     if (this.unflushedLength === 0) this.unflushedSince = performance.now();

@@ -59,7 +59,7 @@ export async function attempt<K extends Kind>(
   });
   try {
     const outcome = (await pool.run(urgency, { limits, answer, signal }, request)) as Outcome<K>;
-    return { ...outcome, hadEffects: hadEffects() };
+    return { hadEffects: hadEffects(), ...outcome };
   } catch (error) {
     signal.throwIfAborted();
     return { error: toReport(error), hadEffects: hadEffects() };

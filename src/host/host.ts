@@ -129,8 +129,8 @@ export class Host {
     const { request, urgency, signal } = work;
     const running = this.tasks.enter(work, parent);
     const { spawner } = running;
-    const calls = { ...this.callsOf(work, party, first?.logged ?? 0), ...running.calls };
-    const context = { ...this.attemptContext(urgency, signal, calls), party };
+    const calls = Object.assign(this.callsOf(work, party, first?.logged ?? 0), running.calls);
+    const context = { party, ...this.attemptContext(urgency, signal, calls) };
     const { effects } = party;
     let pin: Pin | undefined;
     const takeSnapshot = (): Pin["snapshot"] => (pin ??= this.committer.pin()).snapshot;
@@ -157,10 +157,10 @@ export class Host {
     const commitEval = (update: PreparedUpdate): Promise<boolean> =>
       this.commit(work.irreversible, { update, party: party.name });
     return {
-      ...party.calls(commitEval),
       output: work.output,
       log: (entry) => void (logged-- > 0 || this.log(entry, work.job)),
       keepSource: (source) => keepSource(this, source),
+      ...party.calls(commitEval),
     };
   }
 
@@ -171,9 +171,10 @@ export class Host {
   ): Promise<boolean> {
     const { update, error } = made;
     const { hasSpawned } = spawner;
+    await spawner.flushed;
     const { change, dropsSpawns } = work.conclude(made, hasSpawned);
     if (!update && !change && !hasSpawned) return true;
-    if (error && !dropsSpawns) await spawner.flush("release");
+    if (error && !dropsSpawns) await spawner.flush("release").then(() => spawner.flushed);
     const withSpawns: Change = (edit) => {
       if (!error) spawner.commit(edit);
       // A task that has failed can be retried.

@@ -80,7 +80,7 @@ async function eachStatement(
   for (let result: StatementResult = { next: 0, options: runnable.options }; result.next !== undefined;) {
     const rest = { ...runnable, statement: result.next, options: result.options };
     result = await runOne((output, relay) =>
-      session.submit("statement", { ...rest, output }, { ...options, output: relay?.write }),
+      session.submit("statement", { output, ...rest }, { output: relay?.write, ...options }),
     );
   }
 }

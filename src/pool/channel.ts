@@ -1,4 +1,4 @@
-import { appendFileSync, openSync, readSync, rmSync, writeSync } from "node:fs";
+import { openSync, readSync, rmSync, writeSync } from "node:fs";
 import { toReport } from "./error-report.ts";
 import { encodeFrame, FrameDecoder } from "./frames.ts";
 import { CHANNEL_FD, type EvaluatorMessage, type HostMessage, POSTED } from "./protocol.ts";
@@ -52,7 +52,8 @@ export function post(line: string): void {
     outbox = openSync(path, "a");
     rmSync(path);
   }
-  appendFileSync(outbox, `${line}\n`);
+  const written = writeSync(outbox, `${line}\n`);
+  if (written <= Buffer.byteLength(line)) throw new Error("There is no room in the temporary folder");
 }
 
 /**

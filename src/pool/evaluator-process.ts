@@ -22,14 +22,15 @@ const MAX_STDERR_LENGTH = 8192;
 const OUT_OF_MEMORY = /out of memory|invalid (size|array length|table size)|bad_alloc/i;
 
 export interface Assignment {
-  readonly request: unknown;
   readonly limits: Limits;
   /** Receives the evaluator's calls and notices. If it throws, the request fails. */
   readonly answer: (name: string, argument: unknown) => unknown;
   readonly signal: AbortSignal;
 }
 
-interface Running extends Assignment {
+interface Running {
+  readonly limits: Limits;
+  readonly answer: Assignment["answer"];
   readonly resolve: (value: unknown) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -80,8 +81,7 @@ export class EvaluatorProcess {
     });
   }
 
-  async run(assignment: Assignment): Promise<unknown> {
-    const { request, limits, signal } = assignment;
+  async run({ limits, answer, signal }: Assignment, request: unknown): Promise<unknown> {
     const watch = this.watchLimits(limits);
     const abort = (): void => this.kill(signal.reason);
     signal.addEventListener("abort", abort);
@@ -89,7 +89,7 @@ export class EvaluatorProcess {
     try {
       signal.throwIfAborted();
       return await new Promise((resolve, reject) => {
-        this.running = { ...assignment, resolve, reject };
+        this.running = { limits, answer, resolve, reject };
         this.send(request);
       });
     } finally {

@@ -47,15 +47,11 @@ export class Pool {
   private closed = false;
 
   /** Lends an evaluator for one request, which is made only when that evaluator is ready for it. */
-  async run(
-    urgency: Urgency,
-    assignment: Omit<Assignment, "request">,
-    makeRequest: () => unknown,
-  ): Promise<unknown> {
+  async run(urgency: Urgency, assignment: Assignment, makeRequest: () => unknown): Promise<unknown> {
     if (this.closed) throw closedError();
     const evaluator = await this.acquire(assignment.limits.megabytes, urgency);
     try {
-      return await evaluator.run({ ...assignment, request: makeRequest() });
+      return await evaluator.run(assignment, makeRequest());
     } finally {
       this.release(evaluator, urgency === "background");
     }

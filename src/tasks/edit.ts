@@ -69,8 +69,8 @@ export class QueueEdit {
   /** Removes a task in any state. */
   cancel(task: Task): void {
     if (task.isGone) return;
-    const error = task.header.failure?.error ?? toReport(cancelledError(`Task ${task.id}`));
-    this.drop(task, { error });
+    const isAwaited = task.spec.result && !task.header.failure;
+    this.drop(task, isAwaited ? { error: toReport(cancelledError(`Task ${task.id}`)) } : undefined);
   }
 
   /** Keeps the task with its error. Its ledger stays too, for a retry. */
@@ -128,8 +128,13 @@ export class QueueEdit {
   }
 
   /** A result is kept only while its parent keeps a place for it. */
-  private setResult({ header: { parent }, id }: Task, result: Result): void {
-    if (parent === undefined || [...this.queue.pending].some((edit) => edit.forgotten.has(parent))) return;
+  private setResult({ header: { parent }, id, spec }: Task, result: Result): void {
+    if (
+      parent === undefined ||
+      !spec.result ||
+      [...this.queue.pending].some((edit) => edit.forgotten.has(parent))
+    )
+      return;
     const key = resultKey(parent, id);
     if (!this.forgotten.has(parent) && this.queue.store.readRecord(key))
       this.write([jsonRecord(key, result)]);

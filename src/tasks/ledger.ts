@@ -1,12 +1,11 @@
 // A statement that releases spawns before it commits keeps a ledger of them, so that a rerun finds
 // them instead of queueing them again. The results of those that it may wait for are kept beside it.
-import { uriTerm } from "../index/terms.ts";
 import type { PortableSequence } from "../model/portable.ts";
 import type { ErrorReport } from "../pool/error-report.ts";
 import { seal, unseal } from "../store/seal.ts";
 import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
 import { jsonRecord, removalsUnder, scanRecords } from "./records.ts";
-import { type SpawnLine, specOf } from "./spawn.ts";
+import { spawnHash, type SpawnLine, specOf } from "./spawn.ts";
 import type { TaskGroup } from "./task.ts";
 
 const LEDGER = "spawned";
@@ -29,13 +28,20 @@ export function resultKey(parent: string, id: number): RecordKey {
   return [RESULT, parent, id];
 }
 
+export function idsWithResults({ header: { firstId }, lines }: TaskGroup): number[] {
+  const ids: number[] = [];
+  for (const [index, line] of lines.entries()) if (specOf(line).result) ids.push(firstId + index);
+  return ids;
+}
+
 /** A hash of each spawn's arguments, and a place for each result that is wanted. */
-export function ledgerEntries(parent: string, { header: { firstId }, lines }: TaskGroup): RecordChange[] {
-  const hashes = new Float64Array(lines.map(uriTerm));
-  const places = lines.flatMap((line, index) =>
-    specOf(line).result ? jsonRecord(resultKey(parent, firstId + index), {}) : [],
-  );
-  return [{ key: [LEDGER, parent, firstId], value: seal(Buffer.from(hashes.buffer)) }, ...places];
+export function ledgerEntries(parent: string, group: TaskGroup): RecordChange[] {
+  const hashes = new Float64Array(group.lines.map(spawnHash));
+  const places = idsWithResults(group).map((id) => jsonRecord(resultKey(parent, id), {}));
+  return [
+    { key: [LEDGER, parent, group.header.firstId], value: seal(Buffer.from(hashes.buffer)) },
+    ...places,
+  ];
 }
 
 export function ledgerRemovals(store: StoreReader, parent: string): RecordChange[] {
@@ -67,7 +73,7 @@ export class EarlierSpawns {
 
   /** The task that an earlier run queued for this spawn. Each is given out once. */
   claim(line: SpawnLine): Ticket | undefined {
-    const hash = uriTerm(line);
+    const hash = spawnHash(line);
     while (!this.unclaimed.has(hash) && this.readMore());
     const equal = this.unclaimed.get(hash);
     if (!equal) return undefined;

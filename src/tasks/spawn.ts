@@ -1,4 +1,5 @@
 // A spawn travels and is stored as one line of text, so the host never has to parse its variables.
+import { uriTerm } from "../index/terms.ts";
 import type { PortableVariables } from "../model/portable.ts";
 import type { Runnable } from "../xquery/runnable.ts";
 import type { SpawnOptions } from "../xquery/task-services.ts";
@@ -17,17 +18,27 @@ export type SpawnLine = string;
 /** Lines are handed on and stored in chunks of about this length. */
 export const CHUNK_LENGTH = 128 * 1024;
 
-export function spawnLine(spec: Spec, variables: PortableVariables): SpawnLine {
-  return `${JSON.stringify(spec)}\t${JSON.stringify(variables)}`;
+/** The spec may be given as its JSON. */
+export function spawnLine(spec: Spec | string, variables: PortableVariables): SpawnLine {
+  return `${typeof spec === "string" ? spec : JSON.stringify(spec)}\t${JSON.stringify(variables)}`;
 }
 
-let latest: { text: string; spec: Spec } | undefined;
+let latest: { readonly text: string; readonly spec: Spec; readonly hash: number } | undefined;
+
+function headOf(line: SpawnLine): NonNullable<typeof latest> {
+  const text = line.slice(0, line.indexOf("\t"));
+  if (latest?.text !== text) latest = { text, spec: JSON.parse(text) as Spec, hash: uriTerm(text) };
+  return latest;
+}
 
 /** A run of lines with the same spec gets the same object. */
 export function specOf(line: SpawnLine): Spec {
-  const text = line.slice(0, line.indexOf("\t"));
-  if (latest?.text !== text) latest = { text, spec: JSON.parse(text) as Spec };
-  return latest.spec;
+  return headOf(line).spec;
+}
+
+export function spawnHash(line: SpawnLine): number {
+  const { text, hash } = headOf(line);
+  return hash + uriTerm(line.slice(text.length));
 }
 
 export function variablesOf(line: SpawnLine): PortableVariables {

@@ -43,10 +43,13 @@ export class Stage {
 
   /** Queues all that it has now, whatever becomes of the statement. */
   async release(enqueue: Enqueue): Promise<void> {
-    if (this.name !== undefined) await drain(this.queue, this.name, enqueue);
-    if (this.lines.length > 0) await this.queue.commit((edit) => enqueue(edit, this.takeLines()));
+    const counted: Enqueue = (edit, lines) => {
+      this.count -= lines.length;
+      enqueue(edit, lines);
+    };
+    if (this.name !== undefined) await drain(this.queue, this.name, counted);
+    if (this.lines.length > 0) await this.queue.commit((edit) => counted(edit, this.takeLines()));
     this.name = undefined;
-    this.count = 0;
   }
 
   /** Its part in the statement's commit. */

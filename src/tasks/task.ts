@@ -135,18 +135,16 @@ export class TaskGroup {
 export class Task {
   readonly id: number;
   readonly line: SpawnLine;
+  readonly spec: Spec;
   group: TaskGroup;
   index: number;
 
   constructor(group: TaskGroup, index: number) {
     this.id = group.header.firstId + index;
     this.line = group.lines[index];
+    this.spec = specOf(this.line);
     this.group = group;
     this.index = index;
-  }
-
-  get spec(): Spec {
-    return specOf(this.line);
   }
 
   get header(): GroupHeader {

@@ -1,5 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
+import { Workspace } from "../support/command.ts";
 
 test("the example of `npm start` plans every plot but the reserves", () => {
   const { status, stdout, stderr } = spawnSync(process.execPath, ["examples/woodland/start.js"], {
@@ -15,4 +17,13 @@ test("the example of `npm start` plans every plot but the reserves", () => {
     "oak: 1818 plots, to be cut from 2049 to 2051",
     "910 reserves left alone, 0 plots without a plan",
   ]);
+});
+
+test("in the example of priorities, the last order is not the last to be carried out", async () => {
+  const space = new Workspace();
+  const inExample = (file: string) => resolve("examples/priorities", file);
+  expect(await space.coppice("config", "apply", inExample("crew.json"))).toMatchObject({ status: 0 });
+  const { status, stderr } = await space.coppice("run", inExample("work-orders.xqy"));
+  expect([status, stderr.match(/felled/g)?.length]).toEqual([0, 7]);
+  expect(stderr).toMatch(/started on the ash.*started on hazel 6/s);
 });

@@ -86,9 +86,12 @@ test("spawns outlive their caller's error or death, once, unless they are to be 
   expect(logged).toEqual(["kept", "last"]);
 
   const spin = "declare function local:spin($n) { if ($n < 0) then $n else local:spin($n mod 7 + 1) };";
-  const killed = run(`${spin} (1 to 99) ! xdmp:spawn("empty.xqy"), xdmp:log("spawned"), local:spin(1)`, {
-    timeLimit: 1.5,
-  });
+  const killed = run(
+    `${spin} (1 to 99) ! xdmp:spawn("empty.xqy", (), map:entry("timeLimit", 600)), local:spin(1)`,
+    {
+      timeLimit: 1.5,
+    },
+  );
   await expect(killed).rejects.toThrow("time limit");
   await db.waitForTasks();
   expect(await counts()).toMatchObject({ done: 3 + 99, failed: 0 });

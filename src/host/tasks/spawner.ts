@@ -1,6 +1,13 @@
 import { toReport } from "../../pool/error-report.ts";
 import { cancelledError, queueOf, type QueueEdit } from "../../tasks/edit.ts";
-import { EarlierSpawns, ledgerEntries, type Result, resultKey, type Ticket } from "../../tasks/ledger.ts";
+import {
+  EarlierSpawns,
+  idsWithResults,
+  ledgerEntries,
+  type Result,
+  resultKey,
+  type Ticket,
+} from "../../tasks/ledger.ts";
 import { readJsonRecord } from "../../tasks/records.ts";
 import type { Awaited } from "../../tasks/scheduler.ts";
 import { type Priority, type SpawnLine, specOf } from "../../tasks/spawn.ts";
@@ -26,6 +33,8 @@ interface Future {
 
 /** The host's side of the spawns that one run of a statement makes. */
 export class Spawner {
+  /** Resolves when every flush so far is durable. */
+  flushed: Promise<void> = Promise.resolve();
   private readonly server: TaskServer;
   private readonly parent: Parent;
   private readonly stage: Stage;
@@ -38,7 +47,7 @@ export class Spawner {
   /** Those on the stage, in its order, for each queue that they will go to. */
   private readonly staged = new Map<string, Future[]>();
   private readonly awaited = new Set<Awaited>();
-  private flushing: Promise<unknown> = Promise.resolve();
+  private stagedCount = 0;
 
   constructor(server: TaskServer, parent: Parent) {
     const { queue } = server;
@@ -62,21 +71,25 @@ export class Spawner {
     receivePosts(this.received, lines);
   }
 
-  /** One flush at a time: an evaluator can be killed while it waits for one. */
+  /** Resolves when the flush has begun, so that the evaluator goes on while it is written. */
   flush(how: "hold" | "release"): Promise<void> {
-    const flushed = this.flushing.then(() => {
-      this.stageReceived();
-      return how === "hold"
-        ? this.stage.spill()
-        : this.stage.release((edit, lines) => this.release(edit, lines));
+    const { stage } = this;
+    const received = this.received.splice(0);
+    const earlier = this.flushed;
+    this.flushedCount += received.length;
+    this.flushed = earlier.then(() => {
+      this.addToStage(received);
+      return how === "hold" ? stage.spill() : stage.release((edit, lines) => this.release(edit, lines));
     });
-    return (this.flushing = flushed);
+    // A failure comes out of the next flush, or of `close`.
+    this.flushed.catch(() => {});
+    return earlier;
   }
 
-  /** Its part in the commit of a run that has succeeded. */
+  /** Its part in the commit of a run that has succeeded, once `flushed` has resolved. */
   commit(edit: QueueEdit): void {
     const { job, limits } = this.parent;
-    this.stageReceived();
+    this.addToStage(this.received.splice(0));
     this.stage.commit(edit, { job, limits });
   }
 
@@ -90,6 +103,7 @@ export class Spawner {
     ordinal: number,
     waitFor: (task: string, wait: Promise<Result>) => Promise<Result>,
   ): Promise<Result> {
+    await this.flushed;
     const { priority, ticket } = this.futures.get(ordinal) ?? {};
     if (!priority || !ticket) return { error: toReport(cancelledError("The job")) };
     const { queue, scheduler } = this.server;
@@ -109,7 +123,7 @@ export class Spawner {
   /** Spawns that have been neither released nor committed are dropped. */
   async close(): Promise<void> {
     this.stopWaiting();
-    await this.flushing;
+    await this.flushed;
     await this.stage.close();
   }
 
@@ -118,9 +132,9 @@ export class Spawner {
     this.awaited.clear();
   }
 
-  private stageReceived(): void {
-    for (const line of this.received.splice(0)) {
-      const ordinal = this.flushedCount++;
+  private addToStage(lines: readonly SpawnLine[]): void {
+    for (const line of lines) {
+      const ordinal = this.stagedCount++;
       const ticket = this.earlier?.claim(line);
       if (!ticket) this.stage.add(line);
       const { result, priority } = specOf(line);
@@ -140,7 +154,7 @@ export class Spawner {
     const kept = lines.filter((line) => !specOf(line).discardOnRollback);
     for (const group of edit.add(kept, parent)) {
       const { firstId } = group.header;
-      const ids = group.lines.flatMap((line, index) => (specOf(line).result ? firstId + index : []));
+      const ids = idsWithResults(group);
       const futures = this.staged.get(queueOf(group.lines[0]))?.splice(0, ids.length);
       futures?.forEach((future, index) => (future.ticket = { id: ids[index], firstId }));
       edit.write(ledgerEntries(parent.parent, group));

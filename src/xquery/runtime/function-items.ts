@@ -40,9 +40,11 @@ export class TailCall {
 }
 
 export function callContext(run: Run, caller: StaticContext, focus?: CapturedFocus): FocusedContext {
+  const { documents, services, now } = run.context;
   const context: FocusedContext = {
-    ...caller,
-    ...run.context,
+    documents,
+    services,
+    now,
     focus,
     compile: (source, variables, options) => run.linker.compile(caller, source, { variables, ...options }),
     referTo(name, path) {
@@ -60,6 +62,8 @@ export function callContext(run: Run, caller: StaticContext, focus?: CapturedFoc
       const target = run.linker.find(caller, name, arity);
       return target?.kind === "declared" ? run.declared.get(target.declaration) : undefined;
     },
+    // Last, because V8 is twenty times slower to add to an object that starts as a copy.
+    ...caller,
   };
   return context;
 }
