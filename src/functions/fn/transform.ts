@@ -4,7 +4,7 @@ import { resolveUri } from "../../model/uri.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { transform } from "../xslt/saxon.ts";
-import { readForStylesheet } from "../xslt/stylesheets.ts";
+import { readerFor } from "../xslt/stylesheets.ts";
 
 const URI_OPTIONS = ["stylesheet-location", "package-location", "stylesheet-base-uri", "base-output-uri"];
 
@@ -21,6 +21,6 @@ export const transformFunctions = [
     signature: "fn:transform($options as map(*)) as map(*)",
     effects: ["reads-database", "non-deterministic"],
     doc: "Runs an XSLT 3.0 stylesheet, and returns its results by URI. Needs the optional package saxon-js.",
-    run: (context, options: XMap) => transform(withAbsoluteUris(options, context), (uri) => readForStylesheet(context, uri)),
+    run: (context, options: XMap) => transform(withAbsoluteUris(options, context), readerFor(context)),
   }),
 ];

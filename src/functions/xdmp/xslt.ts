@@ -7,7 +7,7 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { withBaseUri } from "../build-node.ts";
-import { readForStylesheet, runStylesheet } from "../xslt/stylesheets.ts";
+import { readerFor, runStylesheet } from "../xslt/stylesheets.ts";
 import { readOptions } from "./options.ts";
 
 const REST = "$input as node()?, $params as map:map?, $options as item()?) as document-node()*";
@@ -21,7 +21,7 @@ function evaluate(context: CallContext, stylesheet: XNode, source?: XNode, param
   const [mode, template] = [options.get("mode"), options.get("template")].map((name) => (name ? QName.fromClarkName(name) : undefined));
   const parameters = Array.from(params?.entries ?? [], ([name, value]) => [QName.fromClarkName(name), value] as const);
   const job = { stylesheet, source, parameters, mode, template };
-  const { principal, secondary } = runStylesheet(job, (uri) => readForStylesheet(context, uri));
+  const { principal, secondary } = runStylesheet(job, readerFor(context));
   return [...principal, ...secondary];
 }
 

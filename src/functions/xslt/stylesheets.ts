@@ -2,6 +2,7 @@
 import { fileURLToPath } from "node:url";
 import { serializeNode } from "../../formats/serialize/node.ts";
 import type { QName } from "../../model/atomic/qname.ts";
+import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -48,8 +49,14 @@ function asUrl(uri: string = ""): string {
   return new URL(uri, NO_BASE).href;
 }
 
+/** Saxon-JS lets a stylesheet call any JavaScript, so only a request that is trusted with files may run one. */
+export function readerFor(context: CallContext): TextReader {
+  if (context.services.surroundings.modules.readsFiles) return (uri) => read(context, uri);
+  throw new CoppiceError("SEC-PRIV", "This request may not run XSLT");
+}
+
 /** A query's stylesheet reads what the query could: a module, a stored document, or a file under the root. */
-export function readForStylesheet(context: CallContext, uri: string): string {
+function read(context: CallContext, uri: string): string {
   const path = uri.startsWith(NO_BASE) ? fileURLToPath(uri) : uri;
   const module = context.services.readModule(path, undefined);
   if (module) return module.text;
