@@ -13,7 +13,6 @@ import { serializeToBytes } from "../pipeline/serialization.ts";
 import { toReport } from "../pool/error-report.ts";
 import type { RequestContext } from "./context.ts";
 import { Evaluation } from "./evaluation.ts";
-import { host } from "./host-calls.ts";
 import { PipelineEnvironment } from "./pipeline-environment.ts";
 import { FolderNeeded } from "./transactions/interruptions.ts";
 
@@ -41,8 +40,6 @@ async function runAll(input: PipelineInput, environment: PipelineEnvironment): P
   for (const documents of input.runs) runs.push(await run(pipeline, documents, options, input, environment));
   const update = environment.prepare();
   const milliseconds = performance.now() - started;
-  // The watcher answers once its earlier requests are committed.
-  if (input.isWatched && update) host.output({ index: 0, text: "" });
   return { result: { ports: portsOf(pipeline), runs, milliseconds }, update };
 }
 
@@ -66,7 +63,7 @@ function isUnchanged({ uri, bytes }: Resource): boolean {
 async function run(pipeline: Pipeline, documents: PipelineInputs, options: Values, input: PipelineInput, environment: PipelineEnvironment): Promise<RunResult> {
   try {
     const results = await pipeline.run(readPorts(pipeline, documents, input), options, environment);
-    const outputs = input.isWatched ? {} : serializeOutputs(pipeline, results);
+    const outputs = input.wantsOutputs ? serializeOutputs(pipeline, results) : {};
     return { counts: environment.endRun(true), outputs };
   } catch (error) {
     if (error instanceof FolderNeeded) throw error;

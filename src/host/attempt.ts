@@ -11,6 +11,8 @@ export interface Request<K extends Kind = Kind> {
   readonly input: InputOf<K>;
   readonly database: string;
   readonly limits: Limits;
+  /** It runs at once, but commits only after the earlier such requests of its session have ended. */
+  readonly inOrder?: boolean;
 }
 
 export interface AttemptContext {

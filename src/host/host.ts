@@ -138,6 +138,7 @@ export class Host {
       const stillValid =
         first && !first.rerun && (!first.update || takeSnapshot().position === EMPTY_SNAPSHOT.position);
       const made = stillValid ? first : await attempt(request, context, takeSnapshot);
+      if (made.update && work.turn) await work.turn;
       signal.throwIfAborted();
       // An error may come only of having lost the folder meanwhile.
       if (made.error) this.store.checkClaim();

@@ -20,8 +20,7 @@ export interface PipelineInput {
   /** Where ml:invoke-module finds modules. */
   readonly root: string;
   readonly runs: readonly PipelineInputs[];
-  /** A watcher's runs return no output, and its requests commit in the order in which it made them. */
-  readonly isWatched: boolean;
+  readonly wantsOutputs: boolean;
 }
 
 /** What a pipeline did with the documents that it inserted. */

@@ -37,6 +37,8 @@ export interface SubmitOptions {
   /** From `newJob`, for requests whose tasks belong together. */
   readonly job?: string;
   readonly output?: HostCalls["output"];
+  /** See `Request.inOrder`. */
+  readonly inOrder?: boolean;
 }
 
 /**
@@ -103,7 +105,7 @@ export class Session {
     const number = ++this.requests;
     this.unanswered.set(number, options);
     try {
-      const { result, error } = await this.answer({ kind, input, database, limits }, number, job);
+      const { result, error } = await this.answer({ kind, input, database, limits, inOrder: options.inOrder }, number, job);
       if (error) throw fromReport(error);
       return result as ResultOf<K>;
     } finally {

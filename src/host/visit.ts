@@ -37,6 +37,8 @@ export class Visit implements Connection {
   private readonly isGuest: boolean;
   private readonly requests = new Set<AbortController>();
   private session = "";
+  /** Resolves when the requests that commit in order have all ended. */
+  private ordered = Promise.resolve();
   private demand: Demand | undefined;
   private hasLeft = false;
 
@@ -75,7 +77,9 @@ export class Visit implements Connection {
     const controller = new AbortController();
     this.requests.add(controller);
     try {
-      const { result, error } = await this.host.execute({
+      const turn = request.inOrder ? this.ordered : undefined;
+      const execution = this.host.execute({
+        turn,
         request,
         job,
         name: `${this.session}#${number}`,
@@ -88,6 +92,8 @@ export class Visit implements Connection {
         irreversible: (edit) => edit.write(this.isGuest ? [receipt(key, INTERRUPTED)] : []),
         conclude: (made, hasSpawned) => ({ change: this.receiptChange(submission, made, hasSpawned) }),
       });
+      if (turn) this.ordered = Promise.allSettled([turn, execution]).then(() => {});
+      const { result, error } = await execution;
       return { result, error };
     } finally {
       this.requests.delete(controller);

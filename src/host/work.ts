@@ -15,6 +15,8 @@ export interface Work<K extends Kind = Kind> {
   /** For xdmp:request-cancel. */
   readonly cancel: () => unknown;
   readonly output?: HostCalls["output"];
+  /** Its update waits for this. */
+  readonly turn?: Promise<unknown>;
   /** A run that was made before the folder existed. */
   readonly firstAttempt?: Attempt<K>;
   /** Whether a run before this execution may have released spawns. */

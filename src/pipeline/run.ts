@@ -39,7 +39,7 @@ export function requestFor(file: string, given: PipelineOptions): PipelineInput 
   if (![...Object.values(options), ...Object.values(parameters)].every((value) => typeof value === "string")) {
     throw new CoppiceError("XDMP-ARG", "The values of a pipeline's options and parameters must be strings");
   }
-  return { file: resolve(file), options, parameters, replace, baseUri: pathToFileURL("./").href, root: resolve(root), runs: [], isWatched: false };
+  return { file: resolve(file), options, parameters, replace, baseUri: pathToFileURL("./").href, root: resolve(root), runs: [], wantsOutputs: true };
 }
 
 export async function checkPipeline(session: Session, file: string, options: PipelineOptions): Promise<PipelinePorts> {

@@ -1,5 +1,5 @@
 import { CoppiceError } from "../errors.ts";
-import { copyBytes, encodeUtf8, grown } from "./bytes.ts";
+import { copyBytes, copyColumn, encodeUtf8, grown } from "./bytes.ts";
 import { ARRAY, ELEMENT, isJsonContainer, NAMESPACE, tagOf, TEXT } from "./kinds.ts";
 import { nameId, NO_NAME, NO_PREFIX } from "./names.ts";
 import { addOwnBindings, inheritsNamespaces, inScopeNamespaces } from "./namespaces.ts";
@@ -135,12 +135,11 @@ export class TreeBuilder {
     const shift = table.rowCount - start;
     const byteShift = this.byteCount - offsets[start];
     copyBytes(source.bytes, offsets[start], offsets[end], table.bytes, this.byteCount);
-    for (let row = start; row < end; row++) {
-      table.tags[row + shift] = tags[row];
-      table.parents[row + shift] = parents[row];
-      table.sizes[row + shift] = sizes[row];
-      table.offsets[row + shift + 1] = offsets[row + 1] + byteShift;
-    }
+    copyColumn(tags, start, end, table.tags, start + shift);
+    copyColumn(parents, start, end, table.parents, start + shift);
+    copyColumn(sizes, start, end, table.sizes, start + shift);
+    const ends = table.offsets;
+    for (let row = start + 1; row <= end; row++) ends[row + shift] = offsets[row] + byteShift;
     for (let row = start; row < end; row += sizes[row]) {
       table.parents[row + shift] = this.parent < 0 ? 0 : row + shift - this.parent;
     }

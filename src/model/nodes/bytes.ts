@@ -15,6 +15,11 @@ export function copyBytes(from: Uint8Array, start: number, end: number, to: Uint
   else for (let index = start; index < end; index++) to[at++] = from[index];
 }
 
+export function copyColumn(from: Int32Array, start: number, end: number, to: Int32Array, at: number): void {
+  if (end - start > SHORT_COPY) to.set(from.subarray(start, end), at);
+  else for (let index = start; index < end; index++) to[at++] = from[index];
+}
+
 export function decodeUtf8(bytes: Buffer, start: number, end: number): string {
   return end - start > TINY_TEXT ? decodeAfresh(bytes, start, end) : decodeTiny(bytes, start, end);
 }

@@ -19,13 +19,13 @@ const GROWTH_MILLISECONDS = { watching: 600_000, once: 10_000 };
 const LONGEST_RETRY_SECONDS = 30;
 
 /** A batch is one request and one commit. It is full at this size, or when it would take about this long. */
-const BATCH_BYTES = 6 * 2 ** 20;
+const BATCH_BYTES = 12 * 2 ** 20;
 const BATCH_MILLISECONDS = 500;
 
 /** What one file of a batch can do to the whole request. */
 const CAUSED_BY_A_FILE = ["XDMP-MEMORY", "XDMP-EXTIME", "XDMP-FRAGTOOLARGE", EVALUATOR_DIED];
-/** Mistakes in the pipeline or in the call, which waiting does not mend. */
-const MISTAKE = /^(X[SDC]0\d+|XDMP-NOSUCHDB|XDMP-ARG)$/;
+/** Mistakes in the pipeline, in the call or in coppice, which waiting does not mend. */
+const MISTAKE = /^(X[SDC]0\d+|XDMP-NOSUCHDB|XDMP-ARG|COPPICE-INTERNAL)$/;
 
 export async function watchFolder(session: Session, folder: string, options: WatchOptions): Promise<WatchReport> {
   const watcher = new Watcher(session, foldersOf(folder, options), options);
@@ -52,7 +52,7 @@ class Watcher {
     this.session = session;
     this.folders = folders;
     this.options = options;
-    this.request = { ...requestFor(options.pipeline, options), isWatched: true };
+    this.request = { ...requestFor(options.pipeline, options), wantsOutputs: false };
     this.inbox = new Inbox(folders.watched, [folders.archive, folders.failed, ...[session.folderPath, options.pipeline].map(realPath)]);
   }
 
@@ -117,33 +117,32 @@ private *inBatches(files: readonly Arrival[], ways: number): Generator<Arrival[]
 
   private start(files: readonly Arrival[]): void {
     for (const file of files) file.isInHand = true;
-    const earlier = this.batches.at(-1) ?? Promise.resolve();
-    const work = this.process(files, earlier).catch((error: unknown) => {
+    const earlier = this.batches.at(-1);
+    const work = this.process(files).catch((error: unknown) => {
       this.fault ??= asCoppiceError(error);
       this.stopping.abort();
     });
     this.batches.push(Promise.all([work, earlier]).then(() => void this.batches.shift()));
   }
 
-  private async process(files: readonly Arrival[], earlier: Promise<void>): Promise<void> {
-    const results = await this.persist(() => this.submit(files, earlier));
+  private async process(files: readonly Arrival[]): Promise<void> {
+    const results = await this.persist(() => this.submit(files));
     if (!results) return;
     if (Array.isArray(results)) {
       for (const [index, file] of files.entries()) await this.settle(file, results[index]);
     } else if (files.length === 1) {
       await this.settle(files[0], { counts: noInserts(), outputs: {}, error: results });
     } else {
-      await this.process(files.slice(0, files.length >> 1), earlier);
-      await this.process(files.slice(files.length >> 1), earlier);
+      await this.process(files.slice(0, files.length >> 1));
+      await this.process(files.slice(files.length >> 1));
     }
   }
 
   /** A result for each file, or the error that one of them has brought on all. */
-  private async submit(files: readonly Arrival[], earlier: Promise<void>): Promise<RunResult[] | ErrorReport> {
+  private async submit(files: readonly Arrival[]): Promise<RunResult[] | ErrorReport> {
     const request = { ...this.request, runs: files.map(({ path }) => [["", { file: path }] as const]) };
-    const output = (): Promise<boolean> => earlier.then(() => true);
     try {
-      const { runs, milliseconds } = await this.session.submit("pipeline", request, { database: this.options.database, output });
+      const { runs, milliseconds } = await this.session.submit("pipeline", request, { database: this.options.database, inOrder: true });
       this.filesPerBatch = Math.ceil((files.length * BATCH_MILLISECONDS) / (milliseconds + 1));
       return [...runs];
     } catch (error) {
