@@ -15,7 +15,9 @@ const LEVELS: Readonly<Record<string, string>> = {
 };
 
 export function createConsole(realm: Realm): Crossing {
-  return realm.addFunctions(realm.use("create"), [...Object.keys(LEVELS), "assert"], (name, args) => {
+  const names = [...Object.keys(LEVELS), "assert"];
+  return realm.addFunctions(realm.use("create"), names, (index, args) => {
+    const name = names[index];
     if (name !== "assert") realm.context.services.log(LEVELS[name], format(realm, args));
     else if (!args[0])
       throw new CoppiceError("JS-ASSERT", format(realm, args.slice(1)) || "An assertion failed");

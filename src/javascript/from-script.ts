@@ -9,7 +9,7 @@ import { cast } from "../model/cast.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { FunctionItem } from "../model/function-item.ts";
 import { type Atomic, EMPTY, isAtomic, type Item, type Sequence } from "../model/item.ts";
-import { JsonArray, JsonObject } from "../model/marklogic-values.ts";
+import { JsonArray, JsonObject, MarkLogicValue } from "../model/marklogic-values.ts";
 import { DOCUMENT } from "../model/nodes/kinds.ts";
 import { NO_NAME } from "../model/nodes/names.ts";
 import type { XNode } from "../model/nodes/node.ts";
@@ -113,11 +113,9 @@ function fit(item: Item, type: Extract<ItemType, { kind: "atomic" | "node" }>): 
 
 /** A string can stand for any atomic value, such as a 64-bit id or a name; and any of those for a string. */
 function fitAtomic(value: Atomic, type: AtomicType): Atomic {
-  if (derivesFrom(typeOf(value), type)) return value;
-  if (typeof value === "object" && value.family === "marklogic") return value;
-  const fits =
-    typeof value === "string" || type === "xs:string" || (value instanceof Double && type === "xs:decimal");
-  return fits ? cast(value, type) : value;
+  const isText = type === "xs:string" && !(value instanceof MarkLogicValue);
+  const fits = isText || typeof value === "string" || (value instanceof Double && type === "xs:decimal");
+  return fits && !derivesFrom(typeOf(value), type) ? cast(value, type) : value;
 }
 
 export function jsonNode(item: Item, isDocument: boolean = false): XNode {

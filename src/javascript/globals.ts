@@ -34,17 +34,9 @@ function listGlobals(): Global[] {
     ["xs", ({ realm }) => createConstructors(realm)],
     ["console", ({ realm }) => createConsole(realm)],
     ["declareUpdate", ({ realm }) => realm.sandbox.expose((options) => declareUpdate(realm, options))],
-    ["require", ({ modules }) => modules.requireFrom(undefined)],
-    ["module", ({ realm, modules }) => realm.once(modules, () => modules.createModule())],
-    [
-      "exports",
-      ({ realm, modules }) =>
-        realm.use(
-          "get",
-          realm.once(modules, () => modules.createModule()),
-          "exports",
-        ),
-    ],
+    ["require", ({ modules }) => modules.requireFrom()],
+    ["module", ({ modules }) => modules.mainModule()],
+    ["exports", ({ realm, modules }) => realm.use("get", modules.mainModule(), "exports")],
     [
       "external",
       ({ realm, variables }) =>

@@ -93,7 +93,9 @@ export class Realm {
 
   membersOf(array: Crossing): Crossing[] {
     const length = this.number(this.use("get", array, "length"));
-    return Array.from({ length }, (_, index) => this.use("get", array, index));
+    const members: Crossing[] = [];
+    for (let index = 0; index < length; index++) members.push(this.use("get", array, index));
+    return members;
   }
 
   object(entries: Iterable<readonly [string, Crossing]>): Crossing {
@@ -114,13 +116,13 @@ export class Realm {
     return this.use("iterator", this.sandbox.expose(step));
   }
 
-  /** Adds a function for each name to an object. */
+  /** Adds a function for each name to an object. `call` is given the name's index. */
   addFunctions(
     target: Crossing,
     names: readonly string[],
-    call: (name: string, args: Crossing[]) => Crossing,
+    call: (index: number, args: Crossing[]) => Crossing,
   ): Crossing {
-    const invoke = this.sandbox.expose((index, _, ...args) => call(names[this.number(index)], args));
+    const invoke = this.sandbox.expose((index, _, ...args) => call(this.number(index), args));
     this.use("defineMembers", target, names.join(" "), "function", invoke);
     return target;
   }

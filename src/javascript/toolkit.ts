@@ -36,8 +36,12 @@ export function createToolkit(): Callable {
   const { apply } = Reflect;
   const { Array, Date, Error, JSON, Promise, Proxy, String } = globalThis;
   const split = (names: string): string[] => (names === "" ? [] : names.split(" "));
-  const put = (target: object, key: PropertyKey, value: unknown, enumerable = true): object =>
-    defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
+
+  /** Assigning is many times quicker than defining, and the same where nothing has the key yet. */
+  function put(target: object, key: PropertyKey, value: unknown, enumerable = true): void {
+    if (enumerable && !(key in target)) (target as Target)[key] = value;
+    else defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
+  }
 
   function plain(value: Target): unknown {
     if (typeof value !== "object" || Array.isArray(value)) return value;

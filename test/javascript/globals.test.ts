@@ -26,6 +26,7 @@ describe("a script's value", () => {
     ["Uint8Array.of(0, 255)", Uint8Array.of(0, 255)],
     ["[new Set([1]), new Map([['a', 2]]), { toJSON: () => 3 }]", [[1], { a: 2 }, 3]],
     ["(async () => (await 1) + 1)()", 2],
+    ["const late = Promise.reject(1); xdmp.eval('1'); late.catch(() => 2)", 2],
     ["if (true) { 'a' } else { 'b' }", "a"],
     ["const fn = 1, Node = 2; var xdmp = 3; function cts() { return 4 } fn + Node + xdmp + cts()", 10],
   ]);
@@ -187,6 +188,7 @@ describe("errors", () => {
     ["function f() {\n throw new RangeError('far') }\nf()", "JS-JAVASCRIPT", /^RangeError: far$/, 2],
     ["'throw 1';\n\nif (true) throw 'text'", "JS-JAVASCRIPT", /^text$/, 3],
     ["\nthrow { code: 1 }", "JS-JAVASCRIPT", /^\{"code":1\}$/, 2],
+    ["[1].forEach(async () => {\n null.x }); 1", "JS-JAVASCRIPT", /^TypeError/, 2],
     ["\nxs.date('never')", "FORG0001", /never/, 2],
     ["\ncts.doc('/kid.json').xpath('1 +')", "XPST0003", /./, 2],
     ["fn.upperCase()", "XDMP-TOOFEWARGS", /fn.upperCase takes 1/, 1],

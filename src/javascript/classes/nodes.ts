@@ -5,7 +5,7 @@ import type { Item } from "../../model/item.ts";
 import { jsonText } from "../../model/nodes/json-text.ts";
 import * as kinds from "../../model/nodes/kinds.ts";
 import { contentRow, XNode } from "../../model/nodes/node.ts";
-import { callBuiltin } from "../functions/call.ts";
+import { scriptFunction } from "../functions/call.ts";
 import { isObject, type Members, type Realm, type ScriptClass } from "../realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { toScript } from "../to-script.ts";
@@ -69,7 +69,7 @@ const NODE: ScriptClass<XNode> = {
   getters: {
     nodeType: ({ kind }) => NODE_TYPES[kind][1],
     nodeKind: ({ kind }) => kinds.KIND_NAMES[kind],
-    baseURI: (node, realm) => callBuiltin(realm, "fn.baseUri", [wrapNode(realm, node)]),
+    baseURI: (node, realm) => scriptFunction("fn.baseUri").call(realm, [wrapNode(realm, node)]),
   },
   methods: {
     xpath,

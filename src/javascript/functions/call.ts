@@ -14,36 +14,65 @@ import { withoutReadingAll } from "./sequence-functions.ts";
 /** More than any function needs, for listing how many it takes. */
 const ARITIES = Array.from({ length: 16 }, (_, count) => count);
 
-const entriesByName = new Map<string, readonly BuiltinEntry[]>();
+const functions = new Map<string, ScriptFunction>();
 
-/** Calls a row of the function table, by its name in JavaScript. */
-export function callBuiltin(realm: Realm, name: string, args: Crossing[]): Crossing {
-  const first = heldBy(args[0]);
-  const quick = first instanceof ScriptSequence ? withoutReadingAll(realm, name, first, args) : undefined;
-  if (quick !== undefined) return quick;
-
-  const entry = entryFor(name, args);
-  const { row, result } = entry;
-  const values = args.map((_, index) => argumentValue(realm, name, entry, args, index)) as never[];
-  if (row.stream) return wrapSequence(realm, new ItemList(row.stream(realm.context, ...values)));
-  const items = boxResult(row.run(realm.context, ...values), result);
-  if (allowsMany(result.occurrence)) return wrapSequence(realm, new ItemList(items));
-  return items.length === 0 ? null : toScript(realm, items[0]);
+/** By its name in JavaScript, such as xdmp.documentInsert. */
+export function scriptFunction(name: string): ScriptFunction {
+  const found = functions.get(name) ?? new ScriptFunction(name);
+  functions.set(name, found);
+  return found;
 }
 
-/** Drops the undefined arguments at the end that the function can do without. */
-function entryFor(name: string, args: Crossing[]): BuiltinEntry {
-  let entries = entriesByName.get(name);
-  if (!entries) {
-    entries = (scriptRows().get(name) ?? []).map((row) => new BuiltinEntry(row));
-    entriesByName.set(name, entries);
+/** A row of the function table, as it is called with a certain number of arguments. */
+interface Overload {
+  readonly entry: BuiltinEntry;
+  readonly readers: readonly ArgumentReader[];
+}
+
+type ArgumentReader = (realm: Realm, value: Crossing) => unknown;
+
+/** The rows of the function table that have one name. */
+export class ScriptFunction {
+  private readonly name: string;
+  private readonly entries: readonly BuiltinEntry[];
+  private readonly overloads: Overload[] = [];
+
+  constructor(name: string) {
+    this.name = name;
+    this.entries = (scriptRows().get(name) ?? []).map((row) => new BuiltinEntry(row));
   }
-  const find = (arity: number): BuiltinEntry | undefined => entries.find((entry) => takes(entry, arity));
-  // The first one stays: fn.doc(undefined) must not be every document.
-  while (args.length > 1 && args.at(-1) === undefined && find(args.length - 1)) args.pop();
-  const entry = find(args.length);
-  if (entry) return entry;
-  throw wrongArgumentCount(name, args.length, ARITIES.filter(find));
+
+  call(realm: Realm, args: Crossing[]): Crossing {
+    const first = heldBy(args[0]);
+    const quick =
+      first instanceof ScriptSequence ? withoutReadingAll(realm, this.name, first, args) : undefined;
+    if (quick !== undefined) return quick;
+
+    // The first argument stays: fn.doc(undefined) must not be every document.
+    while (args.length > 1 && args.at(-1) === undefined && this.find(args.length - 1)) args.pop();
+    const { entry, readers } = (this.overloads[args.length] ??= this.overload(args.length));
+    const { row, result } = entry;
+    const values = readers.map((read, index) => read(realm, args[index])) as never[];
+    if (row.stream) return wrapSequence(realm, new ItemList(row.stream(realm.context, ...values)));
+    const items = boxResult(row.run(realm.context, ...values), result);
+    if (allowsMany(result.occurrence)) return wrapSequence(realm, new ItemList(items));
+    return items.length === 0 ? null : toScript(realm, items[0]);
+  }
+
+  private find(arity: number): BuiltinEntry | undefined {
+    return this.entries.find((entry) => takes(entry, arity));
+  }
+
+  private overload(arity: number): Overload {
+    const entry = this.find(arity);
+    if (!entry)
+      throw wrongArgumentCount(
+        this.name,
+        arity,
+        ARITIES.filter((count) => this.find(count)),
+      );
+    return { entry, readers: Array.from({ length: arity }, (_, index) => readerOf(this.name, entry, index)) };
+  }
 }
 
 /** A script has no context item. */
@@ -51,16 +80,15 @@ function takes(entry: BuiltinEntry, arity: number): boolean {
   return entry.accepts(arity) && !entry.defaultsToFocus(arity);
 }
 
-function argumentValue(
-  realm: Realm,
-  name: string,
-  entry: BuiltinEntry,
-  args: Crossing[],
-  index: number,
-): unknown {
+function readerOf(name: string, entry: BuiltinEntry, index: number): ArgumentReader {
   const type = entry.parameter(index);
-  const items = toArgument(realm, args[index], type, spreadsArrays(entry, index));
-  const isLeftOut = items.length === 0 && !allowsEmpty(type.occurrence) && takes(entry, index);
-  if (isLeftOut) return undefined;
-  return unboxArgument(convert(items, type, `argument ${index + 1} of ${name}`, true), type);
+  const spreads = spreadsArrays(entry, index);
+  const role = `argument ${index + 1} of ${name}`;
+  const nullLeavesOut = !allowsEmpty(type.occurrence) && takes(entry, index);
+  return (realm, value) => {
+    const items = toArgument(realm, value, type, spreads);
+    return nullLeavesOut && items.length === 0
+      ? undefined
+      : unboxArgument(convert(items, type, role, true), type);
+  };
 }

@@ -1,4 +1,5 @@
 // The globals xdmp, fn, cts and the others, and xs.
+import type { Script } from "node:vm";
 import type { AtomicType } from "../../model/atomic/types.ts";
 import { DerivedInteger } from "../../model/atomic/numbers.ts";
 import { atomizeOptional } from "../../model/atomize.ts";
@@ -8,13 +9,29 @@ import { classOfType, wrapValue } from "../classes/value.ts";
 import { toItems } from "../from-script.ts";
 import type { Realm } from "../realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
-import { callBuiltin } from "./call.ts";
+import { ownScript } from "../sandbox/script.ts";
+import { type ScriptFunction, scriptFunction } from "./call.ts";
 import { CONSTRUCTOR_NAMES } from "./names.ts";
 
+const literals = new Map<string, Script>();
+
+/** An object of hundreds of functions is made several times quicker from a literal than one by one. */
+function literalOf(prefix: string, names: readonly string[]): Script {
+  const member = (name: string, index: number): string =>
+    `${name}: function (...args) { return call(${index}, ...args) }`;
+  const literal = literals.get(prefix) ?? ownScript(`(call) => ({ ${names.map(member).join()} })`);
+  literals.set(prefix, literal);
+  return literal;
+}
+
 export function createNamespace(realm: Realm, prefix: string, names: readonly string[]): Crossing {
-  const namespace = realm.addFunctions(realm.use("create"), names, (name, args) =>
-    callBuiltin(realm, `${prefix}.${name}`, args),
-  );
+  const { sandbox } = realm;
+  const functions: ScriptFunction[] = [];
+  const call = sandbox.expose((place, ...args) => {
+    const index = realm.number(place);
+    return (functions[index] ??= scriptFunction(`${prefix}.${names[index]}`)).call(realm, args);
+  });
+  const namespace = sandbox.call(sandbox.run(literalOf(prefix, names)), call);
   if (prefix === "cts" && names.includes("query"))
     actAsClass(realm, realm.use("get", namespace, "query"), "cts:query");
   return namespace;

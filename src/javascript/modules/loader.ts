@@ -32,8 +32,8 @@ export class ModuleLoader {
     this.libraries = libraries;
   }
 
-  createModule(): Crossing {
-    return this.realm.object([["exports", this.realm.use("create")]]);
+  mainModule(): Crossing {
+    return this.loaded.get(this.main.uri) ?? this.createModule(this.main.uri);
   }
 
   /** The `require` function of a module. */
@@ -45,9 +45,13 @@ export class ModuleLoader {
 
   /** Returns the value of an ES module's last expression. */
   runMain(script: SandboxScript): Crossing {
-    const module = this.createModule();
-    this.loaded.set(this.main.uri, module);
-    return this.runEsModule(script, module);
+    return this.runEsModule(script, this.mainModule());
+  }
+
+  private createModule(uri: string): Crossing {
+    const module = this.realm.object([["exports", this.realm.use("create")]]);
+    this.loaded.set(uri, module);
+    return module;
   }
 
   private load(path: string, caller: string): Crossing {
@@ -55,8 +59,7 @@ export class ModuleLoader {
     const source = this.found.get(key) ?? this.find(path, caller);
     this.found.set(key, source);
     if (this.loaded.has(source.uri)) return this.loaded.get(source.uri);
-    const module = this.createModule();
-    this.loaded.set(source.uri, module);
+    const module = this.createModule(source.uri);
     try {
       this.evaluate(source, module, path, caller);
     } catch (error) {

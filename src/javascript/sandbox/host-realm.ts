@@ -1,4 +1,5 @@
 import { types } from "node:util";
+import { isReportingRejections, listenForRejections } from "./rejections.ts";
 
 let isHardened = false;
 let isInside = false;
@@ -19,9 +20,7 @@ export function hardenHost(): void {
     });
     Object.defineProperty(prototype, "constructor", { value: refuse });
   }
-  process.on("unhandledRejection", (reason, promise) => {
-    if (Object.getPrototypeOf(promise) === Promise.prototype) throw reason;
-  });
+  listenForRejections();
 }
 
 /**
@@ -47,8 +46,8 @@ export function withoutStackHook<Result>(action: () => Result): Result {
   return outcome.result;
 }
 
-export function isInsideSandbox(): boolean {
-  return isInside;
+export function mayScriptsRun(): boolean {
+  return isInside && !isReportingRejections();
 }
 
 /** Tells our own stack overflow from what a script threw, without running any of the script's code. */

@@ -3,6 +3,7 @@
 type Callable = (...args: unknown[]) => unknown;
 
 export interface Kernel {
+  readonly promisePrototype: object;
   /** Wraps a function of the host, which a script must never hold. */
   expose(host: Callable): Callable;
   /** Calling from inside keeps a proxy's trap from being given the host's array of arguments. */
@@ -86,6 +87,7 @@ export function createKernel(): Kernel {
   }
 
   return {
+    promisePrototype: Promise.prototype,
     expose,
     createError,
     describe,

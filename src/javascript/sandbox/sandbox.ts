@@ -1,8 +1,10 @@
 import { constants, type Context, createContext, Script } from "node:vm";
+import { itemText } from "../../formats/serialize/item-text.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isCatchable, locatedError } from "../../xquery/runtime/errors.ts";
-import { hardenHost, isHostOverflow, isInsideSandbox, withoutStackHook } from "./host-realm.ts";
+import { hardenHost, isHostOverflow, mayScriptsRun, withoutStackHook } from "./host-realm.ts";
 import { createKernel, type Kernel } from "./kernel.ts";
+import { takeRejections, trackRejections } from "./rejections.ts";
 import { JAVASCRIPT_ERROR, locate, SandboxScript, scriptOf, type ScriptSource } from "./script.ts";
 
 declare const opaque: unique symbol;
@@ -37,9 +39,10 @@ export class Sandbox {
     hardenHost();
     this.context = createContext(constants.DONT_CONTEXTIFY, CONTEXT_OPTIONS);
     this.kernel = (scriptOf(createKernel).runInContext(this.context) as typeof createKernel)();
+    trackRejections(this.kernel.promisePrototype);
     const evaluate = (text: Crossing): Crossing =>
       typeof text === "string" ? this.run(new SandboxScript({ uri: "<eval>", text })) : undefined;
-    this.kernel.confine(this.expose(evaluate) as never, this.expose(isInsideSandbox) as never);
+    this.kernel.confine(this.expose(evaluate) as never, this.kernel.expose(mayScriptsRun));
   }
 
   /** Returns the value of the script's last expression. A `Script` is our own code, from `scriptOf`. */
@@ -53,10 +56,15 @@ export class Sandbox {
     return this.enter(() => this.kernel.call(target, ...args));
   }
 
-  /** Runs the callbacks of promises that are settled. */
+  /** Runs the callbacks of promises that are settled. A rejection that nothing handles is an error. */
   settle(): void {
     // They are run after any script, and this one only names a function.
     this.run(scriptOf(createKernel));
+    for (const reason of takeRejections(this.kernel.promisePrototype)) {
+      this.enter(() => {
+        throw reason;
+      });
+    }
   }
 
   /** Makes a function that scripts can call. They can pass it anything, and can catch its CoppiceErrors. */
@@ -134,6 +142,6 @@ function errorForScripts(error: CoppiceError): [name: string, message: string, p
   const standard = code === JAVASCRIPT_ERROR ? /^(SyntaxError): (.*)/s.exec(message) : null;
   if (standard) return [standard[1], standard[2], "{}"];
   const stackFrames = location ? [location] : [];
-  const properties = { code, data: value.map(String), retryable: false, stackFrames };
+  const properties = { code, data: value.map(itemText), retryable: false, stackFrames };
   return [markLogicCode, message, JSON.stringify(properties)];
 }

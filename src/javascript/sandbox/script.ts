@@ -30,12 +30,16 @@ export class SandboxScript {
   }
 }
 
+/** An expression of ours. It must hold no text of a user's. */
+export function ownScript(expression: string): Script {
+  return new Script(`"use strict"; (${expression})`, { filename: "coppice" });
+}
+
 const ownScripts = new WeakMap<object, Script>();
 
 /** A function of ours as a script whose value is that function. It must use nothing from outside itself. */
 export function scriptOf(code: (...args: never[]) => unknown): Script {
-  const script =
-    ownScripts.get(code) ?? new Script(`"use strict"; (${code.toString()})`, { filename: "coppice" });
+  const script = ownScripts.get(code) ?? ownScript(code.toString());
   ownScripts.set(code, script);
   return script;
 }
