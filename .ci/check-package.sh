@@ -18,6 +18,11 @@ coppice load trees
 coppice run -e 'xdmp:spawn("plant.xqy")'
 expect "load, spawn and run" "hazel oak willow" "$(coppice run -e 'string-join(sort(/tree), " ")')"
 
+touch empty.db
+job() { echo "{\"driver\": \"$1\", \"query\": \"select 6 * 7 as n\"}" | coppice mrsql - --jsonl 2>&1 || true; }
+expect "SQLite is installed" '{"n":42}' "$(job sqlite:empty.db)"
+expect "SQL Server says what it needs" 1 "$(job sqlserver://127.0.0.1 | grep -c "npm install tedious")"
+
 cat >library.ts <<'END'
 import { open } from "coppice";
 

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { type Engine, QUERIES } from "./engine.ts";
 
-const CLI = path.join(import.meta.dirname, "../dist/cli.js");
+export const CLI = path.join(import.meta.dirname, "../dist/cli.js");
 
 export const coppiceCommand = (folder: string, ...args: string[]) => [
   process.execPath,

@@ -9,8 +9,10 @@ import { coppice } from "./coppice.ts";
 import type { Engine } from "./engine.ts";
 import { measure, type Measurement, median } from "./measure.ts";
 import { pipeline } from "./pipeline.ts";
+import { mrsqlContest } from "./mrsql/contest.ts";
 import { retention } from "./retention.ts";
 import { compareTasks } from "./tasks/compare.ts";
+import { printRow } from "./table.ts";
 import { type Contest, WORKLOADS } from "./workloads.ts";
 
 interface Run extends Measurement {
@@ -37,10 +39,6 @@ async function compete(contest: Contest, engines: readonly Engine[], rounds: num
   return runs;
 }
 
-function printRow(name: string, ...cells: string[]): void {
-  console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(12)).join(""));
-}
-
 function report(contest: Contest, sides: Run[][]): void {
   const seconds = sides.map((runs) => median(runs.map((run) => run.seconds)));
   const memory = sides.map((runs) => Math.max(...runs.map((run) => run.peakMegabytes)).toFixed(0));
@@ -61,36 +59,46 @@ function report(contest: Contest, sides: Run[][]): void {
   }
 }
 
-async function runContests(
-  names: string[],
-  scratch: string,
-  runs: number,
-  scaled: (size: number) => number,
-): Promise<void> {
+interface Settings {
+  readonly scratch: string;
+  readonly runs: number;
+  /** Gives the size to use in place of the full one. */
+  readonly scaled: (size: number) => number;
+}
+
+/** Workloads that do not compete with BaseX. Each prints a table of its own. */
+const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
+  mrsql: ({ scratch, scaled, runs }) => mrsqlContest(scratch, scaled(1_000_000), runs),
+  pipeline: ({ scratch, scaled, runs }) => pipeline(scratch, scaled, runs),
+  tasks: ({ scratch, scaled, runs }) => compareTasks(scratch, runs, scaled),
+  retention: ({ scratch, scaled }) => retention(scratch, scaled),
+};
+
+const NAMES = [...Object.keys(WORKLOADS), ...Object.keys(OWN_TABLES)];
+
+async function againstBasex(names: string[], { scratch, runs, scaled }: Settings): Promise<void> {
   const engines = [coppice(path.join(scratch, "coppice")), basex(path.join(scratch, "basex"))];
-  console.log(`coppice on Node ${process.versions.node} and ${engines[1].name}`);
-  console.log(
-    `${os.availableParallelism()} cores, ${os.cpus()[0].model}; whole commands, medians of ${runs}\n`,
-  );
+  console.log(engines[1].name);
   printRow("", "coppice s", "BaseX s", "ratio", "coppice MB", "BaseX MB", "answers");
   for (const name of names) {
-    for (const contest of WORKLOADS[name](scaled)) {
-      report(contest, await compete(contest, engines, runs));
-    }
+    for (const contest of WORKLOADS[name](scaled)) report(contest, await compete(contest, engines, runs));
   }
 }
 
-async function main(names: string[], { runs, scale }: { runs: number; scale: number }): Promise<void> {
-  const scaled = (size: number) => Math.ceil(size * scale);
-  const contests = names.length > 0 ? names.filter((name) => name in WORKLOADS) : Object.keys(WORKLOADS);
+async function main(named: string[], { runs, scale }: { runs: number; scale: number }): Promise<void> {
   // Databases go beside the data, as the system's temporary folder may be in memory.
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
+  const settings = { scratch, runs, scaled: (size: number) => Math.ceil(size * scale) };
+  const names = named.length > 0 ? named : NAMES.filter((name) => name !== "retention");
   try {
-    if (contests.length > 0) await runContests(contests, scratch, runs, scaled);
-    if (names.length === 0 || names.includes("pipeline")) await pipeline(scratch, scaled, runs);
-    if (names.length === 0 || names.includes("tasks")) await compareTasks(scratch, runs, scaled);
-    if (names.includes("retention")) await retention(scratch, scaled);
+    console.log(`coppice on Node ${process.versions.node}`);
+    console.log(
+      `${os.availableParallelism()} cores, ${os.cpus()[0].model}; whole commands, medians of ${runs}\n`,
+    );
+    const forBasex = names.filter((name) => name in WORKLOADS);
+    if (forBasex.length > 0) await againstBasex(forBasex, settings);
+    for (const name of names) await OWN_TABLES[name]?.(settings);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -100,15 +108,8 @@ await new Command("npm run bench --")
   .description(
     "Gives coppice and its peers the same work, checks that their answers agree, and prints the ratios.",
   )
-  .addArgument(
-    new Argument("[names...]", "all but retention, if none is named").choices([
-      ...Object.keys(WORKLOADS),
-      "pipeline",
-      "tasks",
-      "retention",
-    ]),
-  )
+  .addArgument(new Argument("[names...]", "all but retention, if none is named").choices(NAMES))
   .option("--runs <count>", "runs to take the median of", Number, 3)
-  .option("--scale <fraction>", "use this share of the kids and weather files, for a quick run", Number, 1)
+  .option("--scale <fraction>", "use this share of the data, for a quick run", Number, 1)
   .action(main)
   .parseAsync();

@@ -7,7 +7,16 @@ export type { TaskFilter, TaskListOptions } from "./host/tasks/manage.ts";
 export type { TaskInfo, TaskState } from "./host/tasks/task-info.ts";
 export type { InputValue, ResultValue } from "./host/values.ts";
 export { CoppiceError, type Location } from "./model/errors.ts";
+export type { Cell, Column, ColumnType, Driver, RowBatch, SqlQuery } from "./mrsql/driver.ts";
+export type { Job } from "./mrsql/job.ts";
+export type { MrsqlOptions } from "./mrsql/library.ts";
+export { mrsql } from "./mrsql/mrsql.ts";
 export type { PriorityStatus, TaskStatus } from "./tasks/scheduler.ts";
 export { runPipeline, watch } from "./pipeline/library.ts";
-export type { PipelineDocument, PipelineOptions, PipelineReport, RunPipelineOptions } from "./pipeline/run.ts";
+export type {
+  PipelineDocument,
+  PipelineOptions,
+  PipelineReport,
+  RunPipelineOptions,
+} from "./pipeline/run.ts";
 export type { WatchOptions, WatchReport } from "./pipeline/watch/options.ts";

@@ -2,7 +2,8 @@ import { basename, relative, resolve } from "node:path";
 import { moduleInFile, runToValues } from "../host/run-module.ts";
 import type { PortableEntry, PortableItem } from "../model/portable.ts";
 import { say, UsageError } from "./report.ts";
-import { limitsFrom, type RunOptions, variablesFrom } from "./run.ts";
+import { limitsFrom } from "./module-options.ts";
+import { type RunOptions, variablesFrom } from "./run.ts";
 import { workOffTasks } from "./tasks.ts";
 import { withSession } from "./with-session.ts";
 

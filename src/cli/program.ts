@@ -39,6 +39,7 @@ function createProgram(): Command {
   addModuleCommands(program);
   addPipelineCommands(program);
   addTaskCommands(program);
+  addMrsqlCommand(program);
   program
     .command("check")
     .description("verify the data and the indexes")
@@ -134,6 +135,19 @@ function addModuleCommands(program: Command): void {
     .option("--json", "print the plan as JSON")
     .action(async (file: string | undefined, _, command: Command) =>
       (await import("./explain.ts")).explain(file, command.optsWithGlobals()),
+    );
+}
+
+function addMrsqlCommand(program: Command): void {
+  program
+    .command("mrsql")
+    .description("run a JavaScript map and reduce over the rows of a SQL query, and print JSON")
+    .argument("<job>", "a JSON file, or - for standard input")
+    .option("--jsonl", "print JSON Lines")
+    .option("--time-limit <seconds>", "for the job (default: 600)", Number)
+    .option("--memory-limit <megabytes>", "for the job's functions and their values (default: 2048)", Number)
+    .action(async (file: string, _, command: Command) =>
+      (await import("./mrsql.ts")).mrsql(file, command.optsWithGlobals()),
     );
 }
 

@@ -14,7 +14,10 @@ export class ProgressBar {
     const done = Math.min(1, fraction ?? 0);
     const bar = "#".repeat(Math.round(done * WIDTH)).padEnd(WIDTH, "-");
     const percentage = fraction === undefined ? "" : ` ${Math.floor(done * 100)}%`;
-    const line = `[${bar}]${percentage} ${text}`;
+    this.drawText(`[${bar}]${percentage} ${text}`);
+  }
+
+  drawText(line: string): void {
     process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
   }
 

@@ -1,16 +1,13 @@
 import { runToText } from "../host/run-module.ts";
-import { type Limits, limitsOf } from "../pool/limits.ts";
 import type { PortableVariables } from "../model/portable.ts";
-import { moduleFrom, type ModuleOptions } from "./module-options.ts";
-import { print, UsageError } from "./report.ts";
+import { type LimitOptions, limitsFrom, moduleFrom, type ModuleOptions } from "./module-options.ts";
+import { print } from "./report.ts";
 import { workOffTasks } from "./tasks.ts";
 import { fail, withSession } from "./with-session.ts";
 
-export interface RunOptions extends ModuleOptions {
+export interface RunOptions extends ModuleOptions, LimitOptions {
   readonly var?: readonly [name: string, value: string][];
   readonly wait: boolean;
-  readonly timeLimit?: number;
-  readonly memoryLimit?: number;
 }
 
 export async function run(file: string | undefined, options: RunOptions): Promise<void> {
@@ -28,12 +25,4 @@ export async function run(file: string | undefined, options: RunOptions): Promis
 
 export function variablesFrom(options: RunOptions): PortableVariables {
   return (options.var ?? []).map(([name, text]) => [name, [{ type: "xs:untypedAtomic", text }]]);
-}
-
-export function limitsFrom(options: RunOptions): Limits {
-  try {
-    return limitsOf(options);
-  } catch (error) {
-    throw new UsageError((error as Error).message);
-  }
 }

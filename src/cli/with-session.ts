@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { setTimeout as delay } from "node:timers/promises";
 import type { TaskScope } from "../host/connection.ts";
 import { Session } from "../host/session.ts";
 import { ERASE_BAR } from "./progress-bar.ts";
@@ -11,6 +12,8 @@ export interface DataOptions {
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+/** How long stopped work gets to tidy up. */
+const GRACE_MILLISECONDS = 500;
 
 /**
  * Runs a command's work on the data folder, reports its failure, and closes the folder.
@@ -36,11 +39,15 @@ export async function withSession(
     if (typeof howToResume === "function") return howToResume();
     const advice = howToResume ?? (runTasks !== "none" && session.hasJoined ? resumeTasks(options) : "");
     say(`Stopped. ${advice}`.trim());
-    void session.close({ orderly: false }).finally(() => process.exit(128 + constants.signals[signal]));
+    const tidied = Promise.race([working, delay(GRACE_MILLISECONDS)]);
+    void Promise.allSettled([session.close({ orderly: false }), tidied]).then(() =>
+      process.exit(128 + constants.signals[signal]),
+    );
   };
   for (const name of SIGNALS) process.on(name, stop);
+  const working = work(session);
   try {
-    await work(session);
+    await working;
   } catch (error) {
     if (!session.isClosed) fail(error);
   } finally {

@@ -21,6 +21,8 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   configure: () => import("./configure.ts"),
   "show-configuration": () => import("./show-configuration.ts"),
   build: () => import("./build.ts"),
+  mapReduce: () => import("./map-reduce.ts"),
+  sqlite: () => import("./sqlite.ts"),
   merge: () => import("./merge.ts"),
 };
 

@@ -35,16 +35,17 @@ export function resultsFor(
   const items: Item[] = [];
   if (output === "items")
     return { ...arraySink(items), finish: () => ({ items: toPortableSequence(items) }) };
+  if (output === "jsonl") return lines(mayStream, (item) => serialize([item], { method: "json" }));
   const parameters = staticContext && declaredParameters(staticContext);
-  if (!parameters) return lines(mayStream);
+  if (!parameters) return lines(mayStream, itemText);
   return { ...arraySink(items), finish: () => ({ text: `${serialize(items, parameters)}\n` }) };
 }
 
-function lines(mayStream: () => boolean): Results {
+function lines(mayStream: () => boolean, textOf: (item: Item) => string): Results {
   let text = "";
   let chunksStreamed = 0;
   const add = (item: Item): void => {
-    text += `${itemText(item)}\n`;
+    text += `${textOf(item)}\n`;
     if (text.length < CHUNK_LENGTH || !mayStream()) return;
     const chunk = { index: chunksStreamed++, text };
     text = "";

@@ -79,8 +79,8 @@ export interface LogEntry {
 export interface StatementInput extends Runnable {
   /** Which of the module's statements to start at, from 0. The rest of its transaction runs too. */
   readonly statement: number;
-  /** Text streams, an item on each line. Values are JavaScript's and items are portable: both come all at once. */
-  readonly output: "text" | "values" | "items" | "none";
+  /** Text and JSON stream, an item on each line. Values are JavaScript's and items are portable: both come all at once. */
+  readonly output: "text" | "jsonl" | "values" | "items" | "none";
   /** Run the module once for each document. */
   readonly forEach?: boolean;
 }

@@ -47,10 +47,15 @@ function modulesAt({ root, modules: database, readFiles = true }: ModulePlace, f
 }
 
 /** Runs a module, and writes its results as text, an item on each line. */
-export function runToText(session: Session, run: ModuleRun, sink: TextSink): Promise<void> {
+export function runToText(
+  session: Session,
+  run: ModuleRun,
+  sink: TextSink,
+  output: "text" | "jsonl" = "text",
+): Promise<void> {
   return eachStatement(session, run, async (submit) => {
     const relay = new OutputRelay(sink);
-    const result = await submit("text", relay);
+    const result = await submit(output, relay);
     relay.verify(result.chunksStreamed ?? 0);
     if (result.text) await sink(result.text);
     return result;

@@ -84,6 +84,11 @@ export class Session {
     return this.closing.signal.aborted;
   }
 
+  /** Aborts when the session closes. */
+  get signal(): AbortSignal {
+    return this.closing.signal;
+  }
+
   /** Opens the folder, which must exist unless `create` is set. */
   async open({ create }: { create: boolean }): Promise<void> {
     if (create) this.folder.create();

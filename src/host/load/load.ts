@@ -116,7 +116,8 @@ interface Destination {
   readonly report: LoadReport;
 }
 
-async function commit(pieces: readonly Piece[], destination: Destination): Promise<void> {
+/** Stores a batch, and adds what became of it to the report. */
+export async function commit(pieces: readonly Piece[], destination: Destination): Promise<void> {
   const { session, database, report } = destination;
   const { metadata, policy, encoding } = destination.settings;
   try {

@@ -1,3 +1,4 @@
+import { types } from "node:util";
 import { constants, type Context, createContext, Script } from "node:vm";
 import { itemText } from "../../formats/serialize/item-text.ts";
 import { CoppiceError } from "../../model/errors.ts";
@@ -54,6 +55,16 @@ export class Sandbox {
 
   call(target: Crossing, ...args: Crossing[]): Crossing {
     return this.enter(() => this.kernel.call(target, ...args));
+  }
+
+  /** Copies bytes into a Uint8Array that was made inside. That runs none of a script's code. */
+  writeBytes(target: Crossing, bytes: Uint8Array): void {
+    Uint8Array.prototype.set.call(target, bytes);
+  }
+
+  /** The other way. Anything but a Uint8Array has no bytes. */
+  readBytes(source: Crossing): Buffer {
+    return Buffer.from(new Uint8Array(types.isUint8Array(source) ? source : []).buffer);
   }
 
   /** Runs the callbacks of promises that are settled. A rejection that nothing handles is an error. */
