@@ -6,5 +6,7 @@ export default defineConfig({
     // Tests that start processes run dist/, which `npm test` builds first. They are slow on a busy machine.
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // The default leaves a core free, which on two cores runs one file at a time.
+    maxWorkers: "100%",
   },
 });

@@ -186,5 +186,5 @@ test.each([
   ["/a.xqy", "text", "application/vnd.marklogic-xdmp"],
   ["/a.xml/b", "binary", "application/x-unknown-content-type"],
 ])("the format of %s", (uri, format, type) => {
-  expect([formatOfUri(uri), contentTypeOfUri(uri)]).toEqual([format, type]);
+  expect([formatOfUri(uri), mimetypeOf(uri).name]).toEqual([format, type]);
 });
