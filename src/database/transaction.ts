@@ -21,6 +21,12 @@ import { checkContent, checkEdit } from "./updates/shape-rules.ts";
 
 let versions = 0;
 
+export interface TransactionKind {
+  readonly update: boolean;
+  /** A script can call declareUpdate at any time, and what it has read by then must be checked too. */
+  readonly mayBecomeUpdate?: boolean;
+}
+
 /** One statement's view of a database. It reads a snapshot, and never sees the updates that it collects. */
 export class Transaction implements Documents {
   readonly transaction: Transaction = this;
@@ -30,6 +36,7 @@ export class Transaction implements Documents {
   version = ++versions;
   readonly reads = new ReadSet();
   private readonly openSnapshot: () => Snapshot;
+  private readonly mayBecomeUpdate: boolean;
   private opened: Snapshot | undefined;
   private configured: Configuration | undefined;
   /** The snapshots that it has moved on from, with their versions. */
@@ -40,9 +47,14 @@ export class Transaction implements Documents {
   private readonly propertiesByUri = new Map<string, XNode | undefined>();
 
   /** `openSnapshot` is called on first use, so a statement that reads nothing needs no database. */
-  constructor(openSnapshot: () => Snapshot, options: { readonly update: boolean }) {
+  constructor(openSnapshot: () => Snapshot, options: TransactionKind) {
     this.openSnapshot = openSnapshot;
     this.isUpdate = options.update;
+    this.mayBecomeUpdate = options.mayBecomeUpdate ?? false;
+  }
+
+  get keepsReads(): boolean {
+    return this.isUpdate || this.mayBecomeUpdate;
   }
 
   get snapshot(): Snapshot {
@@ -91,7 +103,7 @@ export class Transaction implements Documents {
 
   find(uri: string): StoredDocument | undefined {
     const key = uriTerm(uri);
-    if (this.isUpdate) this.reads.addUri(key);
+    if (this.keepsReads) this.reads.addUri(key);
     const document = this.snapshot.find(uri, key);
     if (document) this.documentsRead++;
     return document;
@@ -113,7 +125,7 @@ export class Transaction implements Documents {
   searchNodes(search: NodeSearch): NodeCursor {
     return new NodeCursor(this.snapshot, search, (view, number, isRead) => {
       if (isRead) this.onRead(view, number);
-      else if (this.isUpdate) this.reads.addDocument(view, number);
+      else if (this.keepsReads) this.reads.addDocument(view, number);
     });
   }
 
@@ -198,12 +210,12 @@ export class Transaction implements Documents {
 
   /** An update relies on these documents just as if a scan had read them. */
   readonly onCounted = (view: StandView, documents: Bitmap): void => {
-    if (this.isUpdate) this.reads.addDocuments(view, documents);
+    if (this.keepsReads) this.reads.addDocuments(view, documents);
   };
 
   readonly onRead = (view: StandView, number: number): void => {
     this.documentsRead++;
-    if (!this.isUpdate) return;
+    if (!this.keepsReads) return;
     const version = view.snapshot === this.opened ? undefined : this.earlier.get(view.snapshot);
     if (version === undefined) this.reads.addDocument(view, number);
     else this.reads.addLate(new StoredDocument(view, number), version);

@@ -9,8 +9,10 @@ import { host } from "./host-calls.ts";
 import { databaseOf, moduleOf, modulesOf } from "./invocations.ts";
 import { withProgram } from "./programs.ts";
 import { arraySink } from "./sink.ts";
+import type { OpenTransaction } from "./transactions/open-transaction.ts";
 import {
   beginTransaction,
+  type Completion,
   type Progress,
   type Runs,
   runTransaction,
@@ -36,6 +38,7 @@ export function evaluate(evaluation: Evaluation, invocation: Invocation): Sequen
 function statementOf(callee: FunctionItem): Runs {
   return {
     isUpdate: callee.origin?.isUpdate ?? false,
+    mayBecomeUpdate: callee.origin === undefined,
     options: new Map(),
     run: (_context, _input, emit) => callee.call().forEach((item) => emit(item)),
   };
@@ -95,7 +98,7 @@ function commitNext(
       try {
         const mayUpdate = frame.mayUpdate && !(preventDeadlocks && outer.isUpdate);
         const ending = runTransaction(evaluation, script, progress.statement, { ...frame, mayUpdate }, sink);
-        if (!ending.rerun && (!ending.update || transaction.commitWithin(ending.update))) return ending.next;
+        if (!ending.rerun && commit(evaluation, transaction, ending)) return ending.next;
         claim = ending.rerun ?? transaction.claim;
       } finally {
         holdsLocks ||= transaction.holdsLocks;
@@ -109,6 +112,20 @@ function commitNext(
   } finally {
     if (holdsLocks) host.release(depth);
   }
+}
+
+/** False if it conflicts. */
+function commit(
+  evaluation: Evaluation,
+  transaction: OpenTransaction,
+  { update, commits }: Completion,
+): boolean {
+  if (update) {
+    evaluation.beforeLastingEffect();
+    if (!transaction.commitWithin(update)) return false;
+  }
+  if (commits) evaluation.spawns.confirm(transaction);
+  return true;
 }
 
 function preventedError(): CoppiceError {

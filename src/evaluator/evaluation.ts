@@ -10,6 +10,7 @@ import type { RequestContext } from "./context.ts";
 import type { Caller } from "./invocations.ts";
 import { RequestServices } from "./services.ts";
 import { Spawns } from "./spawns.ts";
+import { LastingEffect } from "./transactions/interruptions.ts";
 import type { OpenTransaction } from "./transactions/open-transaction.ts";
 import type { Runs } from "./transactions/run-transaction.ts";
 import { Snapshots } from "./transactions/snapshots.ts";
@@ -38,6 +39,7 @@ export class Evaluation {
   /** The hashes of the sources that it has had the host store. */
   readonly keptSources = new Set<string>();
   frame: Frame | undefined;
+  staysUndoable = false;
   private readonly documents: Documents = new CurrentDocuments(this);
   private readonly services = new RequestServices(this);
 
@@ -82,6 +84,10 @@ export class Evaluation {
     statement.run(this.dynamicContext(), { variables }, emit);
   }
 
+  beforeLastingEffect(): void {
+    if (this.staysUndoable) throw new LastingEffect();
+  }
+
   dynamicContext(): DynamicContext {
     return { documents: this.documents, services: this.services, now: Date.now() };
   }
@@ -116,7 +122,10 @@ class CurrentDocuments implements Documents {
   readonly doc: Documents["doc"] = (uri) => this.readable.doc(uri);
   readonly search: Documents["search"] = (...args) => this.readable.search(...args);
   readonly partition: Documents["partition"] = (...args) => this.readable.partition(...args);
-  readonly savepoint: Documents["savepoint"] = () => this.transaction.savepoint();
+  readonly savepoint: Documents["savepoint"] = () => {
+    const undos = [this.transaction.savepoint(), this.evaluation.spawns.conditionalSavepoint()];
+    return () => undos.forEach((undo) => undo());
+  };
 
   /** A folder that is missing was more likely misnamed than empty, so a search in it must not just find nothing. */
   private get readable(): Transaction {

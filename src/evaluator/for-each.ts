@@ -1,12 +1,17 @@
 import { CoppiceError } from "../model/errors.ts";
 import { EACH_VARIABLE } from "../xquery/task-services.ts";
-import { Rollback } from "./transactions/interruptions.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { LastingEffect, Rollback } from "./transactions/interruptions.ts";
 import type { Runs } from "./transactions/run-transaction.ts";
 
-/** A module as one update that runs it for each document. After any error the host runs them one by one. */
-export function forEachDocument(statements: readonly Runs[]): Runs[] {
+/**
+ * A module as one update that runs it for each document. After any error the host runs them one by one,
+ * so it gives up before it does anything that would then be repeated.
+ */
+export function forEachDocument(statements: readonly Runs[], evaluation: Evaluation): Runs[] {
   const [statement] = statements;
   if (statements.length > 1) throw notTogether();
+  evaluation.staysUndoable = true;
   const run: Runs["run"] = (context, { variables }, emit) => {
     try {
       for (const uri of variables?.get(EACH_VARIABLE) ?? []) {
@@ -17,7 +22,7 @@ export function forEachDocument(statements: readonly Runs[]): Runs[] {
         );
       }
     } catch (thrown) {
-      throw thrown instanceof Rollback ? notTogether() : thrown;
+      throw thrown instanceof Rollback || thrown instanceof LastingEffect ? notTogether() : thrown;
     }
   };
   return [{ isUpdate: true, options: statement.options, run }];

@@ -47,7 +47,7 @@ export class Spawns {
     return options.result ? future(() => this.resultOf(ordinal)) : EMPTY;
   }
 
-  /** The transaction is ready to commit. */
+  /** An eval's transaction has committed, or the request's own is ready to. */
   confirm(transaction: OpenTransaction): void {
     if (this.conditional.length === 0) return;
     const own = this.conditional.filter((spawn) => spawn.transaction === transaction);
@@ -59,13 +59,19 @@ export class Spawns {
   savepoint(): () => void {
     const { hashes } = this;
     const kept = hashes.length;
-    const conditional = this.conditional.length;
+    const dropConditional = this.conditionalSavepoint();
     return () => {
-      this.conditional.splice(conditional);
+      dropConditional();
       const taken = hashes.splice(Math.max(kept, this.flushed)).length;
       if (taken > 0) post(`${TAKE_BACK}${taken}`);
       for (let ordinal = hashes.length - 1; ordinal >= kept; ordinal--) this.makeRepeatable(ordinal);
     };
+  }
+
+  /** Like `savepoint`, but only for those that a rollback discards: they go when updates are undone. */
+  conditionalSavepoint(): () => void {
+    const kept = this.conditional.length;
+    return () => void this.conditional.splice(kept);
   }
 
   /** Lets the tasks start, because the statement is about to wait. */
@@ -128,6 +134,7 @@ export class Spawns {
   }
 
   private flush(how: "hold" | "release"): void {
+    if (how === "release") this.evaluation.beforeLastingEffect();
     this.evaluation.snapshots.context.room.spawns = host.flushSpawns(how) - this.conditional.length;
     this.flushed = this.hashes.length;
     this.unflushedLength = 0;

@@ -17,7 +17,7 @@ export function handle(input: StatementInput, context: RequestContext): Outcome<
     const start = (statements: readonly Runs[]): Outcome<"statement"> | Rerun =>
       options?.staticCheck
         ? { result: {} }
-        : run(input.forEach ? forEachDocument(statements) : statements, input, evaluation);
+        : run(input.forEach ? forEachDocument(statements, evaluation) : statements, input, evaluation);
     if ("function" in module) return withCall(module.function, (call) => start([call]));
     return withProgram(module, context, ({ statements }) => start(statements));
   } catch (error) {
@@ -46,7 +46,8 @@ function run(
   try {
     const ending = runTransaction(evaluation, script, statement, frame, results);
     if (ending.rerun) return { rerun: { claim: ending.rerun } };
-    const { next, update } = ending;
+    const { next, update, commits } = ending;
+    if (commits) evaluation.spawns.confirm(frame.transaction);
     const milliseconds = performance.now() - start;
     return {
       result: { next: next?.statement, options: next?.options, milliseconds, ...results.finish() },

@@ -14,7 +14,12 @@ import { SandboxScript } from "./sandbox/script.ts";
 import { ScriptSequence } from "./classes/sequence.ts";
 
 /** A main module in JavaScript is one statement. Only running it shows whether it updates. */
-export function compileJavaScript(main: ModuleSource, access: ModuleAccess, kind: "script" | "module", compileXQuery: CompileXQuery): Program {
+export function compileJavaScript(
+  main: ModuleSource,
+  access: ModuleAccess,
+  kind: "script" | "module",
+  compileXQuery: CompileXQuery,
+): Program {
   const script = kind === "module" ? compileEsModule(main) : new SandboxScript(main);
   const staticContext = initialContext({
     uri: main.uri,
@@ -26,7 +31,9 @@ export function compileJavaScript(main: ModuleSource, access: ModuleAccess, kind
 
   const run: Statement["run"] = (context, input, emit) => {
     const variables = new Map(input.variables?.entries?.());
-    const realm = new Realm(callContext({ context, input, linker, declared: new Map(), globals: new Map() }, staticContext));
+    const realm = new Realm(
+      callContext({ context, input, linker, declared: new Map(), globals: new Map() }, staticContext),
+    );
     const modules = new ModuleLoader(realm, main, access, libraries);
     defineGlobals({ realm, modules, variables });
     if (kind === "script") defineVariables({ realm, modules, variables });
@@ -36,7 +43,10 @@ export function compileJavaScript(main: ModuleSource, access: ModuleAccess, kind
       emit(item);
   };
   const plan = { scans: [], rewrites: [] };
-  return { statements: [{ isUpdate: false, staticContext, options: new Map(), plan, run }], modules: [] };
+  return {
+    statements: [{ isUpdate: false, mayBecomeUpdate: true, staticContext, options: new Map(), plan, run }],
+    modules: [],
+  };
 }
 
 /** For built-ins that compile XQuery, or look up its functions. A script declares none of those. */

@@ -56,6 +56,8 @@ export interface Plan {
 
 export interface Statement {
   readonly isUpdate: boolean;
+  /** It is JavaScript, where only running it tells. */
+  readonly mayBecomeUpdate?: boolean;
   readonly staticContext: StaticContext;
   /** The prolog's options by Clark name, serialization parameters among them. */
   readonly options: ReadonlyMap<string, string>;

@@ -226,3 +226,65 @@ test("a request whose owner dies after its eval has committed is not run again",
   });
   expect(await workspace.query("string(/a)")).toBe("1");
 });
+
+test.each([
+  ["a script", (code: string) => code],
+  ["a function", (code: string) => `xdmp.invokeFunction(() => { ${code} })`],
+])("what %s reads before declareUpdate is checked too", async (_, wrap) => {
+  const { db, run, logged } = await open();
+  await run(put("a", 0));
+  const late = db.javascript(
+    wrap(`const a = Number(fn.string(cts.doc("/a.xml")));
+      console.log("read");
+      while (!fn.head(xdmp.eval('fn.docAvailable("/go.xml")'))) xdmp.sleep(5);
+      declareUpdate();
+      xdmp.lockForUpdate("/a.xml");
+      xdmp.documentInsert("/a.xml", fn.head(xdmp.unquote("<a>" + (a + 1) + "</a>")));`),
+  );
+  await logged("read");
+  await run(`${put("a", 10)}, ${put("go")}`);
+  await late;
+  expect(await run("string(/a)")).toEqual(["11"]);
+});
+
+test("a spawn that a rollback discards goes with the updates of an eval or a try block", async () => {
+  const { db, run, count } = await open({ "log.xqy": "declare variable $m external; xdmp:log($m)" });
+  const spawn = (text: string) =>
+    `xdmp:spawn("log.xqy", map:entry("m", "${text}"), map:entry("on-rollback", "discard"))`;
+  await run(`xdmp:lock-for-update("/a.xml"),
+    try { ${put("b")}, ${spawn("undone")}, error() } catch ($e) { () },
+    try { ${apart(`${put("a")}, ${spawn("undone")}`)} } catch ($e) { () },
+    ${apart(`${put("c")}, ${spawn("committed")}`)}`);
+  await db.waitForTasks();
+  expect([count("undone"), count("committed")]).toEqual([0, 1]);
+});
+
+test.each([
+  ["commits an eval", `xdmp:invoke-function(function() { local:note($uri) })`],
+  ["waits for a task", `xdmp:spawn-function(function() { local:note($uri) }, map:entry("result", true()))`],
+])("for-each runs each document once, although one fails and the module %s", async (_, body) => {
+  const { db, run } = await open({
+    "each.xqy": `declare variable $uri external;
+      declare function local:note($uri) { xdmp:document-insert("/" || xdmp:random(), <done>{ $uri }</done>) };
+      if ($uri = "3" and not(doc("/go.xml"))) then error() else ${body}`,
+  });
+  const done = async () => (await run("/done/string()")).toSorted().join("");
+  await run(`xdmp:spawn-for-each("each.xqy", (1 to 5) ! string())`);
+  await expect(db.waitForTasks()).rejects.toThrow();
+  expect(await done()).toBe("1245");
+  await run(put("go"));
+  await db.retryTasks();
+  await db.waitForTasks();
+  expect(await done()).toBe("12345");
+});
+
+test("a script goes on after a function that it invoked has rolled back, even one that catches", async () => {
+  const { db } = await open();
+  const script = `xdmp.invokeFunction(() => {
+      declareUpdate();
+      xdmp.documentInsert("/b.json", {});
+      try { xdmp.rollback() } catch {}
+    });
+    xdmp.eval('fn.docAvailable("/b.json")')`;
+  expect(await db.javascript(script)).toEqual([false]);
+});

@@ -15,5 +15,8 @@ export class Restart extends Error {
 /** Thrown by xdmp:rollback. */
 export class Rollback extends Error {}
 
+/** A run that must stay undoable was about to commit an eval, or to let its tasks start. */
+export class LastingEffect extends Error {}
+
 /** The request began without a data folder, and now needs the host that comes with one. */
 export class FolderNeeded extends Error {}

@@ -2,12 +2,11 @@ import { type Claim, claimOf } from "../../database/commit/locks.ts";
 import type { SnapshotRef } from "../../database/manifest.ts";
 import { PrivateStands } from "../../database/private-stands.ts";
 import type { Snapshot } from "../../database/snapshot.ts";
-import { Transaction } from "../../database/transaction.ts";
+import { Transaction, type TransactionKind } from "../../database/transaction.ts";
 import type { PreparedUpdate } from "../../database/update-builder.ts";
 import { noFolderError } from "../../host/data-folder.ts";
 import { uriTerm } from "../../index/terms.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { TransactionMode } from "../../xquery/runnable.ts";
 import { host } from "../host-calls.ts";
 import { Restart } from "./interruptions.ts";
 import type { Snapshots } from "./snapshots.ts";
@@ -37,14 +36,18 @@ export class OpenTransaction {
   private readonly locked = new Set<string>();
   private at: SnapshotRef | undefined;
 
-  constructor(snapshots: Snapshots, { database, outer, at }: Placement, mode: TransactionMode) {
+  constructor(
+    snapshots: Snapshots,
+    { database, outer, at }: Placement,
+    mode: TransactionKind & { readonly explicitCommit?: boolean },
+  ) {
     this.snapshots = snapshots;
     this.database = database;
     this.outer = outer;
     this.depth = outer ? outer.depth + 1 : 0;
     this.at = at;
     this.isExplicit = mode.explicitCommit ?? false;
-    this.statement = new Transaction(() => this.openSnapshot(), { update: mode.update ?? false });
+    this.statement = new Transaction(() => this.openSnapshot(), mode);
   }
 
   get isUpdate(): boolean {
@@ -127,7 +130,8 @@ export class OpenTransaction {
     this.snapshots.fallBehind();
     for (const outer of this.outers()) {
       outer.effects++;
-      if (outer.isUpdate && outer.database === this.database) outer.statement.reads.supersede(uris);
+      if (outer.statement.keepsReads && outer.database === this.database)
+        outer.statement.reads.supersede(uris);
     }
     return true;
   }

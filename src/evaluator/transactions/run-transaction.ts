@@ -30,9 +30,15 @@ export interface Progress {
   readonly options: RunOptions;
 }
 
-export type Ending =
-  | { readonly next: Progress | undefined; readonly update?: PreparedUpdate; readonly rerun?: undefined }
-  | { readonly rerun: Claim };
+export interface Completion {
+  readonly next: Progress | undefined;
+  /** Not if it was rolled back. */
+  readonly commits?: boolean;
+  readonly update?: PreparedUpdate;
+  readonly rerun?: undefined;
+}
+
+export type Ending = Completion | { readonly rerun: Claim };
 
 const MODE_OPTIONS = ["transaction-mode", "commit", "update"];
 
@@ -49,7 +55,11 @@ export function beginTransaction(evaluation: Evaluation, script: Script, progres
   const start = caller ? undefined : snapshots.context.pinned;
   const at = timestamp === undefined ? start : snapshots.at(timestamp);
   const placement = { database: script.database, outer: caller?.transaction, at };
-  const transaction = new OpenTransaction(snapshots, placement, { ...mode, update });
+  const transaction = new OpenTransaction(snapshots, placement, {
+    ...mode,
+    update,
+    mayBecomeUpdate: first.mayBecomeUpdate,
+  });
   // This one speaks only of its own statement. The others hold for the rest of the module.
   declared.delete("update");
   const session = { options: { ...progress.options, ...readMode(declared) } };
@@ -75,11 +85,8 @@ export function runTransaction(
     try {
       evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables(), sink.add));
       const next = after(index);
-      if (!transaction.isExplicit || transaction.commitsAfterStatement) {
-        const update = transaction.prepare();
-        evaluation.spawns.confirm(transaction);
-        return { next, update };
-      }
+      if (!transaction.isExplicit || transaction.commitsAfterStatement)
+        return { next, update: transaction.prepare(), commits: true };
       if (!next) return abandon(transaction);
       transaction.keepStatement();
       index++;

@@ -99,7 +99,10 @@ export class Sandbox {
       } catch (thrown) {
         if (!this.fatal) throw isHostOverflow(thrown) ? thrown : this.toOutside(thrown);
       }
-      if (this.fatal) throw this.fatal.error;
+      const { fatal } = this;
+      // It is the host's again, which may deal with it: an eval that called a function runs that again.
+      this.fatal = undefined;
+      if (fatal) throw fatal.error;
       return result as Crossing;
     });
   }
