@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { cachedFolder } from "./cache.ts";
 import { BATCH_SIZE, type Engine, QUERIES } from "./engine.ts";
+import type { Command } from "./measure.ts";
 
 const VERSION = "13.0";
 const OLDEST_JAVA = 21;
@@ -45,11 +46,16 @@ function fetchJar(): string {
 }
 
 /** BaseX's index serves a range of strings, but not one of xs:dateTime. The answers are the same. */
-function withTimesAsStrings(query: string): string {
+export function withTimesAsStrings(query: string): string {
   return query.replaceAll(/external := xs:dateTime\((".*?")\)/g, "external := $1");
 }
 
-export function basex(folder: string): Engine {
+export interface BaseX extends Engine {
+  /** Evaluates a query `count` times in each round, and prints each round's answer and mean time. */
+  repeat(query: string, count: number, rounds: number): Command;
+}
+
+export function basex(folder: string): BaseX {
   const java = findJava();
   const main = [`-Dorg.basex.path=${folder}${path.sep}`, "-cp", fetchJar(), "org.basex.BaseX"];
 
@@ -83,6 +89,13 @@ export function basex(folder: string): Engine {
       ),
     evaluate: (query) => command("-q", query),
     search: (query) => command(...commands("OPEN bench"), "-q", withTimesAsStrings(query)),
+    repeat: (query, count, rounds) =>
+      command(
+        ...commands("OPEN bench"),
+        "-V",
+        `-r${count}`,
+        ...Array.from({ length: rounds }, () => ["-q", query]).flat(),
+      ),
     giveToys(niceKids) {
       const batches = Array(Math.ceil(niceKids / BATCH_SIZE)).fill(path.join(QUERIES, "santa/basex.xq"));
       return command(...commands("SET AUTOFLUSH false", "OPEN bench"), ...batches);

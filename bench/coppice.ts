@@ -17,6 +17,7 @@ export function coppice(folder: string): Engine {
   return {
     name: "coppice",
     folder,
+    configure: (file) => command("config", "apply", file),
     load: (input, splitAt) => command("load", input, ...(splitAt ? ["--split", splitAt] : [])),
     evaluate: run,
     search: run,

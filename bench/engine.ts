@@ -6,6 +6,8 @@ export interface Engine {
   readonly name: string;
   /** Holds its database. */
   readonly folder: string;
+  /** Adds the indexes of a file of database properties. Absent where it indexes every value anyway. */
+  configure?(file: string): Command;
   load(input: string, splitAt?: string): Command;
   /** Builds the full-text index, if loading does not. */
   indexWords?(): Command;

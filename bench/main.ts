@@ -20,7 +20,7 @@ interface Run extends Measurement {
 }
 
 async function runOnce(contest: Contest, engine: Engine): Promise<Run> {
-  contest.beforeEach?.(engine);
+  await contest.beforeEach?.(engine);
   // Neither side should pay for writes that the other left unsynced.
   spawnSync("sync");
   const whole = await measure(contest.timed(engine));
@@ -77,11 +77,14 @@ const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
 const NAMES = [...Object.keys(WORKLOADS), ...Object.keys(OWN_TABLES)];
 
 async function againstBasex(names: string[], { scratch, runs, scaled }: Settings): Promise<void> {
-  const engines = [coppice(path.join(scratch, "coppice")), basex(path.join(scratch, "basex"))];
+  const engines = [coppice(path.join(scratch, "coppice")), basex(path.join(scratch, "basex"))] as const;
   console.log(engines[1].name);
   printRow("", "coppice s", "BaseX s", "ratio", "coppice MB", "BaseX MB", "answers");
   for (const name of names) {
-    for (const contest of WORKLOADS[name](scaled)) report(contest, await compete(contest, engines, runs));
+    for (const contest of WORKLOADS[name](scaled)) {
+      report(contest, await compete(contest, engines, runs));
+      await contest.afterAll?.(...engines);
+    }
   }
 }
 

@@ -1,8 +1,10 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
+import type { BaseX } from "./basex.ts";
 import { generated } from "./cache.ts";
 import { BATCH_SIZE, type Engine, QUERIES } from "./engine.ts";
 import { type Command, measure, type Measurement, median } from "./measure.ts";
+import { warmQueries } from "./warm.ts";
 import { wordSearches } from "./word-search.ts";
 
 /** One line of the report: the same work, done by each engine. Only `timed` is timed. */
@@ -11,7 +13,9 @@ export interface Contest {
   /** Multiplies the number of runs, for work that is short. */
   readonly repeat?: number;
   readonly beforeAll?: (engine: Engine) => Promise<void>;
-  readonly beforeEach?: (engine: Engine) => void;
+  readonly beforeEach?: (engine: Engine) => void | Promise<void>;
+  /** Reports more about the databases that the contest leaves. */
+  readonly afterAll?: (coppice: Engine, basex: BaseX) => void | Promise<void>;
   readonly timed: (engine: Engine) => Command;
   /** A query over the database that gives the answer. Without it, the answer is the command's output. */
   readonly check?: string;
@@ -89,6 +93,19 @@ function kanjidic(name: string, splitAt?: string): Contest[] {
   return [load(`${name} load`, kanjidicFile(), check, splitAt), ...queries("kanjidic", "search", name)];
 }
 
+async function startWithWeatherIndexes(engine: Engine): Promise<void> {
+  remove(engine.folder);
+  if (engine.configure) await measure(engine.configure(path.join(QUERIES, "weather-database.json")));
+}
+
+function printDiskUse(...engines: Engine[]): void {
+  const [ours, theirs] = engines.map(({ folder }) => {
+    const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
+    return files.reduce((bytes, file) => bytes + statSync(path.join(folder, file)).blocks * 512, 0) / 1e6;
+  });
+  console.log(`  on disk: coppice ${ours.toFixed(0)} MB, BaseX ${theirs.toFixed(0)} MB`);
+}
+
 const CENSUS = "string-join((count(collection()), count(collection()//*), count(collection()//@*)), ' ')";
 
 /** `scaled` gives the number of files to use in place of the full one. */
@@ -101,17 +118,24 @@ export const WORKLOADS: Record<string, (scaled: (size: number) => number) => Con
     load(`load-kids ${scaled(1_000_000)}`, generated("kids", scaled(1_000_000)), CENSUS),
   ],
   "load-weather": (scaled) => [
-    load(`load-weather ${scaled(432)}`, generated("weather", scaled(432)), CENSUS),
+    {
+      ...load(`load-weather ${scaled(432)}`, generated("weather", scaled(432)), CENSUS),
+      beforeEach: startWithWeatherIndexes,
+      afterAll: printDiskUse,
+    },
   ],
   santa: (scaled) => [santa(scaled(100_000)), santa(scaled(100_000), "sjs"), santa(scaled(1_000_000))],
   kanjidic: () => [...kanjidic("kanjidic"), ...kanjidic("kanjidic split", "character")],
   "word-search": () => wordSearches(kanjidicFile()),
   compute: () => queries("compute", "evaluate"),
   "weather-queries"(scaled) {
-    const [first, ...rest] = queries("weather", "search");
-    return [
-      { ...first, beforeAll: (engine) => loadAfresh(engine, generated("weather", scaled(432))) },
-      ...rest,
-    ];
+    const contests = queries("weather", "search");
+    const beforeAll = async (engine: Engine) => {
+      await startWithWeatherIndexes(engine);
+      await measure(engine.load(generated("weather", scaled(432))));
+    };
+    return contests
+      .with(0, { ...contests[0], beforeAll })
+      .with(-1, { ...contests[contests.length - 1], afterAll: warmQueries });
   },
 };

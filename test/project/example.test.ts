@@ -27,3 +27,16 @@ test("in the example of priorities, the last order is not the last to be carried
   expect([status, stderr.match(/felled/g)?.length]).toEqual([0, 7]);
   expect(stderr).toMatch(/started on the ash.*started on hazel 6/s);
 });
+
+test("the buoys example finds the three buoys near the island through its indexes", () => {
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["examples/buoys/start.js"], {
+    encoding: "utf8",
+  });
+  expect(status, stderr).toBe(0);
+  expect(stdout).toContain("geospatial index on reading/(@lat, @lon)");
+  expect(stdout.trimEnd().split("\n").slice(-3)).toEqual([
+    "B19: 6 readings, waves up to 4.7 m",
+    "B20: 6 readings, waves up to 4.3 m",
+    "B21: 6 readings, waves up to 4.6 m",
+  ]);
+});

@@ -75,6 +75,13 @@ export class Chunk implements ChunkArrays {
     return (this.values[code] ??= this.type.parse(this.text(code)) as ColumnValue);
   }
 
+  /** The first code from `start` on whose value is not this one. */
+  endOfEqual(value: ColumnValue, start: number): number {
+    let code = start;
+    while (code < this.valueCount && this.type.compare(this.value(code), value) === 0) code++;
+    return code;
+  }
+
   /** How many of its values are below `bound`, with those equal to it if `orEqual`. */
   countBelow(bound: ColumnValue, orEqual: boolean): number {
     return firstWhere(this.valueCount, (code) => {

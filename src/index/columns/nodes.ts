@@ -131,6 +131,9 @@ function scan(
   }
 }
 
+/** Over this many entries, the built-in search for one code makes up for the cost of calling it. */
+const LONG_RUN = 200;
+
 function nextMatch(
   codes: Chunk["codes"],
   { start, end, flags }: MatchingCodes,
@@ -138,6 +141,10 @@ function nextMatch(
   to: number,
 ): number {
   const width = end - start;
+  if (width === 1 && to - from > LONG_RUN && codes[from] !== start) {
+    const found = codes.subarray(from, to).indexOf(start);
+    return found < 0 ? to : from + found;
+  }
   for (let entry = from; entry < to; entry++) {
     const code = codes[entry];
     if ((code - start) >>> 0 < width && (flags === undefined || flags[code] !== 0)) return entry;

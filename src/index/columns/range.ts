@@ -106,9 +106,11 @@ export function overlaps(
 
 export function codesIn(chunk: Chunk, interval: Interval): [start: number, end: number] {
   const { low, high, lowOpen = false, highOpen = false } = interval;
+  const start = low === undefined ? 0 : chunk.countBelow(low, lowOpen);
+  if (high === undefined) return [start, chunk.valueCount];
   return [
-    low === undefined ? 0 : chunk.countBelow(low, lowOpen),
-    high === undefined ? chunk.valueCount : chunk.countBelow(high, !highOpen),
+    start,
+    high === low && !highOpen ? chunk.endOfEqual(high, start) : chunk.countBelow(high, !highOpen),
   ];
 }
 

@@ -83,7 +83,7 @@ test.each([
     "dateTime range index on r/@at: @at >= $six and @at < $eight\n  reads: no document",
   ],
   [`/feed/r[${NEAR}]`, "geospatial index on r/(@lat, @lon): (@lat, @lon) is within 70 of"],
-  ["max(/kid/age)", "int range index on age: the 1 greatest of"],
+  ["max(/kid/age)", "int range index on age: the greatest of"],
   [
     "count(/feed[@hour > 3])",
     'would help: a double range index on feed/@hour, which is {"range-element-attribute-index":[{',

@@ -22,11 +22,10 @@ export function describeColumns(
     note(test.field, isValues ? `the values of ${test.field.text}` : describeTest(test, operand));
   }
   const { ranking } = selection;
-  if (ranking)
-    note(
-      ranking.field,
-      `the ${operand(ranking.limit)} ${ranking.descending ? "greatest" : "least"} of ${ranking.field.text}`,
-    );
+  if (ranking) {
+    const count = operand(ranking.limit) === "1" ? "" : `${operand(ranking.limit)} `;
+    note(ranking.field, `the ${count}${ranking.descending ? "greatest" : "least"} of ${ranking.field.text}`);
+  }
   return Array.from(uses, ([index, parts]) => `${index}: ${parts.join(" and ")}`);
 }
 
