@@ -11,8 +11,6 @@ const ABSENT_FEATURES: Record<string, string> = {
   typedData: SCHEMA,
   "schema-location-hint": SCHEMA,
   staticTyping: "needs static typing",
-  "fn-transform-XSLT": "needs XSLT",
-  "fn-transform-XSLT30": "needs XSLT",
   "xpath-1.0-compatibility": VERSION,
 };
 

@@ -97,9 +97,9 @@ export function servicesOf(testCase: TestCase): Services {
     log() {},
     spawn: refuse,
     tasks: { logLevel: refuse, ownRequest: refuse, serverState: refuse, cancelRequest: refuse },
-    get surroundings() {
-      return refuse();
-    },
+    // fn:transform asks only whether it may run.
+    surroundings: { modules: { root: "/", readsFiles: true } } as Services["surroundings"],
+    readModule: () => undefined,
     declareUpdate: refuse,
     sleep: refuse,
     readResource(uri) {
