@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { decodeText } from "../../src/formats/encoding.ts";
-import { contentTypeOfUri, type Format, formatOfUri } from "../../src/formats/mimetypes.ts";
+import { type Format, formatOfUri, mimetypeOf } from "../../src/formats/mimetypes.ts";
 import { parseDocument, parseInto, type ParseOptions, parseXmlFragment } from "../../src/formats/parse.ts";
 import { nodeBytes, serializeNode } from "../../src/formats/serialize/node.ts";
 import { CoppiceError } from "../../src/model/errors.ts";
