@@ -1,5 +1,6 @@
 // A field is a named part of each document: what its paths and included elements hold, less its excluded elements.
 import type { DatabaseProperties } from "../database/config/database-properties.ts";
+import { anchored } from "../database/config/indexes.ts";
 import { noDatabase } from "../database/documents.ts";
 import type { Snapshot } from "../database/snapshot.ts";
 import { UNKNOWN } from "../index/query.ts";
@@ -45,7 +46,7 @@ function noSuchField(name: string): CoppiceError {
 
 function compileField(definition: Definition, snapshot: Snapshot): Field {
   const paths = definition["field-path"];
-  const isOnPath = selectedBy(paths.map(({ path }) => path).join(" | "), snapshot);
+  const isOnPath = selectedBy(paths.map(({ path }) => anchored(path)).join(" | "), snapshot);
   const isIncluded = named(definition["included-element"]);
   const isExcluded = named(definition["excluded-element"]);
   const isPart: RowTest = (table, row) => isIncluded(table, row) || isOnPath(table, row);

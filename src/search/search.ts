@@ -1,7 +1,7 @@
 import type { Snapshot } from "../database/snapshot.ts";
 import { type StandView, StoredBlock } from "../database/stored-block.ts";
 import type { Transaction } from "../database/transaction.ts";
-import { type Bitmap, countBits, hasBit, nextBit, subtract } from "../index/bitmap.ts";
+import { type Bitmap, countBits, hasBit, keepFirst, nextBit, subtract } from "../index/bitmap.ts";
 import { type Query, UNKNOWN } from "../index/query.ts";
 import { type TermQuery, toTermQuery } from "../index/resolve.ts";
 import { BINARY, OBJECT, TEXT } from "../model/nodes/kinds.ts";
@@ -147,7 +147,7 @@ export class Search {
       if (!among) continue;
       const sure = this.resolved(certain, among);
       if (sure) {
-        this.transaction.onCounted(among.view, sure);
+        this.transaction.onCounted(among.view, most === 1 ? keepFirst(sure.slice()) : sure);
         count += countBits(sure);
       }
       const unsure =

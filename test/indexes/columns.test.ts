@@ -3,7 +3,12 @@ import { requireIndex } from "../../src/database/config/find-index.ts";
 import { distinctValues } from "../../src/database/lexicon.ts";
 import { parseDocument } from "../../src/formats/parse.ts";
 import { matchingNodes } from "../../src/index/columns/nodes.ts";
-import { intervalsFor, regionQuery } from "../../src/index/columns/range.ts";
+import { bothRanges, intervalsFor, regionQuery } from "../../src/index/columns/range.ts";
+import { fieldsOf } from "../../src/search/fields.ts";
+import { every } from "../../src/search/logic.ts";
+import { searchOptions } from "../../src/search/options.ts";
+import { SearchPath } from "../../src/search/search-path.ts";
+import { Search } from "../../src/search/search.ts";
 import { TestDatabase } from "../database/harness.ts";
 
 async function databaseWith(properties, documents = {}) {
@@ -80,6 +85,7 @@ test.each([
   ["range-element-index", { "namespace-uri": "urn:p", localname: "n" }, "5"],
   ["range-element-attribute-index", { "parent-localname": "b", localname: "n" }, "3"],
   ["range-path-index", { "path-expression": "b/n" }, "8|40"],
+  ["range-path-index", { "path-expression": "b/n | b/@n" }, "3|8|40"],
   ["range-path-index", { "path-expression": "/a/b[@m = 0]/(@n | q:n)" }, "3|5"],
   ["range-field-index", { "field-name": "f" }, "1|5"],
   ["geospatial-element-index", { localname: "at" }, "5,6|7,8|12,13"],
@@ -133,6 +139,40 @@ test("a time and a place must hold for one node, and a value left out is only in
     const doubting = { kind: "same-node", queries: [{ ...time, orLeftOut: true }, place] };
     expect(urisOf(snapshot, doubting)).toEqual(["/together.xml", "/doubt.xml"]);
     expect(urisOf(snapshot, { kind: "not", query: doubting })).toEqual(["/apart.xml", "/doubt.xml"]);
+  });
+});
+
+test("each further != adds one interval", async () => {
+  const database = await databaseWith(REPORTS);
+  const [index] = database.read(({ snapshot }) => snapshot.indexes);
+  const unlike = [1, 2, 3, 3].map((value) => ({
+    kind: "range",
+    index,
+    intervals: intervalsFor("!=", [value]),
+  }));
+  const { intervals } = unlike.reduce((a, b) => bothRanges(a, b));
+  expect(intervals.map(({ low = "", high = "" }) => `${low}..${high}`)).toEqual([
+    "..1",
+    "1..2",
+    "2..3",
+    "3..",
+  ]);
+});
+
+test("an update that asks whether a search finds anything rests on one document", async () => {
+  const database = await databaseWith({}, { "/1.xml": "<a/>", "/2.xml": "<a/>" });
+  database.read((transaction) => {
+    expect(new Search(transaction, new SearchPath(), every([]), searchOptions()).countDocuments(1)).toBe(1);
+    expect(transaction.reads.keys()).toHaveLength(1);
+  });
+});
+
+test("a field's relative path matches at any depth for words too", async () => {
+  const field = [{ "field-name": "f", "field-path": [{ path: "b" }] }];
+  const database = await databaseWith({ field }, { "/1.xml": "<a><b>fox</b></a>" });
+  database.read((transaction) => {
+    const { table, row } = transaction.doc("/1.xml");
+    expect(fieldsOf(["f"], transaction)[0].text.has(table, row + 3, row)).toBe(true);
   });
 });
 

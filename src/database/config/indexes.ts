@@ -109,8 +109,9 @@ function selectorOf(source: Source, properties: DatabaseProperties): IndexPath |
 }
 
 /** A relative path matches at any depth. */
-function anchored(path: string): string {
-  return path.trimStart().startsWith("/") ? path : `//${path}`;
+export function anchored(path: string): string {
+  if (path.trimStart().startsWith("/")) return path;
+  return path.includes("|") ? `//(${path})` : `//${path}`;
 }
 
 function pathOfField(name: string, properties: DatabaseProperties): string {

@@ -59,10 +59,13 @@ export function regionQuery(
 export function bothRanges(a: RangeQuery, b: RangeQuery): RangeQuery {
   const { compare } = valueTypeOf(a.index);
   const intervals = a.intervals.flatMap((first) =>
-    b.intervals.map((second): Interval => {
+    b.intervals.flatMap((second): Interval[] => {
       const { low, lowOpen } = tighter(first, second, "low", compare);
       const { high, highOpen } = tighter(first, second, "high", (x, y) => compare(y, x));
-      return { low, lowOpen, high, highOpen };
+      // Empty ones would double the list with each further `!=`.
+      const order = low === undefined || high === undefined ? -1 : compare(low, high);
+      const isEmpty = order > 0 || (order === 0 && (lowOpen === true || highOpen === true));
+      return isEmpty ? [] : [{ low, lowOpen, high, highOpen }];
     }),
   );
   const [first, second] = [a.accepts, b.accepts];
