@@ -51,7 +51,10 @@ export function mayScriptsRun(): boolean {
 }
 
 /** Tells our own stack overflow from what a script threw, without running any of the script's code. */
-export function isHostOverflow(thrown: unknown): thrown is RangeError {
-  const isOurs = types.isNativeError(thrown) && Object.getPrototypeOf(thrown) === RangeError.prototype;
-  return isOurs && thrown.message.includes("call stack");
+export function isHostOverflow(thrown: unknown): boolean {
+  if (!types.isNativeError(thrown)) return false;
+  const prototype: unknown = Object.getPrototypeOf(thrown);
+  // It is a SyntaxError if the stack runs out while a regular expression is first compiled.
+  if (prototype === SyntaxError.prototype) return thrown.message.endsWith("Stack overflow");
+  return prototype === RangeError.prototype && thrown.message.includes("call stack");
 }
