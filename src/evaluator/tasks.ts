@@ -17,7 +17,7 @@ export function handle(input: string, context: RequestContext): Outcome<"tasks">
   host.batchStarted();
   const start = performance.now();
   let finished = 0;
-  let isStuck = false;
+  let isStuck: boolean;
   do {
     const run = speculate(() => runTask(lines[finished], context));
     isStuck = !run || !("result" in run.value) || run.value.result.next !== undefined;

@@ -2,6 +2,7 @@ import { MAX_TIMER_MILLISECONDS } from "../pool/evaluator-process.ts";
 import { closedError } from "../pool/pool.ts";
 import { Demand } from "../tasks/demand.ts";
 import { cancelledError } from "../tasks/edit.ts";
+import { requestsWithLedgers } from "../tasks/ledger.ts";
 import { type Change, noCounts, type QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
 import type { Attempt } from "./attempt.ts";
@@ -73,10 +74,7 @@ export class Visit implements Connection {
     const key = receiptKey(this.session, number);
     const known = isRepeat && findReceipt(this.host.store, key);
     if (known) return known;
-    if (this.hasLeft) throw closedError();
-    const controller = new AbortController();
-    this.requests.add(controller);
-    try {
+    return this.during(async (controller) => {
       const turn = request.inOrder ? this.ordered : undefined;
       const execution = this.host.execute({
         turn,
@@ -95,9 +93,7 @@ export class Visit implements Connection {
       if (turn) this.ordered = Promise.allSettled([turn, execution]).then(() => {});
       const { result, error } = await execution;
       return { result, error };
-    } finally {
-      this.requests.delete(controller);
-    }
+    });
   }
 
   async waitForTasks(since: QueueMark): Promise<TaskFailures> {
@@ -127,7 +123,7 @@ export class Visit implements Connection {
   }
 
   manageTasks({ name, argument }: TaskCommand): Promise<unknown> {
-    return TASK_COMMANDS[name](this.host, argument as never);
+    return this.during(() => TASK_COMMANDS[name](this.host, argument as never) as Promise<unknown>);
   }
 
   databases(): Promise<string[]> {
@@ -144,7 +140,23 @@ export class Visit implements Connection {
 
   async close(): Promise<void> {
     this.interrupt();
+    const ledgers = [...requestsWithLedgers(this.host.store)].filter((name) =>
+      name.startsWith(`${this.session}#`),
+    );
+    if (ledgers.length > 0) await this.host.commit((edit) => ledgers.forEach((name) => edit.forget(name)));
     await removeReceipts(this.host, spentReceipts(this.host.store, this.session, Infinity));
+  }
+
+  /** The owner does not leave meanwhile, unless it is in a hurry. */
+  private async during<Value>(request: (controller: AbortController) => Promise<Value>): Promise<Value> {
+    if (this.hasLeft) throw closedError();
+    const controller = new AbortController();
+    this.requests.add(controller);
+    try {
+      return await request(controller);
+    } finally {
+      this.requests.delete(controller);
+    }
   }
 
   private readonly echo: LogListener = (lines, job) => {

@@ -104,11 +104,16 @@ export class Pool {
       this.inForeground.set(evaluator, { urgency: waiter.urgency, since: performance.now() });
       waiter.resolve(evaluator);
     }
+    if (this.waiters.length > 0 && this.isGridlocked) this.waiters.shift()?.reject(gridlockError());
     if (this.waiters.length === 0) return;
     this.patience ??= setTimeout(() => {
       this.patience = undefined;
       this.dispatch();
     }, PATIENCE_MILLISECONDS);
+  }
+
+  private get isGridlocked(): boolean {
+    return this.all.size >= MAX_EVALUATORS && [...this.all].every(({ state }) => state === "waiting");
   }
 
   /** Each long request lets one more start beside it, so their number doubles until all that wait have started. */
@@ -149,6 +154,13 @@ export class Pool {
     });
     return evaluator;
   }
+}
+
+function gridlockError(): CoppiceError {
+  return new CoppiceError(
+    "XDMP-MAXTASKS",
+    `${MAX_EVALUATORS} requests are waiting for others, and no more can start`,
+  );
 }
 
 export function closedError(): CoppiceError {

@@ -33,6 +33,7 @@ class LmdbStore implements Store {
   private readonly breaking = new AbortController();
   readonly broken = this.breaking.signal;
   private epoch = 0;
+  private isClosed = false;
 
   constructor(folder: string, readOnly: boolean) {
     this.folder = folder;
@@ -93,6 +94,8 @@ class LmdbStore implements Store {
 
   async write(write: StoreWrite): Promise<void> {
     const { database } = this;
+    // A write that reaches lmdb while it closes can crash the process.
+    if (this.isClosed) throw new CoppiceError("COPPICE-CLOSED", "The database was closed");
     const written = database.ifVersion(OWNER, this.epoch, () => {
       for (const key of write.removeBlobs ?? []) void database.remove(blobKey(key));
       for (const position of write.removeEntries ?? []) void database.remove(entryKey(position));
@@ -110,6 +113,7 @@ class LmdbStore implements Store {
   }
 
   close(): Promise<void> {
+    this.isClosed = true;
     return this.database.close();
   }
 

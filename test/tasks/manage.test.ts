@@ -50,11 +50,12 @@ test("a scheduled task is queued once when it is due", async () => {
   do {
     due = new Date(Math.ceil(Date.now() / 1000 + 0.3) * 1000);
     const [date, time] = due.toISOString().replace(".000", "").split("T");
-    await db.configure({ "scheduled-task": [{ ...task, "task-start-date": date, "task-start-time": time }] });
+    const timed = { ...task, "task-start-date": date, "task-start-time": time };
+    await db.configure({ "scheduled-task": [{ ...timed, "task-database": "Nope" }, timed] });
   } while (Date.now() >= due.getTime() && logged.length === 0);
   await until(() => expect(logged).toContain("tick"));
-  await db.waitForTasks();
-  expect(await db.listTasks()).toEqual([]);
+  await expect(db.waitForTasks()).rejects.toThrow("XDMP-NOSUCHDB");
+  expect(await db.listTasks({ state: "queued" })).toEqual([]);
 });
 
 test.for([

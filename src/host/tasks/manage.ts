@@ -58,17 +58,19 @@ async function listTasks(host: Host, options: TaskListOptions): Promise<TaskInfo
   const isFailure = state === "failed" || state === "interrupted";
   const places = [...(isFailure ? [] : UNFINISHED), ...(state && !isFailure ? [] : [[FAILED]])];
   const isInState = (task: Task): boolean => !state || state === "failed" || stateOf(task) === state;
-  const found: TaskInfo[] = [];
+  const found = new Map<number, TaskInfo>();
   await queue.flushed();
-  for (const place of places) {
-    for (const group of queue.groups(place)) {
+  // A chain's one task may be on its way to the store.
+  const arriving = [...queue.pending].flatMap((edit) => edit.added).filter(({ header }) => !header.failure);
+  for (const groups of [...places.map((place) => queue.groups(place)), isFailure ? [] : arriving]) {
+    for (const group of groups) {
       for (const task of group.tasks()) {
-        if (found.length >= limit) return found;
-        if (isInState(task) && matches(task)) found.push(taskInfo(task));
+        if (found.size >= limit) return [...found.values()];
+        if (isInState(task) && matches(task)) found.set(task.id, taskInfo(task));
       }
     }
   }
-  return found;
+  return [...found.values()];
 }
 
 /** Failed tasks stay. Nothing starts meanwhile, so that a chain of tasks cannot keep ahead of it. */

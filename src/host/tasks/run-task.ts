@@ -20,6 +20,12 @@ export async function runTask(host: Host, task: Task, signal: AbortSignal): Prom
   const { queue, scheduler } = host.tasks;
   let milliseconds = 0;
   if (task.progress.hasEffects) await queue.commit(failure(task, interruption()));
+  // A scheduled task's database has not been checked by any caller.
+  const { database } = task.spec;
+  if (task.isTaken && !host.committer.databases().includes(database)) {
+    const missing = new CoppiceError("XDMP-NOSUCHDB", `There is no database "${database}"`);
+    await queue.commit(failure(task, toReport(missing)));
+  }
   while (task.isTaken) milliseconds += await runStatement(host, task, signal);
   scheduler.pace.ranAlone(task, milliseconds);
   const { failure: failed, due, job } = task.header;
