@@ -7,8 +7,8 @@ import { type Command, measure, type Measurement, median } from "../measure.ts";
 import { printRow } from "../table.ts";
 import { JOBS, QUERY } from "./jobs.ts";
 
-/** With more rows than this, the scripts would run out of memory. */
-const MAX_SCRIPT_ROWS = 4_000_000;
+/** With more rows than this, whatever keeps them all would run out of memory. */
+const MAX_KEPT_ROWS = 4_000_000;
 
 const seconds = (runs: Measurement[]) => median(runs.map((run) => run.seconds));
 const megabytes = (runs: Measurement[]) => Math.max(...runs.map((run) => run.peakMegabytes)).toFixed(0);
@@ -55,11 +55,12 @@ export async function mrsqlContest(scratch: string, rows: number, rounds: number
     { name: "tuned script", command: [...script, "--tuned"], runsTheJob: true },
     { name: "psql copy", command: [...psql, "--command", `copy (${QUERY}) to stdout`] },
   ];
-  const able = sides.filter(({ runsTheJob }) => !runsTheJob || rows <= MAX_SCRIPT_ROWS);
+  const able = sides.filter(({ runsTheJob }) => !runsTheJob || rows <= MAX_KEPT_ROWS);
   try {
     await measure([...psql, `--set=rows=${rows}`, "--file", path.join(import.meta.dirname, "stocks.sql")]);
     printRow(`mrsql, ${rows} rows`, "s", "ratio", "MB", "answers");
     for (const [name, job] of Object.entries(JOBS)) {
+      if (name === "collate" && rows > MAX_KEPT_ROWS) continue;
       writeFileSync(jobFile, JSON.stringify({ driver: server.url, query: QUERY, ...job }));
       await compete(name, able, scratch, rounds);
     }
