@@ -8,14 +8,24 @@ import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { XML_BASE } from "../names.ts";
 import { rewrite } from "../rewrite.ts";
-import { type Attribute, attributesOf, elementsOf, rootElement, tagOf, withAttributes, withoutAttribute } from "../trees.ts";
+import {
+  type Attribute,
+  attributesOf,
+  elementsOf,
+  rootElement,
+  tagOf,
+  withAttributes,
+  withoutAttribute,
+} from "../trees.ts";
 import { stringOfAll } from "../xpath.ts";
 import { nameOptions, ONE_TO_ONE, REQUIRED, type Step, type StepDefinition } from "./step.ts";
 
 const INDEX_VARIABLE = `{${XPROC_NAMESPACE}}index`;
 
 function setAttributes(step: Step, attributesFor: (element: XNode) => readonly Attribute[]): XNode {
-  return step.edit([ELEMENT], (element, output) => output.element(withAttributes(tagOf(element), attributesFor(element)), element));
+  return step.edit([ELEMENT], (element, output) =>
+    output.element(withAttributes(tagOf(element), attributesFor(element)), element),
+  );
 }
 
 export function checkAttributeName(name: QName): QName {
@@ -37,13 +47,17 @@ function labelElements(step: Step): XNode {
 
 function addXmlBase(step: Step): XNode {
   const [all, relative] = [step.flag("all"), step.flag("relative")];
-  if (all && relative) throw new CoppiceError("XC0058", 'The options "all" and "relative" cannot both be true');
+  if (all && relative)
+    throw new CoppiceError("XC0058", 'The options "all" and "relative" cannot both be true');
   return rewrite(step.source, elementsOf(step.source), (element, output) => {
     const parent = element.parent() as XNode;
     const [own = "", inherited] = [baseUri(element), parent.kind === DOCUMENT ? undefined : baseUri(parent)];
     const tag = withoutAttribute(tagOf(element), XML_BASE);
     const value = relative && inherited !== undefined ? relativeTo(inherited, own) : own;
-    output.element(all || own !== inherited ? withAttributes(tag, [{ name: XML_BASE, value }]) : tag, element);
+    output.element(
+      all || own !== inherited ? withAttributes(tag, [{ name: XML_BASE, value }]) : tag,
+      element,
+    );
   });
 }
 
@@ -59,7 +73,7 @@ export const attributeSteps: StepDefinition[] = [
     type: "p:add-attribute",
     ...ONE_TO_ONE,
     options: { match: REQUIRED, ...nameOptions("attribute-name", "attribute"), "attribute-value": REQUIRED },
-    run(step) {
+    run(step: Step): XNode {
       const name = checkAttributeName(step.name("attribute-name", "attribute"));
       return setAttributes(step, () => [{ name, value: step.text("attribute-value") }]);
     },
@@ -69,7 +83,7 @@ export const attributeSteps: StepDefinition[] = [
     inputs: ["source", "attributes"],
     outputs: ["result"],
     options: { match: REQUIRED },
-    run(step) {
+    run(step: Step): XNode {
       const attributes = attributesOf(rootElement(step.input("attributes")[0]));
       return setAttributes(step, () => attributes);
     },
@@ -77,7 +91,13 @@ export const attributeSteps: StepDefinition[] = [
   {
     type: "p:label-elements",
     ...ONE_TO_ONE,
-    options: { ...nameOptions("attribute"), attribute: "xml:id", label: 'concat("_",$p:index)', match: "*", replace: "true" },
+    options: {
+      ...nameOptions("attribute"),
+      attribute: "xml:id",
+      label: 'concat("_",$p:index)',
+      match: "*",
+      replace: "true",
+    },
     run: labelElements,
   },
   { type: "p:add-xml-base", ...ONE_TO_ONE, options: { all: "false", relative: "true" }, run: addXmlBase },

@@ -29,8 +29,12 @@ function splitSequence(step: Step): Ports {
 function wrapSequence(step: Step): XNode[] {
   const name = step.name("wrapper");
   const documents = step.input("source");
-  const groups = step.given("group-adjacent") ? adjacentGroups(documents, evaluateForEach(step, "group-adjacent").map(atomize)) : [documents];
-  return groups.map((group) => elementDocument({ name }, group, group.length > 0 ? baseUri(group[0]) : undefined));
+  const groups = step.given("group-adjacent")
+    ? adjacentGroups(documents, evaluateForEach(step, "group-adjacent").map(atomize))
+    : [documents];
+  return groups.map((group) =>
+    elementDocument({ name }, group, group.length > 0 ? baseUri(group[0]) : undefined),
+  );
 }
 
 function adjacentGroups(documents: readonly XNode[], keys: readonly Sequence[]): XNode[][] {
@@ -53,7 +57,8 @@ function pack(step: Step): XNode[] {
 
 function compare(step: Step): XNode {
   const areEqual = haveEqualKeys(step.input("source"), step.input("alternate"));
-  if (step.flag("fail-if-not-equal") && !areEqual) throw new CoppiceError("XC0019", "The two documents differ");
+  if (step.flag("fail-if-not-equal") && !areEqual)
+    throw new CoppiceError("XC0019", "The two documents differ");
   return resultDocument(String(areEqual));
 }
 
@@ -72,7 +77,10 @@ export const sequenceSteps: StepDefinition[] = [
     inputs: ["source*"],
     outputs: ["result"],
     options: { limit: "0" },
-    run: (step) => resultDocument(String(Math.min(step.input("source").length, Math.max(step.integer("limit"), 0) || Infinity))),
+    run: (step) =>
+      resultDocument(
+        String(Math.min(step.input("source").length, Math.max(step.integer("limit"), 0) || Infinity)),
+      ),
   },
   {
     type: "p:filter",
@@ -95,16 +103,33 @@ export const sequenceSteps: StepDefinition[] = [
     options: { ...nameOptions("wrapper"), "group-adjacent": OPTIONAL },
     run: wrapSequence,
   },
-  { type: "p:pack", inputs: ["source*", "alternate*"], outputs: ["result*"], options: nameOptions("wrapper"), run: pack },
-  { type: "p:compare", inputs: ["source", "alternate"], outputs: ["result?"], options: { "fail-if-not-equal": "false" }, run: compare },
-  { type: "p:parameters", outputs: ["result?"], parameters: "secondary", run: (step) => parameterSet(step.parameters()) },
+  {
+    type: "p:pack",
+    inputs: ["source*", "alternate*"],
+    outputs: ["result*"],
+    options: nameOptions("wrapper"),
+    run: pack,
+  },
+  {
+    type: "p:compare",
+    inputs: ["source", "alternate"],
+    outputs: ["result?"],
+    options: { "fail-if-not-equal": "false" },
+    run: compare,
+  },
+  {
+    type: "p:parameters",
+    outputs: ["result?"],
+    parameters: "secondary",
+    run: (step) => parameterSet(step.parameters()),
+  },
   { type: "p:error", inputs: ["source*"], outputs: ["result*"], options: nameOptions("code"), run: raise },
   {
     type: "cx:message",
     inputs: ["source*"],
     outputs: ["result*"],
     options: { message: REQUIRED },
-    run(step) {
+    run(step: Step): readonly XNode[] {
       step.environment.context.services.log("info", step.text("message"));
       return step.input("source");
     },

@@ -38,15 +38,23 @@ function replaceWith(step: Step, text: string): XNode {
 
 function hash(step: Step): XNode {
   const wanted = `${step.text("algorithm").trim()} ${step.text("version").trim()}`;
-  const name = [...HASHES.keys()].find((each) => (step.given("version") ? each === wanted : each.startsWith(wanted)));
+  const name = [...HASHES.keys()].find((each) =>
+    step.given("version") ? each === wanted : each.startsWith(wanted),
+  );
   const compute = HASHES.get(name ?? "");
   if (compute) return replaceWith(step, compute(step.text("value")));
-  throw new CoppiceError("XC0036", `The hash "${wanted.trim()}" is not one of ${[...HASHES.keys()].join(", ")}`);
+  throw new CoppiceError(
+    "XC0036",
+    `The hash "${wanted.trim()}" is not one of ${[...HASHES.keys()].join(", ")}`,
+  );
 }
 
 function makeAbsoluteUris(step: Step): XNode {
   return step.edit([ELEMENT, ATTRIBUTE], (node, output) => {
-    const uri = resolveUri(node.stringValue().trim(), step.given("base-uri") ? step.uri("base-uri") : baseUri(node));
+    const uri = resolveUri(
+      node.stringValue().trim(),
+      step.given("base-uri") ? step.uri("base-uri") : baseUri(node),
+    );
     if (node.kind === ATTRIBUTE) writeValue(node, uri, output);
     else output.element(tagOf(node), node, () => output.add(uri));
   });
@@ -69,9 +77,17 @@ export const stringSteps: StepDefinition[] = [
     type: "p:string-replace",
     ...ONE_TO_ONE,
     options: { match: REQUIRED, replace: REQUIRED },
-    run: (step) => step.edit(undefined, (item, output) => writeValue(item, stringOfAll(step.evaluate("replace", { item })), output)),
+    run: (step) =>
+      step.edit(undefined, (item, output) =>
+        writeValue(item, stringOfAll(step.evaluate("replace", { item })), output),
+      ),
   },
-  { type: "p:make-absolute-uris", ...ONE_TO_ONE, options: { match: REQUIRED, "base-uri": OPTIONAL }, run: makeAbsoluteUris },
+  {
+    type: "p:make-absolute-uris",
+    ...ONE_TO_ONE,
+    options: { match: REQUIRED, "base-uri": OPTIONAL },
+    run: makeAbsoluteUris,
+  },
   {
     type: "p:hash",
     ...ONE_TO_ONE,
@@ -83,7 +99,7 @@ export const stringSteps: StepDefinition[] = [
     type: "p:uuid",
     ...ONE_TO_ONE,
     options: { match: REQUIRED, version: "4" },
-    run(step) {
+    run(step: Step): XNode {
       step.choice("version", ["4"], "XC0060");
       return replaceWith(step, randomUUID());
     },
@@ -94,6 +110,14 @@ export const stringSteps: StepDefinition[] = [
     ...ONE_TO_ONE,
     parameters: "primary",
     options: { match: REQUIRED },
-    run: (step) => replaceWith(step, String(new URLSearchParams(step.parameters().map(({ name, value }): [string, string] => [name.local, value])))),
+    run: (step) =>
+      replaceWith(
+        step,
+        String(
+          new URLSearchParams(
+            step.parameters().map(({ name, value }): [string, string] => [name.local, value]),
+          ),
+        ),
+      ),
   },
 ];
