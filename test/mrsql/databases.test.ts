@@ -301,6 +301,8 @@ describe.each(SYSTEMS)(
         stderr: expect.stringMatching(/^COPPICE-SQL: .*password/),
       });
       expect(ending.stderr).not.toContain("wrong-one");
+      const without = await runJob(new Workspace(), { ...job, passwordEnv: undefined });
+      expect(without.stderr).toMatch(/wants a password|using password: NO/);
     });
 
     test("fails when the connection is lost midway", async () => {

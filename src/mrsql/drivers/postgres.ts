@@ -3,7 +3,7 @@
 import type { Duplex } from "node:stream";
 import pg from "pg";
 import type { ColumnType, SqlQuery } from "../driver.ts";
-import { noRowsError } from "../errors.ts";
+import { noRowsError, sqlError } from "../errors.ts";
 import { checkColumns } from "../json-rows.ts";
 import type { WireChunk, WireColumn } from "../protocol.ts";
 import { byPosition } from "./parameters.ts";
@@ -79,6 +79,9 @@ export async function fetchRows(
     if (!columns) throw noRowsError();
     await client.query("rollback");
   } catch (error) {
+    if (/client password must be a (non-empty )?string/.test(String(error))) {
+      throw sqlError('The server wants a password. Set PGPASSWORD, or name a variable in "passwordEnv"');
+    }
     throw error instanceof pg.DatabaseError ? withDetails(error, sql) : error;
   } finally {
     await client.end();
