@@ -92,7 +92,7 @@ function inBaseX(basex: BaseX, query: string): Promise<Timing> {
   return warm(async (count, rounds) => {
     const { output } = await measure(basex.repeat(query, count, rounds));
     const means = Array.from(output.matchAll(/^- Total: ([\d.]+) ms/gm), ([, time]) => Number(time));
-    return { means, answer: output.split("\n", 1)[0] };
+    return { means, answer: output.split(/^Query:$/m, 1)[0].trim() };
   });
 }
 
