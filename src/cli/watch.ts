@@ -9,7 +9,11 @@ interface WatchFlags extends PipelineFlags, Pick<WatchOptions, "pipeline" | "arc
   readonly json?: boolean;
 }
 
-export async function watch(folder: string, assignments: readonly string[], flags: WatchFlags): Promise<void> {
+export async function watch(
+  folder: string,
+  assignments: readonly string[],
+  flags: WatchFlags,
+): Promise<void> {
   const { pipeline, archive, failed, once } = flags;
   const stopping = new AbortController();
   const options: WatchOptions = {
@@ -17,7 +21,8 @@ export async function watch(folder: string, assignments: readonly string[], flag
     ...{ pipeline, archive, failed, once },
     signal: stopping.signal,
     onFile({ file, movedTo, error }) {
-      if (error) say(`${shortPath(file)} failed, and is now ${shortPath(movedTo)}\n${describeError(error)}`);
+      const place = movedTo === file ? "stays where it is" : `is now ${shortPath(movedTo)}`;
+      if (error) say(`${shortPath(file)} failed, and ${place}\n${describeError(error)}`);
       else if (!once) say(`${shortPath(file)} is archived as ${shortPath(movedTo)}`);
     },
     onRetry: (error, seconds) => say(`${describeError(error)}\nTrying again in ${seconds} s.`),
@@ -36,7 +41,10 @@ export async function watch(folder: string, assignments: readonly string[], flag
       if (once && report.failed > 0) process.exitCode = 1;
       const seconds = ((performance.now() - started) / 1000).toFixed(1);
       if (flags.json) await printJson(report);
-      else await print(`${describeCounts(report)}, ${report.failed} failed; ${counted(report.archived, "file")} archived in ${seconds} s\n`);
+      else
+        await print(
+          `${describeCounts(report)}, ${report.failed} failed; ${counted(report.archived, "file")} archived in ${seconds} s\n`,
+        );
       if (!stopping.signal.aborted) await workOffTasks(session);
     },
     finishFirst,

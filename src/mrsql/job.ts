@@ -129,7 +129,7 @@ function xquerySource(xquery: Text, { params = {} }: Job, { folder }: JobOrigin)
 
 function sqlQuery(job: Job, decimals: Decimals, { folder }: JobOrigin): SqlQuery {
   const { driver: url = "", query = "", params = [], passwordEnv } = job;
-  const inUrl = /^\w+:\/\//.test(url) && !url.startsWith("sqlite:") ? passwordIn(url) : undefined;
+  const inUrl = /^(?!sqlite:)\w+:\//i.test(url) ? passwordIn(url) : undefined;
   const password = passwordEnv === undefined ? inUrl : process.env[passwordEnv];
   if (passwordEnv !== undefined && password === undefined) {
     // Its name is not shown, in case it is the password itself.
@@ -140,9 +140,9 @@ function sqlQuery(job: Job, decimals: Decimals, { folder }: JobOrigin): SqlQuery
 
 function passwordIn(text: string): string | undefined {
   try {
-    const { password, searchParams, pathname, search, hash } = new URL(text);
-    // Part of a password with a bare /, ? or # in it would be taken for the host or the database.
-    if (!/@/.test(pathname + search.replace(/=[^&]*/g, "") + hash)) {
+    const { password, searchParams, host, pathname, search, hash } = new URL(text);
+    // A password with a bare /, ? or # in it, or one after a ; or an &, would be shown as the host or the database.
+    if (!/@|[;&]\s*(password|pwd)=/i.test(host + pathname + search.replace(/=[^&]*/g, "") + hash)) {
       return decodeURIComponent(password) || (searchParams.get("password") ?? undefined);
     }
   } catch {

@@ -18,6 +18,7 @@ export interface Resource {
   readonly contentType?: string;
 }
 
+const PASSWORD_IN_URL = /(\/\/[^\s/:]*:)[^\s/]*@/g;
 const MAX_REDIRECTS = 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
@@ -33,8 +34,8 @@ export function isHttpUri(uri: string): boolean {
 export async function readResource(uri: string, fetch: Fetch, code: string): Promise<Resource> {
   if (isFileUri(uri)) return readFileResource(uri, code);
   if (!isHttpUri(uri)) {
-    const message = `Cannot read ${uri}: only file:, http: and https: URIs are supported`;
-    throw new CoppiceError(code === "XD0011" ? "XD0012" : code, message);
+    const reason = new Error("only file:, http: and https: URIs are supported");
+    throw accessError(code === "XD0011" ? "XD0012" : code, `read ${uri}`, reason);
   }
   try {
     const { response, url } = await send(fetch, uri, { method: "GET", headers: new Headers() });
@@ -83,7 +84,8 @@ export function parseResource({ uri, bytes, contentType = "" }: Resource, code: 
 
 export function accessError(code: string, action: string, error: unknown): CoppiceError {
   const { message, cause } = error as Error;
-  return new CoppiceError(code, `Cannot ${action}: ${cause instanceof Error ? cause.message : message}`, { cause: error });
+  const text = `Cannot ${action}: ${cause instanceof Error ? cause.message : message}`;
+  return new CoppiceError(code, text.replace(PASSWORD_IN_URL, "$1***@"), { cause: error });
 }
 
 export interface HttpRequest {
@@ -93,7 +95,11 @@ export interface HttpRequest {
 }
 
 /** Follows redirects. Cookies and credentials go along only while the origin stays the same. */
-export async function send(fetch: Fetch, url: string, request: HttpRequest): Promise<{ response: Response; url: string }> {
+export async function send(
+  fetch: Fetch,
+  url: string,
+  request: HttpRequest,
+): Promise<{ response: Response; url: string }> {
   let { method, body } = request;
   const headers = new Headers(request.headers);
   for (let hop = 0; hop < MAX_REDIRECTS; hop++) {
@@ -103,7 +109,8 @@ export async function send(fetch: Fetch, url: string, request: HttpRequest): Pro
     await response.body?.cancel();
     for (const cookie of response.headers.getSetCookie()) headers.append("cookie", cookie.split(";")[0]);
     const target = new URL(location, url);
-    if (target.origin !== new URL(url).origin) for (const name of ["cookie", "authorization"]) headers.delete(name);
+    if (target.origin !== new URL(url).origin)
+      for (const name of ["cookie", "authorization"]) headers.delete(name);
     if (response.status < 307 && method !== "HEAD") [method, body] = ["GET", undefined];
     url = target.href;
   }
@@ -125,5 +132,8 @@ export function isXmlType(contentType: string): boolean {
 }
 
 export function isTextType(contentType: string): boolean {
-  return /^text\/|[/+]json$/.test(mediaTypeOf(contentType)) || /^utf-?\d/i.test(parameterOf(contentType, "charset") ?? "");
+  return (
+    /^text\/|[/+]json$/.test(mediaTypeOf(contentType)) ||
+    /^utf-?\d/i.test(parameterOf(contentType, "charset") ?? "")
+  );
 }

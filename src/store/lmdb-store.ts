@@ -2,7 +2,6 @@ import { mkdirSync } from "node:fs";
 import { open, type Database, type RootDatabase } from "lmdb";
 import { CoppiceError } from "../model/errors.ts";
 import { storeFile } from "./folder.ts";
-import { OpeningLock } from "./opening-lock.ts";
 import { FORMAT_VERSION } from "./store.ts";
 import type { BlobKey, Owner, RecordKey, Store, StoredRecord, StoreReader, StoreWrite } from "./store.ts";
 
@@ -31,7 +30,6 @@ export function openStoreReader(folder: string): StoreReader {
 class LmdbStore implements Store {
   private readonly folder: string;
   private readonly database: RootDatabase<Uint8Array, Key>;
-  private readonly lock: OpeningLock;
   private readonly breaking = new AbortController();
   readonly broken = this.breaking.signal;
   private epoch = 0;
@@ -39,20 +37,16 @@ class LmdbStore implements Store {
 
   constructor(folder: string, readOnly: boolean) {
     this.folder = folder;
-    this.lock = OpeningLock.of(folder);
-    const options = {
+    this.database = open({
       path: storeFile(folder),
       noSubdir: true,
       readOnly,
-      encoding: "binary" as const,
+      encoding: "binary",
       useVersions: true,
       maxReaders: 1024,
       // A commit is then on disk before anyone can read it.
       overlappingSync: false,
-      // Otherwise a failed commit also rejects a promise that nobody can catch.
-      eventTurnBatching: false,
-    };
-    this.database = this.lock.during(() => open<Uint8Array, Key>(options));
+    });
     this.checkFormat();
   }
 
@@ -87,7 +81,7 @@ class LmdbStore implements Store {
 
   claim(previous: Owner | undefined, address: string): boolean {
     const { database } = this;
-    const claim = (): boolean => {
+    return database.transactionSync(() => {
       if (database.getEntry(OWNER)?.version !== previous?.epoch) return false;
       this.epoch = (previous?.epoch ?? 0) + 1;
       database.putSync(FORMAT, Buffer.from(String(FORMAT_VERSION)));
@@ -95,15 +89,14 @@ class LmdbStore implements Store {
       // A process killed in the middle of a read would stop LMDB from ever reusing pages.
       database.readerCheck();
       return true;
-    };
-    return this.lock.during(() => database.transactionSync(claim));
+    });
   }
 
   async write(write: StoreWrite): Promise<void> {
     const { database } = this;
     // A write that reaches lmdb while it closes can crash the process.
     if (this.isClosed) throw new CoppiceError("COPPICE-CLOSED", "The database was closed");
-    const change = (): void => {
+    const written = database.ifVersion(OWNER, this.epoch, () => {
       for (const key of write.removeBlobs ?? []) void database.remove(blobKey(key));
       for (const position of write.removeEntries ?? []) void database.remove(entryKey(position));
       for (const { key, bytes } of write.blobs ?? []) void database.put(blobKey(key), bytes);
@@ -111,8 +104,7 @@ class LmdbStore implements Store {
         void (value ? database.put(recordKey(key), value) : database.remove(recordKey(key)));
       }
       if (write.entry) void database.put(entryKey(write.entry.position), write.entry.bytes);
-    };
-    const written = this.lock.duringWrite(() => database.ifVersion(OWNER, this.epoch, change));
+    });
     if (!(await written.catch((error: unknown) => this.explainFailure(error)))) this.failAsDeposed();
   }
 
@@ -120,12 +112,9 @@ class LmdbStore implements Store {
     if (this.owner()?.epoch !== this.epoch) this.failAsDeposed();
   }
 
-  async close(): Promise<void> {
-    if (this.isClosed) return;
+  close(): Promise<void> {
     this.isClosed = true;
-    // This waits for the writes under way.
-    await this.lock.close();
-    await this.database.close();
+    return this.database.close();
   }
 
   private get(key: Key): Buffer | undefined {

@@ -1,6 +1,6 @@
 import { DatabaseSync } from "@photostructure/sqlite";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -315,6 +315,15 @@ describe.each(SYSTEMS)(
     });
 
     if (name !== "PostgreSQL") return;
+
+    test("does not run a statement that returns no rows", async () => {
+      // COPY writes in a read-only transaction too. This path is in the server's own folder.
+      const [{ folder }] = (await run("select current_setting('data_directory') as folder")) as [
+        { folder: string },
+      ];
+      await expect(run(`copy sample to '${folder}/copy.txt'`)).rejects.toThrow("A job only reads");
+      expect(existsSync(join(folder, "copy.txt"))).toBe(false);
+    });
 
     test("leaves no query running after Ctrl-C", async () => {
       const sleepers = () =>

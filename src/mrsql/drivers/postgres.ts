@@ -1,5 +1,6 @@
 // pg logs in and speaks the protocol, but never sees the rows: they go to the sandbox as they came.
 // This runs in the evaluator that maps them. Passing them through the host would cost as much as mapping them.
+import { once } from "node:events";
 import type { Duplex } from "node:stream";
 import pg from "pg";
 import type { ColumnType, SqlQuery } from "../driver.ts";
@@ -74,9 +75,11 @@ export async function fetchRows(
       checkColumns((columns = fields.map(columnOf)));
     });
     divertRows(client.connection.stream, (data, count) => columns && map({ columns, data, count }));
+    // Read-only does not stop COPY to a file, so the statement must be known to return rows before it runs.
+    await describe(client, sql);
+    if (!columns) throw noRowsError();
     // The extended protocol allows one statement only, so none can end the read-only transaction for the next.
     await client.query({ text: sql, values: byPosition(params), queryMode: "extended" } as pg.QueryConfig);
-    if (!columns) throw noRowsError();
     await client.query("rollback");
   } catch (error) {
     if (/client password must be a (non-empty )?string/.test(String(error))) {
@@ -86,6 +89,17 @@ export async function fetchRows(
   } finally {
     await client.end();
   }
+}
+
+/** Has the server describe a statement's columns, if it has any, without running it. */
+function describe(client: pg.Client, text: string): Promise<unknown> {
+  const query = new pg.Query(text);
+  query.submit = (connection) => {
+    connection.parse({ name: "", text, types: [] }, false);
+    connection.describe({ type: "S" }, false);
+    connection.sync();
+  };
+  return once(client.query(query), "end");
 }
 
 function withPassword(text: string, password: string | undefined): string {

@@ -3,14 +3,21 @@ import { CoppiceError } from "../../model/errors.ts";
 import { CODEPOINT_COLLATION } from "../../model/collation.ts";
 import { deepEqual } from "../../model/deep-equal.ts";
 import type { Sequence } from "../../model/item.ts";
-import { ATTRIBUTE, COMMENT, DOCUMENT, ELEMENT, PROCESSING_INSTRUCTION, TEXT } from "../../model/nodes/kinds.ts";
+import {
+  ATTRIBUTE,
+  COMMENT,
+  DOCUMENT,
+  ELEMENT,
+  PROCESSING_INSTRUCTION,
+  TEXT,
+} from "../../model/nodes/kinds.ts";
 import { XNode } from "../../model/nodes/node.ts";
 import { atomize } from "../../model/atomize.ts";
 import { rewrite } from "../rewrite.ts";
 import { isSignificantText, tagOf } from "../trees.ts";
 import { nameOptions, ONE_TO_ONE, OPTIONAL, REQUIRED, type Step, type StepDefinition } from "./step.ts";
 
-export const CHILD_KINDS = [ELEMENT, TEXT, COMMENT, PROCESSING_INSTRUCTION];
+const CHILD_KINDS = [ELEMENT, TEXT, COMMENT, PROCESSING_INSTRUCTION];
 
 function insert(step: Step): XNode {
   const position = step.choice("position", ["first-child", "last-child", "before", "after"]);
@@ -23,8 +30,10 @@ function insert(step: Step): XNode {
       else output.keep(node);
       if (position === "last-child" || position === "after") output.add(...insertion);
     };
-    if (isInside && node.kind !== ELEMENT) throw new CoppiceError("XC0025", `Only an element can be given a ${position}`);
-    if (node.kind === DOCUMENT) throw new CoppiceError("XC0023", `Nothing can be inserted ${position} a document`);
+    if (isInside && node.kind !== ELEMENT)
+      throw new CoppiceError("XC0025", `Only an element can be given a ${position}`);
+    if (node.kind === DOCUMENT)
+      throw new CoppiceError("XC0023", `Nothing can be inserted ${position} a document`);
     if (isInside) output.element(tagOf(node), node, fill);
     else fill();
   });
@@ -34,7 +43,9 @@ function wrap(step: Step): XNode {
   const name = step.name("wrapper");
   const matches = step.matches([...CHILD_KINDS, DOCUMENT]);
   const isGrouped = step.given("group-adjacent") !== undefined;
-  const keys = new Map(isGrouped ? matches.map((item) => [item.row, atomize(step.evaluate("group-adjacent", { item }))]) : []);
+  const keys = new Map(
+    isGrouped ? matches.map((item) => [item.row, atomize(step.evaluate("group-adjacent", { item }))]) : [],
+  );
   return rewrite(step.source, matches, (first, output) => {
     output.element({ name }, first, () => {
       if (first.kind === DOCUMENT) output.children(first);

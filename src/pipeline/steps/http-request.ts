@@ -3,7 +3,19 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { resolveUri } from "../../model/uri.ts";
 import { stepName } from "../names.ts";
-import { accessError, contentTypeOfFile, type HttpRequest, isFileUri, isHttpUri, isXmlType, mediaTypeOf, parameterOf, parseResource, readFileResource, send } from "../resources.ts";
+import {
+  accessError,
+  contentTypeOfFile,
+  type HttpRequest,
+  isFileUri,
+  isHttpUri,
+  isXmlType,
+  mediaTypeOf,
+  parameterOf,
+  parseResource,
+  readFileResource,
+  send,
+} from "../resources.ts";
 import { serializationFrom } from "../serialization.ts";
 import { childElements, elementDocument, nameOf, plainAttributes, rootElement } from "../trees.ts";
 import { SERIALIZATION_STEP_OPTIONS } from "./files.ts";
@@ -20,7 +32,8 @@ interface Answer {
 
 async function run(step: Step): Promise<XNode[]> {
   const request = rootElement(step.source);
-  if (!nameOf(request).equals(stepName("request"))) throw new CoppiceError("XC0040", "Its input must be a c:request element");
+  if (!nameOf(request).equals(stepName("request")))
+    throw new CoppiceError("XC0040", "Its input must be a c:request element");
   const [isDetailed, isStatusOnly] = [isSet(request, "detailed"), isSet(request, "status-only")];
   if (isStatusOnly && !isDetailed) throw new CoppiceError("XC0004", '"status-only" needs "detailed"');
   const { response, url, bytes } = await exchange(request, readRequest(request, step), step);
@@ -33,11 +46,17 @@ async function run(step: Step): Promise<XNode[]> {
     throw new CoppiceError("XC0030", `The response cannot be read as ${contentType}`);
   }
   const hasBody = bytes.length > 0 && !isStatusOnly;
-  if (hasBody && !isDetailed && isXmlType(contentType)) return [parseResource({ uri: url, bytes, contentType }, "XC0030")];
+  if (hasBody && !isDetailed && isXmlType(contentType))
+    return [parseResource({ uri: url, bytes, contentType }, "XC0030")];
   const body = hasBody ? [decodeEntity(url, headers, bytes)] : [];
   if (!isDetailed) return body;
-  const fields = [...response.headers].map(([name, value]) => elementDocument({ name: stepName("header"), attributes: plainAttributes({ name, value }) }));
-  const tag = { name: stepName("response"), attributes: plainAttributes({ status: String(response.status) }) };
+  const fields = [...response.headers].map(([name, value]) =>
+    elementDocument({ name: stepName("header"), attributes: plainAttributes({ name, value }) }),
+  );
+  const tag = {
+    name: stepName("response"),
+    attributes: plainAttributes({ status: String(response.status) }),
+  };
   return [elementDocument(tag, isStatusOnly ? [] : [...fields, ...body], url)];
 }
 
@@ -59,10 +78,15 @@ function readRequest(request: XNode, step: Step): HttpRequest {
   }
   const content = children.find((child) => nameOf(child).local !== "header");
   if (!content) return { method, headers };
-  if (!METHODS_WITH_BODY.includes(method)) throw new CoppiceError("XC0005", `A ${method} request cannot have a body`);
-  const entity = encodeEntity(content, serializationFrom((name) => step.given(name)));
+  if (!METHODS_WITH_BODY.includes(method))
+    throw new CoppiceError("XC0005", `A ${method} request cannot have a body`);
+  const entity = encodeEntity(
+    content,
+    serializationFrom((name) => step.given(name)),
+  );
   for (const [name, value] of entity.headers) {
-    if (contradicts(headers.get(name), value)) throw new CoppiceError("XC0020", `The header ${name} contradicts the body`);
+    if (contradicts(headers.get(name), value))
+      throw new CoppiceError("XC0020", `The header ${name} contradicts the body`);
     headers.set(name, value);
   }
   return { method, headers, body: entity.bytes };
@@ -71,7 +95,10 @@ function readRequest(request: XNode, step: Step): HttpRequest {
 function contradicts(given: string | null, implied: string): boolean {
   if (given === null) return false;
   const boundary = parameterOf(given, "boundary");
-  return mediaTypeOf(given) !== mediaTypeOf(implied) || (boundary !== undefined && boundary !== parameterOf(implied, "boundary"));
+  return (
+    mediaTypeOf(given) !== mediaTypeOf(implied) ||
+    (boundary !== undefined && boundary !== parameterOf(implied, "boundary"))
+  );
 }
 
 async function exchange(request: XNode, message: HttpRequest, step: Step): Promise<Answer> {
@@ -83,7 +110,8 @@ async function exchange(request: XNode, message: HttpRequest, step: Step): Promi
     const response = new Response(null, { headers: { "content-type": contentTypeOfFile(uri) } });
     return { response, url: uri, bytes: Buffer.from(readFileResource(uri, "XD0011").bytes) };
   }
-  if (!isHttpUri(uri)) throw new CoppiceError("XD0012", `Cannot ${message.method} ${uri}: only http: and https: are supported`);
+  if (!isHttpUri(uri))
+    throw accessError("XD0012", `${message.method} ${uri}`, new Error("only http: and https: are supported"));
   const attempt = async (): Promise<Answer> => {
     try {
       const sent = await send(step.environment.fetch, uri, message);
@@ -100,10 +128,16 @@ async function exchange(request: XNode, message: HttpRequest, step: Step): Promi
 }
 
 function authorizationOf(request: XNode): string | undefined {
-  const [user, password = "", method] = ["username", "password", "auth-method"].map((name) => request.attributeValue("", name));
+  const [user, password = "", method] = ["username", "password", "auth-method"].map((name) =>
+    request.attributeValue("", name),
+  );
   if (user === undefined) return undefined;
-  if (method?.toLowerCase() === "basic") return `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
-  throw new CoppiceError("XC0003", `The auth-method must be Basic${method === undefined ? "" : `: ${method} is not supported`}`);
+  if (method?.toLowerCase() === "basic")
+    return `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
+  throw new CoppiceError(
+    "XC0003",
+    `The auth-method must be Basic${method === undefined ? "" : `: ${method} is not supported`}`,
+  );
 }
 
 export const httpRequest: StepDefinition = {

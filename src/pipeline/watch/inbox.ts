@@ -23,16 +23,19 @@ export interface Arrival {
 export class Inbox {
   private readonly folder: string;
   private readonly excluded: readonly string[];
+  private readonly onMisnamed: (path: string) => void;
+  private readonly misnamed = new Set<string>();
   private arrivals = new Map<string, Arrival>();
 
-  /** `excluded` are paths to leave alone if they are inside the folder. */
-  constructor(folder: string, excluded: readonly string[]) {
+  /** `excluded` are paths to leave alone. `onMisnamed` is told once of each path that is not UTF-8. */
+  constructor(folder: string, excluded: readonly string[], onMisnamed: (path: string) => void) {
+    this.onMisnamed = onMisnamed;
     this.folder = folder;
     this.excluded = excluded;
   }
 
   get isEmpty(): boolean {
-    return this.arrivals.size === 0;
+    return [...this.arrivals.values()].every(({ readyAt }) => readyAt === Infinity);
   }
 
   /** Reads the folder again, and returns the files that are ready, by name. */
@@ -51,6 +54,12 @@ export class Inbox {
     this.arrivals.delete(name);
   }
 
+  /** The file is not taken before this time, unless it changes. */
+  putBack(arrival: Arrival, readyAt: number): void {
+    arrival.readyAt = readyAt;
+    arrival.isInHand = false;
+  }
+
   private look(name: string, now: number): Arrival | undefined {
     const path = join(this.folder, name);
     const stats = statIfReadable(path);
@@ -62,12 +71,26 @@ export class Inbox {
   }
 
   private namesIn(below: string): string[] {
-    const entries = readdirSync(join(this.folder, below), { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const entries = readdirSync(join(this.folder, below), { withFileTypes: true }).sort((a, b) =>
+      a.name < b.name ? -1 : 1,
+    );
     return entries.flatMap((entry) => {
       const name = join(below, entry.name);
-      const isSkipped = HIDDEN_OR_TEMPORARY.test(entry.name) || name.endsWith(ERROR_SUFFIX) || this.excluded.includes(join(this.folder, name));
-      return isSkipped ? [] : entry.isDirectory() ? this.namesInSubfolder(name) : [name];
+      const isSkipped =
+        HIDDEN_OR_TEMPORARY.test(entry.name) ||
+        name.endsWith(ERROR_SUFFIX) ||
+        this.excluded.includes(join(this.folder, name));
+      if (isSkipped || this.isMisnamed(join(this.folder, name))) return [];
+      return entry.isDirectory() ? this.namesInSubfolder(name) : [name];
     });
+  }
+
+  /** Bytes that are not UTF-8 are listed as U+FFFD, and no file opens by that name. */
+  private isMisnamed(path: string): boolean {
+    if (!path.includes("\ufffd") || statIfReadable(path)) return false;
+    if (!this.misnamed.has(path)) this.onMisnamed(path);
+    this.misnamed.add(path);
+    return true;
   }
 
   /** One that cannot be read, such as lost+found, keeps no other file waiting. */
@@ -80,7 +103,7 @@ export class Inbox {
   }
 }
 
-export function hasChanged({ path, stats }: Arrival): boolean {
+export function hasChanged({ path, stats }: Pick<Arrival, "path" | "stats">): boolean {
   const now = statIfReadable(path);
   return !now || !isSame(stats, now);
 }

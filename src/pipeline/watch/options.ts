@@ -15,7 +15,7 @@ export interface WatchOptions extends PipelineOptions {
   readonly once?: boolean;
   /** Stops once the files in hand are finished. */
   readonly signal?: AbortSignal;
-  /** Gets each file as it leaves the folder, with its new path. */
+  /** Gets each file as it leaves the folder, with its new path. One that fails and cannot leave keeps its path. */
   readonly onFile?: (event: { file: string; movedTo: string; error?: CoppiceError }) => void;
   /** Gets what keeps the watcher from going on, each time before it waits and tries again. */
   readonly onRetry?: (error: CoppiceError, seconds: number) => void;
@@ -35,14 +35,23 @@ export interface Folders {
 }
 
 export function foldersOf(folder: string, options: WatchOptions): Folders {
-  if (![folder, options.archive, options.failed ?? "."].every((path) => typeof path === "string" && path !== "")) {
-    throw new CoppiceError("XDMP-ARG", "The folder to watch, the archive and the failed folder must be paths");
+  if (
+    ![folder, options.archive, options.failed ?? "."].every((path) => typeof path === "string" && path !== "")
+  ) {
+    throw new CoppiceError(
+      "XDMP-ARG",
+      "The folder to watch, the archive and the failed folder must be paths",
+    );
   }
   const [watched, archive] = [realPath(folder), realPath(options.archive)];
   const failed = realPath(options.failed ?? join(dirname(resolve(options.archive)), "failed"));
-  if (!statSync(watched, { throwIfNoEntry: false })?.isDirectory()) throw new CoppiceError("XDMP-ARG", `There is no folder ${folder} to watch`);
+  if (!statSync(watched, { throwIfNoEntry: false })?.isDirectory())
+    throw new CoppiceError("XDMP-ARG", `There is no folder ${folder} to watch`);
   if (new Set([watched, archive, failed]).size < 3) {
-    throw new CoppiceError("XDMP-ARG", `The folder to watch, the archive and the failed folder (${failed}) must all differ`);
+    throw new CoppiceError(
+      "XDMP-ARG",
+      `The folder to watch, the archive and the failed folder (${failed}) must all differ`,
+    );
   }
   return { watched, archive, failed };
 }

@@ -24,10 +24,16 @@ const BATCH_MILLISECONDS = 500;
 
 /** What one file of a batch can do to the whole request. */
 const CAUSED_BY_A_FILE = ["XDMP-MEMORY", "XDMP-EXTIME", "XDMP-FRAGTOOLARGE", EVALUATOR_DIED];
+/** A name is too long for its new place, or a file there has the name of its subfolder. */
+const CAUSED_BY_A_NAME = ["ENAMETOOLONG", "ENOTDIR", "EEXIST"];
 /** Mistakes in the pipeline, in the call or in coppice, which waiting does not mend. */
 const MISTAKE = /^(X[SDC]0\d+|XDMP-NOSUCHDB|XDMP-ARG|COPPICE-INTERNAL)$/;
 
-export async function watchFolder(session: Session, folder: string, options: WatchOptions): Promise<WatchReport> {
+export async function watchFolder(
+  session: Session,
+  folder: string,
+  options: WatchOptions,
+): Promise<WatchReport> {
   const watcher = new Watcher(session, foldersOf(folder, options), options);
   await watcher.run();
   return watcher.report;
@@ -53,7 +59,14 @@ class Watcher {
     this.folders = folders;
     this.options = options;
     this.request = { ...requestFor(options.pipeline, options), wantsOutputs: false };
-    this.inbox = new Inbox(folders.watched, [folders.archive, folders.failed, ...[session.folderPath, options.pipeline].map(realPath)]);
+    const excluded = [
+      folders.archive,
+      folders.failed,
+      ...[session.folderPath, options.pipeline].map(realPath),
+    ];
+    this.inbox = new Inbox(folders.watched, excluded, (path) =>
+      this.tell(path, path, new CoppiceError("COPPICE-IO", "Its name is not in UTF-8. Rename it")),
+    );
   }
 
   async run(): Promise<void> {
@@ -78,7 +91,10 @@ class Watcher {
     const { session, options, folders } = this;
     const ports = await this.persist(() => checkPipeline(session, options.pipeline, options));
     if (ports && ports.primaryInput === undefined) {
-      throw new CoppiceError("XDMP-ARG", `${options.pipeline} has no primary input port to give the files to`);
+      throw new CoppiceError(
+        "XDMP-ARG",
+        `${options.pipeline} has no primary input port to give the files to`,
+      );
     }
     mkdirSync(folders.archive, { recursive: true });
     for (const folder of [folders.watched, folders.archive]) accessSync(folder, constants.W_OK);
@@ -101,19 +117,19 @@ class Watcher {
     return true;
   }
 
-/** At least `ways` batches, if there are that many files. */
-private *inBatches(files: readonly Arrival[], ways: number): Generator<Arrival[]> {
-  let batch: Arrival[] = [];
-  let bytes = 0;
-  for (const file of files) {
-    batch.push(file);
-    bytes += file.stats.size;
-    if (batch.length < Math.min(this.filesPerBatch, files.length / ways) && bytes < BATCH_BYTES) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
+  /** At least `ways` batches, if there are that many files. */
+  private *inBatches(files: readonly Arrival[], ways: number): Generator<Arrival[]> {
+    let batch: Arrival[] = [];
+    let bytes = 0;
+    for (const file of files) {
+      batch.push(file);
+      bytes += file.stats.size;
+      if (batch.length < Math.min(this.filesPerBatch, files.length / ways) && bytes < BATCH_BYTES) continue;
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    if (batch.length > 0) yield batch;
   }
-  if (batch.length > 0) yield batch;
-}
 
   private start(files: readonly Arrival[]): void {
     for (const file of files) file.isInHand = true;
@@ -142,7 +158,10 @@ private *inBatches(files: readonly Arrival[], ways: number): Generator<Arrival[]
   private async submit(files: readonly Arrival[]): Promise<RunResult[] | ErrorReport> {
     const request = { ...this.request, runs: files.map(({ path }) => [["", { file: path }] as const]) };
     try {
-      const { runs, milliseconds } = await this.session.submit("pipeline", request, { database: this.options.database, inOrder: true });
+      const { runs, milliseconds } = await this.session.submit("pipeline", request, {
+        database: this.options.database,
+        inOrder: true,
+      });
       this.filesPerBatch = Math.ceil((files.length * BATCH_MILLISECONDS) / (milliseconds + 1));
       return [...runs];
     } catch (error) {
@@ -156,24 +175,39 @@ private *inBatches(files: readonly Arrival[], ways: number): Generator<Arrival[]
   private async settle(file: Arrival, { counts, error, endsEarly }: RunResult): Promise<void> {
     for (const count of ["created", "unchanged", "replaced"] as const) this.report[count] += counts[count];
     const deadline = file.seenAt + GROWTH_MILLISECONDS[this.options.once ? "once" : "watching"];
-    if (endsEarly && Date.now() < deadline) {
-      file.readyAt = deadline;
-      file.isInHand = false;
-      return;
-    }
+    if (endsEarly && Date.now() < deadline) return this.inbox.putBack(file, deadline);
     // A file that changed meanwhile is not the one that was read, and is taken again.
-    const movedTo = await this.persist(() => (hasChanged(file) ? undefined : this.move(file, error)));
+    const movedTo = await this.persist(() => (hasChanged(file) ? undefined : this.tryToMove(file, error)));
+    if (movedTo instanceof CoppiceError) {
+      this.inbox.putBack(file, Infinity);
+      return this.tell(file.path, file.path, movedTo);
+    }
     this.inbox.forget(file);
-    if (movedTo === undefined) return;
+    if (movedTo !== undefined) this.tell(file.path, movedTo, error && fromReport(error));
+  }
+
+  private tell(file: string, movedTo: string, error: CoppiceError | undefined): void {
     this.report[error ? "failed" : "archived"]++;
-    this.options.onFile?.({ file: file.path, movedTo, error: error && fromReport(error) });
+    this.options.onFile?.({ file, movedTo, error });
+  }
+
+  /** Returns the error if the file's own name is in the way, because waiting for that would hold up all others. */
+  private tryToMove(file: Arrival, error: ErrorReport | undefined): string | CoppiceError {
+    try {
+      return this.move(file, error);
+    } catch (thrown) {
+      if (!CAUSED_BY_A_NAME.includes((thrown as NodeJS.ErrnoException).code ?? "")) throw thrown;
+      return asCoppiceError(thrown);
+    }
   }
 
   private move({ path, name }: Arrival, error: ErrorReport | undefined): string {
     if (!error) return moveFile(path, join(this.folders.archive, name));
     const { code, message, location } = error;
     const place = location ? `  at ${location.uri ?? name}:${location.line}:${location.column}\n` : "";
-    return moveFile(path, join(this.folders.failed, name), (target) => writeFileSync(target + ERROR_SUFFIX, `${code}: ${message}\n${place}`));
+    return moveFile(path, join(this.folders.failed, name), (target) =>
+      writeFileSync(target + ERROR_SUFFIX, `${code}: ${message}\n${place}`),
+    );
   }
 
   /** Tries until the work succeeds. Gives undefined if the watcher stops first. */
@@ -184,7 +218,8 @@ private *inBatches(files: readonly Arrival[], ways: number): Generator<Arrival[]
       } catch (thrown) {
         const error = asCoppiceError(thrown);
         // A pipeline that breaks under a running watcher is being edited, so the watcher waits for that too.
-        if (this.session.isClosed || (MISTAKE.test(error.code) && (this.options.once || !this.isChecked))) throw error;
+        if (this.session.isClosed || (MISTAKE.test(error.code) && (this.options.once || !this.isChecked)))
+          throw error;
         if (!this.isStopping) this.options.onRetry?.(error, seconds);
       }
       await this.pause(seconds * 1000);
