@@ -14,19 +14,44 @@ function calabash(input: string, threads: number): Command {
   const java = findJava().program;
   const folder = cachedFolder("calabash-1", (target) => {
     const goal = ["dependency:copy-dependencies", `-DoutputDirectory=${target}`, "--file", own("pom.xml")];
-    execFileSync("mvn", ["--quiet", "--batch-mode", ...goal], { stdio: ["ignore", process.stderr, process.stderr] });
-    execFileSync(`${java}c`, ["-proc:none", "-cp", path.join(target, "*"), "-d", target, own("RunEach.java")]);
+    execFileSync("mvn", ["--quiet", "--batch-mode", ...goal], {
+      stdio: ["ignore", process.stderr, process.stderr],
+    });
+    execFileSync(`${java}c`, [
+      "-proc:none",
+      "-cp",
+      path.join(target, "*"),
+      "-d",
+      target,
+      own("RunEach.java"),
+    ]);
   });
   const classPath = [folder, path.join(folder, "*")].join(path.delimiter);
   return [java, "-XX:+UseSerialGC", "-cp", classPath, "RunEach", own("clean.xpl"), input, String(threads)];
 }
 
-export async function pipeline(scratch: string, scaled: (size: number) => number, runs: number): Promise<void> {
+export async function pipeline(
+  scratch: string,
+  scaled: (size: number) => number,
+  runs: number,
+): Promise<void> {
   const input = generated("weather", scaled(432));
   const place = (name: string) => path.join(scratch, "pipeline", name);
   const cores = os.availableParallelism();
   const sides = new Map([
-    ["coppice watch", coppiceCommand(place("watched"), "watch", place("in"), "--pipeline", own("clean-and-store.xpl"), "--archive", place("done"), "--once")],
+    [
+      "coppice watch",
+      coppiceCommand(
+        place("watched"),
+        "watch",
+        place("in"),
+        "--pipeline",
+        own("clean-and-store.xpl"),
+        "--archive",
+        place("done"),
+        "--once",
+      ),
+    ],
     ["coppice load", coppiceCommand(place("loaded"), "load", input)],
     ["Calabash, 1 thread", calabash(input, 1)],
     [`Calabash, ${cores} threads`, calabash(input, cores)],
@@ -41,15 +66,25 @@ export async function pipeline(scratch: string, scaled: (size: number) => number
     }
   }
 
-  console.log(`\npipeline, ${scaled(432)} files: seconds, times those of the watcher, and MB; medians of ${runs}`);
+  console.log(
+    `\npipeline, ${scaled(432)} files: seconds, times those of the watcher, and MB; medians of ${runs}`,
+  );
   const seconds = results.map((each) => median(each.map((run) => run.seconds)));
   for (const [index, name] of [...sides.keys()].entries()) {
     const memory = Math.max(...results[index].map((run) => run.peakMegabytes));
-    const cells = [seconds[index].toFixed(3), `${(seconds[index] / seconds[0]).toFixed(2)}×`, memory.toFixed(0)];
+    const cells = [
+      seconds[index].toFixed(3),
+      `${(seconds[index] / seconds[0]).toFixed(2)}×`,
+      memory.toFixed(0),
+    ];
     console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(12)).join(""));
   }
-  const ours = await measure(coppiceCommand(place("watched"), "run", "-e", "count(collection('weather')/*/*)"));
+  const ours = await measure(
+    coppiceCommand(place("watched"), "run", "-e", "count(collection('weather')/*/*)"),
+  );
   const answers = new Set([ours, ...results.slice(2).flat()].map(({ output }) => output));
-  console.log(`reports kept: ${[...answers].join(" | ")}; the answers ${answers.size === 1 ? "agree" : "DIFFER"}`);
+  console.log(
+    `reports kept: ${[...answers].join(" | ")}; the answers ${answers.size === 1 ? "agree" : "DIFFER"}`,
+  );
   if (answers.size > 1) process.exitCode = 1;
 }

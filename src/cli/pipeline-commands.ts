@@ -11,8 +11,16 @@ export function addPipelineCommands(program: Command): void {
       .option("--root <folder>", "the modules root of the ml: steps (default: the pipeline's folder)");
   pipelineCommand("pipeline", "<file>", "an XProc 1.0 pipeline")
     .description("run an XProc pipeline")
-    .option("-i, --input <[port=]file>", "give a file to an input port; - is standard input (repeatable)", collect)
-    .option("-o, --output <[port=]file>", "write an output port to a file; - is standard output (repeatable)", collect)
+    .option(
+      "-i, --input <[port=]file>",
+      "give a file to an input port; - is standard input (repeatable)",
+      collect,
+    )
+    .option(
+      "-o, --output <[port=]file>",
+      "write an output port to a file; - is standard output (repeatable)",
+      collect,
+    )
     .action(async (file: string, rest: string[], _, command: Command) =>
       (await import("./pipeline.ts")).pipeline([file, ...rest], command.optsWithGlobals()),
     );

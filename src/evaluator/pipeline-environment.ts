@@ -24,8 +24,17 @@ export class PipelineEnvironment implements Environment {
   constructor({ root, replace }: PipelineInput, evaluation: Evaluation) {
     const { snapshots } = evaluation;
     const { database, pinned } = snapshots.context;
-    const transaction = new OpenTransaction(snapshots, { database, outer: undefined, at: pinned }, { update: false });
-    evaluation.frame = { transaction, modules: { root, readsFiles: true }, session: { options: {} }, mayUpdate: false };
+    const transaction = new OpenTransaction(
+      snapshots,
+      { database, outer: undefined, at: pinned },
+      { update: false },
+    );
+    evaluation.frame = {
+      transaction,
+      modules: { root, readsFiles: true },
+      session: { options: {} },
+      mayUpdate: false,
+    };
     this.evaluation = evaluation;
     this.context = evaluation.dynamicContext();
     this.policy = replace ? "replace" : "refuse";
@@ -34,14 +43,21 @@ export class PipelineEnvironment implements Environment {
 
   insert({ uri, document, metadata, database }: Insertion): boolean {
     const version = { node: () => document, metadata };
-    const outcome = this.commitsEach ? this.commit(uri, version, database) : this.insertions.add(uri, version);
+    const outcome = this.commitsEach
+      ? this.commit(uri, version, database)
+      : this.insertions.add(uri, version);
     if (outcome !== "created" && outcome !== "unchanged" && outcome !== "replaced") return false;
     this.counts[outcome]++;
     return true;
   }
 
   query({ module: target, variables, database }: DatabaseQuery): Sequence {
-    return evaluate(this.evaluation, { target, variables, caller: undefined, options: { database, defaults: {}, run: {} } });
+    return evaluate(this.evaluation, {
+      target,
+      variables,
+      caller: undefined,
+      options: { database, defaults: {}, run: {} },
+    });
   }
 
   /** Returns what is stored of the run. */
@@ -60,7 +76,10 @@ export class PipelineEnvironment implements Environment {
     const { snapshots } = this.evaluation;
     snapshots.requireFolder();
     for (;;) {
-      const single = new Insertions(snapshots.open(snapshots.latest(), database ?? snapshots.context.database), this.policy);
+      const single = new Insertions(
+        snapshots.open(snapshots.latest(), database ?? snapshots.context.database),
+        this.policy,
+      );
       const outcome = single.add(uri, version);
       single.endRun(true);
       const update = single.prepare();

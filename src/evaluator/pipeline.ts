@@ -20,7 +20,10 @@ const MAX_CACHED_PIPELINES = 64;
 
 const cache = new Map<string, CompiledPipeline>();
 
-export async function handle(input: PipelineInput, context: RequestContext): Promise<Outcome<"pipeline"> | Rerun> {
+export async function handle(
+  input: PipelineInput,
+  context: RequestContext,
+): Promise<Outcome<"pipeline"> | Rerun> {
   try {
     return await runAll(input, new PipelineEnvironment(input, new Evaluation(context)));
   } catch (error) {
@@ -60,34 +63,57 @@ function isUnchanged({ uri, bytes }: Resource): boolean {
   }
 }
 
-async function run(pipeline: Pipeline, documents: PipelineInputs, options: Values, input: PipelineInput, environment: PipelineEnvironment): Promise<RunResult> {
+async function run(
+  pipeline: Pipeline,
+  documents: PipelineInputs,
+  options: Values,
+  input: PipelineInput,
+  environment: PipelineEnvironment,
+): Promise<RunResult> {
   try {
     const results = await pipeline.run(readPorts(pipeline, documents, input), options, environment);
     const outputs = input.wantsOutputs ? serializeOutputs(pipeline, results) : {};
     return { counts: environment.endRun(true), outputs };
   } catch (error) {
     if (error instanceof FolderNeeded) throw error;
-    return { counts: environment.endRun(false), outputs: {}, error: toReport(error), endsEarly: error instanceof EndsEarly };
+    return {
+      counts: environment.endRun(false),
+      outputs: {},
+      error: toReport(error),
+      endsEarly: error instanceof EndsEarly,
+    };
   }
 }
 
-function readPorts({ inputs }: Pipeline, documents: PipelineInputs, { parameters, baseUri }: PipelineInput): Ports {
+function readPorts(
+  { inputs }: Pipeline,
+  documents: PipelineInputs,
+  { parameters, baseUri }: PipelineInput,
+): Ports {
   const ports = new Map<string, XNode[]>();
   const add = (name: string | undefined, document: XNode, what: string): void => {
     if (name === undefined) throw new CoppiceError("XS0010", `The pipeline has no primary ${what} port`);
     if (!ports.has(name)) ports.set(name, []);
     ports.get(name)?.push(document);
   };
-  for (const [port, document] of documents) add(port || primaryOf(inputs)?.name, readInput(document, baseUri), "input");
+  for (const [port, document] of documents)
+    add(port || primaryOf(inputs)?.name, readInput(document, baseUri), "input");
   for (const [name, value] of Object.entries(parameters)) {
-    add(primaryOf(inputs, true)?.name, parameterDocument({ name: QName.fromClarkName(name), value }), "parameter");
+    add(
+      primaryOf(inputs, true)?.name,
+      parameterDocument({ name: QName.fromClarkName(name), value }),
+      "parameter",
+    );
   }
   return ports;
 }
 
 function serializeOutputs(pipeline: Pipeline, results: Ports): RunResult["outputs"] {
   return Object.fromEntries(
-    Array.from(results, ([port, documents]) => [port, documents.map((document) => serializeToBytes([document], pipeline.serializationOf(port)))]),
+    Array.from(results, ([port, documents]) => [
+      port,
+      documents.map((document) => serializeToBytes([document], pipeline.serializationOf(port))),
+    ]),
   );
 }
 

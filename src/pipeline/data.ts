@@ -7,11 +7,18 @@ import { isTextType, isXmlType, parameterOf, type Resource } from "./resources.t
 import { type Attribute, elementDocument } from "./trees.ts";
 
 /** Text as it is, and anything else in base64. */
-export function wrapData({ uri, bytes }: Resource, contentType: string, wrapper: QName, more: readonly Attribute[] = []): XNode {
+export function wrapData(
+  { uri, bytes }: Resource,
+  contentType: string,
+  wrapper: QName,
+  more: readonly Attribute[] = [],
+): XNode {
   const isText = isXmlType(contentType) || isTextType(contentType);
   const attributes = [wrapperAttribute(wrapper, "content-type", contentType), ...more];
   if (!isText) attributes.push(wrapperAttribute(wrapper, "encoding", "base64"));
-  const text = isText ? decodeText(bytes, { uri, encoding: parameterOf(contentType, "charset") }) : inBase64(bytes);
+  const text = isText
+    ? decodeText(bytes, { uri, encoding: parameterOf(contentType, "charset") })
+    : inBase64(bytes);
   return elementDocument({ name: wrapper, attributes }, [text], uri);
 }
 
@@ -21,10 +28,15 @@ export function wrapperAttribute(wrapper: QName, local: string, value: string): 
 }
 
 export function isInBase64(wrapper: XNode): boolean {
-  return (wrapper.attributeValue("", "encoding") ?? wrapper.attributeValue(STEP_NAMESPACE, "encoding")) === "base64";
+  return (
+    (wrapper.attributeValue("", "encoding") ?? wrapper.attributeValue(STEP_NAMESPACE, "encoding")) ===
+    "base64"
+  );
 }
 
 /** In lines, as MIME writes it. */
 export function inBase64(bytes: Uint8Array): string {
-  return asBuffer(bytes).toString("base64").replace(/.{1,76}/g, "$&\n");
+  return asBuffer(bytes)
+    .toString("base64")
+    .replace(/.{1,76}/g, "$&\n");
 }

@@ -32,7 +32,10 @@ function entityAt(systemId: string, documentUri: string): { uri: string; text: s
     if (!uri.startsWith(new URL(".", documentUri).href) || !/\.(xml|ent)$/i.test(uri)) return undefined;
     const bytes = readFileSync(fileURLToPath(uri));
     const encoding = /^<\?xml\s[^>]*encoding\s*=\s*["']([\w.-]+)/.exec(bytes.toString("latin1", 0, 200))?.[1];
-    return { uri, text: decodeText(bytes, { encoding }).replace(TEXT_DECLARATION, "").replace(/\r\n?/g, "\n") };
+    return {
+      uri,
+      text: decodeText(bytes, { encoding }).replace(TEXT_DECLARATION, "").replace(/\r\n?/g, "\n"),
+    };
   } catch {
     // The parser reports it, if the document refers to it.
     return undefined;

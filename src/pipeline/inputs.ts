@@ -25,7 +25,9 @@ export function readInput(input: InputDocument, baseUri: string): XNode {
     return withBaseUri(parseDocument(bytes, "xml", { uri: file }), pathToFileURL(file).href);
   } catch (error) {
     if (!(error instanceof CoppiceError) || !endsEarly(bytes)) throw error;
-    throw new EndsEarly(error.code, bytes.length === 0 ? "The file is empty" : error.message, { location: error.location });
+    throw new EndsEarly(error.code, bytes.length === 0 ? "The file is empty" : error.message, {
+      location: error.location,
+    });
   }
 }
 

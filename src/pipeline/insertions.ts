@@ -1,4 +1,10 @@
-import { Import, type ImportOutcome, importOutcome, type ImportPolicy, type Version } from "../database/import.ts";
+import {
+  Import,
+  type ImportOutcome,
+  importOutcome,
+  type ImportPolicy,
+  type Version,
+} from "../database/import.ts";
 import { checkUri } from "../database/metadata.ts";
 import type { Snapshot } from "../database/snapshot.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
@@ -18,7 +24,11 @@ export class Insertions {
 
   add(uri: string, version: Version): Exclude<ImportOutcome, "duplicate"> {
     checkUri(uri);
-    const outcome = importOutcome(this.current.get(uri) ?? this.kept.get(uri) ?? this.snapshot.find(uri), version, this.policy);
+    const outcome = importOutcome(
+      this.current.get(uri) ?? this.kept.get(uri) ?? this.snapshot.find(uri),
+      version,
+      this.policy,
+    );
     if (outcome === "created" || outcome === "replaced") this.current.set(uri, version);
     return outcome;
   }

@@ -4,7 +4,11 @@ import type { PipelineReport, RunPipelineOptions } from "./run.ts";
 import type { WatchOptions, WatchReport } from "./watch/options.ts";
 
 /** Runs the XProc pipeline in a file, as `coppice pipeline` does. What it inserts is on disk when this resolves. */
-export function runPipeline(db: Database, file: string, options: RunPipelineOptions = {}): Promise<PipelineReport> {
+export function runPipeline(
+  db: Database,
+  file: string,
+  options: RunPipelineOptions = {},
+): Promise<PipelineReport> {
   return Database.use(db, async (session) => (await import("./run.ts")).runOnce(session, file, options));
 }
 

@@ -100,6 +100,9 @@ export function newFrame(environment: Environment, depth: number): Frame {
   return { environment, depth, documents: new Map(), values: new Map(), iteration: { position: 1, size: 1 } };
 }
 
-export function primaryOf(ports: readonly PortDeclaration[], isParameters: boolean = false): PortDeclaration | undefined {
+export function primaryOf(
+  ports: readonly PortDeclaration[],
+  isParameters: boolean = false,
+): PortDeclaration | undefined {
   return ports.find((port) => port.isPrimary && (port.isParameters ?? false) === isParameters);
 }

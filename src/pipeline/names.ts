@@ -16,7 +16,10 @@ export const STEP_PREFIXES: Namespaces = new Map([
   ["cx", "http://xmlcalabash.com/ns/extensions"],
 ]);
 
-const RESERVED_PREFIXES: Namespaces = new Map([["xml", XML_NAMESPACE], ["xmlns", XMLNS_NAMESPACE]]);
+const RESERVED_PREFIXES: Namespaces = new Map([
+  ["xml", XML_NAMESPACE],
+  ["xmlns", XMLNS_NAMESPACE],
+]);
 
 export const XML_BASE = new QName(XML_NAMESPACE, "base", "xml");
 
@@ -44,7 +47,10 @@ export function composeName(
 ): QName {
   if (prefix === undefined && namespace === undefined) return resolveName(text, namespaces);
   if (namespace === undefined || text.includes(":")) {
-    throw new CoppiceError("XD0034", `Give ${text} a prefix of its own, or a namespace with or without a prefix`);
+    throw new CoppiceError(
+      "XD0034",
+      `Give ${text} a prefix of its own, or a namespace with or without a prefix`,
+    );
   }
   const name = prefix ? `${prefix}:${text}` : text;
   const { local } = resolveName(name, new Map([[prefix ?? "", namespace]]));

@@ -4,7 +4,16 @@ import { CoppiceError } from "../model/errors.ts";
 import { XPROC_NAMESPACE } from "../model/namespaces.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import { resolveName, stepName } from "./names.ts";
-import { type Attribute, attributesOf, childElements, elementDocument, nameOf, namespacesOf, plainAttributes, rootElement } from "./trees.ts";
+import {
+  type Attribute,
+  attributesOf,
+  childElements,
+  elementDocument,
+  nameOf,
+  namespacesOf,
+  plainAttributes,
+  rootElement,
+} from "./trees.ts";
 
 const PARAM = stepName("param");
 const PARAM_SET = stepName("param-set");
@@ -37,8 +46,11 @@ function readParameter(element: XNode): Parameter {
     throw new CoppiceError("XD0018", `A parameter must be a c:param element, not ${String(nameOf(element))}`);
   }
   checkAttributes(element, ["name", "namespace", "value"]);
-  const [text, namespace, value] = ["name", "namespace", "value"].map((name) => element.attributeValue("", name));
-  if (text === undefined || value === undefined) throw new CoppiceError("XD0014", "A c:param needs a name and a value");
+  const [text, namespace, value] = ["name", "namespace", "value"].map((name) =>
+    element.attributeValue("", name),
+  );
+  if (text === undefined || value === undefined)
+    throw new CoppiceError("XD0014", "A c:param needs a name and a value");
   const written = resolveName(text, namespacesOf(element));
   if (namespace !== undefined && written.prefix !== "" && written.namespace !== namespace) {
     throw new CoppiceError("XD0025", `The parameter ${text} is not in the namespace ${namespace}`);

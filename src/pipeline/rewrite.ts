@@ -6,7 +6,16 @@ import { TreeBuilder } from "../model/nodes/builder.ts";
 import { DOCUMENT, ELEMENT, TEXT } from "../model/nodes/kinds.ts";
 import { XNode } from "../model/nodes/node.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
-import { addContent, buildDocument, type Content, isWellFormed, namespacesOf, openTag, type Tag, tagOf } from "./trees.ts";
+import {
+  addContent,
+  buildDocument,
+  type Content,
+  isWellFormed,
+  namespacesOf,
+  openTag,
+  type Tag,
+  tagOf,
+} from "./trees.ts";
 
 /** Writes what takes the place of a matched node. Matches inside it count only if its children are written. */
 export type Edit = (node: XNode, output: Rewriter) => void;
@@ -19,7 +28,10 @@ export function rewrite(document: XNode, matches: readonly XNode[], edit: Edit):
   const output = new Rewriter(table, matches, edit, builder);
   const result = buildDocument(undefined, () => output.document(document), builder);
   if (isWellFormed(result)) return withBaseUri(result, baseUri(document), output.baseUris);
-  throw new CoppiceError("XD0001", "The result is not a document: it must have one element at the top, and no text");
+  throw new CoppiceError(
+    "XD0001",
+    "The result is not a document: it must have one element at the top, and no text",
+  );
 }
 
 /** Copies the rows between matches in runs, so its cost is close to that of copying the memory. */
@@ -117,7 +129,9 @@ export class Rewriter {
 
   /** Gives the next row the element's base URI, if that is not just its parent's. */
   private keepBaseUri(element: XNode): void {
-    const hasOwn = this.table.origin?.elementBaseUris?.has(element.row) || element.attributeValue(XML_NAMESPACE, "base") !== undefined;
+    const hasOwn =
+      this.table.origin?.elementBaseUris?.has(element.row) ||
+      element.attributeValue(XML_NAMESPACE, "base") !== undefined;
     if (hasOwn) this.baseUris.set(this.builder.table.rowCount, baseUri(element) ?? "");
   }
 }

@@ -1,7 +1,13 @@
 // Running a pipeline once, from the caller's side.
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { InsertCounts, PipelineInput, PipelineInputs, PipelinePorts, RunResult } from "../host/pipeline-requests.ts";
+import type {
+  InsertCounts,
+  PipelineInput,
+  PipelineInputs,
+  PipelinePorts,
+  RunResult,
+} from "../host/pipeline-requests.ts";
 import type { Session } from "../host/session.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
@@ -34,19 +40,39 @@ export interface PipelineReport extends InsertCounts {
 
 /** A request that runs nothing, and so only checks the pipeline and its options. */
 export function requestFor(file: string, given: PipelineOptions): PipelineInput {
-  if (typeof file !== "string" || file === "") throw new CoppiceError("XDMP-ARG", "The pipeline must be the path of a file");
+  if (typeof file !== "string" || file === "")
+    throw new CoppiceError("XDMP-ARG", "The pipeline must be the path of a file");
   const { options = {}, parameters = {}, replace = false, root = dirname(file) } = given;
-  if (![...Object.values(options), ...Object.values(parameters)].every((value) => typeof value === "string")) {
+  if (
+    ![...Object.values(options), ...Object.values(parameters)].every((value) => typeof value === "string")
+  ) {
     throw new CoppiceError("XDMP-ARG", "The values of a pipeline's options and parameters must be strings");
   }
-  return { file: resolve(file), options, parameters, replace, baseUri: pathToFileURL("./").href, root: resolve(root), runs: [], wantsOutputs: true };
+  return {
+    file: resolve(file),
+    options,
+    parameters,
+    replace,
+    baseUri: pathToFileURL("./").href,
+    root: resolve(root),
+    runs: [],
+    wantsOutputs: true,
+  };
 }
 
-export async function checkPipeline(session: Session, file: string, options: PipelineOptions): Promise<PipelinePorts> {
+export async function checkPipeline(
+  session: Session,
+  file: string,
+  options: PipelineOptions,
+): Promise<PipelinePorts> {
   return (await session.submit("pipeline", requestFor(file, options), { database: options.database })).ports;
 }
 
-export async function runOnce(session: Session, file: string, options: RunPipelineOptions): Promise<PipelineReport> {
+export async function runOnce(
+  session: Session,
+  file: string,
+  options: RunPipelineOptions,
+): Promise<PipelineReport> {
   const request = { ...requestFor(file, options), runs: [inputsOf(options)] };
   const { runs } = await session.submit("pipeline", request, { database: options.database });
   const [{ counts, outputs, error }] = runs;
@@ -66,5 +92,7 @@ function inputsOf({ inputs = {} }: RunPipelineOptions): PipelineInputs {
 }
 
 function asBuffers(outputs: RunResult["outputs"]): Record<string, Buffer[]> {
-  return Object.fromEntries(Object.entries(outputs).map(([port, documents]) => [port, documents.map((bytes) => Buffer.from(bytes))]));
+  return Object.fromEntries(
+    Object.entries(outputs).map(([port, documents]) => [port, documents.map((bytes) => Buffer.from(bytes))]),
+  );
 }

@@ -28,7 +28,10 @@ export function serializationFrom(valueOf: (option: string) => Value | undefined
   for (const name of SERIALIZATION_OPTIONS) {
     const value = valueOf(name);
     if (value === undefined) continue;
-    Object.assign(parameters, withSerializationCode(() => parseParameter(name, value.text, (prefix) => value.namespaces.get(prefix))));
+    Object.assign(
+      parameters,
+      withSerializationCode(() => parseParameter(name, value.text, (prefix) => value.namespaces.get(prefix))),
+    );
   }
   return parameters;
 }
@@ -41,12 +44,17 @@ export function serializeToBytes(nodes: readonly XNode[], parameters: Serializat
   return encodeText(serializeToText(nodes, parameters), parameters.encoding, parameters.byteOrderMark);
 }
 
-export function encodeText(text: string, encoding: string = "UTF-8", byteOrderMark: boolean = /^utf-?16$/i.test(encoding)): Buffer {
+export function encodeText(
+  text: string,
+  encoding: string = "UTF-8",
+  byteOrderMark: boolean = /^utf-?16$/i.test(encoding),
+): Buffer {
   const marked = byteOrderMark ? `\ufeff${text}` : text;
   if (isUtf8Label(encoding)) return Buffer.from(marked);
   if (/^utf-?16le$/i.test(encoding)) return Buffer.from(marked, "utf16le");
   if (/^utf-?16(be)?$/i.test(encoding)) return Buffer.from(marked, "utf16le").swap16();
-  if (/^(iso-8859-1|latin-?1)$/i.test(encoding) && !/[\u0100-\uffff]/.test(text)) return Buffer.from(text, "latin1");
+  if (/^(iso-8859-1|latin-?1)$/i.test(encoding) && !/[\u0100-\uffff]/.test(text))
+    return Buffer.from(text, "latin1");
   if (/^(us-)?ascii$/i.test(encoding) && !/[\u0080-\uffff]/.test(text)) return Buffer.from(text);
   throw new CoppiceError("XD0020", `The text cannot be written in the encoding ${encoding}`);
 }

@@ -94,7 +94,9 @@ export type Content = string | XNode;
 export function addContent(builder: TreeBuilder, content: readonly Content[]): void {
   for (const part of content) {
     if (typeof part === "string") builder.text(part);
-    else for (const { table, row } of part.kind === DOCUMENT ? part.children() : [part]) builder.copy(table, row);
+    else
+      for (const { table, row } of part.kind === DOCUMENT ? part.children() : [part])
+        builder.copy(table, row);
   }
 }
 

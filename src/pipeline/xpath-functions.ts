@@ -71,7 +71,8 @@ function findDocument(context: CallContext, reference: string): XNode {
   const uri = resolveUri(reference, context.baseUri);
   const files = filesRead.get(site.frame) ?? new Map<string, XNode>();
   filesRead.set(site.frame, files);
-  if (!files.has(uri) && isFileUri(uri)) files.set(uri, parseResource(readFileResource(uri, "FODC0002"), "FODC0002"));
+  if (!files.has(uri) && isFileUri(uri))
+    files.set(uri, parseResource(readFileResource(uri, "FODC0002"), "FODC0002"));
   const found = files.get(uri) ?? context.documents.doc(uri);
   if (found) return found;
   throw new CoppiceError("FODC0002", `There is no file or stored document at ${uri}`);
@@ -130,7 +131,8 @@ export const pipelineFunctions = [
     optional: 1,
     effects: [],
     doc: "Resolves a URI, by default against that of the context item, or else of the pipeline.",
-    run: (context, relative: string, base?: string) => resolveUri(relative, base ?? (isNode(site.item) ? baseUri(site.item) : context.baseUri)),
+    run: (context, relative: string, base?: string) =>
+      resolveUri(relative, base ?? (isNode(site.item) ? baseUri(site.item) : context.baseUri)),
   }),
   builtin({
     signature: "p:version-available($version as xs:double) as xs:boolean",

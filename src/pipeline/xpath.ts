@@ -53,7 +53,9 @@ export class Expressions {
     const items: Item[] = [];
     const input = { variables, contextItem: focus.item };
     reporting(expression, () =>
-      atSite({ names: this.names, frame, item: focus.item }, () => statement.run(frame.environment.context, input, (item) => items.push(item))),
+      atSite({ names: this.names, frame, item: focus.item }, () =>
+        statement.run(frame.environment.context, input, (item) => items.push(item)),
+      ),
     );
     return items;
   }
@@ -65,8 +67,14 @@ export class Expressions {
 
   /** The value for each of the items, which are the context in turn. */
   evaluateForEach(expression: Expression, frame: Frame, items: Sequence): Sequence[] {
-    const mapped = { ...expression, text: `$Q{${XPROC_NAMESPACE}}items ! [(${expression.text})]`, written: expression.text };
-    const arrays = this.evaluate(mapped, frame, { variables: new Map([[`{${XPROC_NAMESPACE}}items`, items]]) });
+    const mapped = {
+      ...expression,
+      text: `$Q{${XPROC_NAMESPACE}}items ! [(${expression.text})]`,
+      written: expression.text,
+    };
+    const arrays = this.evaluate(mapped, frame, {
+      variables: new Map([[`{${XPROC_NAMESPACE}}items`, items]]),
+    });
     return arrays.map((array) => (array as XArray).members()[0]);
   }
 
@@ -108,6 +116,10 @@ function reporting<Result>({ text, written = text }: Expression, work: () => Res
   } catch (cause) {
     if (!(cause instanceof CoppiceError) || cause.code.startsWith("XD0")) throw cause;
     const lacksFocus = cause.code === "XPDY0002" && !cause.message.includes("$");
-    throw new CoppiceError(lacksFocus ? "XD0026" : "XD0023", `${cause.message} (${cause.code} in "${written}")`, { cause });
+    throw new CoppiceError(
+      lacksFocus ? "XD0026" : "XD0023",
+      `${cause.message} (${cause.code} in "${written}")`,
+      { cause },
+    );
   }
 }

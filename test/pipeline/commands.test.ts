@@ -18,17 +18,32 @@ test("pipeline reads standard input or a file, and writes standard output or a f
 
 test("pipeline refuses an option that is not declared, and shows the line of an error", async () => {
   const workspace = new Workspace({ "mark.xpl": MARK, "bad.xpl": pipelineOf("<p:prune/>") });
-  const [option, step] = await Promise.all([workspace.coppice("pipeline", "mark.xpl", "bye=1"), workspace.coppice("pipeline", "bad.xpl")]);
+  const [option, step] = await Promise.all([
+    workspace.coppice("pipeline", "mark.xpl", "bye=1"),
+    workspace.coppice("pipeline", "bad.xpl"),
+  ]);
   expect(option).toMatchObject({ status: 1, stderr: expect.stringContaining('no option named "bye"') });
   expect(step.stderr).toMatch(/^XS0044: p:prune: .*\n {2}at bad.xpl:3:1\n {2}3 \| <p:prune\/>/);
 });
 
 test("pipeline replaces a different document only when told to, and needs no value for a server's options", async () => {
-  const passing = consumerOf(`<p:option name="host"/><ml:insert-document uri="/1.xml"><p:with-option name="host" select="$host"/></ml:insert-document>`);
-  const workspace = new Workspace({ "store.xpl": STORE_LOG, "pass.xpl": passing, "a.xml": '<log id="1"/>', "b.xml": "<new/>" });
+  const passing = consumerOf(
+    `<p:option name="host"/><ml:insert-document uri="/1.xml"><p:with-option name="host" select="$host"/></ml:insert-document>`,
+  );
+  const workspace = new Workspace({
+    "store.xpl": STORE_LOG,
+    "pass.xpl": passing,
+    "a.xml": '<log id="1"/>',
+    "b.xml": "<new/>",
+  });
   expect((await workspace.coppice("pipeline", "store.xpl", "-i", "a.xml")).stderr).toContain("1 created");
-  expect(await workspace.coppice("pipeline", "pass.xpl", "-i", "b.xml")).toMatchObject({ status: 1, stderr: expect.stringContaining("--replace") });
-  expect((await workspace.coppice("pipeline", "pass.xpl", "-i", "b.xml", "--replace")).stderr).toContain("1 replaced");
+  expect(await workspace.coppice("pipeline", "pass.xpl", "-i", "b.xml")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--replace"),
+  });
+  expect((await workspace.coppice("pipeline", "pass.xpl", "-i", "b.xml", "--replace")).stderr).toContain(
+    "1 replaced",
+  );
   expect(await workspace.query("doc()")).toBe("<new/>");
 });
 
@@ -36,7 +51,15 @@ test("the example files its sheets", async () => {
   const workspace = new Workspace();
   cpSync("examples/sightings/sheets", join(workspace.path, "inbox"), { recursive: true });
   const pipeline = resolve("examples/sightings/file-sheet.xpl");
-  const { stdout } = await workspace.coppice("watch", "inbox", "--pipeline", pipeline, "--archive", "filed", "--once");
+  const { stdout } = await workspace.coppice(
+    "watch",
+    "inbox",
+    "--pipeline",
+    pipeline,
+    "--archive",
+    "filed",
+    "--once",
+  );
   expect(stdout).toContain("2 created, 0 unchanged, 0 replaced, 0 failed; 2 files archived");
   expect(await workspace.query('sum(collection("sightings")/sheet/@birds)')).toBe("11");
 });

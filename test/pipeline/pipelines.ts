@@ -9,13 +9,16 @@ export const pipelineOf = (steps: string) =>
 export const consumerOf = (steps: string) =>
   `<p:declare-step ${NAMESPACES} version="1.0"><p:input port="source"/>${steps}</p:declare-step>`;
 
-export const inline = (port: string, content: string) => `<p:input port="${port}"><p:inline>${content}</p:inline></p:input>`;
+export const inline = (port: string, content: string) =>
+  `<p:input port="${port}"><p:inline>${content}</p:inline></p:input>`;
 
 export const insertAs = (uri: string) =>
   `<ml:insert-document collections="logs"><p:with-option name="uri" select="${uri}"/></ml:insert-document>`;
 
 /** Stores a log, without its bad entries, under its id. */
-export const STORE_LOG = consumerOf(`<p:delete match="entry[@bad]"/>${insertAs("concat('/', /log/@id, '.xml')")}`);
+export const STORE_LOG = consumerOf(
+  `<p:delete match="entry[@bad]"/>${insertAs("concat('/', /log/@id, '.xml')")}`,
+);
 
 export const stylesheetOf = (templates: string) =>
   `<xsl:stylesheet xmlns:xsl="http://www.w3.org/1999/XSL/Transform" version="3.0">${templates}</xsl:stylesheet>`;

@@ -12,14 +12,28 @@ import { readOptions } from "./options.ts";
 
 const REST = "$input as node()?, $params as map:map?, $options as item()?) as document-node()*";
 
-function evaluate(context: CallContext, stylesheet: XNode, source?: XNode, params?: MutableMap, given?: Item): XNode[] {
+function evaluate(
+  context: CallContext,
+  stylesheet: XNode,
+  source?: XNode,
+  params?: MutableMap,
+  given?: Item,
+): XNode[] {
   const options = readOptions(given);
   const unknown = [...options.keys()].find((name) => name !== "mode" && name !== "template");
   if (unknown !== undefined) {
-    throw new CoppiceError("XDMP-INVOPTNAM", `The XSLT option "${unknown}" is not supported, only "mode" and "template"`);
+    throw new CoppiceError(
+      "XDMP-INVOPTNAM",
+      `The XSLT option "${unknown}" is not supported, only "mode" and "template"`,
+    );
   }
-  const [mode, template] = [options.get("mode"), options.get("template")].map((name) => (name ? QName.fromClarkName(name) : undefined));
-  const parameters = Array.from(params?.entries ?? [], ([name, value]) => [QName.fromClarkName(name), value] as const);
+  const [mode, template] = [options.get("mode"), options.get("template")].map((name) =>
+    name ? QName.fromClarkName(name) : undefined,
+  );
+  const parameters = Array.from(
+    params?.entries ?? [],
+    ([name, value]) => [QName.fromClarkName(name), value] as const,
+  );
   const job = { stylesheet, source, parameters, mode, template };
   const { principal, secondary } = runStylesheet(job, readerFor(context));
   return [...principal, ...secondary];
@@ -27,7 +41,8 @@ function evaluate(context: CallContext, stylesheet: XNode, source?: XNode, param
 
 function stylesheetAt(context: CallContext, path: string): XNode {
   const module = context.services.readModule(path, context.moduleUri);
-  if (!module) throw new CoppiceError("XDMP-MODNOTFOUND", `There is no stylesheet ${path} under the modules root`);
+  if (!module)
+    throw new CoppiceError("XDMP-MODNOTFOUND", `There is no stylesheet ${path} under the modules root`);
   return withBaseUri(parseDocument(module.text, "xml", { uri: module.uri }), encodeURI(module.uri));
 }
 

@@ -25,7 +25,8 @@ export type TextReader = (uri: string) => string;
 
 type Encoded = [kind: string, ...parts: unknown[]];
 
-const ATOMIC_TYPES = "string untypedAtomic anyURI boolean integer decimal double float dateTime date time dayTimeDuration yearMonthDuration duration base64Binary hexBinary";
+const ATOMIC_TYPES =
+  "string untypedAtomic anyURI boolean integer decimal double float dateTime date time dayTimeDuration yearMonthDuration duration base64Binary hexBinary";
 
 /** An XPath function that writes a sequence as nested arrays of strings. It is given itself, to recur. */
 const ENCODE = `function($encode, $items) { array { $items ! (
@@ -59,7 +60,9 @@ function loadSaxon(): Saxon {
     return createRequire(import.meta.url)("saxon-js") as Saxon;
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw cause;
-    throw new CoppiceError("FOXT0004", "XSLT needs the optional package saxon-js: run npm install saxon-js", { cause });
+    throw new CoppiceError("FOXT0004", "XSLT needs the optional package saxon-js: run npm install saxon-js", {
+      cause,
+    });
   }
 }
 
@@ -85,9 +88,15 @@ class Input {
 
   item(item: Item): string {
     if (isNode(item)) return this.node(item);
-    if (item instanceof QName) return `QName(${this.parameter(item.namespace)}, ${this.parameter(String(item))})`;
-    if (isAtomic(item) && isAtomicType(typeOf(item))) return `${typeOf(item)}(${this.parameter(String(item))})`;
-    if (item instanceof XArray) return `[${item.members().map((member) => this.sequence(member)).join()}]`;
+    if (item instanceof QName)
+      return `QName(${this.parameter(item.namespace)}, ${this.parameter(String(item))})`;
+    if (isAtomic(item) && isAtomicType(typeOf(item)))
+      return `${typeOf(item)}(${this.parameter(String(item))})`;
+    if (item instanceof XArray)
+      return `[${item
+        .members()
+        .map((member) => this.sequence(member))
+        .join()}]`;
     if (item instanceof XMap) {
       return `map { ${Array.from(item.entries(), ([key, value]) => `${this.item(key)} : ${this.sequence(value)}`).join()} }`;
     }
@@ -100,9 +109,12 @@ class Input {
 
   /** An element goes without its ancestors. A node that cannot stand alone goes as its value. */
   private node(node: XNode): string {
-    if (node.kind !== DOCUMENT && node.kind !== ELEMENT) return `xs:untypedAtomic(${this.parameter(node.stringValue())})`;
+    if (node.kind !== DOCUMENT && node.kind !== ELEMENT)
+      return `xs:untypedAtomic(${this.parameter(node.stringValue())})`;
     const params = { text: serializeNode(node) };
-    const document = withSaxonErrors(() => this.library.XPath.evaluate("parse-xml($text)", null, { params })) as object;
+    const document = withSaxonErrors(() =>
+      this.library.XPath.evaluate("parse-xml($text)", null, { params }),
+    ) as object;
     const name = this.parameter(Object.assign(document, { _saxonBaseUri: baseUri(node) }));
     return node.kind === ELEMENT ? `${name}/*` : name;
   }

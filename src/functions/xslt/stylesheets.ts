@@ -26,7 +26,10 @@ export interface Transformation {
 }
 
 /** The principal result is absent if the stylesheet writes nothing to it. */
-export function runStylesheet(job: Transformation, read: TextReader): { principal: XNode[]; secondary: XNode[] } {
+export function runStylesheet(
+  job: Transformation,
+  read: TextReader,
+): { principal: XNode[]; secondary: XNode[] } {
   const outputBase = job.outputBase ?? (job.source && baseUri(job.source));
   const outputUri = asUrl(outputBase);
   const options: Record<string, Item | undefined> = {
@@ -38,11 +41,18 @@ export function runStylesheet(job: Transformation, read: TextReader): { principa
     "initial-template": job.template,
     "base-output-uri": outputUri,
   };
-  const entries = Object.entries(options).flatMap(([name, item]) => (item === undefined ? [] : [[name, [item]] as const]));
+  const entries = Object.entries(options).flatMap(([name, item]) =>
+    item === undefined ? [] : [[name, [item]] as const],
+  );
   const results = [...transform(XMap.from(entries), read).entries()];
   const documents = (isPrincipal: boolean): XNode[] =>
-    results.flatMap(([key, items]) => ((key === outputUri || key === "output") === isPrincipal ? items.filter(isNode) : []));
-  return { principal: documents(true).map((document) => withBaseUri(document, outputBase)), secondary: documents(false) };
+    results.flatMap(([key, items]) =>
+      (key === outputUri || key === "output") === isPrincipal ? items.filter(isNode) : [],
+    );
+  return {
+    principal: documents(true).map((document) => withBaseUri(document, outputBase)),
+    secondary: documents(false),
+  };
 }
 
 function asUrl(uri: string = ""): string {

@@ -29,7 +29,9 @@ const BINDINGS: Record<string, (element: Element, scope: Scope) => Source> = {
 /** Undefined if the element has no connection in it. */
 export function compileBindings(element: Element | undefined, scope: Scope): Source | undefined {
   const bindings = element?.children.filter(({ kind }) => Object.hasOwn(BINDINGS, kind)) ?? [];
-  return bindings.length === 0 ? undefined : concatenate(bindings.map((child) => BINDINGS[child.kind](child, scope)));
+  return bindings.length === 0
+    ? undefined
+    : concatenate(bindings.map((child) => BINDINGS[child.kind](child, scope)));
 }
 
 export function concatenate(sources: readonly Source[]): Source {
@@ -44,7 +46,9 @@ export function concatenate(sources: readonly Source[]): Source {
 /** The element's connections, or else the default readable port. */
 export function compileSource(element: Element | undefined, scope: Scope, step: Element): Source {
   const source = compileBindings(element, scope) ?? (scope.defaultPort && readPort(scope.defaultPort, scope));
-  return source ?? step.fail("XS0032", "Its input is not connected, and no step before it has a primary output");
+  return (
+    source ?? step.fail("XS0032", "Its input is not connected, and no step before it has a primary output")
+  );
 }
 
 /** Applies the element's select attribute, if it has one. */
@@ -53,23 +57,37 @@ export function selecting(source: Source, element: Element | undefined, scope: S
   const expressions = expressionsIn(scope);
   const select = checked(element, element.value(element.required("select")), expressions, scope);
   return at(element, async (frame) =>
-    (await source(frame)).flatMap((item) => expressions.evaluate(select, frame, { item })).map((item) => asDocument(item)),
+    (await source(frame))
+      .flatMap((item) => expressions.evaluate(select, frame, { item }))
+      .map((item) => asDocument(item)),
   );
 }
 
 /** Reports a mistake in an expression before anything runs, where nothing could catch it. */
-export function checked(element: Element, expression: Expression, expressions: Expressions, scope: Scope): Expression {
+export function checked(
+  element: Element,
+  expression: Expression,
+  expressions: Expressions,
+  scope: Scope,
+): Expression {
   if (!scope.mayBeCaught) element.locating(() => expressions.check(expression));
   return expression;
 }
 
 /** The context item of an expression: one document, or none. */
-export function compileContext(element: Element | undefined, scope: Scope, code: string): (frame: Frame) => Promise<XNode | undefined> {
+export function compileContext(
+  element: Element | undefined,
+  scope: Scope,
+  code: string,
+): (frame: Frame) => Promise<XNode | undefined> {
   const source = compileBindings(element, scope) ?? (scope.defaultPort && readPort(scope.defaultPort, scope));
   return async (frame) => {
     const documents = (await source?.(frame)) ?? [];
     if (documents.length <= 1) return documents[0];
-    throw new CoppiceError(code, `The context of an expression must be one document, not ${documents.length}`);
+    throw new CoppiceError(
+      code,
+      `The context of an expression must be one document, not ${documents.length}`,
+    );
   };
 }
 
@@ -79,7 +97,8 @@ export function hrefOf(element: Element): string {
 
 function compilePipe(element: Element, scope: Scope): Source {
   const [name, portName] = [element.required("step"), element.required("port")];
-  const step = scope.steps.get(name) ?? element.fail("XS0022", `No step named "${name}" can be read from here`);
+  const step =
+    scope.steps.get(name) ?? element.fail("XS0022", `No step named "${name}" can be read from here`);
   const port = step.ports.find((each) => each.name === portName);
   if (port) return readPort(port, scope);
   if (element.isForwardsCompatible && step.element.kind !== "" && step.element.isCall) return () => [];
@@ -88,10 +107,14 @@ function compilePipe(element: Element, scope: Scope): Source {
 
 function compileData(element: Element): Source {
   const uri = hrefOf(element);
-  const [name, prefix, namespace] = ["", "-prefix", "-namespace"].map((part) => element.attribute(`wrapper${part}`));
+  const [name, prefix, namespace] = ["", "-prefix", "-namespace"].map((part) =>
+    element.attribute(`wrapper${part}`),
+  );
   return at(element, async ({ environment }) => {
     const isNamed = (name ?? prefix ?? namespace) !== undefined;
-    const wrapper = isNamed ? composeName(name ?? "c:data", element.namespaces, prefix, namespace) : stepName("data");
+    const wrapper = isNamed
+      ? composeName(name ?? "c:data", element.namespaces, prefix, namespace)
+      : stepName("data");
     const resource = await readResource(uri, environment.fetch, "XD0029");
     const contentType = resource.contentType ?? element.attribute("content-type") ?? contentTypeOfFile(uri);
     return [wrapData(resource, contentType, wrapper)];
@@ -103,7 +126,9 @@ function compileInline(element: Element): Source {
   const copy = (builder: TreeBuilder, node: XNode, isTop: boolean): void => {
     if (node.kind !== ELEMENT) return builder.copy(node.table, node.row);
     const tag = tagOf(node);
-    const namespaces = [...(isTop ? namespacesOf(node) : tag.namespaces)].filter(([, uri]) => !excluded.has(uri));
+    const namespaces = [...(isTop ? namespacesOf(node) : tag.namespaces)].filter(
+      ([, uri]) => !excluded.has(uri),
+    );
     openTag(builder, { ...tag, namespaces: new Map(namespaces) });
     for (const child of node.children()) copy(builder, child, false);
     builder.close();

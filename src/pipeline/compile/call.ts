@@ -8,7 +8,15 @@ import { patternToPath } from "../patterns.ts";
 import { attributesOf } from "../trees.ts";
 import { checked, compileBindings, compileSource, concatenate, selecting } from "./bindings.ts";
 import type { Element } from "./element.ts";
-import { at, type CompiledStep, expressionsIn, type Port, readPort, type Scope, type Source } from "./scope.ts";
+import {
+  at,
+  type CompiledStep,
+  expressionsIn,
+  type Port,
+  readPort,
+  type Scope,
+  type Source,
+} from "./scope.ts";
 import { compileValue, soleVariable } from "./values.ts";
 
 type OptionSource = (frame: Frame) => Value | undefined | Promise<Value | undefined>;
@@ -16,7 +24,8 @@ type OptionSource = (frame: Frame) => Value | undefined | Promise<Value | undefi
 export function typeOfCall(element: Element, scope: Scope): StepType {
   const type = scope.typeOf(element.name);
   if (type) return type;
-  if (!isLenient(element)) return element.fail("XS0044", "No step of this type is supported, declared or imported");
+  if (!isLenient(element))
+    return element.fail("XS0044", "No step of this type is supported, declared or imported");
   const run = (): never => element.fail("XD0017", "This step belongs to a later version of XProc");
   return { inputs: [], outputs: [], options: [], isAvailable: false, run };
 }
@@ -53,7 +62,8 @@ function compileInputs(step: Element, type: StepType, scope: Scope): Map<string,
   for (const input of step.all("input")) {
     const name = input.required("port");
     const misplaced = ["primary", "sequence", "kind"].find((each) => input.attribute(each) !== undefined);
-    if (misplaced) input.fail("XS0008", `Only the declaration of a port can have the attribute "${misplaced}"`);
+    if (misplaced)
+      input.fail("XS0008", `Only the declaration of a port can have the attribute "${misplaced}"`);
     if (given.has(name)) input.fail("XS0011", `The port "${name}" is connected twice`);
     given.set(name, input);
     if (type.inputs.some((port) => port.name === name)) continue;
@@ -72,7 +82,12 @@ function compileInputs(step: Element, type: StepType, scope: Scope): Map<string,
 }
 
 /** Undefined leaves the port to the default in its declaration. */
-function compileInput(step: Element, port: PortDeclaration, input: Element | undefined, scope: Scope): Source | undefined {
+function compileInput(
+  step: Element,
+  port: PortDeclaration,
+  input: Element | undefined,
+  scope: Scope,
+): Source | undefined {
   const isConnected = input !== undefined && input.children.length > 0;
   if (!isConnected && port.hasDefault && !(port.isPrimary && scope.defaultPort)) return undefined;
   if (!isConnected && !port.isPrimary && !(input && scope.defaultPort)) {
@@ -83,7 +98,8 @@ function compileInput(step: Element, port: PortDeclaration, input: Element | und
 
 function portOfParameter(parameter: Element, type: StepType): PortDeclaration {
   const name = parameter.attribute("port");
-  const port = name === undefined ? primaryOf(type.inputs, true) : type.inputs.find((each) => each.name === name);
+  const port =
+    name === undefined ? primaryOf(type.inputs, true) : type.inputs.find((each) => each.name === name);
   return port?.isParameters ? port : parameter.fail("XS0034", "It has no parameter port for p:with-param");
 }
 
@@ -91,15 +107,20 @@ function compileParameters(step: Element, port: PortDeclaration, type: StepType,
   const sources: Source[] = [];
   let isConnected = false;
   for (const child of step.children) {
-    if (child.kind === "with-param" && portOfParameter(child, type) === port) sources.push(compileParameter(child, scope));
-    const source = child.kind === "input" && child.attribute("port") === port.name && compileBindings(child, scope);
+    if (child.kind === "with-param" && portOfParameter(child, type) === port)
+      sources.push(compileParameter(child, scope));
+    const source =
+      child.kind === "input" && child.attribute("port") === port.name && compileBindings(child, scope);
     if (source) sources.push(selecting(source, child, scope));
     isConnected ||= Boolean(source);
   }
   if (port.isPrimary && !isConnected) {
     if (scope.parameterPort) sources.push(readPort(scope.parameterPort, scope));
     else if (sources.length === 0) {
-      step.fail("XS0055", `The port "${port.name}" is not connected: give it p:empty, or give the pipeline a parameter port`);
+      step.fail(
+        "XS0055",
+        `The port "${port.name}" is not connected: give it p:empty, or give the pipeline a parameter port`,
+      );
     }
   }
   return concatenate(sources);
@@ -108,7 +129,9 @@ function compileParameters(step: Element, port: PortDeclaration, type: StepType,
 function compileParameter(element: Element, scope: Scope): Source {
   const name = element.qname("name");
   const compute = compileValue(element, scope);
-  return at(element, async (frame) => [parameterDocument({ name: checkParameterName(name), value: (await compute(frame)).text })]);
+  return at(element, async (frame) => [
+    parameterDocument({ name: checkParameterName(name), value: (await compute(frame)).text }),
+  ]);
 }
 
 function compileOptions(step: Element, type: StepType, scope: Scope): Map<string, OptionSource> {
@@ -119,7 +142,8 @@ function compileOptions(step: Element, type: StepType, scope: Scope): Map<string
     else if (!isLenient(step)) element.fail("XS0031", `It has no option named "${String(name)}"`);
   };
   for (const { name, value: text } of attributesOf(step.node)) {
-    const isReserved = name.namespace === "" && (name.local === "name" || (name.local === "use-when" && step.kind !== ""));
+    const isReserved =
+      name.namespace === "" && (name.local === "name" || (name.local === "use-when" && step.kind !== ""));
     const isExtension = name.namespace !== "" && !isDeclared(name);
     const value = step.value(text);
     if (!isReserved && !isExtension) add(name, step, () => value);

@@ -3,7 +3,15 @@ import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { XPROC_NAMESPACE } from "../../model/namespaces.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { type Environment, newFrame, type Pipeline, type Ports, type StepType, type Value, type Values } from "../model.ts";
+import {
+  type Environment,
+  newFrame,
+  type Pipeline,
+  type Ports,
+  type StepType,
+  type Value,
+  type Values,
+} from "../model.ts";
 import { type Namespaces, STEP_PREFIXES } from "../names.ts";
 import { parseResource, readResource, type Resource } from "../resources.ts";
 import { builtinStep } from "../steps/index.ts";
@@ -40,7 +48,11 @@ export interface CompiledPipeline extends Pipeline {
 }
 
 /** Raises every static error. `root` is the pipeline's element, if that is not the whole resource. */
-export async function compilePipeline(resource: Resource, environment: Environment, root?: XNode): Promise<CompiledPipeline> {
+export async function compilePipeline(
+  resource: Resource,
+  environment: Environment,
+  root?: XNode,
+): Promise<CompiledPipeline> {
   const loader = new Loader(environment);
   const top = await loader.load(resource, root ?? rootElement(parseResource(resource, "XD0011")), "XS0059");
   const main = top.declaration ?? top.members.find(({ parent }) => parent === top)?.declaration;
@@ -69,7 +81,9 @@ export async function compilePipeline(resource: Resource, environment: Environme
 function hasOwnTransactions(element: Element): boolean {
   const { name, children } = element;
   if (name.namespace !== STEP_PREFIXES.get("ml")) return children.some(hasOwnTransactions);
-  const namesDatabase = element.attribute("content-base") !== undefined || children.some((child) => child.attribute("name") === "content-base");
+  const namesDatabase =
+    element.attribute("content-base") !== undefined ||
+    children.some((child) => child.attribute("name") === "content-base");
   return namesDatabase || name.local !== "insert-document";
 }
 
@@ -78,7 +92,8 @@ function checkArguments({ element, inputs, options }: Declaration, documents: Po
     if (!inputs.some((port) => port.name === name)) element.fail("XS0010", `It has no input named "${name}"`);
   }
   for (const name of values.keys()) {
-    if (!options.some((option) => option.name.clarkName === name)) element.fail("XS0031", `It has no option named "${name}"`);
+    if (!options.some((option) => option.name.clarkName === name))
+      element.fail("XS0031", `It has no option named "${name}"`);
   }
   const missing = options.find(({ name, isRequired }) => isRequired && !values.has(name.clarkName));
   if (missing) element.fail("XS0018", `It needs the option "${String(missing.name)}"`);
@@ -89,7 +104,10 @@ class Loader {
   readonly sources: Resource[] = [];
   private readonly byUri = new Map<string, Unit>();
   private readonly environment: Environment;
-  private readonly conditions = new Expressions({ variables: new Map(), isAvailable: (type) => builtinStep(type)?.isAvailable ?? false });
+  private readonly conditions = new Expressions({
+    variables: new Map(),
+    isAvailable: (type) => builtinStep(type)?.isAvailable ?? false,
+  });
 
   constructor(environment: Environment) {
     this.environment = environment;
@@ -98,9 +116,11 @@ class Loader {
   /** `code` is that of a document that is no pipeline or library. */
   async load(resource: Resource, root: XNode, code: string): Promise<Unit> {
     const file: PipelineFile = { ...resource, isUsed: (condition) => this.isUsed(condition) };
-    if (!isPipelineRoot(root)) throw new CoppiceError(code, `${resource.uri} is not an XProc pipeline or library`);
+    if (!isPipelineRoot(root))
+      throw new CoppiceError(code, `${resource.uri} is not an XProc pipeline or library`);
     const element = new Element(root, file);
-    if (element.attribute("version") === undefined) element.fail("XS0062", 'It needs the attribute version="1.0"');
+    if (element.attribute("version") === undefined)
+      element.fail("XS0062", 'It needs the attribute version="1.0"');
     const unit = this.add(element, undefined);
     this.byUri.set(resource.uri, unit);
     this.sources.push(resource);
@@ -118,7 +138,12 @@ class Loader {
   }
 
   private add(element: Element, parent: Unit | undefined): Unit {
-    const unit = { element, parent, declaration: element.isDeclaration ? new Declaration(element) : undefined, members: [] };
+    const unit = {
+      element,
+      parent,
+      declaration: element.isDeclaration ? new Declaration(element) : undefined,
+      members: [],
+    };
     this.units.push(unit);
     return unit;
   }
@@ -130,21 +155,27 @@ class Loader {
         unit.members.push(member);
         await this.fill(member);
       } else if (child.kind === "import" && !CALABASH_LIBRARIES.includes(hrefOf(child))) {
-        unit.members.push(await this.import(hrefOf(child)).catch((error: unknown) => {
-throw child.located(error);
-}));
+        unit.members.push(
+          await this.import(hrefOf(child)).catch((error: unknown) => {
+            throw child.located(error);
+          }),
+        );
       }
     }
   }
 
   private async import(uri: string): Promise<Unit> {
-    if (uri === STANDARD_LIBRARY) throw new CoppiceError("XS0036", "The standard steps are always declared, and cannot be imported");
+    if (uri === STANDARD_LIBRARY)
+      throw new CoppiceError("XS0036", "The standard steps are always declared, and cannot be imported");
     let unit = this.byUri.get(uri);
     if (!unit) {
       const resource = await readResource(uri, this.environment.fetch, "XS0052");
-      unit = this.byUri.get(resource.uri) ?? (await this.load(resource, rootElement(parseResource(resource, "XS0052")), "XS0052"));
+      unit =
+        this.byUri.get(resource.uri) ??
+        (await this.load(resource, rootElement(parseResource(resource, "XS0052")), "XS0052"));
     }
-    if (unit.declaration && !unit.declaration.type) throw new CoppiceError("XS0053", `The pipeline ${uri} has no type to call it by`);
+    if (unit.declaration && !unit.declaration.type)
+      throw new CoppiceError("XS0053", `The pipeline ${uri} has no type to call it by`);
     return unit;
   }
 }

@@ -40,7 +40,10 @@ export function compileCompound(element: Element, scope: Scope, declared: readon
 }
 
 /** Runs the element's steps on each document in turn. */
-function compileLoop(element: Element, scope: Scope): Pick<Subpipeline, "outputs"> & { over(documents: readonly XNode[], frame: Frame): Promise<Ports[]> } {
+function compileLoop(
+  element: Element,
+  scope: Scope,
+): Pick<Subpipeline, "outputs"> & { over(documents: readonly XNode[], frame: Frame): Promise<Ports[]> } {
   const current: Port = { name: "current", isPrimary: true, isSequence: false };
   const body = compileSubpipeline(element, scope, [current]);
   return {
@@ -86,11 +89,17 @@ function compileViewport(element: Element, scope: Scope): Compound {
     outputs: [],
     async run(frame) {
       const documents = await source(frame);
-      if (documents.length !== 1) element.fail("XD0003", `It must read one document, not ${documents.length}`);
+      if (documents.length !== 1)
+        element.fail("XD0003", `It must read one document, not ${documents.length}`);
       const matches = outermost(expressions.matches(pattern, frame, documents[0]));
-      const turns = await loop.over(matches.map((node) => asDocument(node, "XD0010")), frame);
+      const turns = await loop.over(
+        matches.map((node) => asDocument(node, "XD0010")),
+        frame,
+      );
       let turn = 0;
-      const result = rewrite(documents[0], matches, (_, { builder }) => addContent(builder, turns[turn++].get(output.name) ?? []));
+      const result = rewrite(documents[0], matches, (_, { builder }) =>
+        addContent(builder, turns[turn++].get(output.name) ?? []),
+      );
       return new Map([["result", [result]]]);
     },
   };
@@ -101,20 +110,30 @@ function compileChoose(element: Element, outer: Scope): Compound {
   const otherwise = element.only("otherwise");
   const expressions = expressionsIn(scope);
   const branches = element.all("when").map((when) => {
-    const context = compileContext(when.only("xpath-context") ?? element.only("xpath-context"), scope, "XD0005");
+    const context = compileContext(
+      when.only("xpath-context") ?? element.only("xpath-context"),
+      scope,
+      "XD0005",
+    );
     const test = checked(when, when.value(when.required("test")), expressions, scope);
     const applies = at(when, async (frame) => expressions.test(test, frame, { item: await context(frame) }));
     return { applies, body: compileSubpipeline(when, scope, []) };
   });
-  if (otherwise) branches.push({ applies: () => Promise.resolve(true), body: compileSubpipeline(otherwise, scope, []) });
+  if (otherwise)
+    branches.push({ applies: () => Promise.resolve(true), body: compileSubpipeline(otherwise, scope, []) });
   // Even where no test reads it, the step before counts as connected.
   compileContext(element.only("xpath-context"), scope, "XD0005");
-  const outputs = commonOutputs(element, branches.map(({ body }) => body), "XS0007");
+  const outputs = commonOutputs(
+    element,
+    branches.map(({ body }) => body),
+    "XS0007",
+  );
   return {
     outputs,
     async run(frame) {
       await assign(frame);
-      for (const { applies, body } of branches) if (await applies(frame)) return renamed(await body.run(frame), outputs);
+      for (const { applies, body } of branches)
+        if (await applies(frame)) return renamed(await body.run(frame), outputs);
       return element.fail("XD0004", "No p:when applies, and there is no p:otherwise");
     },
   };
@@ -122,7 +141,9 @@ function compileChoose(element: Element, outer: Scope): Compound {
 
 function compileTry(element: Element, outer: Scope): Compound {
   const { scope, assign } = compileVariables(element, withStep(outer, element, []));
-  const [group, handler] = ["group", "catch"].map((kind) => element.only(kind) ?? element.fail("XS0044", `It needs a p:${kind}`));
+  const [group, handler] = ["group", "catch"].map(
+    (kind) => element.only(kind) ?? element.fail("XS0044", `It needs a p:${kind}`),
+  );
   const errorPort: Port = { name: "error", isPrimary: false, isSequence: false };
   const attempt = compileSubpipeline(group, { ...scope, mayBeCaught: true }, []);
   const recovery = compileSubpipeline(handler, scope, [errorPort]);
@@ -145,9 +166,16 @@ function compileTry(element: Element, outer: Scope): Compound {
 /** An implied output agrees with a declared one, if that is the only one and primary. */
 function commonOutputs(element: Element, branches: readonly Subpipeline[], code: string): readonly Port[] {
   if (branches.length === 0) element.fail("XS0015", "It must have a branch");
-  const shapes = branches.map(({ outputs }) => outputs.map(({ name, isPrimary }) => `${name} ${isPrimary}`).sort().join());
+  const shapes = branches.map(({ outputs }) =>
+    outputs
+      .map(({ name, isPrimary }) => `${name} ${isPrimary}`)
+      .sort()
+      .join(),
+  );
   const isImplied = branches.some(({ outputs }) => outputs[0]?.name === IMPLIED_OUTPUT);
-  const agree = isImplied ? branches.every(({ outputs }) => outputs.length === 1 && outputs[0].isPrimary) : new Set(shapes).size === 1;
+  const agree = isImplied
+    ? branches.every(({ outputs }) => outputs.length === 1 && outputs[0].isPrimary)
+    : new Set(shapes).size === 1;
   return agree ? branches[0].outputs : element.fail(code, "Its branches must all have the same outputs");
 }
 
@@ -166,8 +194,14 @@ function errorsDocument({ code, qname, reason, value, step, location }: Pipeline
     line: String(location?.line),
     column: String(location?.column),
   });
-  const namespaces = new Map([[step.name.prefix, step.name.namespace], [prefix, name.namespace]]);
+  const namespaces = new Map([
+    [step.name.prefix, step.name.namespace],
+    [prefix, name.namespace],
+  ]);
   const nodes = value?.filter(isNode).filter(({ kind }) => kind === DOCUMENT || kind === ELEMENT) ?? [];
-  const error = elementDocument({ name: stepName("error"), attributes, namespaces }, nodes.length > 0 ? nodes : [reason]);
+  const error = elementDocument(
+    { name: stepName("error"), attributes, namespaces },
+    nodes.length > 0 ? nodes : [reason],
+  );
   return elementDocument({ name: stepName("errors") }, [error]);
 }

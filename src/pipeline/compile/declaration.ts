@@ -2,7 +2,16 @@ import type { SerializationParameters } from "../../formats/serialize/parameters
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { XPROC_NAMESPACE } from "../../model/namespaces.ts";
-import { type Caller, type Frame, newFrame, type OptionDeclaration, type Ports, primaryOf, type StepType, type Values } from "../model.ts";
+import {
+  type Caller,
+  type Frame,
+  newFrame,
+  type OptionDeclaration,
+  type Ports,
+  primaryOf,
+  type StepType,
+  type Values,
+} from "../model.ts";
 import { readParameters } from "../parameters.ts";
 import { serializationFrom } from "../serialization.ts";
 import { builtinStep } from "../steps/index.ts";
@@ -38,7 +47,8 @@ export class Declaration implements StepType {
     this.isAvailable = element.children.some(({ isStep }) => isStep);
     checkDistinctPorts(element, [...this.inputs, ...this.outputs]);
     excludedNamespaces(element);
-    if (this.type && this.isAvailable && builtinStep(this.type)) element.fail("XS0036", `The type ${String(this.type)} is built in`);
+    if (this.type && this.isAvailable && builtinStep(this.type))
+      element.fail("XS0036", `The type ${String(this.type)} is built in`);
     if (this.type?.namespace === "" || this.type?.namespace === XPROC_NAMESPACE) {
       element.fail("XS0025", "Its type must be in a namespace, and not in that of XProc");
     }
@@ -71,7 +81,8 @@ export class Declaration implements StepType {
 
     this.body = async (frame, documents, values) => {
       checkSettings(element);
-      for (const { option, name, byDefault } of options) frame.values.set(option, values.get(name) ?? (await byDefault?.(frame)));
+      for (const { option, name, byDefault } of options)
+        frame.values.set(option, values.get(name) ?? (await byDefault?.(frame)));
       for (const { port, byDefault } of inputs) {
         const given = documents.get(port.name) ?? (await byDefault(frame));
         if (port.isParameters) readParameters(given);
@@ -81,16 +92,22 @@ export class Declaration implements StepType {
     };
   }
 
-  run(inputs: Ports, options: Values, { frame: { environment, depth } }: Pick<Caller, "frame">): Promise<Ports> {
+  run(
+    inputs: Ports,
+    options: Values,
+    { frame: { environment, depth } }: Pick<Caller, "frame">,
+  ): Promise<Ports> {
     const { body } = this;
     if (!body) throw new CoppiceError("XD0017", "This step is declared, but coppice does not implement it");
-    if (depth === MAX_DEPTH) throw new CoppiceError("XD0030", `Pipelines call each other more than ${MAX_DEPTH} deep`);
+    if (depth === MAX_DEPTH)
+      throw new CoppiceError("XD0030", `Pipelines call each other more than ${MAX_DEPTH} deep`);
     return at(this.element, (frame) => body(frame, inputs, options))(newFrame(environment, depth + 1));
   }
 
   private checkAtomic(): void {
     const complain = (code: string) => (port: DeclaredPort) => {
-      if (port.hasDefault) this.element.fail(code, `The port "${port.name}" of an atomic step cannot have a connection`);
+      if (port.hasDefault)
+        this.element.fail(code, `The port "${port.name}" of an atomic step cannot have a connection`);
     };
     this.inputs.forEach(complain("XS0042"));
     this.outputs.forEach(complain("XS0029"));
@@ -103,7 +120,9 @@ export class Declaration implements StepType {
         element.fail("XS0039", "p:serialization must name an output of the pipeline, and each only once");
       }
       const parameters = element.locating(() =>
-        serializationFrom((name) => (element.attribute(name) === undefined ? undefined : element.value(element.required(name)))),
+        serializationFrom((name) =>
+          element.attribute(name) === undefined ? undefined : element.value(element.required(name)),
+        ),
       );
       this.serializations.set(port, parameters);
     }
@@ -112,12 +131,14 @@ export class Declaration implements StepType {
 
 function readOption(element: Element): OptionDeclaration {
   const isRequired = element.flag("required") ?? false;
-  if (isRequired && element.attribute("select") !== undefined) element.fail("XS0017", "A required option cannot have a default");
+  if (isRequired && element.attribute("select") !== undefined)
+    element.fail("XS0017", "A required option cannot have a default");
   return { name: element.qname("name"), isRequired };
 }
 
 function checkSettings(element: Element): void {
-  if (element.flag("psvi-required")) element.fail("XD0022", "Schema annotations (psvi-required) are not supported");
+  if (element.flag("psvi-required"))
+    element.fail("XD0022", "Schema annotations (psvi-required) are not supported");
   const version = element.attribute("xpath-version");
   if (version !== undefined && !XPATH_VERSIONS.includes(Number(version))) {
     element.fail("XD0027", `XPath ${version} is not supported`);

@@ -7,7 +7,14 @@ import type { XNode } from "../../model/nodes/node.ts";
 import type { Value } from "../model.ts";
 import { type Namespaces, resolveName } from "../names.ts";
 import type { Resource } from "../resources.ts";
-import { attributesOf, childElements, isSignificantText, isWellFormed, nameOf, namespacesOf } from "../trees.ts";
+import {
+  attributesOf,
+  childElements,
+  isSignificantText,
+  isWellFormed,
+  nameOf,
+  namespacesOf,
+} from "../trees.ts";
 import { GRAMMAR } from "./grammar.ts";
 import { placeOf } from "./source-lines.ts";
 
@@ -54,9 +61,11 @@ export class Element {
     this.name = nameOf(node);
     this.kind = this.name.namespace === XPROC_NAMESPACE ? this.name.local : "";
     this.namespaces = namespacesOf(node);
-    this.isForwardsCompatible = (this.version() ?? 0) > 1 || (!this.version() && !!parent?.isForwardsCompatible);
+    this.isForwardsCompatible =
+      (this.version() ?? 0) > 1 || (!this.version() && !!parent?.isForwardsCompatible);
     this.checkAttributes();
-    if (this.kind === "inline" && !isWellFormed(node)) this.fail("XS0024", "p:inline must hold one element, and no text beside it");
+    if (this.kind === "inline" && !isWellFormed(node))
+      this.fail("XS0024", "p:inline must hold one element, and no text beside it");
     this.children = this.kind === "inline" ? [] : this.readChildren();
   }
 
@@ -108,7 +117,8 @@ export class Element {
 
   flag(name: string): boolean | undefined {
     const text = this.attribute(name)?.trim();
-    if (text === undefined || text === "true" || text === "false") return text === undefined ? text : text === "true";
+    if (text === undefined || text === "true" || text === "false")
+      return text === undefined ? text : text === "true";
     return this.fail("XD0028", `The attribute "${name}" must be true or false`);
   }
 
@@ -127,7 +137,9 @@ export class Element {
 
   /** What is no CoppiceError is not the pipeline's to name or to catch. */
   located(error: unknown): unknown {
-    return error instanceof CoppiceError && !(error instanceof PipelineError) ? new PipelineError(error, this) : error;
+    return error instanceof CoppiceError && !(error instanceof PipelineError)
+      ? new PipelineError(error, this)
+      : error;
   }
 
   locating<Result>(work: () => Result): Result {
@@ -155,13 +167,16 @@ export class Element {
       if (isUnknown && !this.isForwardsCompatible) {
         this.fail("XS0008", `${String(this.name)} cannot have the attribute "${String(name)}"`);
       }
-      const holdsName = name.local === "name" ? this.step === this : allowed && /^(port|step)$/.test(name.local);
-      if (isPlain && holdsName && !isNCName(trimWhitespace(value))) this.fail("XD0028", `"${value}" is not a valid name`);
+      const holdsName =
+        name.local === "name" ? this.step === this : allowed && /^(port|step)$/.test(name.local);
+      if (isPlain && holdsName && !isNCName(trimWhitespace(value)))
+        this.fail("XD0028", `"${value}" is not a valid name`);
     }
   }
 
   private readChildren(): Element[] {
-    if (this.node.children().some(isSignificantText)) this.fail("XS0037", `${String(this.name)} cannot contain text`);
+    if (this.node.children().some(isSignificantText))
+      this.fail("XS0037", `${String(this.name)} cannot contain text`);
     const allowed = GRAMMAR.get(this.kind)?.children ?? ["input", "with-option", "with-param", "log"];
     const children = childElements(this.node)
       .filter((node) => this.isUsed(node))
@@ -169,7 +184,10 @@ export class Element {
     for (const child of children) {
       if (allowed.includes(child.kind) || (child.isStep && allowed.includes("step"))) continue;
       if (this.isForwardsCompatible && child.kind !== "" && child.isCall) continue;
-      child.fail(this.isCall && child.isStep ? "XS0048" : "XS0044", `${String(child.name)} is not allowed in ${String(this.name)}`);
+      child.fail(
+        this.isCall && child.isStep ? "XS0048" : "XS0044",
+        `${String(child.name)} is not allowed in ${String(this.name)}`,
+      );
     }
     return children;
   }
@@ -180,6 +198,8 @@ export class Element {
     if (isXProc && (local === "documentation" || local === "pipeinfo")) return false;
     const text = node.attributeValue(isXProc ? "" : XPROC_NAMESPACE, "use-when");
     if (text === undefined) return true;
-    return this.locating(() => this.file.isUsed({ text, namespaces: namespacesOf(node), baseUri: baseUri(node) }));
+    return this.locating(() =>
+      this.file.isUsed({ text, namespaces: namespacesOf(node), baseUri: baseUri(node) }),
+    );
   }
 }

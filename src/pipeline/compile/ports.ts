@@ -25,14 +25,17 @@ export function declaredPorts(container: Element, kind: "input" | "output"): Dec
     if (peers.filter(({ isPrimary }) => isPrimary).length > 1) {
       container.fail(kind === "input" ? "XS0030" : "XS0014", `Only one ${kind} can be primary`);
     }
-    return peers.length === 1 && port.element?.flag("primary") !== false ? { ...port, isPrimary: true } : port;
+    return peers.length === 1 && port.element?.flag("primary") !== false
+      ? { ...port, isPrimary: true }
+      : port;
   });
 }
 
 function readDeclaration(element: Element): DeclaredPort {
   const kind = element.attribute("kind") ?? "document";
   const isParameters = kind === "parameter";
-  if (!isParameters && kind !== "document") element.fail("XS0033", 'The kind of a port is "document" or "parameter"');
+  if (!isParameters && kind !== "document")
+    element.fail("XS0033", 'The kind of a port is "document" or "parameter"');
   const isSequence = element.flag("sequence") ?? isParameters;
   const hasDefault = element.children.length > 0;
   if (isParameters && !isSequence) element.fail("XS0040", "A parameter port always takes a sequence");
@@ -46,7 +49,11 @@ export function checkDistinctPorts(container: Element, ports: readonly PortDecla
   if (repeated) container.fail("XS0011", `There are two ports named "${repeated.name}"`);
 }
 
-export function checkCount(port: PortDeclaration, documents: readonly XNode[], code: "XD0006" | "XD0007"): readonly XNode[] {
+export function checkCount(
+  port: PortDeclaration,
+  documents: readonly XNode[],
+  code: "XD0006" | "XD0007",
+): readonly XNode[] {
   if (port.isSequence || documents.length === 1) return documents;
   throw new CoppiceError(code, `The port "${port.name}" must have one document, not ${documents.length}`);
 }

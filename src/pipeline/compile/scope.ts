@@ -53,7 +53,10 @@ export function expressionsIn(scope: Scope): Expressions {
 }
 
 /** Makes an error name the element. */
-export function at<Result>(element: Element, work: (frame: Frame) => Result | Promise<Result>): (frame: Frame) => Promise<Result> {
+export function at<Result>(
+  element: Element,
+  work: (frame: Frame) => Result | Promise<Result>,
+): (frame: Frame) => Promise<Result> {
   return async (frame) => {
     try {
       return await work(frame);

@@ -23,7 +23,11 @@ export function placeOf({ table, row }: XNode, { uri, bytes }: Resource): Place 
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   const start = lines[lines.length - 1];
   return {
-    location: { uri: isFileUri(uri) ? fileURLToPath(uri) : uri, line: lines.length, column: start.length + 1 },
+    location: {
+      uri: isFileUri(uri) ? fileURLToPath(uri) : uri,
+      line: lines.length,
+      column: start.length + 1,
+    },
     sourceLine: start + text.slice(offset).split(/[\r\n]/, 1)[0],
   };
 }

@@ -33,7 +33,10 @@ export function compileSubpipeline(container: Element, outer: Scope, inner: read
   const { scope: withVariables, assign } = compileVariables(container, entered);
 
   const declared = elements.map((element) => outputsOf(element, outer));
-  const scope = elements.reduce((partial, element, index) => withStep(partial, element, declared[index]), withVariables);
+  const scope = elements.reduce(
+    (partial, element, index) => withStep(partial, element, declared[index]),
+    withVariables,
+  );
   let previous = scope.defaultPort;
   const members = elements.map((element, index) => {
     const member = compileMember(element, { ...scope, defaultPort: previous }, declared[index]);
@@ -44,7 +47,8 @@ export function compileSubpipeline(container: Element, outer: Scope, inner: read
   const outputs = compileOutputs(container, { ...scope, defaultPort: previous });
   for (const { element, outputs } of members) {
     const primary: Port | undefined = primaryOf(outputs);
-    if (primary && !primary.isRead) element.fail("XS0005", "Nothing reads its primary output: follow it with p:sink to discard that");
+    if (primary && !primary.isRead)
+      element.fail("XS0005", "Nothing reads its primary output: follow it with p:sink to discard that");
   }
   checkDistinctPorts(container, [...inner, ...outputs.keys()]);
   const ordered = inOrder(members);
@@ -55,7 +59,8 @@ export function compileSubpipeline(container: Element, outer: Scope, inner: read
       await assign(frame);
       for (const member of ordered) await member.run(frame);
       const results = new Map<string, readonly XNode[]>();
-      for (const [port, source] of outputs) results.set(port.name, checkCount(port, await source(frame), "XD0007"));
+      for (const [port, source] of outputs)
+        results.set(port.name, checkCount(port, await source(frame), "XD0007"));
       log(frame, (port) => results.get(port.name));
       return results;
     },
@@ -66,7 +71,8 @@ export function compileSubpipeline(container: Element, outer: Scope, inner: read
 export function withStep(scope: Scope, element: Element, ports: readonly Port[]): Scope {
   const name = element.attribute("name");
   if (name === undefined) return scope;
-  if ((scope.steps.get(name)?.element ?? element) !== element) element.fail("XS0002", `Two steps are named "${name}"`);
+  if ((scope.steps.get(name)?.element ?? element) !== element)
+    element.fail("XS0002", `Two steps are named "${name}"`);
   return { ...scope, steps: new Map([...scope.steps, [name, { element, ports }]]) };
 }
 
@@ -75,7 +81,9 @@ function outputsOf(step: Element, scope: Scope): Port[] {
   if (step.isCall) return typeOfCall(step, scope).outputs.map((port) => ({ ...port }));
   if (step.kind === "viewport") return [{ name: "result", isPrimary: true, isSequence: false }];
   const hasBranches = step.kind === "choose" || step.kind === "try";
-  const body = hasBranches ? step.children.find(({ kind }) => ["when", "otherwise", "group"].includes(kind)) : step;
+  const body = hasBranches
+    ? step.children.find(({ kind }) => ["when", "otherwise", "group"].includes(kind))
+    : step;
   return body ? declaredPorts(body, "output") : [];
 }
 
@@ -85,7 +93,11 @@ function compileMember(element: Element, outer: Scope, declared: readonly Port[]
     reads.add(port);
     outer.onRead(port);
   };
-  const { outputs, run } = (element.isCall ? compileCall : compileCompound)(element, { ...outer, onRead }, declared);
+  const { outputs, run } = (element.isCall ? compileCall : compileCompound)(
+    element,
+    { ...outer, onRead },
+    declared,
+  );
   const log = element.isCall ? compileLogs(element, outputs) : undefined;
   const logged: Action = async (frame) => {
     await run(frame);
@@ -105,7 +117,10 @@ function compileOutputs(container: Element, scope: Scope): Map<DeclaredPort, Sou
     const source = compileBindings(port.element, scope);
     if (source || !port.isPrimary) return source ?? (() => []);
     if (last) return readPort(last, scope);
-    return (port.element ?? container).fail("XS0006", `The last step has no primary output for the port "${port.name}"`);
+    return (port.element ?? container).fail(
+      "XS0006",
+      `The last step has no primary output for the port "${port.name}"`,
+    );
   };
   return new Map(ports.map((port) => [port, sourceOf(port)]));
 }
@@ -126,7 +141,10 @@ function inOrder(members: readonly Member[]): Member[] {
   return [...ordered];
 }
 
-function compileLogs(step: Element, ports: readonly Port[]): (frame: Frame, documentsOn: (port: Port) => readonly XNode[] | undefined) => void {
+function compileLogs(
+  step: Element,
+  ports: readonly Port[],
+): (frame: Frame, documentsOn: (port: Port) => readonly XNode[] | undefined) => void {
   const logs = new Map<Port, Element>();
   for (const element of step.all("log")) {
     const port = ports.find(({ name }) => name === element.required("port"));

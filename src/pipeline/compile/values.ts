@@ -29,7 +29,12 @@ export function compileValue(element: Element, scope: Scope): (frame: Frame) => 
     const namespaces = given ?? expression.namespaces;
     const items = expressions.evaluate({ ...expression, namespaces }, frame, { item });
     const implied = (copied && frame.values.get(copied)?.namespaces) ?? namespacesOfResult(items);
-    return { ...expression, text: stringOfAll(items), select, namespaces: given ?? implied ?? expression.namespaces };
+    return {
+      ...expression,
+      text: stringOfAll(items),
+      select,
+      namespaces: given ?? implied ?? expression.namespaces,
+    };
   });
 }
 
@@ -59,9 +64,11 @@ function merge(all: readonly Namespaces[]): Namespaces {
 function compileNamespaces(element: Element, scope: Scope): NamespaceSource {
   const source = namespaceSource(element, scope);
   const excluded = (element.attribute("except-prefixes")?.match(/\S+/g) ?? []).map(
-    (prefix) => element.namespaces.get(prefix) ?? element.fail("XS0051", `The prefix ${prefix} is not declared`),
+    (prefix) =>
+      element.namespaces.get(prefix) ?? element.fail("XS0051", `The prefix ${prefix} is not declared`),
   );
-  return (frame, context) => new Map([...source(frame, context)].filter(([, uri]) => !excluded.includes(uri)));
+  return (frame, context) =>
+    new Map([...source(frame, context)].filter(([, uri]) => !excluded.includes(uri)));
 }
 
 function namespaceSource(element: Element, scope: Scope): NamespaceSource {
@@ -69,7 +76,8 @@ function namespaceSource(element: Element, scope: Scope): NamespaceSource {
   if (binding !== undefined) {
     if (select !== undefined) element.fail("XS0041", 'p:namespaces takes "binding" or "element", not both');
     const variable =
-      scope.variables.get(element.qname("binding").clarkName) ?? element.fail("XS0020", `There is no option or variable ${binding}`);
+      scope.variables.get(element.qname("binding").clarkName) ??
+      element.fail("XS0020", `There is no option or variable ${binding}`);
     return (frame) => frame.values.get(variable)?.namespaces ?? variable.namespaces;
   }
   if (select === undefined) return () => element.namespaces;
@@ -84,9 +92,11 @@ function namespaceSource(element: Element, scope: Scope): NamespaceSource {
 /** The scope after an option or a variable. It may hide one of an outer container. */
 export function declare(element: Element, scope: Scope): Scope {
   const name = element.qname("name");
-  if (name.namespace === XPROC_NAMESPACE) element.fail("XS0028", `${String(name)} cannot be in the XProc namespace`);
+  if (name.namespace === XPROC_NAMESPACE)
+    element.fail("XS0028", `${String(name)} cannot be in the XProc namespace`);
   const earlier = scope.variables.get(name.clarkName);
-  if (earlier && earlier.parent === element.parent) element.fail("XS0004", `${String(name)} is declared twice`);
+  if (earlier && earlier.parent === element.parent)
+    element.fail("XS0004", `${String(name)} is declared twice`);
   return { ...scope, variables: new Map([...scope.variables, [name.clarkName, element]]) };
 }
 

@@ -26,14 +26,21 @@ const CONNECTION_OPTIONS = {
 function databaseOf(step: Step): string | undefined {
   const host = step.text("host").trim();
   if (host === "") return step.text("content-base") || undefined;
-  throw new CoppiceError("COPPICE-UNSUPPORTED", `The option "host" (${host}) is not supported: leave it empty to use the data folder`);
+  throw new CoppiceError(
+    "COPPICE-UNSUPPORTED",
+    `The option "host" (${host}) is not supported: leave it empty to use the data folder`,
+  );
 }
 
 function insertDocument(step: Step): XNode {
   const { text: uri, select } = step.value("uri");
   const metadata = { ...NO_METADATA, collections: [...new Set(step.text("collections").match(/\S+/g))] };
-  if (step.environment.insert({ uri, document: contentOf(step), metadata, database: databaseOf(step) })) return resultDocument(uri);
-  const source = select === undefined ? 'the option "uri" is fixed, and' : `the expression ${select.trim().replace(/\s+/g, " ")}`;
+  if (step.environment.insert({ uri, document: contentOf(step), metadata, database: databaseOf(step) }))
+    return resultDocument(uri);
+  const source =
+    select === undefined
+      ? 'the option "uri" is fixed, and'
+      : `the expression ${select.trim().replace(/\s+/g, " ")}`;
   throw new CoppiceError(
     REFUSED,
     `${uri} is already stored with different content. If that came from another file, ${source} gives the same value for different files. To overwrite it, add --replace`,
@@ -51,7 +58,9 @@ function contentOf(step: Step): XNode {
 function query(step: Step, module: DatabaseQuery["module"]): XNode[] {
   const wrapper = step.given("wrapper") ? step.name("wrapper") : stepName("result");
   const variables = new Map(step.parameters().map(({ name, value }) => [name.clarkName, [value]]));
-  return step.environment.query({ module, variables, database: databaseOf(step) }).map((item) => documentOf(item, wrapper));
+  return step.environment
+    .query({ module, variables, database: databaseOf(step) })
+    .map((item) => documentOf(item, wrapper));
 }
 
 function documentOf(item: Item, name: QName): XNode {
@@ -59,7 +68,9 @@ function documentOf(item: Item, name: QName): XNode {
     if (item.kind === ELEMENT || (item.kind === DOCUMENT && isWellFormed(item))) return asDocument(item);
     const row = contentRow(item.table, item.row);
     if (item.table.kind(row) === BINARY) {
-      return elementDocument({ name, attributes: [wrapperAttribute(name, "encoding", "base64")] }, [inBase64(item.table.valueBytes(row))]);
+      return elementDocument({ name, attributes: [wrapperAttribute(name, "encoding", "base64")] }, [
+        inBase64(item.table.valueBytes(row)),
+      ]);
     }
   }
   return elementDocument({ name }, [stringOf(item)]);
@@ -70,7 +81,15 @@ export const databaseSteps: StepDefinition[] = [
     type: "ml:insert-document",
     inputs: ["source"],
     outputs: ["result?"],
-    options: { ...CONNECTION_OPTIONS, uri: REQUIRED, collections: OPTIONAL, format: "xml", language: OPTIONAL, locale: OPTIONAL, "buffer-size": OPTIONAL },
+    options: {
+      ...CONNECTION_OPTIONS,
+      uri: REQUIRED,
+      collections: OPTIONAL,
+      format: "xml",
+      language: OPTIONAL,
+      locale: OPTIONAL,
+      "buffer-size": OPTIONAL,
+    },
     run: insertDocument,
   },
   {

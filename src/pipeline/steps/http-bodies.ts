@@ -10,7 +10,11 @@ import { encodeText, serializeToBytes } from "../serialization.ts";
 import { childElements, elementDocument, isWellFormed, nameOf, plainAttributes } from "../trees.ts";
 
 /** The headers that attributes of c:body stand for. */
-const BODY_HEADERS = { id: "Content-ID", description: "Content-Description", disposition: "Content-Disposition" };
+const BODY_HEADERS = {
+  id: "Content-ID",
+  description: "Content-Description",
+  disposition: "Content-Disposition",
+};
 
 export interface Entity {
   readonly headers: readonly (readonly [name: string, value: string])[];
@@ -18,7 +22,9 @@ export interface Entity {
 }
 
 export function encodeEntity(element: XNode, serialization: SerializationParameters): Entity {
-  return nameOf(element).local === "multipart" ? encodeMultipart(element, serialization) : encodeBody(element, serialization);
+  return nameOf(element).local === "multipart"
+    ? encodeMultipart(element, serialization)
+    : encodeBody(element, serialization);
 }
 
 function encodeBody(body: XNode, serialization: SerializationParameters): Entity {
@@ -28,13 +34,19 @@ function encodeBody(body: XNode, serialization: SerializationParameters): Entity
     const value = body.attributeValue("", attribute);
     return value === undefined ? [] : [[name, value] as const];
   });
-  if (encoding !== undefined && encoding !== "base64") throw new CoppiceError("XC0052", `The encoding ${encoding} is not supported`);
-  if (encoding) return { headers: [...headers, ["Content-Type", type]], bytes: Buffer.from(textOf(body), "base64") };
+  if (encoding !== undefined && encoding !== "base64")
+    throw new CoppiceError("XC0052", `The encoding ${encoding} is not supported`);
+  if (encoding)
+    return { headers: [...headers, ["Content-Type", type]], bytes: Buffer.from(textOf(body), "base64") };
   const declared = parameterOf(type, "charset");
   const charset = declared ?? serialization.encoding ?? "utf-8";
-  if (isXmlType(type) && !isWellFormed(body)) throw new CoppiceError("XC0022", "An XML body must hold one element, and no text beside it");
+  if (isXmlType(type) && !isWellFormed(body))
+    throw new CoppiceError("XC0022", "An XML body must hold one element, and no text beside it");
   const bytes = isXmlType(type)
-    ? serializeToBytes(body.children().filter(({ kind }) => kind !== TEXT), { ...serialization, encoding: charset })
+    ? serializeToBytes(
+        body.children().filter(({ kind }) => kind !== TEXT),
+        { ...serialization, encoding: charset },
+      )
     : encodeText(textOf(body), charset);
   return { headers: [...headers, ["Content-Type", declared ? type : `${type}; charset=${charset}`]], bytes };
 }
@@ -47,8 +59,10 @@ function textOf(body: XNode): string {
 function encodeMultipart(multipart: XNode, serialization: SerializationParameters): Entity {
   const boundary = multipart.attributeValue("", "boundary") ?? "";
   const type = multipart.attributeValue("", "content-type") ?? "multipart/mixed";
-  if (boundary === "" || boundary.startsWith("--")) throw new CoppiceError("XC0002", 'A boundary must be given, and cannot start with "--"');
-  if (!mediaTypeOf(type).startsWith("multipart/")) throw new CoppiceError("XC0020", `${type} is not a multipart type`);
+  if (boundary === "" || boundary.startsWith("--"))
+    throw new CoppiceError("XC0002", 'A boundary must be given, and cannot start with "--"');
+  if (!mediaTypeOf(type).startsWith("multipart/"))
+    throw new CoppiceError("XC0020", `${type} is not a multipart type`);
   const parts = childElements(multipart).flatMap((body) => {
     const part = encodeBody(body, serialization);
     const { headers, bytes } = isInBase64(body) ? keptInBase64(part) : part;
@@ -62,7 +76,10 @@ function encodeMultipart(multipart: XNode, serialization: SerializationParameter
 }
 
 function keptInBase64({ headers, bytes }: Entity): Entity {
-  return { headers: [...headers, ["Content-Transfer-Encoding", "base64"]], bytes: Buffer.from(inBase64(bytes).trim()) };
+  return {
+    headers: [...headers, ["Content-Transfer-Encoding", "base64"]],
+    bytes: Buffer.from(inBase64(bytes).trim()),
+  };
 }
 
 /** A c:body or a c:multipart. */
@@ -71,13 +88,22 @@ export function decodeEntity(uri: string, headers: Headers, bytes: Buffer): XNod
   const boundary = parameterOf(contentType, "boundary");
   if (mediaTypeOf(contentType).startsWith("multipart/") && boundary !== undefined) {
     const parts = splitMultipart(bytes, boundary).map((part) => decodeEntity(uri, part.headers, part.bytes));
-    return elementDocument({ name: stepName("multipart"), attributes: plainAttributes({ "content-type": contentType, boundary }) }, parts, uri);
+    return elementDocument(
+      { name: stepName("multipart"), attributes: plainAttributes({ "content-type": contentType, boundary }) },
+      parts,
+      uri,
+    );
   }
-  const described = Object.entries(BODY_HEADERS).map(([attribute, name]) => [attribute, headers.get(name) ?? undefined] as const);
+  const described = Object.entries(BODY_HEADERS).map(
+    ([attribute, name]) => [attribute, headers.get(name) ?? undefined] as const,
+  );
   const attributes = plainAttributes(Object.fromEntries(described));
   const resource = { uri, bytes, contentType };
   if (!isXmlType(contentType)) return wrapData(resource, contentType, stepName("body"), attributes);
-  const tag = { name: stepName("body"), attributes: [...plainAttributes({ "content-type": contentType }), ...attributes] };
+  const tag = {
+    name: stepName("body"),
+    attributes: [...plainAttributes({ "content-type": contentType }), ...attributes],
+  };
   return elementDocument(tag, [parseResource(resource, "XC0030")], uri);
 }
 
@@ -87,6 +113,9 @@ export function splitMultipart(bytes: Buffer, boundary: string): { headers: Head
     const [, head = "", body = ""] = /^(.*?)\r?\n\r?\n(.*?)\r?$/s.exec(section) ?? [];
     const fields = [...head.replace(/\r?\n[ \t]/g, " ").matchAll(/^([\w-]+):(.*)$/gm)];
     const headers = new Headers(fields.map(([, name, value]): [string, string] => [name, value.trim()]));
-    return { headers, bytes: Buffer.from(body, headers.get("content-transfer-encoding") === "base64" ? "base64" : "latin1") };
+    return {
+      headers,
+      bytes: Buffer.from(body, headers.get("content-transfer-encoding") === "base64" ? "base64" : "latin1"),
+    };
   });
 }

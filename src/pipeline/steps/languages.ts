@@ -29,7 +29,9 @@ function compileQuery(document: XNode): Statement {
   const root = rootElement(document);
   const text = root.stringValue();
   const source = isInBase64(root) ? decodeText(Buffer.from(text, "base64")) : text;
-  const { statements } = withStepCode(() => compile(source, { functions: PIPELINE_FUNCTIONS, dialect: "3.1", uri: baseUri(root), loadModules }));
+  const { statements } = withStepCode(() =>
+    compile(source, { functions: PIPELINE_FUNCTIONS, dialect: "3.1", uri: baseUri(root), loadModules }),
+  );
   if (statements.length === 1 && !statements[0].isUpdate) return statements[0];
   throw new CoppiceError("XC0057", "The query cannot update the database: use ml:adhoc-query for that");
 }
@@ -39,7 +41,11 @@ function withStepCode<Result>(compileQuery: () => Result): Result {
     return compileQuery();
   } catch (cause) {
     if (!(cause instanceof CoppiceError)) throw cause;
-    throw new CoppiceError("XD0030", `${cause.message} (${cause.code} in line ${cause.location?.line ?? 1} of the query)`, { cause });
+    throw new CoppiceError(
+      "XD0030",
+      `${cause.message} (${cause.code} in line ${cause.location?.line ?? 1} of the query)`,
+      { cause },
+    );
   }
 }
 
@@ -47,17 +53,22 @@ function xquery(step: Step): XNode[] {
   const [query] = step.input("query");
   const statement = queries.get(query) ?? compileQuery(query);
   queries.set(query, statement);
-  const variables = new Map(step.parameters().map(({ name, value }) => [name.clarkName, [new UntypedAtomic(value)]]));
+  const variables = new Map(
+    step.parameters().map(({ name, value }) => [name.clarkName, [new UntypedAtomic(value)]]),
+  );
   const items: Item[] = [];
   atSite({ frame: step.frame, collection: step.input("source") }, () =>
-    statement.run(step.environment.context, { variables, contextItem: step.source }, (item) => items.push(item)),
+    statement.run(step.environment.context, { variables, contextItem: step.source }, (item) =>
+      items.push(item),
+    ),
   );
   return items.map((item) => asDocument(item, "XC0057"));
 }
 
 function xslt(step: Step): Ports {
   const version = step.given("version") && step.choice("version", ["1.0", "2.0", "3.0"], "XC0038");
-  if (version === "1.0" && step.input("source").length !== 1) throw new CoppiceError("XC0039", "XSLT 1.0 takes one source document");
+  if (version === "1.0" && step.input("source").length !== 1)
+    throw new CoppiceError("XC0039", "XSLT 1.0 takes one source document");
   const name = (option: string): QName | undefined => step.given(option) && step.name(option);
   const job = {
     stylesheet: step.input("stylesheet")[0],
@@ -69,7 +80,10 @@ function xslt(step: Step): Ports {
   };
   try {
     const { principal, secondary } = runStylesheet(job, readFile);
-    return new Map([["result", principal], ["secondary", secondary]]);
+    return new Map([
+      ["result", principal],
+      ["secondary", secondary],
+    ]);
   } catch (cause) {
     const lacksStart = cause instanceof CoppiceError && ["XTDE0040", "XTDE0045"].includes(cause.code);
     throw lacksStart ? new CoppiceError("XC0056", cause.message, { cause }) : cause;
@@ -77,13 +91,24 @@ function xslt(step: Step): Ports {
 }
 
 export const languageSteps: StepDefinition[] = [
-  { type: "p:xquery", inputs: ["source*", "query"], outputs: ["result*"], parameters: "primary", run: xquery },
+  {
+    type: "p:xquery",
+    inputs: ["source*", "query"],
+    outputs: ["result*"],
+    parameters: "primary",
+    run: xquery,
+  },
   {
     type: "p:xslt",
     inputs: ["source*", "stylesheet"],
     outputs: ["result*", "secondary*"],
     parameters: "primary",
-    options: { "initial-mode": OPTIONAL, "template-name": OPTIONAL, "output-base-uri": OPTIONAL, version: OPTIONAL },
+    options: {
+      "initial-mode": OPTIONAL,
+      "template-name": OPTIONAL,
+      "output-base-uri": OPTIONAL,
+      version: OPTIONAL,
+    },
     run: xslt,
   },
 ];

@@ -14,14 +14,18 @@ const PROLOG = /^\s*(<\?xml\s.*?\?>\s*)?(<!DOCTYPE[^>[]*>)?/s;
 
 function escapeMarkup(step: Step): XNode {
   const root = rootElement(step.source);
-  const text = serializeToText(root.children(), serializationFrom((name) => step.given(name)));
+  const text = serializeToText(
+    root.children(),
+    serializationFrom((name) => step.given(name)),
+  );
   return elementDocument(tagOf(root), [text], baseUri(step.source));
 }
 
 function unescapeMarkup(step: Step): XNode {
   const root = rootElement(step.source);
   const contentType = step.text("content-type");
-  if (!isXmlType(contentType)) throw new CoppiceError("XC0051", `The content type ${contentType} is not supported, only XML`);
+  if (!isXmlType(contentType))
+    throw new CoppiceError("XC0051", `The content type ${contentType} is not supported, only XML`);
   const text = markupOf(step, root).replace(PROLOG, (prolog) => (prolog.trim() === "" ? prolog : ""));
   const namespace = step.text("namespace").replace(/[&<"]/g, (character) => `&#${character.charCodeAt(0)};`);
   const [holder] = childElements(parseXmlFragment(`<markup xmlns="${namespace}">${text}</markup>`));
@@ -45,7 +49,12 @@ export const markupSteps: StepDefinition[] = [
   {
     type: "p:unescape-markup",
     ...ONE_TO_ONE,
-    options: { namespace: OPTIONAL, "content-type": "application/xml", encoding: OPTIONAL, charset: OPTIONAL },
+    options: {
+      namespace: OPTIONAL,
+      "content-type": "application/xml",
+      encoding: OPTIONAL,
+      charset: OPTIONAL,
+    },
     run: unescapeMarkup,
   },
 ];

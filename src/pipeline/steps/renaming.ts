@@ -23,16 +23,22 @@ function rename(step: Step): XNode {
   return rewrite(step.source, owners, (node, output) => {
     if (node.kind === ELEMENT) {
       const matches = byOwner.get(node.row)?.matches ?? [];
-      return output.element(matches.reduce<Tag>((tag, match) => renamed(tag, match, name), tagOf(node)), node);
+      return output.element(
+        matches.reduce<Tag>((tag, match) => renamed(tag, match, name), tagOf(node)),
+        node,
+      );
     }
-    if (name.namespace !== "") throw new CoppiceError("XC0013", "A processing instruction cannot be in a namespace");
+    if (name.namespace !== "")
+      throw new CoppiceError("XC0013", "A processing instruction cannot be in a namespace");
     output.builder.leaf(PROCESSING_INSTRUCTION, nameId("", name.local), node.stringValue());
   });
 }
 
 function renamed(tag: Tag, match: XNode, name: QName): Tag {
   if (match.kind === ELEMENT) return { ...tag, name };
-  return withAttributes(withoutAttribute(tag, nameOf(match)), [{ name: checkAttributeName(name), value: match.stringValue() }]);
+  return withAttributes(withoutAttribute(tag, nameOf(match)), [
+    { name: checkAttributeName(name), value: match.stringValue() },
+  ]);
 }
 
 function renameNamespace(step: Step): XNode {
@@ -41,19 +47,33 @@ function renameNamespace(step: Step): XNode {
   if ([from, to].some((uri) => uri === XML_NAMESPACE || uri === XMLNS_NAMESPACE)) {
     throw new CoppiceError("XC0014", "The namespaces of xml and xmlns cannot be renamed from or to");
   }
-  const move = (name: QName): QName => (name.namespace === from ? new QName(to, name.local, to === "" ? "" : name.prefix) : name);
+  const move = (name: QName): QName =>
+    name.namespace === from ? new QName(to, name.local, to === "" ? "" : name.prefix) : name;
   return rewrite(step.source, from === to ? [] : elementsOf(step.source), (element, output) => {
     const { name, attributes, namespaces } = tagOf(element);
     const tag = {
       name: appliesTo === "attributes" ? name : move(name),
-      namespaces: new Map([...namespaces].map(([prefix, uri]) => [prefix, uri === from && appliesTo === "all" ? to : uri])),
+      namespaces: new Map(
+        [...namespaces].map(([prefix, uri]) => [prefix, uri === from && appliesTo === "all" ? to : uri]),
+      ),
     };
-    const moved = appliesTo === "elements" ? attributes : attributes.map((each) => ({ ...each, name: move(each.name) }));
+    const moved =
+      appliesTo === "elements" ? attributes : attributes.map((each) => ({ ...each, name: move(each.name) }));
     output.element(withAttributes(tag, moved), element);
   });
 }
 
 export const renamingSteps: StepDefinition[] = [
-  { type: "p:rename", ...ONE_TO_ONE, options: { match: REQUIRED, ...nameOptions("new-name", "new") }, run: rename },
-  { type: "p:namespace-rename", ...ONE_TO_ONE, options: { from: "", to: "", "apply-to": "all" }, run: renameNamespace },
+  {
+    type: "p:rename",
+    ...ONE_TO_ONE,
+    options: { match: REQUIRED, ...nameOptions("new-name", "new") },
+    run: rename,
+  },
+  {
+    type: "p:namespace-rename",
+    ...ONE_TO_ONE,
+    options: { from: "", to: "", "apply-to": "all" },
+    run: renameNamespace,
+  },
 ];

@@ -7,7 +7,16 @@ import { KIND_NAMES } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { resolveUri } from "../../model/uri.ts";
 import { checkCount } from "../compile/ports.ts";
-import type { Caller, Environment, Frame, PortDeclaration, Ports, StepType, Value, Values } from "../model.ts";
+import type {
+  Caller,
+  Environment,
+  Frame,
+  PortDeclaration,
+  Ports,
+  StepType,
+  Value,
+  Values,
+} from "../model.ts";
 import { composeName, STEP_PREFIXES } from "../names.ts";
 import { type Parameter, readParameters } from "../parameters.ts";
 import { type Edit, rewrite } from "../rewrite.ts";
@@ -44,23 +53,38 @@ export function stepTypeOf(definition: StepDefinition): StepType {
   const { parameters, options = {} } = definition;
   const inputs = (definition.inputs ?? []).map(portOf);
   const outputs = (definition.outputs ?? []).map(portOf);
-  if (parameters) inputs.push({ name: "parameters", isPrimary: parameters === "primary", isSequence: true, isParameters: true });
+  if (parameters)
+    inputs.push({
+      name: "parameters",
+      isPrimary: parameters === "primary",
+      isSequence: true,
+      isParameters: true,
+    });
   return {
     inputs,
     outputs,
-    options: Object.entries(options).map(([name, value]) => ({ name: new QName("", name), isRequired: value === REQUIRED })),
+    options: Object.entries(options).map(([name, value]) => ({
+      name: new QName("", name),
+      isRequired: value === REQUIRED,
+    })),
     isAvailable: definition.run !== undefined,
     async run(documents, values, caller) {
       if (!definition.run) throw new CoppiceError("XD0017", "This optional step is not supported");
       for (const port of inputs) checkCount(port, documents.get(port.name) ?? [], "XD0006");
       const result = await definition.run(new Step(definition, documents, values, caller));
-      return result instanceof Map ? result : new Map(outputs.map(({ name }) => [name, [result as Documents].flat()]));
+      return result instanceof Map
+        ? result
+        : new Map(outputs.map(({ name }) => [name, [result as Documents].flat()]));
     },
   };
 }
 
 function portOf(text: string, index: number): PortDeclaration {
-  return { name: text.replace(/[*?]/g, ""), isPrimary: index === 0 && !text.includes("?"), isSequence: text.includes("*") };
+  return {
+    name: text.replace(/[*?]/g, ""),
+    isPrimary: index === 0 && !text.includes("?"),
+    isSequence: text.includes("*"),
+  };
 }
 
 /** One run of a built-in step. */
@@ -104,7 +128,13 @@ export class Step {
   /** Of an option that is required, or has a default. */
   value(option: string): Value {
     const text = this.definition.options?.[option];
-    return this.given(option) ?? { text: typeof text === "string" ? text : "", namespaces: STEP_PREFIXES, baseUri: undefined };
+    return (
+      this.given(option) ?? {
+        text: typeof text === "string" ? text : "",
+        namespaces: STEP_PREFIXES,
+        baseUri: undefined,
+      }
+    );
   }
 
   text(option: string): string {
@@ -154,7 +184,10 @@ export class Step {
     const matches = this.expressions.matches(this.value("match"), this.frame, this.source);
     const unfit = kinds && matches.find(({ kind }) => !kinds.includes(kind));
     if (!unfit) return matches;
-    throw new CoppiceError(code, `The pattern "${this.text("match")}" cannot match ${KIND_NAMES[unfit.kind]} nodes here`);
+    throw new CoppiceError(
+      code,
+      `The pattern "${this.text("match")}" cannot match ${KIND_NAMES[unfit.kind]} nodes here`,
+    );
   }
 
   /** The source, with its matches edited. */

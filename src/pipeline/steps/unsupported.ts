@@ -2,7 +2,8 @@
 import { SERIALIZATION_STEP_OPTIONS } from "./files.ts";
 import { OPTIONAL, type StepDefinition } from "./step.ts";
 
-const optional = (names: string): StepDefinition["options"] => Object.fromEntries(names.split(" ").map((name) => [name, OPTIONAL]));
+const optional = (names: string): StepDefinition["options"] =>
+  Object.fromEntries(names.split(" ").map((name) => [name, OPTIONAL]));
 
 export const unsupportedSteps: StepDefinition[] = [
   {
@@ -10,7 +11,9 @@ export const unsupportedSteps: StepDefinition[] = [
     inputs: ["source*"],
     outputs: ["result", "errors", "exit-status"],
     options: {
-      ...optional("command args cwd source-is-xml result-is-xml wrap-result-lines errors-is-xml wrap-error-lines"),
+      ...optional(
+        "command args cwd source-is-xml result-is-xml wrap-result-lines errors-is-xml wrap-error-lines",
+      ),
       ...optional("path-separator failure-threshold arg-separator"),
       ...SERIALIZATION_STEP_OPTIONS,
     },
@@ -34,5 +37,11 @@ export const unsupportedSteps: StepDefinition[] = [
     outputs: ["result"],
     options: optional("use-location-hints try-namespaces assert-valid mode"),
   },
-  { type: "p:xsl-formatter", inputs: ["source"], outputs: ["result?"], parameters: "primary", options: optional("href content-type") },
+  {
+    type: "p:xsl-formatter",
+    inputs: ["source"],
+    outputs: ["result?"],
+    parameters: "primary",
+    options: optional("href content-type"),
+  },
 ];

@@ -12,7 +12,18 @@ import { resolveUri } from "../../model/uri.ts";
 import { XML_BASE } from "../names.ts";
 import { parseResource, readResource } from "../resources.ts";
 import { rewrite } from "../rewrite.ts";
-import { asDocument, type Attribute, childElements, type Content, elementDocument, elementsOf, namespacesOf, outermost, tagOf, withAttributes } from "../trees.ts";
+import {
+  asDocument,
+  type Attribute,
+  childElements,
+  type Content,
+  elementDocument,
+  elementsOf,
+  namespacesOf,
+  outermost,
+  tagOf,
+  withAttributes,
+} from "../trees.ts";
 import { ONE_TO_ONE, type Step, type StepDefinition } from "./step.ts";
 
 const XINCLUDE_NAMESPACE = "http://www.w3.org/2001/XInclude";
@@ -45,10 +56,13 @@ async function contentOf(include: XNode, step: Step, including: readonly string[
 }
 
 async function included(include: XNode, step: Step, including: readonly string[]): Promise<Content[]> {
-  const [href = "", parse = "xml", pointer, encoding] = ["href", "parse", "xpointer", "encoding"].map((name) => include.attributeValue("", name));
+  const [href = "", parse = "xml", pointer, encoding] = ["href", "parse", "xpointer", "encoding"].map(
+    (name) => include.attributeValue("", name),
+  );
   const uri = resolveUri(href, baseUri(include));
   const place = `${uri} ${pointer ?? ""}`;
-  if (href.includes("#") || !["xml", "text"].includes(parse)) throw new CoppiceError(FAILED, `The xi:include of ${uri} is not valid`);
+  if (href.includes("#") || !["xml", "text"].includes(parse))
+    throw new CoppiceError(FAILED, `The xi:include of ${uri} is not valid`);
   if (including.includes(place)) throw new CoppiceError(FAILED, `${uri} includes itself`);
   const read = (): ReturnType<typeof readResource> => readResource(uri, step.environment.fetch, UNAVAILABLE);
   if (parse === "text") return [decodeText((await read()).bytes, { uri, encoding })];
@@ -58,8 +72,13 @@ async function included(include: XNode, step: Step, including: readonly string[]
   for (const node of pointer === undefined ? document.children() : pointedAt(pointer, document, step)) {
     if (node.kind !== ELEMENT) contents.push(node);
     else {
-      const holder = elementDocument({ name: new QName("", "included") }, [fixedUp(node, include, step)], baseUri(node.parent() as XNode));
-      for (const child of childElements(await expand(holder, step, [...including, place]))[0].children()) contents.push(child);
+      const holder = elementDocument(
+        { name: new QName("", "included") },
+        [fixedUp(node, include, step)],
+        baseUri(node.parent() as XNode),
+      );
+      for (const child of childElements(await expand(holder, step, [...including, place]))[0].children())
+        contents.push(child);
     }
   }
   return contents;
@@ -70,13 +89,21 @@ function fixedUp(element: XNode, include: XNode, step: Step): XNode {
   const parent = include.parent() as XNode;
   const attributes: Attribute[] = [];
   const [base = "", language] = [baseUri(element), languageOf(element)];
-  if (step.flag("fixup-xml-base") && base !== baseUri(parent)) attributes.push({ name: XML_BASE, value: base });
-  if (step.flag("fixup-xml-lang") && language !== languageOf(parent)) attributes.push({ name: XML_LANG, value: language });
-  return elementDocument(withAttributes({ ...tagOf(element), namespaces: namespacesOf(element) }, attributes), element.children());
+  if (step.flag("fixup-xml-base") && base !== baseUri(parent))
+    attributes.push({ name: XML_BASE, value: base });
+  if (step.flag("fixup-xml-lang") && language !== languageOf(parent))
+    attributes.push({ name: XML_LANG, value: language });
+  return elementDocument(
+    withAttributes({ ...tagOf(element), namespaces: namespacesOf(element) }, attributes),
+    element.children(),
+  );
 }
 
 function languageOf(node: XNode): string {
-  return lineageOf(node).reduce((language, each) => each.attributeValue(XML_NAMESPACE, "lang") ?? language, "");
+  return lineageOf(node).reduce(
+    (language, each) => each.attributeValue(XML_NAMESPACE, "lang") ?? language,
+    "",
+  );
 }
 
 /** An identifier, or the first part of the schemes element() and xpath() that selects something. */
@@ -85,9 +112,13 @@ function pointedAt(pointer: string, document: XNode, step: Step): XNode[] {
   const parts = pointer.includes("(") ? [...pointer.matchAll(POINTER_PARTS)] : [["", "element", pointer]];
   for (const [, scheme, escaped] of parts) {
     const data = escaped.replace(/\^(.)/g, "$1");
-    if (scheme === "xmlns") namespaces.set(data.split("=", 1)[0].trim(), data.slice(data.indexOf("=") + 1).trim());
-    const text = scheme === "element" ? pathOfElement(data) : scheme === "xpath" || scheme === "xpointer" ? data : "()";
-    const nodes = step.expressions.evaluate({ text, namespaces, baseUri: undefined }, step.frame, { item: document }).filter(isNode);
+    if (scheme === "xmlns")
+      namespaces.set(data.split("=", 1)[0].trim(), data.slice(data.indexOf("=") + 1).trim());
+    const text =
+      scheme === "element" ? pathOfElement(data) : scheme === "xpath" || scheme === "xpointer" ? data : "()";
+    const nodes = step.expressions
+      .evaluate({ text, namespaces, baseUri: undefined }, step.frame, { item: document })
+      .filter(isNode);
     if (nodes.length > 0) return nodes.flatMap((node) => (node.kind === DOCUMENT ? node.children() : [node]));
   }
   throw new CoppiceError(UNAVAILABLE, `The pointer ${pointer} selects nothing in ${baseUri(document)}`);
@@ -95,7 +126,10 @@ function pointedAt(pointer: string, document: XNode, step: Step): XNode[] {
 
 function pathOfElement(data: string): string {
   const [id, ...positions] = data.split("/");
-  return [id && `id("${id.replaceAll('"', '""')}")`, ...positions.map((position) => `*[${Number(position)}]`)].join("/");
+  return [
+    id && `id("${id.replaceAll('"', '""')}")`,
+    ...positions.map((position) => `*[${Number(position)}]`),
+  ].join("/");
 }
 
 export const xinclude: StepDefinition = {
