@@ -9,6 +9,7 @@ const LAYERS = [
   ["database"],
   ["search"],
   ["xquery"],
+  ["sandbox"],
   ["functions"],
   ["javascript"],
   ["pool"],

@@ -2,7 +2,7 @@ import { itemText } from "../formats/serialize/item-text.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { toItems } from "./from-script.ts";
 import { isObject, type Realm } from "./realm.ts";
-import type { Crossing } from "./sandbox/sandbox.ts";
+import type { Crossing } from "../sandbox/sandbox.ts";
 
 const LEVELS: Readonly<Record<string, string>> = {
   log: "info",

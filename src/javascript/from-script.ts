@@ -16,7 +16,7 @@ import type { XNode } from "../model/nodes/node.ts";
 import { allowsMany, ANY_SEQUENCE, type ItemType, type SequenceType } from "../model/sequence-type.ts";
 import { ScriptSequence } from "./classes/sequence.ts";
 import { heldBy, isObject, type Realm } from "./realm.ts";
-import type { Crossing, Opaque, Primitive } from "./sandbox/sandbox.ts";
+import type { Crossing, Opaque, Primitive } from "../sandbox/sandbox.ts";
 import { sequenceToScript } from "./to-script.ts";
 
 const MAX_DEPTH = 1000;

@@ -9,7 +9,7 @@ import { scriptNamespaces } from "./functions/names.ts";
 import { createConstructors, createNamespace } from "./functions/namespaces.ts";
 import type { ModuleLoader } from "./modules/loader.ts";
 import { isObject, type Realm, type ScriptClass } from "./realm.ts";
-import type { Crossing } from "./sandbox/sandbox.ts";
+import type { Crossing } from "../sandbox/sandbox.ts";
 import { sequenceToScript } from "./to-script.ts";
 
 interface Run {

@@ -9,8 +9,8 @@ import { compileEsModule } from "./modules/es-module.ts";
 import { ModuleLoader } from "./modules/loader.ts";
 import { type CompileXQuery, XQueryLibraries } from "./modules/xquery-libraries.ts";
 import { heldBy, isObject, Realm } from "./realm.ts";
-import type { Crossing } from "./sandbox/sandbox.ts";
-import { SandboxScript } from "./sandbox/script.ts";
+import type { Crossing } from "../sandbox/sandbox.ts";
+import { SandboxScript } from "../sandbox/script.ts";
 import { ScriptSequence } from "./classes/sequence.ts";
 
 /** A main module in JavaScript is one statement. Only running it shows whether it updates. */

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../model/errors.ts";
 import type { CallContext } from "../xquery/context.ts";
-import { type Crossing, type Opaque, Sandbox } from "./sandbox/sandbox.ts";
-import { scriptOf } from "./sandbox/script.ts";
+import { type Crossing, type Opaque, Sandbox } from "../sandbox/sandbox.ts";
+import { scriptOf } from "../sandbox/script.ts";
 import { createToolkit, type Tool } from "./toolkit.ts";
 
 export type Member<Self> = (self: Self, realm: Realm, ...args: Crossing[]) => Crossing;

@@ -8,7 +8,7 @@ import { ItemList, wrapSequence } from "./classes/sequence.ts";
 import { wrapValue } from "./classes/value.ts";
 import { scriptFunctionOf, toArgument } from "./from-script.ts";
 import { type Realm, tie } from "./realm.ts";
-import type { Crossing } from "./sandbox/sandbox.ts";
+import type { Crossing } from "../sandbox/sandbox.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import { allowsMany } from "../model/sequence-type.ts";

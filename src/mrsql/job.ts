@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { decodeText } from "../formats/encoding.ts";
 import { parseDocument } from "../formats/parse.ts";
 import { type InputValue, toPortableVariables } from "../host/values.ts";
-import type { ScriptSource } from "../javascript/sandbox/script.ts";
+import type { ScriptSource } from "../sandbox/script.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { PortableVariables } from "../model/portable.ts";
 import type { Decimals, SqlQuery } from "./driver.ts";

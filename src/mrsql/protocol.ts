@@ -1,5 +1,5 @@
 // What a job's host and its evaluators say to each other.
-import type { ScriptSource } from "../javascript/sandbox/script.ts";
+import type { ScriptSource } from "../sandbox/script.ts";
 import type { Column, Decimals, SqlQuery } from "./driver.ts";
 
 declare module "../host/requests.ts" {

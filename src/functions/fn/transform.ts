@@ -13,7 +13,11 @@ function withAbsoluteUris(options: XMap, { baseUri }: CallContext): XMap {
     (options.get(name) ?? []).map((uri) => [name, [resolveUri(stringOf(uri), baseUri)]] as const),
   );
   const hasOwnBase = options.get("stylesheet-text") === undefined || baseUri === undefined;
-  return XMap.from([...(hasOwnBase ? [] : [["stylesheet-base-uri", [baseUri]] as const]), ...options.entries(), ...absolute]);
+  return XMap.from([
+    ...(hasOwnBase ? [] : [["stylesheet-base-uri", [baseUri]] as const]),
+    ...options.entries(),
+    ...absolute,
+  ]);
 }
 
 export const transformFunctions = [
@@ -21,6 +25,7 @@ export const transformFunctions = [
     signature: "fn:transform($options as map(*)) as map(*)",
     effects: ["reads-database", "non-deterministic"],
     doc: "Runs an XSLT 3.0 stylesheet, and returns its results by URI. Needs the optional package saxon-js.",
-    run: (context, options: XMap) => transform(withAbsoluteUris(options, context), readerFor(context)),
+    run: (context, options: XMap) =>
+      transform(withAbsoluteUris(options, context), context.services, readerFor(context)),
   }),
 ];

@@ -35,7 +35,7 @@ function evaluate(
     ([name, value]) => [QName.fromClarkName(name), value] as const,
   );
   const job = { stylesheet, source, parameters, mode, template };
-  const { principal, secondary } = runStylesheet(job, readerFor(context));
+  const { principal, secondary } = runStylesheet(job, context.services, readerFor(context));
   return [...principal, ...secondary];
 }
 

@@ -1,5 +1,4 @@
 // fn:transform, as Saxon-JS implements it. Values cross over as text.
-import { createRequire } from "node:module";
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { parseXmlFragment } from "../../formats/parse.ts";
 import { XArray } from "../../model/array.ts";
@@ -12,16 +11,11 @@ import { XMap } from "../../model/map.ts";
 import { ELEMENT, DOCUMENT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { describeItem } from "../../model/types/describe.ts";
+import type { Services } from "../../xquery/context.ts";
 import { withBaseUri } from "../build-node.ts";
 import { baseUri } from "../fn/accessors.ts";
-
-interface Saxon {
-  readonly XPath: { evaluate(expression: string, context: null, options: { params: object }): unknown };
-  getPlatform(): { readFile(uri: unknown): string };
-}
-
-/** Gives the text of what a stylesheet includes or reads, or throws. */
-export type TextReader = (uri: string) => string;
+import type { Parameter } from "./saxon-inside.ts";
+import { saxonFor, type TextReader } from "./saxon-sandbox.ts";
 
 type Encoded = [kind: string, ...parts: unknown[]];
 
@@ -39,52 +33,21 @@ const ENCODE = `function($encode, $items) { array { $items ! (
   ${ATOMIC_TYPES.replace(/\w+/g, 'else if (. instance of xs:$&) then ["xs:$&", string()]')}
   else ["xs:string", string()]) } }`;
 
-let saxon: Saxon | undefined;
-
 /** The results by URI. That is also the base URI of each. */
-export function transform(options: XMap, read: TextReader): XMap {
-  const library = (saxon ??= loadSaxon());
-  library.getPlatform().readFile = (uri) => read(String(uri));
-  const input = new Input(library);
+export function transform(options: XMap, services: Services, read: TextReader): XMap {
+  const input = new Input();
   const expression = `let $encode := ${ENCODE} return serialize($encode($encode, transform(${input.item(options)})), map { "method": "json" })`;
-  const json = withSaxonErrors(() => library.XPath.evaluate(expression, null, { params: input.parameters }));
-  const results = decode((JSON.parse(json as string) as Encoded[])[0]) as XMap;
+  const json = saxonFor(services).evaluate(expression, input.parameters, read);
+  const results = decode((JSON.parse(json) as Encoded[])[0]) as XMap;
   for (const [key, items] of results.entries()) {
     for (const node of items.filter(isNode)) withBaseUri(node, key === "output" ? undefined : String(key));
   }
   return results;
 }
 
-function loadSaxon(): Saxon {
-  try {
-    return createRequire(import.meta.url)("saxon-js") as Saxon;
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw cause;
-    throw new CoppiceError("FOXT0004", "XSLT needs the optional package saxon-js: run npm install saxon-js", {
-      cause,
-    });
-  }
-}
-
-function withSaxonErrors<Result>(work: () => Result): Result {
-  try {
-    return work();
-  } catch (cause) {
-    if (cause instanceof CoppiceError) throw cause;
-    const { code = "FOXT0002", message } = cause as { code?: unknown; message: string };
-    throw new CoppiceError(String(code).replace(/^Q\{.*\}/, ""), message, { cause });
-  }
-}
-
 /** Writes values as XPath, with all their text in parameters. */
 class Input {
-  readonly parameters: Record<string, unknown> = {};
-  private count = 0;
-  private readonly library: Saxon;
-
-  constructor(library: Saxon) {
-    this.library = library;
-  }
+  readonly parameters: Parameter[] = [];
 
   item(item: Item): string {
     if (isNode(item)) return this.node(item);
@@ -111,18 +74,12 @@ class Input {
   private node(node: XNode): string {
     if (node.kind !== DOCUMENT && node.kind !== ELEMENT)
       return `xs:untypedAtomic(${this.parameter(node.stringValue())})`;
-    const params = { text: serializeNode(node) };
-    const document = withSaxonErrors(() =>
-      this.library.XPath.evaluate("parse-xml($text)", null, { params }),
-    ) as object;
-    const name = this.parameter(Object.assign(document, { _saxonBaseUri: baseUri(node) }));
+    const name = this.parameter({ xml: serializeNode(node), baseUri: baseUri(node) });
     return node.kind === ELEMENT ? `${name}/*` : name;
   }
 
-  private parameter(value: unknown): string {
-    const name = `p${this.count++}`;
-    this.parameters[name] = value;
-    return `$${name}`;
+  private parameter(value: Parameter): string {
+    return `$p${this.parameters.push(value) - 1}`;
   }
 }
 

@@ -6,11 +6,12 @@ import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import type { CallContext } from "../../xquery/context.ts";
+import type { CallContext, Services } from "../../xquery/context.ts";
 import { withBaseUri } from "../build-node.ts";
 import { baseUri } from "../fn/accessors.ts";
 import { readText } from "../resources.ts";
-import { type TextReader, transform } from "./saxon.ts";
+import type { TextReader } from "./saxon-sandbox.ts";
+import { transform } from "./saxon.ts";
 
 /** Saxon-JS needs an absolute URI to resolve that of each xsl:result-document against. */
 const NO_BASE = "file:///";
@@ -28,6 +29,7 @@ export interface Transformation {
 /** The principal result is absent if the stylesheet writes nothing to it. */
 export function runStylesheet(
   job: Transformation,
+  services: Services,
   read: TextReader,
 ): { principal: XNode[]; secondary: XNode[] } {
   const outputBase = job.outputBase ?? (job.source && baseUri(job.source));
@@ -44,7 +46,7 @@ export function runStylesheet(
   const entries = Object.entries(options).flatMap(([name, item]) =>
     item === undefined ? [] : [[name, [item]] as const],
   );
-  const results = [...transform(XMap.from(entries), read).entries()];
+  const results = [...transform(XMap.from(entries), services, read).entries()];
   const documents = (isPrincipal: boolean): XNode[] =>
     results.flatMap(([key, items]) =>
       (key === outputUri || key === "output") === isPrincipal ? items.filter(isNode) : [],
@@ -59,7 +61,7 @@ function asUrl(uri: string = ""): string {
   return new URL(uri, NO_BASE).href;
 }
 
-/** Saxon-JS lets a stylesheet call any JavaScript, so only a request that is trusted with files may run one. */
+/** Only a request that is trusted with files may run a stylesheet. */
 export function readerFor(context: CallContext): TextReader {
   if (context.services.surroundings.modules.readsFiles) return (uri) => read(context, uri);
   throw new CoppiceError("SEC-PRIV", "This request may not run XSLT");

@@ -9,7 +9,7 @@ import { ATTRIBUTE, BINARY, DOCUMENT, ELEMENT, KIND_NAMES, TEXT } from "../../mo
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import { contentRow, sameNode, XNode } from "../../model/nodes/node.ts";
 import { heldBy, type Member, type Members, type Realm } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { NodeMemo } from "./node-memo.ts";
 import { wrapNode } from "./nodes.ts";
 

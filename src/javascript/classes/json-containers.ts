@@ -3,7 +3,7 @@ import { ARRAY } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
 import { heldBy, type Members, type Realm, type ScriptClass, tie } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { NodeMemo } from "./node-memo.ts";
 import { wrapNode } from "./nodes.ts";
 import { ItemList } from "./sequence.ts";

@@ -19,7 +19,7 @@ import {
 import { NodeWriter } from "../../xquery/runtime/node-writer.ts";
 import { jsonNode, toItems } from "../from-script.ts";
 import { heldBy, type Member, type Realm, type ScriptClass } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { wrapNode } from "./nodes.ts";
 
 /** One tree, from its first node to its last. It is an item, so that a built-in can be given one. */

@@ -7,7 +7,7 @@ import * as kinds from "../../model/nodes/kinds.ts";
 import { contentRow, XNode } from "../../model/nodes/node.ts";
 import { scriptFunction } from "../functions/call.ts";
 import { isObject, type Members, type Realm, type ScriptClass } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { toScript } from "../to-script.ts";
 import { compileXPath } from "../xpath.ts";
 import { ATTRIBUTE_GETTERS, CHARACTER_DATA, DOCUMENT_MEMBERS, ELEMENT_MEMBERS, XML_NODE } from "./dom.ts";

@@ -3,7 +3,7 @@ import type { Item, Sequence } from "../../model/item.ts";
 import type { LazyItems } from "../../xquery/builtin.ts";
 import { toItems } from "../from-script.ts";
 import { heldBy, type Realm, type ScriptClass } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { toScript } from "../to-script.ts";
 
 /** Gives the next value, or undefined at the end. */

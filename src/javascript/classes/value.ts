@@ -9,7 +9,7 @@ import { type Atomic, isAtomic, type Item } from "../../model/item.ts";
 import { MarkLogicValue } from "../../model/marklogic-values.ts";
 import { toItems } from "../from-script.ts";
 import type { Member, Realm, ScriptClass } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { toScript } from "../to-script.ts";
 
 /** An atomic value that JavaScript has no type for. */

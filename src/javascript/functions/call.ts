@@ -5,7 +5,7 @@ import { boxResult, unboxArgument } from "../../xquery/runtime/boxing.ts";
 import { ItemList, ScriptSequence, wrapSequence } from "../classes/sequence.ts";
 import { toArgument } from "../from-script.ts";
 import { heldBy, type Realm } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { toScript, wrongArgumentCount } from "../to-script.ts";
 import { spreadsArrays } from "./arrays.ts";
 import { scriptRows } from "./names.ts";

@@ -8,8 +8,8 @@ import { prefixResolver } from "../../xquery/runtime/function-items.ts";
 import { classOfType, wrapValue } from "../classes/value.ts";
 import { toItems } from "../from-script.ts";
 import type { Realm } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
-import { ownScript } from "../sandbox/script.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
+import { ownScript } from "../../sandbox/script.ts";
 import { type ScriptFunction, scriptFunction } from "./call.ts";
 import { CONSTRUCTOR_NAMES } from "./names.ts";
 

@@ -1,6 +1,6 @@
 import { type ScriptSequence, wrapSequence } from "../classes/sequence.ts";
 import type { Realm } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 
 /** The result of a function that needs only a part of its Sequence. Undefined for any other call. */
 export function withoutReadingAll(

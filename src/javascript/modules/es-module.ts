@@ -1,8 +1,8 @@
 // Node links ES modules only asynchronously, and gives them no value. So a module becomes a function.
 import type * as Acorn from "acorn";
 import type { ModuleSource } from "../../xquery/program.ts";
-import { loadAcorn } from "../sandbox/acorn.ts";
-import { SandboxScript, syntaxError } from "../sandbox/script.ts";
+import { loadAcorn } from "../../sandbox/acorn.ts";
+import { SandboxScript, syntaxError } from "../../sandbox/script.ts";
 
 const LINKER = "coppice$linker";
 const DEFAULT = "coppice$default";

@@ -7,7 +7,7 @@ import type { CompileOptions, ModuleSource, Program } from "../../xquery/program
 import { parseModules } from "../../xquery/syntax/modules.ts";
 import { camelCase } from "../functions/names.ts";
 import type { Realm } from "../realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { functionOf, sequenceToScript } from "../to-script.ts";
 
 /** Calls a function. An error is given its place in the library only where XQuery catches it. */

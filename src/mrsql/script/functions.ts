@@ -1,5 +1,5 @@
-import type { Crossing, Sandbox } from "../../javascript/sandbox/sandbox.ts";
-import { SandboxScript, scriptOf, type ScriptSource } from "../../javascript/sandbox/script.ts";
+import type { Crossing, Sandbox } from "../../sandbox/sandbox.ts";
+import { SandboxScript, scriptOf, type ScriptSource } from "../../sandbox/script.ts";
 import { jobError } from "../errors.ts";
 
 const STARTS_ANONYMOUSLY = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*function\s*\(/;

@@ -1,5 +1,5 @@
-import { type Crossing, Sandbox } from "../../javascript/sandbox/sandbox.ts";
-import { JAVASCRIPT_ERROR, scriptOf } from "../../javascript/sandbox/script.ts";
+import { type Crossing, Sandbox } from "../../sandbox/sandbox.ts";
+import { JAVASCRIPT_ERROR, scriptOf } from "../../sandbox/script.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { createExactJson } from "../exact-json.ts";
 import type { Chunk, MapReduceInput, Shape, WireChunk } from "../protocol.ts";

@@ -1,8 +1,8 @@
 // The evaluator's half of reading PostgreSQL's rows. wire-reader.ts is the half inside the sandbox.
 import { Script } from "node:vm";
 import { asBuffer } from "../../formats/encoding.ts";
-import type { Crossing, Sandbox } from "../../javascript/sandbox/sandbox.ts";
-import { scriptOf } from "../../javascript/sandbox/script.ts";
+import type { Crossing, Sandbox } from "../../sandbox/sandbox.ts";
+import { scriptOf } from "../../sandbox/script.ts";
 import { cellJson, cellValue, type Scalar } from "../cells.ts";
 import type { Cell, Decimals } from "../driver.ts";
 import { cellError } from "../errors.ts";

@@ -79,7 +79,7 @@ function xslt(step: Step): Ports {
     outputBase: step.given("output-base-uri") && step.uri("output-base-uri"),
   };
   try {
-    const { principal, secondary } = runStylesheet(job, readFile);
+    const { principal, secondary } = runStylesheet(job, step.environment.context.services, readFile);
     return new Map([
       ["result", principal],
       ["secondary", secondary],

@@ -1,5 +1,5 @@
 import { Script } from "node:vm";
-import { CoppiceError, type Location } from "../../model/errors.ts";
+import { CoppiceError, type Location } from "../model/errors.ts";
 import { loadAcorn } from "./acorn.ts";
 
 /** The code of every error that JavaScript itself raises. */
@@ -32,7 +32,10 @@ export class SandboxScript {
 
 /** An expression of ours. It must hold no text of a user's. */
 export function ownScript(expression: string): Script {
-  return new Script(`"use strict"; (${expression})`, { filename: "coppice" });
+  // When tsx runs the sources, the text of a function calls its helper `__name`.
+  return new Script(`"use strict"; { const __name = (named) => named; (${expression}) }`, {
+    filename: "coppice",
+  });
 }
 
 const ownScripts = new WeakMap<object, Script>();

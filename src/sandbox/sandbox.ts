@@ -1,8 +1,8 @@
 import { types } from "node:util";
 import { constants, type Context, createContext, Script } from "node:vm";
-import { itemText } from "../../formats/serialize/item-text.ts";
-import { CoppiceError } from "../../model/errors.ts";
-import { isCatchable, locatedError } from "../../xquery/runtime/errors.ts";
+import { itemText } from "../formats/serialize/item-text.ts";
+import { CoppiceError } from "../model/errors.ts";
+import { isCatchable, locatedError } from "../xquery/runtime/errors.ts";
 import { hardenHost, isHostOverflow, mayScriptsRun, withoutStackHook } from "./host-realm.ts";
 import { createKernel, type Kernel } from "./kernel.ts";
 import { takeRejections, trackRejections } from "./rejections.ts";
