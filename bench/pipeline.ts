@@ -59,7 +59,7 @@ export async function pipeline(
   const results = Array.from(sides, (): Measurement[] => []);
   for (let round = 0; round < runs; round++) {
     rmSync(place(""), { recursive: true, force: true });
-    cpSync(input, place("in"), { recursive: true, preserveTimestamps: true });
+    cpSync(input, place("in"), { recursive: true, preserveTimestamps: true, dereference: true });
     for (const [index, command] of [...sides.values()].entries()) {
       spawnSync("sync");
       results[index].push(await measure(command));

@@ -19,7 +19,10 @@ const SPAWN = `
   declare variable $selection external;
   declare variable $vars external;
   declare variable $options external;
-  xdmp:spawn-for-each($module, xdmp:eval($selection), $vars, $options)`;
+  declare variable $is-query external;
+  let $selected := xdmp:eval($selection)
+  let $documents := if ($is-query) then cts:search(doc(), cts:or-query($selected), "score-zero") else $selected
+  return (xdmp:spawn-for-each($module, $documents, $vars, $options), exists($documents))`;
 
 export function forEach(file: string, options: ForEachOptions): Promise<void> {
   const { path, query, batchSize, retries, root, modules: database } = options;
@@ -35,6 +38,7 @@ export function forEach(file: string, options: ForEachOptions): Promise<void> {
     variables: [
       ["module", [database === undefined ? below : file]],
       ["selection", [selection]],
+      ["is-query", [path === undefined]],
       ["vars", mapOf(variablesFrom(options))],
       ["options", mapOf(given)],
     ],
@@ -42,8 +46,8 @@ export function forEach(file: string, options: ForEachOptions): Promise<void> {
   } as const;
   return withSession(options, options.wait ? "own" : "none", async (session) => {
     await session.open({ create: false });
-    const [job] = await runToValues(session, run);
-    say(`Queued the job ${job as string}`);
+    const [job, hasWork] = await runToValues(session, run);
+    say(hasWork ? `Queued the job ${job as string}` : "No document matches.");
     await workOffTasks(session);
   });
 }

@@ -34,7 +34,7 @@ export function manageTasks(
     await (json
       ? printJson({ [PAST_TENSE[action]]: count })
       : print(`${counted(count, "task")} ${PAST_TENSE[action]}.\n`));
-    if (action === "retry" && count > 0) say("Unless a server is running them, run: coppice tasks wait");
+    if (action === "retry" && count > 0) say("To run them now: coppice tasks wait");
     if (count >= new Set(ids).size) return;
     say(`Not every id is that of ${action === "cancel" ? "an unfinished" : "a failed"} task.`);
     process.exitCode = 1;

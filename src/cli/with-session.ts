@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { TaskScope } from "../host/connection.ts";
 import { Session } from "../host/session.ts";
 import { ERASE_BAR } from "./progress-bar.ts";
-import { describeError, say, shortPath } from "./report.ts";
+import { describeError, say, shortPath, UsageError } from "./report.ts";
 
 /** The options that every command takes. */
 export interface DataOptions {
@@ -49,6 +49,7 @@ export async function withSession(
   try {
     await working;
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     if (!session.isClosed) fail(error);
   } finally {
     await session.close();

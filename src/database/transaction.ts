@@ -90,7 +90,7 @@ export class Transaction implements Documents {
     if (!this.isUpdate) {
       throw new CoppiceError(
         "XDMP-UPDATEFUNCTIONFROMQUERY",
-        `A query statement cannot update ${JSON.stringify(uri)}`,
+        `A query statement cannot update ${JSON.stringify(uri)}. A script must call declareUpdate() first`,
       );
     }
     if (this.reads.isSuperseded(uri)) {

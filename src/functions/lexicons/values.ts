@@ -1,4 +1,5 @@
 // Distinct values, from a start or by a pattern.
+import { CtsQuery } from "../../model/cts/query.ts";
 import { isGeospatial } from "../../index/columns/definition.ts";
 import type { DistinctValue, ValueOrder } from "../../index/columns/distinct.ts";
 import { overlaps } from "../../index/columns/range.ts";
@@ -60,6 +61,12 @@ export function boundFor({ type }: Lexicon, value: Atomic): ColumnValue {
 }
 
 function valuesFrom(call: LexiconCall, start: Atomic | undefined): Iterable<DistinctValue> {
+  if (start instanceof CtsQuery) {
+    throw new CoppiceError(
+      "XDMP-ARGTYPE",
+      "A lexicon's start is a value. Its query comes after the start and the options",
+    );
+  }
   const descending = call.options.descends;
   const lexicon = call.lexicons.at(0);
   const bound = lexicon && start !== undefined && String(start) !== "" ? boundFor(lexicon, start) : undefined;

@@ -51,7 +51,10 @@ export function withTest(tests: readonly NodeTest[], test: NodeTest): NodeTest[]
     steps.length === 0 &&
     query.index.id === test.query.index.id &&
     query.index.source.kind !== "element-pair";
-  const at = isOwn(test) ? tests.findIndex(isOwn) : -1;
+  // Two lists of many values would make a range of every pair.
+  const joins = (other: NodeTest): boolean =>
+    isOwn(other) && Math.min(other.query.intervals.length, test.query.intervals.length) <= 2;
+  const at = isOwn(test) ? tests.findIndex(joins) : -1;
   if (at < 0) return [...tests, test];
   const { query, isExact } = tests[at];
   return tests.with(at, { ...test, query: bothRanges(query, test.query), isExact: isExact && test.isExact });
@@ -148,12 +151,21 @@ function bindDistance(test: Distance, values: readonly Sequence[]): NodeTest {
     centers.length + radii.length === 0 && options.every((option) => typeof option === "string");
   if (!isPlain || !(center instanceof Point) || number === undefined || !(toNumber(number) >= 0))
     return anyEntry(field);
-  const settings = geoSettings(options);
-  if (settings.system === "raw") return anyEntry(field);
+  const settings = validSettings(options);
+  if (!settings || settings.system === "raw") return anyEntry(field);
 
   const circle = new Circle(toNumber(number) + SLACK_METERS / settings.metersPerUnit, center);
   const doubles = { ...settings, precision: "double" } as const;
   const { south = -90, north = 90 } = boundingBoxes(circle, doubles).at(0) ?? {};
   const query = regionQuery(field.indexes[0], south, north, containment(circle, doubles));
   return { query: { ...query, orLeftOut: true }, steps: field.steps, isExact: false };
+}
+
+/** A bad option is the predicate's error, and the predicate may never run. */
+function validSettings(options: readonly string[]): ReturnType<typeof geoSettings> | undefined {
+  try {
+    return geoSettings(options);
+  } catch {
+    return undefined;
+  }
 }
