@@ -66,7 +66,8 @@ export function importOutcome(
   if (old === undefined) return "created";
   const [stored, imported] = [old.node(), version.node()];
   if (!identicalTrees(stored.table, stored.row, imported.table, imported.row)) return OUTCOMES[policy];
-  const relabelled = policy === "replace" && !isDeepStrictEqual(labelsOf(version.metadata), labelsOf(old.metadata));
+  const relabelled =
+    policy === "replace" && !isDeepStrictEqual(labelsOf(version.metadata), labelsOf(old.metadata));
   return relabelled ? "replaced" : "unchanged";
 }
 

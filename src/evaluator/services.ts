@@ -55,7 +55,9 @@ export class RequestServices implements Services {
   readModule(path: string, caller: string | undefined): ModuleSource | undefined {
     const { modules } = this.evaluation.current;
     const resolver = new ModuleResolver(modules, this.evaluation.caller);
-    const below = path.startsWith(modules.root) ? resolver.find(path.slice(modules.root.length), undefined) : undefined;
+    const below = path.startsWith(modules.root)
+      ? resolver.find(path.slice(modules.root.length), undefined)
+      : undefined;
     const uri = below ?? resolver.find(path, caller);
     return uri === undefined ? undefined : resolver.read(uri);
   }

@@ -9,7 +9,11 @@ export function buildNode(build: (builder: TreeBuilder) => void): XNode {
 }
 
 /** Gives a base URI to a tree that has its table to itself. */
-export function withBaseUri(root: XNode, baseUri: string | undefined, elementBaseUris?: ReadonlyMap<number, string>): XNode {
+export function withBaseUri(
+  root: XNode,
+  baseUri: string | undefined,
+  elementBaseUris?: ReadonlyMap<number, string>,
+): XNode {
   root.table.origin = { documentUri: () => undefined, baseUri: () => baseUri, elementBaseUris };
   return root;
 }

@@ -92,7 +92,10 @@ export class Database {
   }
 
   /** For the library's other entry points. `close` waits for the work, and first aborts its signal. */
-  static use<Value>(db: Database, work: (session: Session, closing: AbortSignal) => Promise<Value>): Promise<Value> {
+  static use<Value>(
+    db: Database,
+    work: (session: Session, closing: AbortSignal) => Promise<Value>,
+  ): Promise<Value> {
     return db.track(() => work(db.session, db.closeCalled.signal));
   }
 

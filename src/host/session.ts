@@ -110,7 +110,11 @@ export class Session {
     const number = ++this.requests;
     this.unanswered.set(number, options);
     try {
-      const { result, error } = await this.answer({ kind, input, database, limits, inOrder: options.inOrder }, number, job);
+      const { result, error } = await this.answer(
+        { kind, input, database, limits, inOrder: options.inOrder },
+        number,
+        job,
+      );
       if (error) throw fromReport(error);
       return result as ResultOf<K>;
     } finally {

@@ -192,7 +192,8 @@ class DtdReader {
     const name = scanner.nameWithoutColon(CODE).text;
     scanner.expectSpace(CODE);
     const systemId = this.acceptExternalId(false);
-    const value = systemId === undefined ? this.literal(true) : isParameter ? undefined : this.externalText(systemId);
+    const value =
+      systemId === undefined ? this.literal(true) : isParameter ? undefined : this.externalText(systemId);
     const text = value === undefined ? undefined : Buffer.from(`${value}\0`);
     const entities = isParameter ? this.parameterEntities : this.dtd.entities;
     if (!entities.has(name)) entities.set(name, { reference: `${isParameter ? "%" : "&"}${name};`, text });

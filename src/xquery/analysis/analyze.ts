@@ -8,7 +8,6 @@ import type { AnalysisOptions, Statement } from "./program.ts";
 import { resolveModule } from "./resolver.ts";
 import { Symbols } from "./symbols.ts";
 
-
 /** Parses a main module and what it imports, and resolves every name. Throws the first static error. */
 export function analyze(source: string, options: AnalysisOptions): Statement[] {
   return parseModules(source, options).map((module) => analyzeStatement(asMain(module, options), options));

@@ -55,7 +55,9 @@ const PREDECLARED: Readonly<Record<Dialect, Namespaces>> = {
   "3.1": XQUERY_3_PREFIXES,
 };
 
-const XPATH_PREFIXES: Namespaces = new Map([...XQUERY_3_PREFIXES].filter(([prefix]) => prefix !== "err" && prefix !== "local"));
+const XPATH_PREFIXES: Namespaces = new Map(
+  [...XQUERY_3_PREFIXES].filter(([prefix]) => prefix !== "err" && prefix !== "local"),
+);
 
 export function isDialect(version: string): version is Dialect {
   return Object.hasOwn(PREDECLARED, version);

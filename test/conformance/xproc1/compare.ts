@@ -4,9 +4,15 @@ import { attributesOf, isSignificantText, nameOf } from "../../../src/pipeline/t
 
 /** The same text for nodes that are deep-equal, and so without prefixes, comments or processing instructions. */
 export function canonical(node: XNode, ignoresWhitespace: boolean): string {
-  if (node.kind === TEXT) return ignoresWhitespace && !isSignificantText(node) ? "" : JSON.stringify(node.stringValue());
-  const content = node.children().map((child) => canonical(child, ignoresWhitespace)).join("");
+  if (node.kind === TEXT)
+    return ignoresWhitespace && !isSignificantText(node) ? "" : JSON.stringify(node.stringValue());
+  const content = node
+    .children()
+    .map((child) => canonical(child, ignoresWhitespace))
+    .join("");
   if (node.kind !== ELEMENT) return node.kind === DOCUMENT ? content : "";
-  const attributes = attributesOf(node).map(({ name, value }) => ` ${name.clarkName}=${JSON.stringify(value)}`);
+  const attributes = attributesOf(node).map(
+    ({ name, value }) => ` ${name.clarkName}=${JSON.stringify(value)}`,
+  );
   return `<${nameOf(node).clarkName}${attributes.sort().join("")}>${content}</>`;
 }

@@ -40,7 +40,8 @@ export async function runXproc1(directory: string, { patterns }: SuiteOptions): 
         if (![group, id, path.parse(file).name].some(isSelected)) continue;
         const bytes = withScratchFolder(readFileSync(path.join(tests, group, file)), scratch);
         const verdict =
-          FOLDERS[group] ?? (await runCase({ uri: uriOf(tests, group, file, bytes), bytes }, group, standIn, tests));
+          FOLDERS[group] ??
+          (await runCase({ uri: uriOf(tests, group, file, bytes), bytes }, group, standIn, tests));
         results.push({ id, group, ...verdict });
       }
     }
@@ -53,7 +54,10 @@ export async function runXproc1(directory: string, { patterns }: SuiteOptions): 
 
 /** Some cases write to fixed names in /tmp. */
 function withScratchFolder(bytes: Buffer, scratch: string): Buffer {
-  return Buffer.from(bytes.toString("latin1").replaceAll("file:///tmp/", `${pathToFileURL(scratch).href}/`), "latin1");
+  return Buffer.from(
+    bytes.toString("latin1").replaceAll("file:///tmp/", `${pathToFileURL(scratch).href}/`),
+    "latin1",
+  );
 }
 
 /** Cases with p:data expect a server's media types, and those with p:directory-list start among the documents. */
@@ -64,8 +68,11 @@ function uriOf(tests: string, group: string, file: string, bytes: Buffer): strin
 
 async function runCase(resource: Resource, group: string, standIn: StandIn, tests: string): Promise<Verdict> {
   const test = await readCase(resource, standIn.fetch);
-  const missing = elementsOf(test.root).map(nameOf).find(({ namespace, local }) => namespace === XPROC_NAMESPACE && MISSING_STEPS.test(local));
-  if (missing && group === "optional") return { outcome: "skipped", reason: `needs the optional step p:${missing.local}` };
+  const missing = elementsOf(test.root)
+    .map(nameOf)
+    .find(({ namespace, local }) => namespace === XPROC_NAMESPACE && MISSING_STEPS.test(local));
+  if (missing && group === "optional")
+    return { outcome: "skipped", reason: `needs the optional step p:${missing.local}` };
   return judge(test, standIn, tests);
 }
 
@@ -83,10 +90,17 @@ async function judge(test: TestCase, standIn: StandIn, tests: string): Promise<V
   }
   if (test.error !== undefined) return { outcome: "failed", reason: `does not raise ${test.error}` };
   const textOf = (documents: readonly XNode[] = []) =>
-    documents.map((document) => canonical(document, test.ignoresWhitespace)).join("\n").replaceAll(pathToFileURL(tests).href, `${SUITE_HOST}/tests`);
+    documents
+      .map((document) => canonical(document, test.ignoresWhitespace))
+      .join("\n")
+      .replaceAll(pathToFileURL(tests).href, `${SUITE_HOST}/tests`);
   for (const [port, expected] of test.outputs) {
     if (textOf(actual.get(port)) === textOf(expected)) continue;
-    return { outcome: "failed", reason: "gives another result", details: `  expected ${textOf(expected)}\n  actual   ${textOf(actual.get(port))}` };
+    return {
+      outcome: "failed",
+      reason: "gives another result",
+      details: `  expected ${textOf(expected)}\n  actual   ${textOf(actual.get(port))}`,
+    };
   }
   return { outcome: "passed" };
 }
@@ -95,13 +109,18 @@ async function run(test: TestCase, environment: Environment): Promise<Ports> {
   const pipeline = await compilePipeline(test.pipeline.resource, environment, test.pipeline.element);
   const inputs = new Map(test.inputs);
   const parameterPort = primaryOf(pipeline.inputs, true)?.name;
-  if (parameterPort && test.parameters.length > 0) inputs.set(parameterPort, [...(inputs.get(parameterPort) ?? []), ...test.parameters]);
+  if (parameterPort && test.parameters.length > 0)
+    inputs.set(parameterPort, [...(inputs.get(parameterPort) ?? []), ...test.parameters]);
   const outputs = await pipeline.run(inputs, test.options, environment);
   if (!test.comparison) return outputs;
   const comparison = await compilePipeline(test.comparison.resource, environment, test.comparison.element);
   const source = primaryOf(comparison.inputs)?.name ?? "";
   const isDeclared = (port: string) => comparison.inputs.some(({ name }) => name === port);
-  return comparison.run(new Map([...outputs].map(([port, documents]) => [isDeclared(port) ? port : source, documents])), new Map(), environment);
+  return comparison.run(
+    new Map([...outputs].map(([port, documents]) => [isDeclared(port) ? port : source, documents])),
+    new Map(),
+    environment,
+  );
 }
 
 /** No case uses a database. */

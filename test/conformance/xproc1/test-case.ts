@@ -5,8 +5,21 @@ import { resolveUri } from "../../../src/model/uri.ts";
 import type { Ports, Values } from "../../../src/pipeline/model.ts";
 import { resolveName } from "../../../src/pipeline/names.ts";
 import { parameterDocument } from "../../../src/pipeline/parameters.ts";
-import { type Fetch, loadDocument, parseResource, readResource, type Resource } from "../../../src/pipeline/resources.ts";
-import { addContent, buildDocument, childElements, nameOf, namespacesOf, rootElement } from "../../../src/pipeline/trees.ts";
+import {
+  type Fetch,
+  loadDocument,
+  parseResource,
+  readResource,
+  type Resource,
+} from "../../../src/pipeline/resources.ts";
+import {
+  addContent,
+  buildDocument,
+  childElements,
+  nameOf,
+  namespacesOf,
+  rootElement,
+} from "../../../src/pipeline/trees.ts";
 
 const TEST_NAMESPACE = "http://xproc.org/ns/testsuite";
 
@@ -43,7 +56,9 @@ export async function readCase(resource: Resource, fetch: Fetch): Promise<TestCa
   const root = rootElement(parseResource(resource, "XD0011"));
   const pipelineIn = async (holder: XNode): Promise<PipelineSource> => {
     const href = hrefOf(holder);
-    return href ? { resource: await readResource(href, fetch, "XD0011") } : { resource, element: childElements(holder)[0] };
+    return href
+      ? { resource: await readResource(href, fetch, "XD0011") }
+      : { resource, element: childElements(holder)[0] };
   };
   const [comparison] = childrenNamed(root, "compare-pipeline");
   const valueOf = (element: XNode) => attribute(element, "value") ?? "";
@@ -61,7 +76,9 @@ export async function readCase(resource: Resource, fetch: Fetch): Promise<TestCa
         { text: valueOf(option), namespaces: namespacesOf(option), baseUri: resource.uri },
       ]),
     ),
-    parameters: childrenNamed(root, "parameter").map((each) => parameterDocument({ name: nameIn(each), value: valueOf(each) })),
+    parameters: childrenNamed(root, "parameter").map((each) =>
+      parameterDocument({ name: nameIn(each), value: valueOf(each) }),
+    ),
   };
 }
 
@@ -70,7 +87,9 @@ async function readPorts(elements: readonly XNode[], fetch: Fetch): Promise<Port
   for (const element of elements) {
     const port = attribute(element, "port") ?? "";
     const wrappers = childrenNamed(element, "document");
-    const documents = await Promise.all((wrappers.length > 0 ? wrappers : [element]).map((holder) => documentIn(holder, fetch)));
+    const documents = await Promise.all(
+      (wrappers.length > 0 ? wrappers : [element]).map((holder) => documentIn(holder, fetch)),
+    );
     ports.set(port, [...(ports.get(port) ?? []), ...documents.flat()]);
   }
   return ports;
@@ -80,5 +99,7 @@ async function documentIn(holder: XNode, fetch: Fetch): Promise<XNode[]> {
   const href = hrefOf(holder);
   if (href) return [await loadDocument(href, fetch)];
   const content = holder.children().filter(({ kind }) => kind !== TEXT);
-  return childElements(holder).length === 0 ? [] : [buildDocument(baseUri(holder), (builder) => addContent(builder, content))];
+  return childElements(holder).length === 0
+    ? []
+    : [buildDocument(baseUri(holder), (builder) => addContent(builder, content))];
 }
