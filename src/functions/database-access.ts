@@ -25,7 +25,12 @@ export function streamDocuments(context: CallContext, query: Query): LazyItems {
   // A function that is invoked on another database may read on, so the transaction is fixed now.
   const documents = context.documents.transaction ?? context.documents;
   return {
-    count: () => documents.partition(query, "count").sure,
+    count() {
+      const { sure, unsure } = documents.partition(query, "count");
+      let count = sure;
+      while (unsure.next()) count++;
+      return count;
+    },
     *[Symbol.iterator]() {
       for (const cursor = documents.search(query); cursor.next();) yield new XNode(cursor.table, cursor.row);
     },
