@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { open, type Database, type RootDatabase } from "lmdb";
 import { CoppiceError } from "../model/errors.ts";
 import { storeFile } from "./folder.ts";
+import { OpeningLock } from "./opening-lock.ts";
 import { FORMAT_VERSION } from "./store.ts";
 import type { BlobKey, Owner, RecordKey, Store, StoredRecord, StoreReader, StoreWrite } from "./store.ts";
 
@@ -30,6 +31,7 @@ export function openStoreReader(folder: string): StoreReader {
 class LmdbStore implements Store {
   private readonly folder: string;
   private readonly database: RootDatabase<Uint8Array, Key>;
+  private readonly lock: OpeningLock;
   private readonly breaking = new AbortController();
   readonly broken = this.breaking.signal;
   private epoch = 0;
@@ -37,16 +39,20 @@ class LmdbStore implements Store {
 
   constructor(folder: string, readOnly: boolean) {
     this.folder = folder;
-    this.database = open({
+    this.lock = OpeningLock.of(folder);
+    const options = {
       path: storeFile(folder),
       noSubdir: true,
       readOnly,
-      encoding: "binary",
+      encoding: "binary" as const,
       useVersions: true,
       maxReaders: 1024,
       // A commit is then on disk before anyone can read it.
       overlappingSync: false,
-    });
+      // Otherwise a failed commit also rejects a promise that nobody can catch.
+      eventTurnBatching: false,
+    };
+    this.database = this.lock.during(() => open<Uint8Array, Key>(options));
     this.checkFormat();
   }
 
@@ -81,7 +87,7 @@ class LmdbStore implements Store {
 
   claim(previous: Owner | undefined, address: string): boolean {
     const { database } = this;
-    return database.transactionSync(() => {
+    const claim = (): boolean => {
       if (database.getEntry(OWNER)?.version !== previous?.epoch) return false;
       this.epoch = (previous?.epoch ?? 0) + 1;
       database.putSync(FORMAT, Buffer.from(String(FORMAT_VERSION)));
@@ -89,14 +95,15 @@ class LmdbStore implements Store {
       // A process killed in the middle of a read would stop LMDB from ever reusing pages.
       database.readerCheck();
       return true;
-    });
+    };
+    return this.lock.during(() => database.transactionSync(claim));
   }
 
   async write(write: StoreWrite): Promise<void> {
     const { database } = this;
     // A write that reaches lmdb while it closes can crash the process.
     if (this.isClosed) throw new CoppiceError("COPPICE-CLOSED", "The database was closed");
-    const written = database.ifVersion(OWNER, this.epoch, () => {
+    const change = (): void => {
       for (const key of write.removeBlobs ?? []) void database.remove(blobKey(key));
       for (const position of write.removeEntries ?? []) void database.remove(entryKey(position));
       for (const { key, bytes } of write.blobs ?? []) void database.put(blobKey(key), bytes);
@@ -104,7 +111,8 @@ class LmdbStore implements Store {
         void (value ? database.put(recordKey(key), value) : database.remove(recordKey(key)));
       }
       if (write.entry) void database.put(entryKey(write.entry.position), write.entry.bytes);
-    });
+    };
+    const written = this.lock.duringWrite(() => database.ifVersion(OWNER, this.epoch, change));
     if (!(await written.catch((error: unknown) => this.explainFailure(error)))) this.failAsDeposed();
   }
 
@@ -112,9 +120,12 @@ class LmdbStore implements Store {
     if (this.owner()?.epoch !== this.epoch) this.failAsDeposed();
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    if (this.isClosed) return;
     this.isClosed = true;
-    return this.database.close();
+    // This waits for the writes under way.
+    await this.lock.close();
+    await this.database.close();
   }
 
   private get(key: Key): Buffer | undefined {
