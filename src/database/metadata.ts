@@ -22,9 +22,14 @@ export const NO_METADATA: Metadata = { collections: [], permissions: [], quality
 
 export const MAX_URI_LENGTH = 4096;
 
-const CAPABILITIES = ["read", "update", "insert", "node-update", "execute"];
+export const CAPABILITIES: readonly string[] = ["read", "update", "insert", "node-update", "execute"];
 
-/** `role` is a name, or an id. A name always gives the same id. */
+/** In decimal. A name always gives the same id, so a document can name a role that does not exist yet. */
+export function roleId(name: string): string {
+  return String(BigInt(`0x${hash("sha256", name).slice(0, 16)}`));
+}
+
+/** `role` is a name, or an id. */
 export function permission(role: string | bigint, capability: string): Permission {
   if (!CAPABILITIES.includes(capability)) {
     const known = CAPABILITIES.join(", ");
@@ -33,8 +38,7 @@ export function permission(role: string | bigint, capability: string): Permissio
       `${JSON.stringify(capability)} is not a capability. Use one of: ${known}`,
     );
   }
-  const id = typeof role === "string" ? BigInt(`0x${hash("sha256", role).slice(0, 16)}`) : role;
-  return { role: String(id), capability };
+  return { role: typeof role === "string" ? roleId(role) : String(role), capability };
 }
 
 export function checkUri(uri: string): void {

@@ -1,5 +1,6 @@
 import { EMPTY_SNAPSHOT, type SnapshotRef } from "../database/manifest.ts";
 import { DatabaseReader } from "../database/reader.ts";
+import { OWNER, type Principal, principalOf } from "../database/security/principal.ts";
 import type { Snapshot } from "../database/snapshot.ts";
 import { compileIndexPath } from "../functions/index-paths.ts";
 import { builtins } from "../functions/index.ts";
@@ -14,6 +15,8 @@ export interface RequestContext {
   readonly reader: DatabaseReader;
   readonly database: string;
   readonly pinned: SnapshotRef;
+  /** The request's user. */
+  readonly principal: Principal;
   /** How many more tasks the request may spawn before it asks whether the queue has room. */
   readonly room: { spawns: number };
   /** The request's database, or another, as the host has pinned it. */
@@ -36,6 +39,7 @@ let storeReader: DatabaseReader | undefined;
 export async function createContext({
   folder,
   database,
+  user,
   snapshot,
   spawnRoom = 0,
 }: EvaluatorRequest): Promise<RequestContext> {
@@ -49,6 +53,8 @@ export async function createContext({
     reader,
     database,
     pinned,
+    principal:
+      user === undefined ? OWNER : principalOf(reader.snapshot(pinned, database).configuration, user),
     room: { spawns: spawnRoom },
     snapshot: (name = database) => reader.snapshot(pinned, name),
   };

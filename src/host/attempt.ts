@@ -11,6 +11,8 @@ export interface Request<K extends Kind = Kind> {
   readonly input: InputOf<K>;
   readonly database: string;
   readonly limits: Limits;
+  /** Who it runs as. Absent for the folder's owner, who may do everything. */
+  readonly user?: string;
   /** It runs at once, but commits only after the earlier such requests of its session have ended. */
   readonly inOrder?: boolean;
 }
@@ -38,7 +40,7 @@ export type Attempt<K extends Kind = Kind> = Partial<Rerun> & {
 
 /** Runs a request in the pool. It throws only if it was aborted: the request's own failure is returned. */
 export async function attempt<K extends Kind>(
-  { kind, input, database, limits }: Request<K>,
+  { kind, input, database, limits, user }: Request<K>,
   { pool, folder, urgency, signal, calls, party, spawnRoom }: AttemptContext,
   takeSnapshot: () => SnapshotRef | undefined,
 ): Promise<Attempt<K>> {
@@ -56,6 +58,7 @@ export async function attempt<K extends Kind>(
     input,
     folder,
     database,
+    user,
     snapshot: takeSnapshot(),
     spawnRoom,
   });

@@ -38,6 +38,7 @@ export interface EvaluatorRequest<K extends Kind = Kind> {
   readonly input: InputOf<K>;
   readonly folder: string;
   readonly database: string;
+  readonly user?: string;
   /** Absent where the folder holds no database yet. */
   readonly snapshot: SnapshotRef | undefined;
   readonly spawnRoom?: number;

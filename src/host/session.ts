@@ -32,6 +32,8 @@ export interface SessionOptions {
 }
 
 export interface SubmitOptions {
+  /** Who it runs as. Absent for the folder's owner, who may do everything. */
+  readonly user?: string;
   readonly database?: string;
   readonly limits?: Limits;
   /** From `newJob`, for requests whose tasks belong together. */
@@ -111,7 +113,7 @@ export class Session {
     this.unanswered.set(number, options);
     try {
       const { result, error } = await this.answer(
-        { kind, input, database, limits, inOrder: options.inOrder },
+        { kind, input, database, limits, inOrder: options.inOrder, user: options.user },
         number,
         job,
       );

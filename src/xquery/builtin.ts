@@ -48,6 +48,8 @@ export interface Builtin {
   readonly javascript?: false | "only";
   /** Its own: a function that it is given is assumed to be called. */
   readonly effects: readonly Effect[];
+  /** The execute privilege that a caller needs, by its URI or short name. */
+  readonly privilege?: string;
   /** With the option `result` in its last argument, it returns a future. */
   readonly future?: boolean;
   readonly doc: string;

@@ -5,6 +5,8 @@ import type { PathCompiler } from "../../index/columns/extract.ts";
 import { splitQName } from "../../model/atomic/lexical.ts";
 import { findCollation } from "../../model/collation.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { applySecurity } from "../security/apply.ts";
+import { securityKindOf } from "../security/resources.ts";
 import { databaseProperties, serverProperties, withDatabase } from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
 import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
@@ -58,6 +60,11 @@ export function applyProperties(
   const needless: string[] = [];
   for (const payload of Array.isArray(given) ? (given as unknown[]) : [given]) {
     if (!isObject(payload)) throw configurationError("A configuration is a JSON object, or an array of them");
+    const securityKind = securityKindOf(payload);
+    if (securityKind) {
+      configuration = applySecurity(configuration, securityKind, payload);
+      continue;
+    }
     const { [DATABASE_NAME]: name = fallback, ...rest } = payload;
     const { server, database, passed } = sortProperties(rest);
     needless.push(...passed);

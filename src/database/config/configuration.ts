@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { CoppiceError } from "../../model/errors.ts";
+import type { Security } from "../security/records.ts";
 import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
 import { defaultsOf } from "./property.ts";
 import { SERVER_PROPERTIES, type ServerProperties } from "./server-properties.ts";
@@ -10,6 +11,7 @@ export interface Configuration {
   readonly version: number;
   readonly server: Partial<ServerProperties>;
   readonly databases: readonly DatabaseConfiguration[];
+  readonly security?: Security;
 }
 
 export interface DatabaseConfiguration {

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeIndex, type IndexDefinition } from "../../index/columns/definition.ts";
+import { securityDifferences } from "../security/apply.ts";
 import { databaseProperties, serverProperties } from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
 import { INDEX_PROPERTIES } from "./index-properties.ts";
 import { indexesOf } from "./indexes.ts";
 
 export interface Difference {
-  /** Absent for a property of the task server. */
+  /** Absent for a property of the task server; "Security" for users, roles and their kin. */
   readonly database?: string;
   /** Only indexes are added and dropped. */
-  readonly action: "create" | "add" | "drop" | "set";
+  readonly action: "create" | "add" | "drop" | "set" | "delete";
   readonly what: string;
 }
 
@@ -21,7 +22,11 @@ export function differences(before: Configuration, after: Configuration): Differ
     const all = [...created, ...ofDatabase(old ?? { name, properties: {} }, database)];
     return all.map((difference) => ({ database: name, ...difference }));
   });
-  return [...ofDatabases, ...settings(serverProperties(before), serverProperties(after))];
+  return [
+    ...ofDatabases,
+    ...settings(serverProperties(before), serverProperties(after)),
+    ...securityDifferences(before, after),
+  ];
 }
 
 function ofDatabase(before: DatabaseConfiguration, after: DatabaseConfiguration): Difference[] {
