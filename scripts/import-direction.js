@@ -4,6 +4,7 @@ import path from "node:path";
 const LAYERS = [
   ["model"],
   ["formats"],
+  ["http"],
   ["index"],
   ["store"],
   ["database"],

@@ -12,6 +12,7 @@ export const host: {
   output: (chunk) => callHost("output", chunk) as boolean,
   log: (entry) => notifyHost("log", entry),
   keepSource: (source) => void call("keepSource", source),
+  http: (request) => call("http", request),
   snapshot: (position) => call("snapshot", position),
   changes: (since) => call("changes", since),
   lock: (request) => call("lock", request),

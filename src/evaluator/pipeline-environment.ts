@@ -13,7 +13,7 @@ import { OpenTransaction } from "./transactions/open-transaction.ts";
 /** The world as the runs of one request see it. To the database they are a query, whose ml: steps are its evals. */
 export class PipelineEnvironment implements Environment {
   readonly context: DynamicContext;
-  readonly fetch: Environment["fetch"] = (url, request) => fetch(url, request);
+  readonly send: Environment["send"] = async (request) => (await import("../http/client.ts")).send(request);
   /** Otherwise the insertions of all the runs are the request's one update. */
   commitsEach = false;
   private readonly evaluation: Evaluation;

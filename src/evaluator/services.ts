@@ -2,9 +2,11 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { LOG_LEVELS } from "../database/config/server-properties.ts";
 import type { Snapshot } from "../database/snapshot.ts";
+import type { HttpRequest, HttpResponse } from "../http/messages.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { sleep } from "../pool/channel.ts";
+import { fromReport } from "../pool/error-report.ts";
 import type { Services, Surroundings } from "../xquery/context.ts";
 import type { ModuleSource } from "../xquery/program.ts";
 import type { Invocation, Modules, TransactionMode } from "../xquery/runnable.ts";
@@ -36,6 +38,16 @@ export class RequestServices implements Services {
   sleep(milliseconds: number): void {
     this.evaluation.spawns.release();
     sleep(milliseconds);
+  }
+
+  http(request: HttpRequest): HttpResponse {
+    const { evaluation } = this;
+    evaluation.snapshots.requireFolder();
+    evaluation.beforeLastingEffect();
+    evaluation.current.transaction.countEffect();
+    const answer = evaluation.caller.wait(() => host.http(request));
+    if (answer.error) throw fromReport(answer.error);
+    return answer.response;
   }
 
   spawn(invocation: Invocation, options: SpawnOptions): Sequence {

@@ -33,6 +33,7 @@ import { unparsedTextFunctions } from "./fn/unparsed-text.ts";
 import { uriFunctions } from "./fn/uris.ts";
 import { geoMeasureFunctions } from "./geo/measures.ts";
 import { regionFunctions } from "./geo/regions.ts";
+import { httpClientFunctions } from "./http/client.ts";
 import { jsonContainerFunctions } from "./json/containers.ts";
 import { lexiconFunctions } from "./lexicons/index.ts";
 import { mapFunctions } from "./map/maps.ts";
@@ -102,6 +103,7 @@ export const builtins: readonly Builtin[] = [
   ...uriFunctions,
   ...geoMeasureFunctions,
   ...regionFunctions,
+  ...httpClientFunctions,
   ...jsonContainerFunctions,
   ...lexiconFunctions,
   ...mapFunctions,

@@ -12,6 +12,7 @@ import { type Attempt, attempt, type AttemptContext } from "./attempt.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
 import { Merger } from "./merger.ts";
+import { sendForEvaluator } from "./outbound.ts";
 import { Party } from "./party.ts";
 import { removeOrphans } from "./receipts.ts";
 import { Repeats } from "./repeats.ts";
@@ -160,6 +161,10 @@ export class Host {
     return {
       output: work.output,
       log: (entry) => void (logged-- > 0 || this.log(entry, work.job)),
+      http: async (request) => {
+        if (party.effects++ === 0) await this.commit(work.irreversible);
+        return sendForEvaluator(request, work.signal);
+      },
       keepSource: (source) => keepSource(this, source),
       ...party.calls(commitEval),
     };

@@ -34,7 +34,7 @@ export interface GiveWay {
 /** One request, through all its attempts, as a holder of locks. */
 export class Party {
   readonly name: string;
-  /** How many of its evals have committed. */
+  /** How many of its evals have committed, and how many HTTP requests it has made. */
   effects = 0;
   private readonly committer: Committer;
   private readonly waits: Waits;

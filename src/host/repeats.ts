@@ -23,14 +23,14 @@ export class Repeats {
       return new CoppiceError("XDMP-DEADLOCK", message);
     }
     if (!hadEffects) return undefined;
-    const cause = "An update met a conflict after an eval that it called had committed";
+    const cause = "An update met a conflict after an HTTP request or the commit of an eval";
     if (++this.afterEffects <= MAX_RERUNS_AFTER_EFFECTS) {
-      this.log({ level: "warning", message: `${cause}. It runs again, and so does the eval` });
+      this.log({ level: "warning", message: `${cause}. It runs again, and repeats that` });
       return undefined;
     }
     return new CoppiceError(
       "XDMP-DEADLOCK",
-      `${cause}, ${this.afterEffects} times over. Call xdmp:lock-for-update before the eval, or make the caller a query`,
+      `${cause}, ${this.afterEffects} times over. Call xdmp:lock-for-update before that, or make the caller a query`,
     );
   }
 }

@@ -4,10 +4,12 @@ import type { Claim } from "../database/commit/locks.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
+import type { HttpRequest } from "../http/messages.ts";
 import type { PortableSequence } from "../model/portable.ts";
 import type { MainModule, Runnable, RunOptions } from "../xquery/runnable.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
+import type { HttpAnswer } from "./outbound.ts";
 import type { TransactionCalls } from "./party.ts";
 import type { TaskCalls } from "./tasks/calls.ts";
 import type { BatchResult } from "./tasks/run-batch.ts";
@@ -63,6 +65,7 @@ export interface HostCalls extends TransactionCalls, TaskCalls {
   /** Answers whether more output is wanted. */
   output(chunk: OutputChunk): Promise<boolean>;
   log(entry: LogEntry): void;
+  http(request: HttpRequest): Promise<HttpAnswer>;
   stage(parts: Uint8Array[]): Promise<void>;
 }
 

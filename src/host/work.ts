@@ -23,7 +23,7 @@ export interface Work<K extends Kind = Kind> {
   readonly hasLedger: boolean;
   /** Goes into the commit that first releases spawns. */
   readonly onLedger?: Change;
-  /** Goes into each commit of an eval, which no failure of the request will undo. */
+  /** Is committed with each eval, and before an HTTP request: no failure of the request will undo those. */
   readonly irreversible: Change;
   conclude(attempt: Attempt<K>, hasSpawned: boolean): Conclusion;
 }

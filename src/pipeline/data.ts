@@ -1,9 +1,10 @@
 // Bytes that are not parsed, wrapped in an element so that they can flow between steps.
 import { asBuffer, decodeText } from "../formats/encoding.ts";
+import { isXmlType, parameterOf } from "../formats/media-types.ts";
 import { QName } from "../model/atomic/qname.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import { STEP_NAMESPACE, stepName } from "./names.ts";
-import { isTextType, isXmlType, parameterOf, type Resource } from "./resources.ts";
+import { isTextType, type Resource } from "./resources.ts";
 import { type Attribute, elementDocument } from "./trees.ts";
 
 /** Text as it is, and anything else in base64. */

@@ -1,12 +1,12 @@
 // What the compiler, the steps and their callers share.
 import type { SerializationParameters } from "../formats/serialize/parameters.ts";
 import type { Metadata } from "../database/metadata.ts";
+import type { Send } from "../http/messages.ts";
 import type { QName } from "../model/atomic/qname.ts";
 import type { Sequence } from "../model/item.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import type { DynamicContext } from "../xquery/context.ts";
 import type { Namespaces } from "./names.ts";
-import type { Fetch } from "./resources.ts";
 import type { Expressions } from "./xpath.ts";
 
 /** The documents on each port, by its name. */
@@ -83,7 +83,7 @@ export interface DatabaseQuery {
 /** What a pipeline can ask of the process that runs it. */
 export interface Environment {
   readonly context: DynamicContext;
-  readonly fetch: Fetch;
+  readonly send: Send;
   /** Returns false if the URI holds different content that must not be replaced. */
   insert(insertion: Insertion): boolean;
   /** Runs a transaction of its own, which sees the insertions before it. */

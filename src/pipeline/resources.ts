@@ -1,14 +1,15 @@
 // Reading what a pipeline names by URI.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { mediaTypeOf, parameterOf } from "../formats/media-types.ts";
 import { mimetypeOf } from "../formats/mimetypes.ts";
+import { headerValues, type Send, withoutPassword } from "../http/messages.ts";
+import { followRedirects } from "../http/redirects.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { XML_NAMESPACE } from "../model/namespaces.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import { parseWithEntities } from "./entities.ts";
 import { asDocument, elementsOf } from "./trees.ts";
-
-export type Fetch = (url: string, request: RequestInit) => Promise<Response>;
 
 export interface Resource {
   /** After any redirect. */
@@ -17,10 +18,6 @@ export interface Resource {
   /** Only a server tells it. */
   readonly contentType?: string;
 }
-
-const PASSWORD_IN_URL = /(\/\/[^\s/:]*:)[^\s/]*@/g;
-const MAX_REDIRECTS = 20;
-const REDIRECTS = [301, 302, 303, 307, 308];
 
 export function isFileUri(uri: string): boolean {
   return /^file:/i.test(uri);
@@ -31,18 +28,17 @@ export function isHttpUri(uri: string): boolean {
 }
 
 /** A failure has the given code. */
-export async function readResource(uri: string, fetch: Fetch, code: string): Promise<Resource> {
+export async function readResource(uri: string, send: Send, code: string): Promise<Resource> {
   if (isFileUri(uri)) return readFileResource(uri, code);
   if (!isHttpUri(uri)) {
     const reason = new Error("only file:, http: and https: URIs are supported");
     throw accessError(code === "XD0011" ? "XD0012" : code, `read ${uri}`, reason);
   }
   try {
-    const { response, url } = await send(fetch, uri, { method: "GET", headers: new Headers() });
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    if (response.status === 401 || response.status === 403) code = code === "XD0011" ? "XD0021" : code;
-    if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
-    return { uri: url, bytes, contentType: response.headers.get("content-type") ?? undefined };
+    const { status, headers, body, url } = await followRedirects(send, { method: "GET", url: uri });
+    if (status === 401 || status === 403) code = code === "XD0011" ? "XD0021" : code;
+    if (status >= 300) throw new Error(`the server answered with status ${status}`);
+    return { uri: url, bytes: body, contentType: headerValues(headers, "content-type").at(0) };
   } catch (error) {
     throw accessError(code, `read ${uri}`, error);
   }
@@ -57,9 +53,9 @@ export function readFileResource(uri: string, code: string): Resource {
 }
 
 /** A fragment identifier selects the element with that xml:id. */
-export async function loadDocument(uri: string, fetch: Fetch): Promise<XNode> {
+export async function loadDocument(uri: string, send: Send): Promise<XNode> {
   const [address, id] = uri.split("#");
-  const document = parseResource(await readResource(address, fetch, "XD0011"), "XD0011");
+  const document = parseResource(await readResource(address, send, "XD0011"), "XD0011");
   if (!id) return document;
   const element = elementsOf(document).find((each) => each.attributeValue(XML_NAMESPACE, "id") === id);
   if (element) return asDocument(element);
@@ -85,50 +81,7 @@ export function parseResource({ uri, bytes, contentType = "" }: Resource, code: 
 export function accessError(code: string, action: string, error: unknown): CoppiceError {
   const { message, cause } = error as Error;
   const text = `Cannot ${action}: ${cause instanceof Error ? cause.message : message}`;
-  return new CoppiceError(code, text.replace(PASSWORD_IN_URL, "$1***@"), { cause: error });
-}
-
-export interface HttpRequest {
-  readonly method: string;
-  readonly headers: Headers;
-  readonly body?: Uint8Array;
-}
-
-/** Follows redirects. Cookies and credentials go along only while the origin stays the same. */
-export async function send(
-  fetch: Fetch,
-  url: string,
-  request: HttpRequest,
-): Promise<{ response: Response; url: string }> {
-  let { method, body } = request;
-  const headers = new Headers(request.headers);
-  for (let hop = 0; hop < MAX_REDIRECTS; hop++) {
-    const response = await fetch(url, { method, headers, body, redirect: "manual" });
-    const location = response.headers.get("location");
-    if (location === null || !REDIRECTS.includes(response.status)) return { response, url };
-    await response.body?.cancel();
-    for (const cookie of response.headers.getSetCookie()) headers.append("cookie", cookie.split(";")[0]);
-    const target = new URL(location, url);
-    if (target.origin !== new URL(url).origin)
-      for (const name of ["cookie", "authorization"]) headers.delete(name);
-    if (response.status < 307 && method !== "HEAD") [method, body] = ["GET", undefined];
-    url = target.href;
-  }
-  throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
-}
-
-export function mediaTypeOf(contentType: string): string {
-  return contentType.split(";")[0].trim().toLowerCase();
-}
-
-/** Such as the charset of a content type. */
-export function parameterOf(contentType: string, name: string): string | undefined {
-  const match = new RegExp(`;\\s*${name}\\s*=\\s*(?:"([^"]*)"|([^;\\s]+))`, "i").exec(contentType);
-  return match?.[1] ?? match?.[2];
-}
-
-export function isXmlType(contentType: string): boolean {
-  return /^(application|text)\/xml$|\+xml$/.test(mediaTypeOf(contentType));
+  return new CoppiceError(code, withoutPassword(text), { cause: error });
 }
 
 export function isTextType(contentType: string): boolean {

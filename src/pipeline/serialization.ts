@@ -1,4 +1,4 @@
-import { isUtf8Label } from "../formats/encoding.ts";
+import { encodeText } from "../formats/encode-text.ts";
 import { parseParameter, type SerializationParameters } from "../formats/serialize/parameters.ts";
 import { serialize } from "../formats/serialize/serialize.ts";
 import { CoppiceError } from "../model/errors.ts";
@@ -41,22 +41,11 @@ export function serializeToText(nodes: readonly XNode[], parameters: Serializati
 }
 
 export function serializeToBytes(nodes: readonly XNode[], parameters: SerializationParameters): Buffer {
-  return encodeText(serializeToText(nodes, parameters), parameters.encoding, parameters.byteOrderMark);
+  return textToBytes(serializeToText(nodes, parameters), parameters.encoding, parameters.byteOrderMark);
 }
 
-export function encodeText(
-  text: string,
-  encoding: string = "UTF-8",
-  byteOrderMark: boolean = /^utf-?16$/i.test(encoding),
-): Buffer {
-  const marked = byteOrderMark ? `\ufeff${text}` : text;
-  if (isUtf8Label(encoding)) return Buffer.from(marked);
-  if (/^utf-?16le$/i.test(encoding)) return Buffer.from(marked, "utf16le");
-  if (/^utf-?16(be)?$/i.test(encoding)) return Buffer.from(marked, "utf16le").swap16();
-  if (/^(iso-8859-1|latin-?1)$/i.test(encoding) && !/[\u0100-\uffff]/.test(text))
-    return Buffer.from(text, "latin1");
-  if (/^(us-)?ascii$/i.test(encoding) && !/[\u0080-\uffff]/.test(text)) return Buffer.from(text);
-  throw new CoppiceError("XD0020", `The text cannot be written in the encoding ${encoding}`);
+export function textToBytes(text: string, encoding?: string, byteOrderMark?: boolean): Buffer {
+  return withSerializationCode(() => encodeText(text, encoding, byteOrderMark));
 }
 
 function withSerializationCode<Result>(work: () => Result): Result {

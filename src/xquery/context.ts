@@ -1,5 +1,6 @@
 import type { Documents } from "../database/documents.ts";
 import type { Snapshot } from "../database/snapshot.ts";
+import type { HttpRequest, HttpResponse } from "../http/messages.ts";
 import type { QName } from "../model/atomic/qname.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import type { FunctionReference } from "../model/function-reference.ts";
@@ -36,6 +37,7 @@ export interface Services {
   /** Makes the running statement an update, for a language that cannot tell before it runs. */
   declareUpdate(explicitCommit: boolean): void;
   sleep(milliseconds: number): void;
+  http(request: HttpRequest): HttpResponse;
   /** The bytes at an absolute URI, for fn:unparsed-text and fn:json-doc; undefined if there are none. */
   readResource(uri: string): Uint8Array | undefined;
   /** A stylesheet or another text under the modules root, by its path or by its own URI. */

@@ -178,7 +178,7 @@ test("an update that keeps losing does not repeat its eval's commit for ever, no
   }
   expect(await loser).toMatchObject({ code: "XDMP-DEADLOCK" });
   expect(await run("count(/run), count(/never)")).toEqual([6, 0]);
-  expect(count("so does the eval")).toBe(5);
+  expect(count("and repeats that")).toBe(5);
 });
 
 test("an eval that loses a conflict runs again alone, and spawns once", async () => {

@@ -28,7 +28,7 @@ export class OpenTransaction {
   statement: Transaction;
   isExplicit: boolean;
   commitsAfterStatement = false;
-  /** How many of its evals have committed. */
+  /** How many of its evals have committed, and how many HTTP requests it has made. */
   effects = 0;
   holdsLocks = false;
   private readonly snapshots: Snapshots;
@@ -134,6 +134,13 @@ export class OpenTransaction {
         outer.statement.reads.supersede(uris);
     }
     return true;
+  }
+
+  /** Before something that no restart undoes. This is the last moment at which to restart without repeating it. */
+  countEffect(): void {
+    const affected = [this, ...this.outers()];
+    for (const transaction of affected) if (transaction.effects === 0) transaction.catchUp();
+    for (const transaction of affected) transaction.effects++;
   }
 
   *outers(): Generator<OpenTransaction> {

@@ -86,7 +86,7 @@ function configurationOf({ services }: CallContext): Configuration {
   return services.surroundings.snapshot().configuration;
 }
 
-function configuredMimetypes(context: CallContext): readonly Mimetype[] {
+export function configuredMimetypes(context: CallContext): readonly Mimetype[] {
   return configurationOf(context).server.mimetype ?? [];
 }
 

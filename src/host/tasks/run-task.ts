@@ -99,7 +99,7 @@ function singlesOf({ spec, line }: Task): SpawnLine[] {
 
 function interruption(): ErrorReport {
   const message =
-    "The task was interrupted after an eval of it had committed, so it is not run again unasked";
+    "The task was interrupted after an HTTP request or the commit of an eval, so it is not run again unasked";
   return toReport(new CoppiceError(INTERRUPTED, message));
 }
 

@@ -22,7 +22,7 @@ const BINDINGS: Record<string, (element: Element, scope: Scope) => Source> = {
   empty: () => () => [],
   document(element) {
     const uri = hrefOf(element);
-    return at(element, async ({ environment }) => [await loadDocument(uri, environment.fetch)]);
+    return at(element, async ({ environment }) => [await loadDocument(uri, environment.send)]);
   },
 };
 
@@ -115,7 +115,7 @@ function compileData(element: Element): Source {
     const wrapper = isNamed
       ? composeName(name ?? "c:data", element.namespaces, prefix, namespace)
       : stepName("data");
-    const resource = await readResource(uri, environment.fetch, "XD0029");
+    const resource = await readResource(uri, environment.send, "XD0029");
     const contentType = resource.contentType ?? element.attribute("content-type") ?? contentTypeOfFile(uri);
     return [wrapData(resource, contentType, wrapper)];
   });

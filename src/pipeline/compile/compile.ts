@@ -169,7 +169,7 @@ class Loader {
       throw new CoppiceError("XS0036", "The standard steps are always declared, and cannot be imported");
     let unit = this.byUri.get(uri);
     if (!unit) {
-      const resource = await readResource(uri, this.environment.fetch, "XS0052");
+      const resource = await readResource(uri, this.environment.send, "XS0052");
       unit =
         this.byUri.get(resource.uri) ??
         (await this.load(resource, rootElement(parseResource(resource, "XS0052")), "XS0052"));

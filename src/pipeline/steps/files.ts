@@ -39,7 +39,7 @@ function store(step: Step): XNode {
 function load(step: Step): Promise<XNode> {
   if (step.flag("dtd-validate"))
     throw new CoppiceError("XC0027", "Validation against a DTD is not supported");
-  return loadDocument(step.uri("href"), step.environment.fetch);
+  return loadDocument(step.uri("href"), step.environment.send);
 }
 
 function listDirectory(step: Step): XNode {

@@ -1,12 +1,13 @@
 // c:body and c:multipart, to bytes and back.
+import { isXmlType, mediaTypeOf, parameterOf } from "../../formats/media-types.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { SerializationParameters } from "../../formats/serialize/parameters.ts";
 import { inBase64, isInBase64, wrapData } from "../data.ts";
 import { stepName } from "../names.ts";
-import { isXmlType, mediaTypeOf, parameterOf, parseResource } from "../resources.ts";
-import { encodeText, serializeToBytes } from "../serialization.ts";
+import { parseResource } from "../resources.ts";
+import { textToBytes, serializeToBytes } from "../serialization.ts";
 import { childElements, elementDocument, isWellFormed, nameOf, plainAttributes } from "../trees.ts";
 
 /** The headers that attributes of c:body stand for. */
@@ -47,7 +48,7 @@ function encodeBody(body: XNode, serialization: SerializationParameters): Entity
         body.children().filter(({ kind }) => kind !== TEXT),
         { ...serialization, encoding: charset },
       )
-    : encodeText(textOf(body), charset);
+    : textToBytes(textOf(body), charset);
   return { headers: [...headers, ["Content-Type", declared ? type : `${type}; charset=${charset}`]], bytes };
 }
 

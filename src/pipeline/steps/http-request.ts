@@ -1,4 +1,8 @@
+import { asBuffer } from "../../formats/encoding.ts";
+import { isXmlType, mediaTypeOf, parameterOf } from "../../formats/media-types.ts";
 import { baseUri } from "../../functions/fn/accessors.ts";
+import { basicAuthorization, type Credentials, type HttpResponse } from "../../http/messages.ts";
+import { followRedirects } from "../../http/redirects.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { resolveUri } from "../../model/uri.ts";
@@ -6,15 +10,10 @@ import { stepName } from "../names.ts";
 import {
   accessError,
   contentTypeOfFile,
-  type HttpRequest,
   isFileUri,
   isHttpUri,
-  isXmlType,
-  mediaTypeOf,
-  parameterOf,
   parseResource,
   readFileResource,
-  send,
 } from "../resources.ts";
 import { serializationFrom } from "../serialization.ts";
 import { childElements, elementDocument, nameOf, plainAttributes, rootElement } from "../trees.ts";
@@ -24,10 +23,10 @@ import type { Step, StepDefinition } from "./step.ts";
 
 const METHODS_WITH_BODY = ["POST", "PUT", "PATCH"];
 
-interface Answer {
-  readonly response: Response;
-  readonly url: string;
-  readonly bytes: Buffer;
+interface Message {
+  readonly method: string;
+  readonly headers: Headers;
+  readonly body?: Uint8Array;
 }
 
 async function run(step: Step): Promise<XNode[]> {
@@ -36,9 +35,10 @@ async function run(step: Step): Promise<XNode[]> {
     throw new CoppiceError("XC0040", "Its input must be a c:request element");
   const [isDetailed, isStatusOnly] = [isSet(request, "detailed"), isSet(request, "status-only")];
   if (isStatusOnly && !isDetailed) throw new CoppiceError("XC0004", '"status-only" needs "detailed"');
-  const { response, url, bytes } = await exchange(request, readRequest(request, step), step);
+  const response = await exchange(request, readRequest(request, step), step);
+  const [url, bytes] = [response.url, asBuffer(response.body)];
 
-  const headers = new Headers(response.headers);
+  const headers = new Headers(response.headers.map((header) => [...header]));
   const override = request.attributeValue("", "override-content-type");
   if (override !== undefined) headers.set("content-type", override);
   const contentType = headers.get("content-type") ?? "";
@@ -50,7 +50,7 @@ async function run(step: Step): Promise<XNode[]> {
     return [parseResource({ uri: url, bytes, contentType }, "XC0030")];
   const body = hasBody ? [decodeEntity(url, headers, bytes)] : [];
   if (!isDetailed) return body;
-  const fields = [...response.headers].map(([name, value]) =>
+  const fields = response.headers.map(([name, value]) =>
     elementDocument({ name: stepName("header"), attributes: plainAttributes({ name, value }) }),
   );
   const tag = {
@@ -64,7 +64,7 @@ function isSet(request: XNode, attribute: string): boolean {
   return ["true", "1"].includes(request.attributeValue("", attribute) ?? "");
 }
 
-function readRequest(request: XNode, step: Step): HttpRequest {
+function readRequest(request: XNode, step: Step): Message {
   const method = request.attributeValue("", "method")?.toUpperCase();
   if (method === undefined) throw new CoppiceError("XC0006", "A c:request needs a method");
   const headers = new Headers();
@@ -101,42 +101,40 @@ function contradicts(given: string | null, implied: string): boolean {
   );
 }
 
-async function exchange(request: XNode, message: HttpRequest, step: Step): Promise<Answer> {
+async function exchange(
+  request: XNode,
+  message: Message,
+  step: Step,
+): Promise<HttpResponse & { url: string }> {
   const href = request.attributeValue("", "href");
   if (href === undefined) throw new CoppiceError("XC0006", "A c:request needs an href");
-  const uri = resolveUri(href, baseUri(request));
-  const authorization = authorizationOf(request);
-  if (isFileUri(uri) && message.method === "GET") {
-    const response = new Response(null, { headers: { "content-type": contentTypeOfFile(uri) } });
-    return { response, url: uri, bytes: Buffer.from(readFileResource(uri, "XD0011").bytes) };
+  const url = resolveUri(href, baseUri(request));
+  const credentials = credentialsOf(request);
+  if (isFileUri(url) && message.method === "GET") {
+    const headers = [["content-type", contentTypeOfFile(url)]] as const;
+    return { status: 200, message: "OK", headers, url, body: readFileResource(url, "XD0011").bytes };
   }
-  if (!isHttpUri(uri))
-    throw accessError("XD0012", `${message.method} ${uri}`, new Error("only http: and https: are supported"));
-  const attempt = async (): Promise<Answer> => {
-    try {
-      const sent = await send(step.environment.fetch, uri, message);
-      return { ...sent, bytes: Buffer.from(await sent.response.arrayBuffer()) };
-    } catch (error) {
-      throw accessError("XD0011", `${message.method} ${uri}`, error);
-    }
-  };
-  if (authorization === undefined) return attempt();
-  const unasked = isSet(request, "send-authorization") ? undefined : await attempt();
-  if (unasked && unasked.response.status !== 401) return unasked;
-  message.headers.set("authorization", authorization);
-  return attempt();
+  if (!isHttpUri(url))
+    throw accessError("XD0012", `${message.method} ${url}`, new Error("only http: and https: are supported"));
+  const isUnasked = credentials?.method === "basic" && isSet(request, "send-authorization");
+  const headers = [...message.headers, ...(isUnasked ? [basicAuthorization(credentials)] : [])];
+  try {
+    return await followRedirects(step.environment.send, { ...message, url, headers, credentials });
+  } catch (error) {
+    throw accessError("XD0011", `${message.method} ${url}`, error);
+  }
 }
 
-function authorizationOf(request: XNode): string | undefined {
-  const [user, password = "", method] = ["username", "password", "auth-method"].map((name) =>
+function credentialsOf(request: XNode): Credentials | undefined {
+  const [username, password = "", given] = ["username", "password", "auth-method"].map((name) =>
     request.attributeValue("", name),
   );
-  if (user === undefined) return undefined;
-  if (method?.toLowerCase() === "basic")
-    return `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
+  if (username === undefined) return undefined;
+  const method = given?.toLowerCase();
+  if (method === "basic" || method === "digest") return { username, password, method };
   throw new CoppiceError(
     "XC0003",
-    `The auth-method must be Basic${method === undefined ? "" : `: ${method} is not supported`}`,
+    `The auth-method must be Basic or Digest${given === undefined ? "" : `: ${given} is not supported`}`,
   );
 }
 

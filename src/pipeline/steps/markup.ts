@@ -1,10 +1,10 @@
 // The steps that turn markup into text and back.
 import { decodeText } from "../../formats/encoding.ts";
+import { isXmlType, parameterOf } from "../../formats/media-types.ts";
 import { parseXmlFragment } from "../../formats/parse.ts";
 import { baseUri } from "../../functions/fn/accessors.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { isXmlType, parameterOf } from "../resources.ts";
 import { serializationFrom, serializeToText } from "../serialization.ts";
 import { childElements, elementDocument, rootElement, tagOf } from "../trees.ts";
 import { SERIALIZATION_STEP_OPTIONS } from "./files.ts";

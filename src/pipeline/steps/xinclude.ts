@@ -64,7 +64,7 @@ async function included(include: XNode, step: Step, including: readonly string[]
   if (href.includes("#") || !["xml", "text"].includes(parse))
     throw new CoppiceError(FAILED, `The xi:include of ${uri} is not valid`);
   if (including.includes(place)) throw new CoppiceError(FAILED, `${uri} includes itself`);
-  const read = (): ReturnType<typeof readResource> => readResource(uri, step.environment.fetch, UNAVAILABLE);
+  const read = (): ReturnType<typeof readResource> => readResource(uri, step.environment.send, UNAVAILABLE);
   if (parse === "text") return [decodeText((await read()).bytes, { uri, encoding })];
 
   const document = href === "" ? include.root() : parseResource(await read(), FAILED);

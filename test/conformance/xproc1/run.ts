@@ -67,7 +67,7 @@ function uriOf(tests: string, group: string, file: string, bytes: Buffer): strin
 }
 
 async function runCase(resource: Resource, group: string, standIn: StandIn, tests: string): Promise<Verdict> {
-  const test = await readCase(resource, standIn.fetch);
+  const test = await readCase(resource, standIn.send);
   const missing = elementsOf(test.root)
     .map(nameOf)
     .find(({ namespace, local }) => namespace === XPROC_NAMESPACE && MISSING_STEPS.test(local));
@@ -124,7 +124,7 @@ async function run(test: TestCase, environment: Environment): Promise<Ports> {
 }
 
 /** No case uses a database. */
-function environmentWith({ fetch }: StandIn): Environment {
+function environmentWith({ send }: StandIn): Environment {
   const context = { now: Date.now(), documents: { doc: () => undefined }, services: { log: () => {} } };
-  return { context, fetch } as unknown as Environment;
+  return { context, send } as unknown as Environment;
 }

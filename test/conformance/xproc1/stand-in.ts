@@ -6,15 +6,17 @@ import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
 import { serializeNode } from "../../../src/formats/serialize/node.ts";
+import { send } from "../../../src/http/client.ts";
+import type { Send } from "../../../src/http/messages.ts";
 import type { XNode } from "../../../src/model/nodes/node.ts";
 import { STEP_NAMESPACE } from "../../../src/pipeline/names.ts";
-import { contentTypeOfFile, type Fetch } from "../../../src/pipeline/resources.ts";
+import { contentTypeOfFile } from "../../../src/pipeline/resources.ts";
 import { childElements, nameOf, rootElement } from "../../../src/pipeline/trees.ts";
 
 export const SUITE_HOST = "http://tests.xproc.org";
 
 export interface StandIn {
-  readonly fetch: Fetch;
+  readonly send: Send;
   /** The suite lacks what its fixed services send, so that is rebuilt from the running case's expected result. */
   expected: readonly XNode[];
   close(): void;
@@ -44,9 +46,9 @@ export async function startStandIn(tests: string): Promise<StandIn> {
   const standIn: StandIn = {
     expected: [],
     close: () => server.close(),
-    fetch: (url, request) =>
-      url.startsWith(`${SUITE_HOST}/`)
-        ? fetch(origin + url.slice(SUITE_HOST.length), request)
+    send: (request) =>
+      request.url.startsWith(`${SUITE_HOST}/`)
+        ? send({ ...request, url: origin + request.url.slice(SUITE_HOST.length) })
         : Promise.reject(new Error("the runner uses no network")),
   };
   return standIn;

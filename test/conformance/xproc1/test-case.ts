@@ -1,17 +1,12 @@
 import { baseUri } from "../../../src/functions/fn/accessors.ts";
+import type { Send } from "../../../src/http/messages.ts";
 import { TEXT } from "../../../src/model/nodes/kinds.ts";
 import type { XNode } from "../../../src/model/nodes/node.ts";
 import { resolveUri } from "../../../src/model/uri.ts";
 import type { Ports, Values } from "../../../src/pipeline/model.ts";
 import { resolveName } from "../../../src/pipeline/names.ts";
 import { parameterDocument } from "../../../src/pipeline/parameters.ts";
-import {
-  type Fetch,
-  loadDocument,
-  parseResource,
-  readResource,
-  type Resource,
-} from "../../../src/pipeline/resources.ts";
+import { loadDocument, parseResource, readResource, type Resource } from "../../../src/pipeline/resources.ts";
 import {
   addContent,
   buildDocument,
@@ -52,12 +47,12 @@ function hrefOf(element: XNode): string | undefined {
   return href && resolveUri(href, baseUri(element));
 }
 
-export async function readCase(resource: Resource, fetch: Fetch): Promise<TestCase> {
+export async function readCase(resource: Resource, send: Send): Promise<TestCase> {
   const root = rootElement(parseResource(resource, "XD0011"));
   const pipelineIn = async (holder: XNode): Promise<PipelineSource> => {
     const href = hrefOf(holder);
     return href
-      ? { resource: await readResource(href, fetch, "XD0011") }
+      ? { resource: await readResource(href, send, "XD0011") }
       : { resource, element: childElements(holder)[0] };
   };
   const [comparison] = childrenNamed(root, "compare-pipeline");
@@ -68,8 +63,8 @@ export async function readCase(resource: Resource, fetch: Fetch): Promise<TestCa
     ignoresWhitespace: attribute(root, "ignore-whitespace-differences") !== "false",
     pipeline: await pipelineIn(childrenNamed(root, "pipeline")[0]),
     comparison: comparison && (await pipelineIn(comparison)),
-    inputs: await readPorts(childrenNamed(root, "input"), fetch),
-    outputs: await readPorts(childrenNamed(root, "output"), fetch),
+    inputs: await readPorts(childrenNamed(root, "input"), send),
+    outputs: await readPorts(childrenNamed(root, "output"), send),
     options: new Map(
       childrenNamed(root, "option").map((option) => [
         nameIn(option).clarkName,
@@ -82,22 +77,22 @@ export async function readCase(resource: Resource, fetch: Fetch): Promise<TestCa
   };
 }
 
-async function readPorts(elements: readonly XNode[], fetch: Fetch): Promise<Ports> {
+async function readPorts(elements: readonly XNode[], send: Send): Promise<Ports> {
   const ports = new Map<string, XNode[]>();
   for (const element of elements) {
     const port = attribute(element, "port") ?? "";
     const wrappers = childrenNamed(element, "document");
     const documents = await Promise.all(
-      (wrappers.length > 0 ? wrappers : [element]).map((holder) => documentIn(holder, fetch)),
+      (wrappers.length > 0 ? wrappers : [element]).map((holder) => documentIn(holder, send)),
     );
     ports.set(port, [...(ports.get(port) ?? []), ...documents.flat()]);
   }
   return ports;
 }
 
-async function documentIn(holder: XNode, fetch: Fetch): Promise<XNode[]> {
+async function documentIn(holder: XNode, send: Send): Promise<XNode[]> {
   const href = hrefOf(holder);
-  if (href) return [await loadDocument(href, fetch)];
+  if (href) return [await loadDocument(href, send)];
   const content = holder.children().filter(({ kind }) => kind !== TEXT);
   return childElements(holder).length === 0
     ? []

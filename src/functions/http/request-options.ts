@@ -1,0 +1,107 @@
+import { nodeBytes } from "../../formats/serialize/node.ts";
+import {
+  basicAuthorization,
+  type Credentials,
+  type Header,
+  headerValues,
+  type HttpRequest,
+} from "../../http/messages.ts";
+import { stringOf } from "../../model/atomize.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { isNode, type Item } from "../../model/item.ts";
+import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { localOf } from "../../model/nodes/names.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { itemText } from "../../formats/serialize/item-text.ts";
+import { BOOLEANS, choose } from "../../xquery/transaction-mode.ts";
+import { CONTENT_OPTIONS, requireKnownOptions } from "../xdmp/content.ts";
+import { readOptions } from "../xdmp/options.ts";
+
+const KNOWN_OPTIONS = [
+  ...[
+    "headers",
+    "data",
+    "authentication",
+    "timeout",
+    "verify-cert",
+    "client-cert",
+    "client-key",
+    "pass-phrase",
+  ],
+  ...["ciphers", "ssl-session-cache", ...CONTENT_OPTIONS],
+];
+const METHODS = { basic: "basic", digest: "digest" } as const;
+const DEFAULT_TIMEOUT_SECONDS = 60;
+const MAX_TIMEOUT_SECONDS = 86_400;
+
+/** The request that the arguments of an xdmp:http- function describe. */
+export function readRequest(
+  method: string,
+  url: string,
+  options: Item | undefined,
+  data: XNode | undefined,
+): HttpRequest {
+  if (!/^https?:\/\//i.test(url))
+    throw new CoppiceError("XDMP-URI", "The URI must start with http:// or https://");
+  const given = readOptions(options);
+  requireKnownOptions(given.keys(), KNOWN_OPTIONS);
+  const headers = headersIn(partsOf(options, "headers"));
+  const credentials = partsOf(options, "authentication").map(credentialsIn).at(0);
+  const body = data ? nodeBytes(data) : partsOf(options, "data").map(dataIn).at(0);
+  if (body && headerValues(headers, "content-type").length === 0)
+    headers.push(["content-type", "text/plain"]);
+  if (credentials?.method === "basic") headers.push(basicAuthorization(credentials));
+  const tls = {
+    rejectUnauthorized: choose(given, "verify-cert", BOOLEANS) ?? true,
+    cert: given.get("client-cert"),
+    key: given.get("client-key"),
+    passphrase: given.get("pass-phrase"),
+    ciphers: given.get("ciphers"),
+  };
+  return { method, url, headers, body, credentials, tls, timeout: timeoutIn(given.get("timeout")) };
+}
+
+/** Each holder has a child element, or a key, for each header. */
+export function headersIn(holders: readonly Item[]): Header[] {
+  return holders.flatMap(fieldsOf).map(([name, value]) => [name, stringOf(value).trim()]);
+}
+
+export function partsOf(holder: Item | undefined, name: string): Item[] {
+  return fieldsOf(holder).flatMap(([each, value]) => (each === name ? [value] : []));
+}
+
+/** The child elements of an element, or the items of a map, with their names. */
+function fieldsOf(holder: Item | undefined): [name: string, value: Item][] {
+  if (holder instanceof MutableMap) {
+    return [...holder.entries].flatMap(([name, items]) =>
+      items
+        .flatMap((item) => (item instanceof JsonArray && name !== "data" ? item.members.flat() : [item]))
+        .map((item): [string, Item] => [name, item]),
+    );
+  }
+  const children = holder !== undefined && isNode(holder) ? holder.children() : [];
+  return children.filter(({ kind }) => kind === ELEMENT).map((child) => [localOf(child.name), child]);
+}
+
+function dataIn(data: Item): Buffer {
+  const isWrapper = isNode(data) && data.kind === ELEMENT && localOf(data.name) === "data";
+  if (!isWrapper) return isNode(data) ? nodeBytes(data) : Buffer.from(itemText(data));
+  const hasMarkup = data.children().some(({ kind }) => kind === ELEMENT);
+  return hasMarkup ? Buffer.concat(data.children().map(nodeBytes)) : Buffer.from(data.stringValue());
+}
+
+function credentialsIn(authentication: Item): Credentials {
+  const given = new Map(fieldsOf(authentication).map(([name, value]) => [name, stringOf(value)]));
+  const attribute = isNode(authentication) ? authentication.attributeValue("", "method") : undefined;
+  if (attribute !== undefined) given.set("method", attribute);
+  requireKnownOptions(given.keys(), ["username", "password", "method"]);
+  const [username, password] = [given.get("username") ?? "", given.get("password") ?? ""];
+  return { username, password, method: choose(given, "method", METHODS) };
+}
+
+function timeoutIn(text: string | undefined): number {
+  const seconds = Number(text ?? DEFAULT_TIMEOUT_SECONDS);
+  if (seconds > 0) return Math.min(seconds, MAX_TIMEOUT_SECONDS);
+  throw new CoppiceError("XDMP-INVOPTVAL", `The timeout is a number of seconds above 0, not "${text}"`);
+}
