@@ -8,6 +8,7 @@ import type { DynamicContext, Variables } from "../xquery/context.ts";
 import type { Modules, RunOptions } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import type { Caller } from "./invocations.ts";
+import { ResponseWriter } from "./response.ts";
 import { RequestServices } from "./services.ts";
 import { Spawns } from "./spawns.ts";
 import { LastingEffect } from "./transactions/interruptions.ts";
@@ -40,6 +41,10 @@ export class Evaluation {
   readonly keptSources = new Set<string>();
   frame: Frame | undefined;
   staysUndoable = false;
+  /** That of the request's own statement. A task in a batch has none that anyone reads. */
+  response = new ResponseWriter(() => false);
+  /** What an operation has returned. */
+  value: unknown;
   private readonly documents: Documents = new CurrentDocuments(this);
   private readonly services = new RequestServices(this);
 

@@ -1,3 +1,4 @@
+import type { KeptStep } from "../host/kept-transaction.ts";
 import type { GiveWay } from "../host/party.ts";
 import type { HostCalls } from "../host/requests.ts";
 import { callHost, notifyHost } from "../pool/channel.ts";
@@ -10,6 +11,7 @@ export const host: {
   ) => Awaited<ReturnType<HostCalls[Name]>>;
 } = {
   output: (chunk) => callHost("output", chunk) as boolean,
+  nextStep: (answer) => callHost("nextStep", answer) as KeptStep,
   log: (entry) => notifyHost("log", entry),
   keepSource: (source) => void call("keepSource", source),
   http: (request) => call("http", request),

@@ -30,6 +30,7 @@ import type {
   PortableVariables,
 } from "../model/portable.ts";
 import type { Variables } from "../xquery/context.ts";
+import { fromLexical } from "./lexical-items.ts";
 import { reviveFunction, writeFunction } from "./portable-functions.ts";
 
 export function toPortableVariables(variables: Variables): PortableVariables {
@@ -97,6 +98,8 @@ export function fromPortable(item: PortableItem): Item {
   switch (item.type) {
     case "node":
       return fromRows(item.rows, item.uri);
+    case "lexical":
+      return fromLexical(item.text, item.as);
     case "cts:query":
       return queryFromXml(fromRows(item.rows, undefined), parseReference);
     case "cts:reference":

@@ -1,4 +1,4 @@
-import { adminLibrary } from "../functions/admin/library.ts";
+import { builtInLibrary } from "../functions/libraries.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
 import type { ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
@@ -33,7 +33,7 @@ class Compiled {
 
   private load(path: string, caller: string | undefined): VersionedSource | undefined {
     const uri = this.resolver.find(path, caller);
-    if (uri === undefined) return adminLibrary(path);
+    if (uri === undefined) return builtInLibrary(path);
     if (!this.sources.has(uri)) this.sources.set(uri, this.resolver.read(uri));
     return this.sources.get(uri);
   }

@@ -7,26 +7,43 @@ import type { Item } from "../model/item.ts";
 import { OUTPUT_NAMESPACE, XDMP_NAMESPACE } from "../model/namespaces.ts";
 import type { StaticContext } from "../xquery/context.ts";
 import type { Statement } from "../xquery/program.ts";
-import { host } from "./host-calls.ts";
+import type { Evaluation } from "./evaluation.ts";
+import { writeItemPart } from "./item-parts.ts";
 import { toPortableSequence } from "./portable.ts";
+import { ResponseWriter } from "./response.ts";
 import { toResultValue } from "./result-values.ts";
 import { arraySink, type Sink } from "./sink.ts";
-
-const CHUNK_LENGTH = 64 * 1024;
-
-/** Stops a query whose reader has gone. It is no CoppiceError, so the query cannot catch it. */
-export class OutputUnwanted extends Error {}
 
 export interface Results extends Sink {
   finish(): Omit<StatementResult, "next" | "options">;
 }
 
+/** Takes a statement's items in the form that its request asks for. */
 export function resultsFor(
-  output: StatementInput["output"],
-  { staticContext }: Partial<Statement>,
+  { output }: StatementInput,
+  statement: Partial<Statement>,
+  evaluation: Evaluation,
   mayStream: () => boolean,
 ): Results {
-  if (output === "none") return { add: () => {}, savepoint: () => () => {}, finish: () => ({}) };
+  const response = (evaluation.response = new ResponseWriter(mayStream));
+  const items = itemsFor(output, statement, response);
+  return {
+    add: items.add,
+    savepoint() {
+      const undos = [items.savepoint?.(), response.savepoint()];
+      return () => undos.forEach((undo) => undo?.());
+    },
+    finish: () => ({ ...items.finish?.(), value: evaluation.value, ...response.finish() }),
+  };
+}
+
+function itemsFor(
+  output: StatementInput["output"],
+  { staticContext }: Partial<Statement>,
+  response: ResponseWriter,
+): Pick<Results, "add"> & Partial<Results> {
+  if (output === "none") return { add: () => {} };
+  if (typeof output === "object") return { add: (item) => writeItemPart(response, output.parts, item) };
   if (output === "values") {
     const values: unknown[] = [];
     const { add, savepoint } = arraySink(values);
@@ -35,27 +52,10 @@ export function resultsFor(
   const items: Item[] = [];
   if (output === "items")
     return { ...arraySink(items), finish: () => ({ items: toPortableSequence(items) }) };
-  if (output === "jsonl") return lines(mayStream, (item) => serialize([item], { method: "json" }));
+  if (output === "jsonl") return { add: (item) => response.write(`${serialize([item], { method: "json" })}\n`) };
   const parameters = staticContext && declaredParameters(staticContext);
-  if (!parameters) return lines(mayStream, itemText);
-  return { ...arraySink(items), finish: () => ({ text: `${serialize(items, parameters)}\n` }) };
-}
-
-function lines(mayStream: () => boolean, textOf: (item: Item) => string): Results {
-  let text = "";
-  let chunksStreamed = 0;
-  const add = (item: Item): void => {
-    text += `${textOf(item)}\n`;
-    if (text.length < CHUNK_LENGTH || !mayStream()) return;
-    const chunk = { index: chunksStreamed++, text };
-    text = "";
-    if (!host.output(chunk)) throw new OutputUnwanted();
-  };
-  const savepoint = (): (() => void) => {
-    const [kept, chunks] = [text, chunksStreamed];
-    return () => (text = chunks === chunksStreamed ? kept : "");
-  };
-  return { add, savepoint, finish: () => ({ text, chunksStreamed }) };
+  if (!parameters) return { add: (item) => response.write(`${itemText(item)}\n`) };
+  return { ...arraySink(items), finish: () => (response.append(`${serialize(items, parameters)}\n`), {}) };
 }
 
 /** What the prolog says with `output:name "value"` or MarkLogic's `xdmp:output "name=value"`, if anything. */

@@ -3,46 +3,59 @@ import { CoppiceError } from "../model/errors.ts";
 import type { RequestContext } from "./context.ts";
 import { Evaluation } from "./evaluation.ts";
 import { forEachDocument } from "./for-each.ts";
+import { asStatement } from "./operations/as-statement.ts";
 import { withCall } from "./portable-functions.ts";
 import { fromPortableVariables } from "./portable.ts";
 import { withProgram } from "./programs.ts";
-import { OutputUnwanted, resultsFor } from "./results.ts";
+import { OutputUnwanted } from "./response.ts";
+import { resultsFor } from "./results.ts";
 import { FolderNeeded } from "./transactions/interruptions.ts";
-import { beginTransaction, type Runs, runTransaction } from "./transactions/run-transaction.ts";
+import { beginTransaction, type Runs, runTransaction, type Script } from "./transactions/run-transaction.ts";
 
-export function handle(input: StatementInput, context: RequestContext): Outcome<"statement"> | Rerun {
+type Ending = Outcome<"statement"> | Rerun;
+
+/** Only an operation, which may have to be loaded, gives a promise. */
+export function handle(input: StatementInput, context: RequestContext): Ending | Promise<Ending> {
   const evaluation = new Evaluation(context);
   try {
-    const { module, options } = input;
-    const start = (statements: readonly Runs[]): Outcome<"statement"> | Rerun =>
-      options?.staticCheck
-        ? { result: {} }
-        : run(input.forEach ? forEachDocument(statements, evaluation) : statements, input, evaluation);
-    if ("function" in module) return withCall(module.function, (call) => start([call]));
-    return withProgram(module, context, ({ statements }) => start(statements));
+    return withScript(input, evaluation, (script) =>
+      input.options?.staticCheck ? { result: {} } : run(script, input, evaluation),
+    );
   } catch (error) {
     if (error instanceof FolderNeeded) return { rerun: {} };
     throw error;
   }
 }
 
-function run(
-  statements: readonly Runs[],
-  { statement, options = {}, module, variables, output }: StatementInput,
+/** Compiles or loads what the input names. */
+export function withScript<Result>(
+  input: StatementInput,
   evaluation: Evaluation,
-): Outcome<"statement"> | Rerun {
-  if (statement >= statements.length)
-    throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
-  const start = performance.now();
-  const { database } = evaluation.snapshots.context;
-  const script = {
-    statements,
-    database,
-    modules: module.modules,
-    variables: () => fromPortableVariables(variables),
+  use: (script: Script) => Result,
+): Result | Promise<Result> {
+  const { module, variables } = input;
+  const { context } = evaluation.snapshots;
+  const start = (statements: readonly Runs[]): Result => {
+    if (input.statement >= statements.length)
+      throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
+    return use({
+      statements: input.forEach ? forEachDocument(statements, evaluation) : statements,
+      database: context.database,
+      modules: module.modules,
+      variables: () => fromPortableVariables(variables),
+    });
   };
+  if ("operation" in module) return asStatement(module, evaluation).then((statement) => start([statement]));
+  if ("function" in module) return withCall(module.function, (call) => start([call]));
+  return withProgram(module, context, ({ statements }) => start(statements));
+}
+
+function run(script: Script, input: StatementInput, evaluation: Evaluation): Ending {
+  const { statement, options = {} } = input;
+  const { statements } = script;
+  const start = performance.now();
   const frame = beginTransaction(evaluation, script, { statement, options });
-  const results = resultsFor(output, statements[statement], () => !frame.transaction.isUpdate);
+  const results = resultsFor(input, statements[statement], evaluation, () => !frame.transaction.isUpdate);
   try {
     const ending = runTransaction(evaluation, script, statement, frame, results);
     if (ending.rerun) return { rerun: { claim: ending.rerun } };

@@ -1,7 +1,9 @@
+import type { Configuration } from "../database/config/configuration.ts";
 import type { ErrorReport } from "../pool/error-report.ts";
 import type { Counts, QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
 import type { Attempt, Request } from "./attempt.ts";
+import type { KeptAnswer, KeptStep } from "./kept-transaction.ts";
 import type { OutputChunk } from "./requests.ts";
 import type { TaskCommand } from "./tasks/manage.ts";
 import type { TaskInfo } from "./tasks/task-info.ts";
@@ -56,7 +58,10 @@ export interface Connection {
   taskStatus(): Promise<TaskStatus>;
   taskProgress(): Promise<TaskProgress>;
   manageTasks(command: TaskCommand): Promise<unknown>;
-  databases(): Promise<string[]>;
+  /** The latest that is durable. */
+  configuration(): Promise<Configuration>;
+  /** Stops the request with this number, unless it has ended. */
+  cancel(number: number): Promise<void>;
   /** An orderly close by the owner waits for the work of its guests. */
   close(orderly: boolean): Promise<void>;
 }
@@ -65,6 +70,7 @@ export interface Connection {
 export interface Listener {
   /** Answers whether more is wanted. */
   output(sent: { readonly number: number; readonly chunk: OutputChunk }): Promise<boolean>;
+  nextStep(sent: { readonly number: number; readonly answer: KeptAnswer | undefined }): Promise<KeptStep>;
   log(lines: string): void;
 }
 

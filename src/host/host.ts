@@ -160,6 +160,7 @@ export class Host {
       this.commit(work.irreversible, { update, party: party.name });
     return {
       output: work.output,
+      nextStep: work.nextStep,
       log: (entry) => void (logged-- > 0 || this.log(entry, work.job)),
       http: async (request) => {
         if (party.effects++ === 0) await this.commit(work.irreversible);

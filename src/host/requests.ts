@@ -5,9 +5,11 @@ import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import type { HttpRequest } from "../http/messages.ts";
+import type { Framing } from "../formats/multipart.ts";
 import type { PortableSequence } from "../model/portable.ts";
-import type { MainModule, Runnable, RunOptions } from "../xquery/runnable.ts";
+import type { MainModule, Modules, Runnable, RunOptions } from "../xquery/runnable.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
+import type { KeptAnswer, KeptInput, KeptResult, KeptStep } from "./kept-transaction.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
 import type { HttpAnswer } from "./outbound.ts";
 import type { TransactionCalls } from "./party.ts";
@@ -18,6 +20,7 @@ import type { PipelineInput, PipelineResult } from "./pipeline-requests.ts";
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
   statement: { input: StatementInput; result: StatementResult };
+  transaction: { input: KeptInput; result: KeptResult };
   tasks: { input: string; result: BatchResult };
   explain: { input: MainModule; result: StatementPlan[] };
   insert: { input: InsertInput; result: undefined };
@@ -64,15 +67,27 @@ export interface HostCalls extends TransactionCalls, TaskCalls {
   keepSource(source: { readonly hash: string; readonly listing: string }): Promise<void>;
   /** Answers whether more output is wanted. */
   output(chunk: OutputChunk): Promise<boolean>;
+  /** Answers the last statement of a kept transaction, and waits for the next. */
+  nextStep(answer: KeptAnswer | undefined): Promise<KeptStep>;
   log(entry: LogEntry): void;
   http(request: HttpRequest): Promise<HttpAnswer>;
   stage(parts: Uint8Array[]): Promise<void>;
 }
 
-export interface OutputChunk {
+export interface ResponseHead {
+  readonly status?: number;
+  readonly headers: readonly (readonly [name: string, value: string])[];
+}
+
+export interface ResponsePiece {
+  /** What has been set of an HTTP response since the last piece. */
+  readonly head?: ResponseHead;
+  readonly data: string | Uint8Array;
+}
+
+export interface OutputChunk extends ResponsePiece {
   /** From 0, in each run of the request. */
   readonly index: number;
-  readonly text: string;
 }
 
 export interface LogEntry {
@@ -80,11 +95,19 @@ export interface LogEntry {
   readonly message: string;
 }
 
-export interface StatementInput extends Runnable {
+/** One of src/evaluator/operations/, in place of a module. */
+export interface OperationCall {
+  readonly operation: string;
+  readonly input: unknown;
+  readonly modules: Modules;
+}
+
+export interface StatementInput extends Omit<Runnable, "module"> {
+  readonly module: MainModule | OperationCall;
   /** Which of the module's statements to start at, from 0. The rest of its transaction runs too. */
   readonly statement: number;
-  /** Text and JSON stream, an item on each line. Values are JavaScript's and items are portable: both come all at once. */
-  readonly output: "text" | "jsonl" | "values" | "items" | "none";
+  /** Text and JSON stream, an item on each line, as do multipart parts. Values are JavaScript's and items are portable: both come all at once. */
+  readonly output: "text" | "jsonl" | "values" | "items" | "none" | { readonly parts: Framing };
   /** Run the module once for each document. */
   readonly forEach?: boolean;
 }
@@ -99,7 +122,9 @@ export interface StatementResult {
   /** An update streams nothing, because it may yet be run again. */
   readonly chunksStreamed?: number;
   /** What follows the chunks. */
-  readonly text?: string;
+  readonly rest?: ResponsePiece;
+  /** An operation's. */
+  readonly value?: unknown;
   readonly values?: unknown[];
   readonly items?: PortableSequence;
 }

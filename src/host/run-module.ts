@@ -54,10 +54,9 @@ export function runToText(
   output: "text" | "jsonl" = "text",
 ): Promise<void> {
   return eachStatement(session, run, async (submit) => {
-    const relay = new OutputRelay(sink);
+    const relay = new OutputRelay(({ data }) => data === "" || sink(data as string));
     const result = await submit(output, relay);
-    relay.verify(result.chunksStreamed ?? 0);
-    if (result.text) await sink(result.text);
+    await relay.finish(result);
     return result;
   });
 }

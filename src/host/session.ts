@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
+import type { Configuration } from "../database/config/configuration.ts";
 import { fromReport } from "../pool/error-report.ts";
 import { DEFAULT_LIMITS, type Limits } from "../pool/limits.ts";
 import { closedError, Pool } from "../pool/pool.ts";
@@ -39,6 +40,9 @@ export interface SubmitOptions {
   /** From `newJob`, for requests whose tasks belong together. */
   readonly job?: string;
   readonly output?: HostCalls["output"];
+  readonly nextStep?: HostCalls["nextStep"];
+  /** Cancels the request, unless it is committing already. */
+  readonly signal?: AbortSignal;
   /** See `Request.inOrder`. */
   readonly inOrder?: boolean;
 }
@@ -110,7 +114,9 @@ export class Session {
   ): Promise<ResultOf<K>> {
     const { database = this.options.database, limits = DEFAULT_LIMITS, job = this.newJob() } = options;
     const number = ++this.requests;
+    const cancel = (): void => void this.connection?.cancel(number).catch(() => {});
     this.unanswered.set(number, options);
+    options.signal?.addEventListener("abort", cancel);
     try {
       const { result, error } = await this.answer(
         { kind, input, database, limits, inOrder: options.inOrder, user: options.user },
@@ -119,7 +125,11 @@ export class Session {
       );
       if (error) throw fromReport(error);
       return result as ResultOf<K>;
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      throw error;
     } finally {
+      options.signal?.removeEventListener("abort", cancel);
       this.unanswered.delete(number);
     }
   }
@@ -149,8 +159,12 @@ export class Session {
     return this.ask((owner) => owner.manageTasks({ name, argument })) as ReturnType<TaskCommands[Name]>;
   }
 
-  databases(): Promise<string[]> {
-    return this.ask((owner) => owner.databases());
+  async databases(): Promise<string[]> {
+    return (await this.configuration()).databases.map(({ name }) => name);
+  }
+
+  configuration(): Promise<Configuration> {
+    return this.ask((owner) => owner.configuration());
   }
 
   /** Fails the requests under way. Tasks stay queued. Unless `orderly`, an owner does not wait for its guests. */
@@ -173,6 +187,7 @@ export class Session {
     }
     let tries = 0;
     return this.ask((owner) => {
+      this.unanswered.get(number)?.signal?.throwIfAborted();
       const [oldestUnanswered] = this.unanswered.keys();
       return owner.submit({ request, number, oldestUnanswered, job, isRepeat: tries++ > 0, firstAttempt });
     });
@@ -218,6 +233,7 @@ export class Session {
     const { join } = await import("./hand-over/join.ts");
     const listener: Listener = {
       output: async ({ number, chunk }) => (await this.unanswered.get(number)?.output?.(chunk)) ?? false,
+      nextStep: async ({ number, answer }) => (await this.unanswered.get(number)?.nextStep?.(answer)) ?? "rollback",
       log: (lines) => this.options.onLog?.(lines),
     };
     for (;;) {

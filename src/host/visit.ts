@@ -1,3 +1,4 @@
+import type { Configuration } from "../database/config/configuration.ts";
 import { MAX_TIMER_MILLISECONDS } from "../pool/evaluator-process.ts";
 import { closedError } from "../pool/pool.ts";
 import { Demand } from "../tasks/demand.ts";
@@ -36,7 +37,8 @@ export class Visit implements Connection {
   protected readonly host: Host;
   private readonly listener: Listener;
   private readonly isGuest: boolean;
-  private readonly requests = new Set<AbortController>();
+  /** With their numbers. */
+  private readonly requests = new Map<AbortController, number | undefined>();
   private session = "";
   /** Resolves when the requests that commit in order have all ended. */
   private ordered = Promise.resolve();
@@ -86,6 +88,7 @@ export class Visit implements Connection {
         signal: controller.signal,
         cancel: () => controller.abort(cancelledError("The request")),
         output: (chunk) => this.listener.output({ number, chunk }),
+        nextStep: (answer) => this.listener.nextStep({ number, answer }),
         hasLedger: isRepeat,
         irreversible: (edit) => edit.write(this.isGuest ? [receipt(key, INTERRUPTED)] : []),
         conclude: (made, hasSpawned) => ({ change: this.receiptChange(submission, made, hasSpawned) }),
@@ -93,7 +96,7 @@ export class Visit implements Connection {
       if (turn) this.ordered = Promise.allSettled([turn, execution]).then(() => {});
       const { result, error } = await execution;
       return { result, error };
-    });
+    }, number);
   }
 
   async waitForTasks(since: QueueMark): Promise<TaskFailures> {
@@ -126,14 +129,19 @@ export class Visit implements Connection {
     return this.during(() => TASK_COMMANDS[name](this.host, argument as never) as Promise<unknown>);
   }
 
-  databases(): Promise<string[]> {
-    return Promise.resolve(this.host.committer.databases());
+  configuration(): Promise<Configuration> {
+    return Promise.resolve(this.host.committer.configuration);
+  }
+
+  cancel(number: number): Promise<void> {
+    for (const [controller, own] of this.requests) if (own === number) controller.abort(cancelledError("The request"));
+    return Promise.resolve();
   }
 
   /** Stops the session's work but keeps its receipts, because it goes on with another owner. */
   interrupt(): void {
     this.hasLeft = true;
-    for (const request of this.requests) request.abort(closedError());
+    for (const request of this.requests.keys()) request.abort(closedError());
     this.host.logListeners.delete(this.echo);
     if (this.demand) this.host.tasks.scheduler.remove(this.demand);
   }
@@ -148,10 +156,10 @@ export class Visit implements Connection {
   }
 
   /** The owner does not leave meanwhile, unless it is in a hurry. */
-  private async during<Value>(request: (controller: AbortController) => Promise<Value>): Promise<Value> {
+  private async during<Value>(request: (controller: AbortController) => Promise<Value>, number?: number): Promise<Value> {
     if (this.hasLeft) throw closedError();
     const controller = new AbortController();
-    this.requests.add(controller);
+    this.requests.set(controller, number);
     try {
       return await request(controller);
     } finally {

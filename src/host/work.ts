@@ -15,6 +15,7 @@ export interface Work<K extends Kind = Kind> {
   /** For xdmp:request-cancel. */
   readonly cancel: () => unknown;
   readonly output?: HostCalls["output"];
+  readonly nextStep?: HostCalls["nextStep"];
   /** Its update waits for this. */
   readonly turn?: Promise<unknown>;
   /** A run that was made before the folder existed. */

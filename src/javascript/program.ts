@@ -1,7 +1,6 @@
 import type { ModuleAccess, ModuleSource, Program, Statement } from "../xquery/program.ts";
-import { fail } from "../xquery/runtime/errors.ts";
 import { callContext } from "../xquery/runtime/function-items.ts";
-import type { Linker } from "../xquery/runtime/run.ts";
+import { foreignLinker } from "../xquery/runtime/run.ts";
 import { initialContext } from "../xquery/syntax/static-context.ts";
 import { toItems } from "./from-script.ts";
 import { defineGlobals, defineVariables } from "./globals.ts";
@@ -27,7 +26,7 @@ export function compileJavaScript(
     collation: access.defaults.collation,
   });
   const libraries = new XQueryLibraries(compileXQuery);
-  const linker = linkerOf(compileXQuery, main.uri);
+  const linker = foreignLinker((text, options) => compileXQuery({ uri: main.uri, text }, options));
 
   const run: Statement["run"] = (context, input, emit) => {
     const variables = new Map(input.variables?.entries?.());
@@ -46,16 +45,6 @@ export function compileJavaScript(
   return {
     statements: [{ isUpdate: false, mayBecomeUpdate: true, staticContext, options: new Map(), plan, run }],
     modules: [],
-  };
-}
-
-/** For built-ins that compile XQuery, or look up its functions. A script declares none of those. */
-function linkerOf(compile: CompileXQuery, uri: string): Linker {
-  return {
-    statement: 0,
-    find: () => undefined,
-    compile: (_, text, options) => compile({ uri, text }, options),
-    listing: () => fail("XDMP-ARG", "A function that JavaScript names cannot be sent to another process"),
   };
 }
 

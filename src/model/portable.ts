@@ -10,7 +10,7 @@ export type PortableRow = readonly [
   value: string,
 ];
 
-/** A copy of an item that JSON can hold. A number is an xs:integer. */
+/** A copy of an item that JSON can hold. A number is an xs:integer. A client sends any item as "lexical", with the name of its type. */
 export type PortableItem =
   | string
   | boolean
@@ -21,6 +21,7 @@ export type PortableItem =
   | { readonly type: "cts:query" | "cts:reference"; readonly rows: readonly PortableRow[] }
   | { readonly type: "cts:region"; readonly kind: string; readonly text: string }
   | PortableFunction
+  | { readonly type: "lexical"; readonly as: string; readonly text: string }
   | { readonly type: "map" | "map:map" | "json:object"; readonly entries: readonly PortableEntry[] }
   | { readonly type: "array" | "json:array"; readonly members: readonly PortableSequence[] };
 

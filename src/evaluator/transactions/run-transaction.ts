@@ -120,7 +120,7 @@ function abandon(transaction: OpenTransaction): Ending {
   return { next: undefined };
 }
 
-function deadlockError(): CoppiceError {
+export function deadlockError(): CoppiceError {
   return new CoppiceError(
     "XDMP-DEADLOCK",
     "The multi-statement transaction was rolled back to end a deadlock. It can be tried again",

@@ -1,7 +1,4 @@
 import type { IndexProperty } from "../../database/config/index-properties.ts";
-import type { ModuleSource } from "../../xquery/program.ts";
-
-const URI = "/MarkLogic/admin.xqy";
 
 const NAME = ["namespace-uri", "localname"];
 const PARENT = ["parent-namespace-uri", "parent-localname"];
@@ -133,10 +130,9 @@ declare %private function admin:with-entries($config, $id, $entries) {
 `;
 
 /** The part of MarkLogic's admin library that reads, adds and removes indexes, if `path` names that library. */
-export function adminLibrary(path: string): ModuleSource | undefined {
-  if (path !== URI && `${path}.xqy` !== URI) return undefined;
+export function adminLibrary(): string {
   const lists = Object.entries(PARAMETERS).map(([list, names]) => makersOf(list, names) + editorsOf(list));
-  return { uri: URI, text: common() + lists.join("") };
+  return common() + lists.join("");
 }
 
 function makersOf(list: string, marked: readonly string[]): string {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
+import type { Configuration } from "../../database/config/configuration.ts";
 import type { QueueMark } from "../../tasks/queue.ts";
 import type { TaskStatus } from "../../tasks/scheduler.ts";
 import {
@@ -65,8 +66,12 @@ export class Guest implements Connection {
     return this.during(this.peer.call("manageTasks", command));
   }
 
-  databases(): Promise<string[]> {
-    return this.during(this.peer.call("databases"));
+  configuration(): Promise<Configuration> {
+    return this.during(this.peer.call("configuration"));
+  }
+
+  cancel(number: number): Promise<void> {
+    return this.during(this.peer.call("cancel", number));
   }
 
   close(): Promise<void> {

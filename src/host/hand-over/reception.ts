@@ -50,6 +50,7 @@ export class Reception {
     if (!this.host) return void socket.destroy();
     const listener: Listener = {
       output: (chunk) => peer.call("output", chunk),
+      nextStep: (sent) => peer.call("nextStep", sent),
       log: (lines) => peer.notify("log", lines),
     };
     const visit = new Visit(this.host, listener, true);

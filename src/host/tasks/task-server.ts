@@ -102,7 +102,7 @@ export class TaskServer implements Runner {
   /** Call it before each run of a request, and `leave` after. */
   enter({ request, job, name, taskId, cancel }: Work, parent: Parent): RunningRequest {
     const { kind, input, database, limits } = request;
-    const module = kind === "statement" ? nameOf((input as StatementInput).module) : kind;
+    const module = kind === "statement" ? nameOfStatement(input as StatementInput) : kind;
     const isTask = taskId !== undefined;
     const state = {
       id: parent.id,
@@ -175,4 +175,8 @@ export class TaskServer implements Runner {
       this.runs.delete(controller);
     }
   }
+}
+
+function nameOfStatement({ module }: StatementInput): string {
+  return "operation" in module ? module.operation : nameOf(module);
 }

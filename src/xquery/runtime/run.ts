@@ -17,6 +17,16 @@ export interface Linker {
   compile(caller: StaticContext, source: string, options: Partial<CompileOptions>): Program;
 }
 
+/** For code that is not XQuery, and calls built-ins that compile XQuery or look up its functions. It declares none. */
+export function foreignLinker(compile: (source: string, options: Partial<CompileOptions>) => Program): Linker {
+  return {
+    statement: 0,
+    find: () => undefined,
+    compile: (_, source, options) => compile(source, options),
+    listing: () => fail("XDMP-ARG", "A function that JavaScript names cannot be sent to another process"),
+  };
+}
+
 /** What generated code is given for one run of a statement. */
 export interface Run {
   readonly context: DynamicContext;

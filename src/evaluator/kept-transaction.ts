@@ -1,0 +1,72 @@
+// A multi-statement transaction whose statements come one by one, as those of a client's session do.
+import type { KeptAnswer, KeptInput } from "../host/kept-transaction.ts";
+import { Repeats } from "../host/repeats.ts";
+import type { Outcome, StatementInput, StatementResult } from "../host/requests.ts";
+import { toReport } from "../pool/error-report.ts";
+import type { RequestContext } from "./context.ts";
+import { Evaluation } from "./evaluation.ts";
+import { host } from "./host-calls.ts";
+import { resultsFor } from "./results.ts";
+import { withScript } from "./statement.ts";
+import { Restart, Rollback } from "./transactions/interruptions.ts";
+import { OpenTransaction } from "./transactions/open-transaction.ts";
+import { deadlockError, type Script } from "./transactions/run-transaction.ts";
+
+export async function handle({ update }: KeptInput, context: RequestContext): Promise<Outcome<"transaction">> {
+  const evaluation = new Evaluation(context);
+  const placement = { database: context.database, outer: undefined, at: context.pinned };
+  const transaction = new OpenTransaction(evaluation.snapshots, placement, { update, explicitCommit: true });
+  for (let answer: KeptAnswer | undefined; ; ) {
+    const step = host.nextStep(answer);
+    if (step === "rollback") return { result: { commits: false } };
+    if (step === "commit") transaction.commitsAfterStatement = true;
+    try {
+      if (step !== "commit")
+        answer = await withScript(step, evaluation, (script) => runStep(step, script, evaluation, transaction));
+    } catch (thrown) {
+      if (thrown instanceof Rollback) return { result: { commits: false, last: {} } };
+      if (thrown instanceof Restart) throw deadlockError();
+      answer = { error: toReport(thrown) };
+      transaction.commitsAfterStatement = false;
+    }
+    if (transaction.commitsAfterStatement) {
+      transaction.beginStatement();
+      evaluation.spawns.confirm(transaction);
+      const last = step === "commit" ? undefined : answer?.result;
+      return { result: { commits: true, last }, update: transaction.prepare() };
+    }
+  }
+}
+
+/** A statement that fails is dropped, and the transaction stays open. */
+function runStep(
+  input: StatementInput,
+  script: Script,
+  evaluation: Evaluation,
+  transaction: OpenTransaction,
+): { result: StatementResult } {
+  const { statement: index, options = {} } = input;
+  const statement = script.statements[index];
+  const session = { options };
+  const frame = { transaction, session, modules: script.modules, mayUpdate: transaction.isUpdate };
+  const results = resultsFor(input, statement, evaluation, () => !transaction.isUpdate);
+  const repeats = new Repeats(host.log);
+  for (;;) {
+    transaction.beginStatement();
+    evaluation.snapshots.fallBehind();
+    const takeBack = [results.savepoint(), evaluation.spawns.savepoint()];
+    const { effects } = transaction;
+    try {
+      evaluation.within(frame, () => evaluation.run(statement, script.variables(), results.add));
+      transaction.keepStatement();
+      const next = index + 1 < script.statements.length ? index + 1 : undefined;
+      return { result: { next, options: session.options, ...results.finish() } };
+    } catch (thrown) {
+      for (const undo of takeBack) undo();
+      transaction.commitsAfterStatement = false;
+      if (!(thrown instanceof Restart) || thrown.isDeadlock) throw thrown;
+      const failure = repeats.add(transaction.effects > effects);
+      if (failure) throw failure;
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { randomBytes } from "node:crypto";
+import { KeptTransaction } from "../../host/kept-transaction.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { cancelledError } from "../../tasks/edit.ts";
+import type { Principal } from "../authentication/principal.ts";
+import { busyError } from "../body.ts";
+import type { Call } from "../call.ts";
+import { HttpError } from "../errors.ts";
+
+/** Each holds an evaluator. */
+const MAX_OPEN = 128;
+/** A transaction that has no time limit of its own counts as abandoned when no request has used it for so long. */
+const IDLE_SECONDS = 60;
+export const MAX_SECONDS = 3600;
+
+export interface TransactionSettings {
+  readonly name?: string;
+  readonly seconds?: number;
+  readonly update?: boolean;
+}
+
+/** A transaction that a client knows by its id. */
+export class ClientTransaction extends KeptTransaction {
+  /** It fits a signed 64-bit integer, as clients expect. */
+  readonly id = String(randomBytes(8).readBigUInt64BE() >> 1n);
+  readonly began = new Date();
+  readonly name: string;
+  readonly database: string;
+  readonly user: string;
+  readonly seconds: number;
+  readonly update: boolean;
+  private readonly idle: NodeJS.Timeout | undefined;
+  private running = 0;
+
+  constructor(call: Call, { name = "client-txn", seconds, update = true }: TransactionSettings) {
+    const limits = { ...call.site.limits, seconds: seconds ?? call.site.limits.seconds };
+    super(call.session, { update }, call.submitOptions({ limits }));
+    [this.name, this.database, this.user] = [name, call.database, call.user.name];
+    [this.seconds, this.update] = [limits.seconds, update];
+    const abandoned = new CoppiceError("XDMP-NOTXN", `The transaction was not used for ${IDLE_SECONDS} s`);
+    if (seconds === undefined)
+      this.idle = setTimeout(() => this.running === 0 && this.stop(abandoned), IDLE_SECONDS * 1000).unref();
+    void this.ended.then(() => clearTimeout(this.idle));
+  }
+
+  override run(...args: Parameters<KeptTransaction["run"]>): ReturnType<KeptTransaction["run"]> {
+    this.running++;
+    return super.run(...args).finally(() => {
+      this.running--;
+      this.idle?.refresh();
+    });
+  }
+}
+
+/** The transactions that are open in one server. */
+export class Transactions {
+  private readonly open = new Map<string, ClientTransaction>();
+
+  begin(call: Call, settings: TransactionSettings): ClientTransaction {
+    if (this.open.size >= MAX_OPEN) throw busyError("open transactions");
+    const transaction = new ClientTransaction(call, settings);
+    this.open.set(transaction.id, transaction);
+    void transaction.ended.then(() => this.open.delete(transaction.id));
+    return transaction;
+  }
+
+  /** Only its own user can use a transaction. */
+  find(id: string, user: Principal): ClientTransaction {
+    const transaction = this.open.get(id);
+    if (transaction?.user === user.name) return transaction;
+    throw new HttpError(400, "XDMP-NOTXN", `There is no open transaction ${JSON.stringify(id)}. It may have run out of time`);
+  }
+
+  async rollBackAll(): Promise<void> {
+    for (const transaction of this.open.values()) transaction.stop(cancelledError("The transaction"));
+    await Promise.all([...this.open.values()].map(({ ended }) => ended));
+  }
+}

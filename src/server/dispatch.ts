@@ -1,0 +1,81 @@
+// The way of every request: route, credentials, privilege, parameters, handler.
+import type { IncomingMessage, ServerResponse } from "node:http";
+import findMyWay from "find-my-way";
+import { FIRST_CONFIGURATION } from "../database/config/configuration.ts";
+import { asCoppiceError } from "../pool/error-report.ts";
+import { Call } from "./call.ts";
+import { refuseCrossSite } from "./cross-site.ts";
+import { errorReply, HttpError } from "./errors.ts";
+import type { Method, Reply, Route } from "./route.ts";
+import { ROUTES } from "./routes.ts";
+import type { Shared } from "./shared.ts";
+import type { Site } from "./site.ts";
+
+const METHODS: readonly Method[] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
+const MAX_SEGMENT_LENGTH = 4096;
+
+const router = findMyWay({ maxParamLength: MAX_SEGMENT_LENGTH });
+for (const route of ROUTES) router.on(route.method, route.path, () => {}, route);
+
+export async function dispatch(request: IncomingMessage, response: ServerResponse, site: Site, shared: Shared): Promise<void> {
+  let call: Call | undefined;
+  try {
+    call = new Call(request, response, site, shared, await shared.session.configuration());
+    const reply = await answer(call);
+    if (reply || !response.headersSent || call.responder.hasBegun) call.responder.end(reply);
+  } catch (error) {
+    fail(call ?? new Call(request, response, site, shared, FIRST_CONFIGURATION), error);
+  } finally {
+    call?.release();
+    shared.traffic.count(response.statusCode);
+  }
+}
+
+async function answer(call: Call): Promise<Reply | undefined> {
+  const route = routeOf(call);
+  if (route?.privilege !== "public") {
+    refuseCrossSite(call);
+    call.principal = await call.shared.authenticator.identify(call);
+  }
+  if (!route) throw missingError(call);
+  if (route.privilege !== "public" && route.privilege !== "signed-in") call.user.require(route.privilege);
+  checkParameters(call, route);
+  const txid = call.parameter("txid");
+  if (txid !== undefined) call.transaction = call.shared.transactions.find(txid, call.user);
+  return route.isUrgent ? route.handle(call) : call.shared.traffic.admit(async () => route.handle(call));
+}
+
+function routeOf(call: Call): Route | undefined {
+  const { method: sent } = call.request;
+  const method = ((sent === "POST" && call.header("x-http-method-override")) || sent) as Method;
+  if (!METHODS.includes(method)) return undefined;
+  const found = router.find(method, call.path) ?? (method === "HEAD" ? router.find("GET", call.path) : null);
+  call.segments = found?.params ?? {};
+  return found?.store as Route | undefined;
+}
+
+function missingError({ path, request }: Call): HttpError {
+  const allowed = METHODS.filter((method) => router.find(method, path)).join(", ");
+  if (allowed === "") return new HttpError(404, "REST-NOTFOUND", `There is nothing at ${path}`);
+  return new HttpError(405, "REST-UNSUPPORTEDMETHOD", `${path} takes ${allowed}, not ${request.method}`, { Allow: allowed });
+}
+
+function checkParameters({ query }: Call, { parameters = [] }: Route): void {
+  for (const name of query.keys()) {
+    if (parameters.includes(name) || parameters.includes(name.slice(0, name.indexOf(":") + 1))) continue;
+    const known = parameters.length === 0 ? "none" : parameters.join(", ");
+    throw new HttpError(400, "REST-UNSUPPORTEDPARAM", `The parameter ${JSON.stringify(name)} is not supported. This endpoint takes: ${known}`);
+  }
+}
+
+function fail(call: Call, thrown: unknown): void {
+  const { responder, response, request } = call;
+  if (response.destroyed) return;
+  const error = asCoppiceError(thrown);
+  if (error.code === "COPPICE-INTERNAL") call.shared.report(`${request.method} ${call.path}: ${error.message}`);
+  // Breaking the connection is the only way left to say that the response is not whole.
+  if (responder.hasBegun) return void response.destroy();
+  const wanted = call.header("x-error-accept") ?? call.query.get("format") ?? call.header("accept") ?? "";
+  responder.reset();
+  responder.end(errorReply(error, /^[^,]*xml/.test(wanted) ? "xml" : "json"));
+}

@@ -1,0 +1,22 @@
+import { signInRoutes } from "./authentication/sign-in-routes.ts";
+import { codeRoutes } from "./code/routes.ts";
+import { transactionRoutes } from "./code/transaction-routes.ts";
+import type { Route } from "./route.ts";
+
+const ping: Route = {
+  method: "GET",
+  path: "/v1/ping",
+  privilege: "signed-in",
+  parameters: ["database"],
+  isUrgent: true,
+  doc: "Answers 204 to a user whose credentials are right.",
+  handle: () => ({}),
+};
+
+/** Every built-in endpoint. Any other path belongs to the port's application. */
+export const ROUTES: readonly Route[] = [
+  ping,
+  ...signInRoutes,
+  ...codeRoutes,
+  ...transactionRoutes,
+];
