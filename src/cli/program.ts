@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import packageJson from "../../package.json" with { type: "json" };
 import { addPipelineCommands } from "./pipeline-commands.ts";
 import { describeError, say, UsageError } from "./report.ts";
+import { addServeCommand } from "./serve-command.ts";
 import { addTaskCommands, wholeNumber } from "./task-commands.ts";
 
 const WRONG_CALL = 2;
@@ -34,6 +35,7 @@ function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see how it is called.")
     .exitOverride();
+  addServeCommand(program);
   addLoadCommand(program);
   addConfigCommands(program);
   addModuleCommands(program);

@@ -18,7 +18,7 @@ class Compiled {
   constructor(module: MainModule, resolver: ModuleResolver) {
     if ("function" in module) throw new CoppiceError("XDMP-ARGTYPE", "A function is not a module");
     const isStored = "path" in module;
-    const main = isStored ? resolver.read(module.path) : { uri: nameOf(module), text: module.code };
+    const main = isStored ? resolver.read(module.isFromRoot ? resolver.require(module.path, undefined) : module.path) : { uri: nameOf(module), text: module.code };
     const language = (!isStored && module.language) || (resolver.languageOf(main.uri) ?? "xquery");
     const access: ModuleAccess = {
       baseUri: resolver.baseUriOf(isStored ? main.uri : undefined),

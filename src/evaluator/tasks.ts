@@ -1,4 +1,4 @@
-import type { Outcome } from "../host/requests.ts";
+import type { Outcome, Rerun } from "../host/requests.ts";
 import type { BatchResult } from "../host/tasks/run-batch.ts";
 import { speculate } from "../pool/channel.ts";
 import { BATCH_MILLISECONDS } from "../tasks/pace.ts";
@@ -28,8 +28,8 @@ export function handle(input: string, context: RequestContext): Outcome<"tasks">
   return { result: { finished, isStuck, effects, milliseconds: performance.now() - start } };
 }
 
-function runTask(line: SpawnLine, context: RequestContext): ReturnType<typeof statement.handle> {
+function runTask(line: SpawnLine, context: RequestContext): Outcome<"statement"> | Rerun {
   const { module, options, database } = specOf(line);
   const input = { module, options, variables: variablesOf(line), statement: 0, output: "none" } as const;
-  return statement.handle(input, database === context.database ? context : { ...context, database });
+  return statement.handle(input, database === context.database ? context : { ...context, database }) as Outcome<"statement"> | Rerun;
 }

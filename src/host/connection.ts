@@ -4,7 +4,7 @@ import type { Counts, QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
 import type { Attempt, Request } from "./attempt.ts";
 import type { KeptAnswer, KeptStep } from "./kept-transaction.ts";
-import type { OutputChunk } from "./requests.ts";
+import type { LogEntry, OutputChunk } from "./requests.ts";
 import type { TaskCommand } from "./tasks/manage.ts";
 import type { TaskInfo } from "./tasks/task-info.ts";
 
@@ -60,6 +60,7 @@ export interface Connection {
   manageTasks(command: TaskCommand): Promise<unknown>;
   /** The latest that is durable. */
   configuration(): Promise<Configuration>;
+  log(entry: LogEntry): Promise<void>;
   /** Stops the request with this number, unless it has ended. */
   cancel(number: number): Promise<void>;
   /** An orderly close by the owner waits for the work of its guests. */

@@ -167,6 +167,11 @@ export class Session {
     return this.ask((owner) => owner.configuration());
   }
 
+  /** An entry that cannot be made is dropped. */
+  log(entry: LogEntry): void {
+    this.ask((owner) => owner.log(entry)).catch(() => {});
+  }
+
   /** Fails the requests under way. Tasks stay queued. Unless `orderly`, an owner does not wait for its guests. */
   async close({ orderly } = { orderly: true }): Promise<void> {
     this.closing.abort(closedError());

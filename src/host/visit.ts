@@ -18,6 +18,7 @@ import type {
 } from "./connection.ts";
 import type { Host, LogListener } from "./host.ts";
 import { findReceipt, receipt, receiptKey, removeReceipts, spentReceipts } from "./receipts.ts";
+import type { LogEntry } from "./requests.ts";
 import { TASK_COMMANDS, type TaskCommand } from "./tasks/manage.ts";
 import { taskInfo } from "./tasks/task-info.ts";
 
@@ -131,6 +132,10 @@ export class Visit implements Connection {
 
   configuration(): Promise<Configuration> {
     return Promise.resolve(this.host.committer.configuration);
+  }
+
+  log(entry: LogEntry): Promise<void> {
+    return Promise.resolve(this.host.logSafely(entry, undefined));
   }
 
   cancel(number: number): Promise<void> {

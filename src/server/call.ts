@@ -7,7 +7,7 @@ import { OutputRelay } from "../host/output-relay.ts";
 import type { StatementInput, StatementResult } from "../host/requests.ts";
 import type { Session, SubmitOptions } from "../host/session.ts";
 import { cancelledError } from "../tasks/edit.ts";
-import type { Principal } from "./authentication/principal.ts";
+import type { Principal } from "../database/security/principal.ts";
 import type { ClientTransaction } from "./code/transactions.ts";
 import { HttpError } from "./errors.ts";
 import { Responder } from "./responder.ts";
@@ -166,6 +166,12 @@ export class Call {
   submitOptions({ database = this.database, limits = this.site.limits }: RunSettings = {}): SubmitOptions {
     const job = (this.job ??= this.session.newJob());
     return { database, limits, job, user: this.user.name, signal: this.signal };
+  }
+
+  /** That which the parameter `txid` names, if it is given. */
+  joinTransaction(): void {
+    const id = this.parameter("txid");
+    if (id !== undefined) this.transaction = this.shared.transactions.find(id, this.user);
   }
 
   /** Makes all that `work` runs one transaction, unless it is part of the client's. */

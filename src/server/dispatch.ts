@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import findMyWay from "find-my-way";
 import { FIRST_CONFIGURATION } from "../database/config/configuration.ts";
 import { asCoppiceError } from "../pool/error-report.ts";
+import { unauthorized } from "./authentication/authenticator.ts";
 import { Call } from "./call.ts";
 import { refuseCrossSite } from "./cross-site.ts";
 import { errorReply, HttpError } from "./errors.ts";
@@ -22,7 +23,7 @@ export async function dispatch(request: IncomingMessage, response: ServerRespons
   try {
     call = new Call(request, response, site, shared, await shared.session.configuration());
     const reply = await answer(call);
-    if (reply || !response.headersSent || call.responder.hasBegun) call.responder.end(reply);
+    if (reply) call.responder.end(reply);
   } catch (error) {
     fail(call ?? new Call(request, response, site, shared, FIRST_CONFIGURATION), error);
   } finally {
@@ -36,12 +37,12 @@ async function answer(call: Call): Promise<Reply | undefined> {
   if (route?.privilege !== "public") {
     refuseCrossSite(call);
     call.principal = await call.shared.authenticator.identify(call);
+    if (!call.principal) throw unauthorized(call);
   }
   if (!route) throw missingError(call);
   if (route.privilege !== "public" && route.privilege !== "signed-in") call.user.require(route.privilege);
   checkParameters(call, route);
-  const txid = call.parameter("txid");
-  if (txid !== undefined) call.transaction = call.shared.transactions.find(txid, call.user);
+  call.joinTransaction();
   return route.isUrgent ? route.handle(call) : call.shared.traffic.admit(async () => route.handle(call));
 }
 
@@ -72,7 +73,7 @@ function fail(call: Call, thrown: unknown): void {
   const { responder, response, request } = call;
   if (response.destroyed) return;
   const error = asCoppiceError(thrown);
-  if (error.code === "COPPICE-INTERNAL") call.shared.report(`${request.method} ${call.path}: ${error.message}`);
+  if (error.code === "COPPICE-INTERNAL") call.session.log({ level: "error", message: `${request.method} ${call.path}: ${error.message}` });
   // Breaking the connection is the only way left to say that the response is not whole.
   if (responder.hasBegun) return void response.destroy();
   const wanted = call.header("x-error-accept") ?? call.query.get("format") ?? call.header("accept") ?? "";

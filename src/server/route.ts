@@ -14,7 +14,7 @@ export interface Route {
   /** It costs little, and is answered even when the server is full. */
   readonly isUrgent?: boolean;
   readonly doc: string;
-  /** Returns nothing if it has written the response itself. */
+  /** The reply follows what operations have written. Nothing, if it has ended `call.response` itself. */
   readonly handle: (call: Call) => Reply | undefined | Promise<Reply | undefined>;
 }
 

@@ -11,6 +11,4 @@ export interface Shared {
   readonly bodies: Bodies;
   readonly traffic: Traffic;
   readonly transactions: Transactions;
-  /** Logs a fault of ours. */
-  readonly report: (message: string) => void;
 }

@@ -7,4 +7,6 @@ export interface Site {
   readonly database: string;
   readonly modules: Modules;
   readonly limits: Limits;
+  /** Both schemes are accepted. */
+  readonly challenge: "basic" | "digest";
 }

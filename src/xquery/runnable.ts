@@ -30,9 +30,9 @@ export interface Defaults {
   readonly collation?: string;
 }
 
-/** A path is an absolute file name, or a URI in the modules database. Its mimetype gives the language. */
+/** A path is an absolute file name, or a URI in the modules database, unless it is from the root. Its mimetype gives the language. */
 export type MainModule = Defaults & { readonly modules: Modules } & (
-    Code | { readonly path: string } | { readonly function: WrittenFunction }
+    Code | { readonly path: string; readonly isFromRoot?: boolean } | { readonly function: WrittenFunction }
   );
 
 export interface TransactionMode {

@@ -13,6 +13,7 @@ import {
   type TaskFailures,
   type TaskProgress,
 } from "../connection.ts";
+import type { LogEntry } from "../requests.ts";
 import type { TaskCommand } from "../tasks/manage.ts";
 import { Peer } from "./peer.ts";
 
@@ -68,6 +69,10 @@ export class Guest implements Connection {
 
   configuration(): Promise<Configuration> {
     return this.during(this.peer.call("configuration"));
+  }
+
+  log(entry: LogEntry): Promise<void> {
+    return this.during(this.peer.call("log", entry));
   }
 
   cancel(number: number): Promise<void> {

@@ -28,6 +28,7 @@ export const codeRoutes: readonly Route[] = [
 async function runForm(call: Call, elsewhere: string, moduleOf: (form: URLSearchParams) => MainModule): Promise<Reply> {
   const form = new URLSearchParams(await call.text());
   for (const name of DATA_PARAMETERS) for (const value of form.getAll(name)) call.query.set(name, value);
+  call.joinTransaction();
   if (call.database !== call.site.database) call.user.require(elsewhere);
   const module = moduleOf(form);
   const isScript = form.has("javascript") || /\.m?s?js$/.test(form.get("module") ?? "");
@@ -44,7 +45,7 @@ export function codeIn(form: URLSearchParams, modules: Modules): MainModule {
 
 export function moduleIn(form: URLSearchParams, modules: Modules): MainModule {
   const path = form.get("module");
-  if (path) return { path: pathBelow(modules, path), modules };
+  if (path) return { path, isFromRoot: true, modules };
   throw new HttpError(400, "REST-REQUIREDPARAM", "The form must have the field module");
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { KeptTransaction } from "../../host/kept-transaction.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { cancelledError } from "../../tasks/edit.ts";
-import type { Principal } from "../authentication/principal.ts";
+import type { Principal } from "../../database/security/principal.ts";
 import { busyError } from "../body.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
