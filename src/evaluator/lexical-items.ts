@@ -1,13 +1,12 @@
 // The values of variables that a client sends as text, each with the name of its type.
 import { parseDocument, parseXmlFragment } from "../formats/parse.ts";
-import { buildNode } from "../functions/build-node.ts";
 import { isAtomicType } from "../model/atomic/types.ts";
 import { typedValue } from "../model/atomize.ts";
 import { castText } from "../model/cast.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { parseRegion } from "../model/geo/parse.ts";
 import type { Item } from "../model/item.ts";
-import { ELEMENT, TEXT } from "../model/nodes/kinds.ts";
+import { ELEMENT } from "../model/nodes/kinds.ts";
 import { contentRow, XNode } from "../model/nodes/node.ts";
 
 type Reader = (text: string) => Item;
@@ -18,7 +17,7 @@ const READERS: Readonly<Record<string, Reader>> = {
   "node()": (text) => childOf(parseXmlFragment(text)),
   "comment()": (text) => childOf(parseXmlFragment(text)),
   "processing-instruction()": (text) => childOf(parseXmlFragment(text)),
-  "text()": (text) => buildNode((builder) => (builder.open(TEXT), builder.appendString(text), builder.close())),
+  "text()": (text) => childOf(parseDocument(text, "text")),
   "binary()": (text) => childOf(parseDocument(Buffer.from(text, "hex"), "binary")),
   ...Object.fromEntries(
     ["object", "array", "number", "boolean", "null"].map((kind) => [`${kind}-node()`, jsonNode]),
