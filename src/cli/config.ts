@@ -56,7 +56,7 @@ function checkDatabaseName(properties: unknown, file: string, database: string):
 async function printReport(report: ConfigureReport, { json, dryRun }: ApplyOptions): Promise<void> {
   if (json) return printJson(report);
   const lines = report.changes.map(
-    ({ database = "Task server", action, what }) => `${database}: ${action} ${what}`,
+    ({ database, resource, action, what }) => `${database ?? resource ?? "Task server"}: ${action} ${what}`,
   );
   await print(`${lines.map(printable).join("\n") || "No changes."}\n`);
   if (report.needless.length > 0) say(`These make no difference in coppice: ${report.needless.join(", ")}`);

@@ -14,10 +14,15 @@ import {
 } from "./commit/merge-policy.ts";
 import { RunningBuild } from "./commit/running-build.ts";
 import { RunningMerge } from "./commit/running-merge.ts";
-import { databaseNames, requireDatabase, type Configuration } from "./config/configuration.ts";
+import {
+  databaseNames,
+  emptiedDatabases,
+  requireDatabase,
+  type Configuration,
+} from "./config/configuration.ts";
 import { indexesOf } from "./config/indexes.ts";
-import { standsOf, type Deletion, type SnapshotRef, type StandState } from "./manifest.ts";
-import { blobsOf, hasColumn, segmentBlobs, type StandShape } from "./stand/layout.ts";
+import { hasStand, standsOf, type Deletion, type SnapshotRef, type StandState } from "./manifest.ts";
+import { blobsOf, hasColumn, segmentBlobs, standBlobs, type StandShape } from "./stand/layout.ts";
 import type { PreparedUpdate } from "./update-builder.ts";
 
 export type { Pin, RunningBuild, RunningMerge };
@@ -77,8 +82,9 @@ export class Committer {
   async commit({ update, records, party }: Commit): Promise<boolean> {
     if (update) {
       while (this.isMerging && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS)) await once(this.events, "merged");
-      if (this.isOutdated(update)) return false;
+      while (this.dropsUnwrittenMerge(update)) await this.log.flushed();
       if (this.history.conflictsWith(update) || this.locks.blocks(update, party)) return false;
+      if (this.isOutdated(update)) return false;
     }
     const written = this.log.append({ records: records?.(), ...(update && this.accept(update)) });
     // Both go into the same write.
@@ -144,7 +150,7 @@ export class Committer {
       for (const stand of stands) {
         const index = this.missingIndex(database, stand);
         if (!index || this.isBusy(stand) || excluded?.has(stand.id)) continue;
-        if (!standsOf(durableManifest, database).some(({ id }) => id === stand.id)) continue;
+        if (!hasStand(durableManifest, database, stand.id)) continue;
         const job = { database, stands: [stand.id], index: index.id } as const;
         return (this.build = new RunningBuild(this.log, job, () => (this.build = undefined)));
       }
@@ -185,8 +191,26 @@ export class Committer {
     return stand !== undefined && this.missingIndex(database, stand.shape) !== undefined;
   }
 
+  /** To drop a merged stand, its header must be read from the store. */
+  private dropsUnwrittenMerge({ configuration }: PreparedUpdate): boolean {
+    if (!configuration) return false;
+    const { manifest, durableManifest } = this.log;
+    return emptiedDatabases(manifest.configuration, configuration).some((database) =>
+      standsOf(manifest, database).some(
+        ({ id, sharesBlocks }) => sharesBlocks && !hasStand(durableManifest, database, id),
+      ),
+    );
+  }
+
   private async configure(changed: Configuration): Promise<void> {
-    await this.log.configure(changed);
+    const { manifest, nextPosition } = this.log;
+    const emptied = emptiedDatabases(manifest.configuration, changed);
+    for (const database of emptied) this.history.recordEmptying(nextPosition, database);
+    const dropped = emptied.flatMap((database) => standsOf(manifest, database));
+    await this.log.configure(
+      changed,
+      dropped.flatMap((stand) => standBlobs(this.store, stand)),
+    );
     this.events.emit("configured");
   }
 

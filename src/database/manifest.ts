@@ -1,7 +1,12 @@
 import { emptyBitmap, members, setBit, type Bitmap } from "../index/bitmap.ts";
 import { unseal } from "../store/seal.ts";
 import type { BlobKey, StoreReader } from "../store/store.ts";
-import { FIRST_CONFIGURATION, requireDatabase, type Configuration } from "./config/configuration.ts";
+import {
+  emptiedDatabases,
+  FIRST_CONFIGURATION,
+  requireDatabase,
+  type Configuration,
+} from "./config/configuration.ts";
 import { indexesOf } from "./config/indexes.ts";
 import { fromGaps, readSections, sealSections, toGaps, type Section } from "./sections.ts";
 import { columnBlobs, type ColumnInfo, type StandInfo } from "./stand/layout.ts";
@@ -30,6 +35,10 @@ export const EMPTY_MANIFEST: Manifest = { configuration: FIRST_CONFIGURATION, st
 
 export function standsOf(manifest: Manifest, database: string): readonly StandState[] {
   return manifest.stands.get(database) ?? [];
+}
+
+export function hasStand(manifest: Manifest, database: string, id: number): boolean {
+  return standsOf(manifest, database).some((stand) => stand.id === id);
 }
 
 export interface Deletion {
@@ -88,8 +97,13 @@ function withoutDroppedColumns({ configuration, stands }: Manifest): Manifest {
   return { configuration, stands: pruned };
 }
 
+function reconfigured(manifest: Manifest, configuration: Configuration): Manifest {
+  const emptied = emptiedDatabases(manifest.configuration, configuration);
+  return { configuration, stands: new Map([...manifest.stands].filter(([name]) => !emptied.includes(name))) };
+}
+
 function applyAsGiven(manifest: Manifest, change: Change): Manifest {
-  if ("configuration" in change) return { ...manifest, configuration: change.configuration };
+  if ("configuration" in change) return reconfigured(manifest, change.configuration);
   const stands = [...standsOf(manifest, change.database)];
   if (change.add) {
     const place = stands.findIndex((stand) => stand.id === change.before);

@@ -74,7 +74,7 @@ test("bad properties are named, and change nothing", async () => {
       { "range-field-index": [{ "scalar-type": "int", "field-name": "f" }] },
       'field "f", which is not defined',
     ],
-    [{ "database-name": "a/b" }, "A database's name"],
+    [{ "database-name": "a/b" }, "database-name must be up to 100"],
     [{ threads: 0 }, "threads must be a whole number from 1"],
     [[1], "is a JSON object"],
   ];

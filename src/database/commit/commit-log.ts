@@ -107,8 +107,8 @@ export class CommitLog {
   }
 
   /** Appends a changed copy of the latest configuration, as its next version. */
-  configure(changed: Configuration): Promise<void> {
-    return this.append({ change: { configuration: { ...changed, version: changed.version + 1 } } });
+  configure(changed: Configuration, unused?: readonly BlobKey[]): Promise<void> {
+    return this.append({ change: { configuration: { ...changed, version: changed.version + 1 } }, unused });
   }
 
   /** Resolves when all that was appended so far is durable. */

@@ -19,6 +19,12 @@ interface Moved {
 export class History {
   private readonly written: Written[] = [];
   private readonly moved = new Map<number, Moved>();
+  /** Where each database was last cleared or deleted. */
+  private readonly emptied = new Map<string, number>();
+
+  recordEmptying(position: number, database: string): void {
+    this.emptied.set(database, position);
+  }
 
   recordUpdate(position: number, { database, writes }: PreparedUpdate): void {
     // A copy, since the array is a view of the whole message that it came in.
@@ -31,6 +37,7 @@ export class History {
 
   /** Whether a later commit wrote a document that the update read or wrote. */
   conflictsWith({ database, position, reads, writes }: PreparedUpdate): boolean {
+    if (position < (this.emptied.get(database) ?? 0)) return true;
     return this.writtenBetween(database, position, Infinity).some(
       (written) => shareElement(written, writes) || shareElement(written, reads),
     );

@@ -1,6 +1,7 @@
 import type { BuildJob, BuildResult, Refusal } from "../build.ts";
 import { requireDatabase, withDatabase } from "../config/configuration.ts";
 import { indexesOf, keepingIndexes } from "../config/indexes.ts";
+import { hasStand } from "../manifest.ts";
 import type { CommitLog } from "./commit-log.ts";
 import { StagedSegment } from "./staged-segment.ts";
 
@@ -14,8 +15,10 @@ export class RunningBuild extends StagedSegment {
   }
 
   async publish(result: BuildResult): Promise<void> {
-    if ("refusal" in result) return this.withdraw(result.refusal).finally(() => this.abandon());
     const { database, stands } = this.job;
+    // The database was cleared or deleted meanwhile.
+    if (!hasStand(this.log.manifest, database, stands[0])) return this.abandon();
+    if ("refusal" in result) return this.withdraw(result.refusal).finally(() => this.abandon());
     const column = { ...result.column, segment: this.segment, firstPart: 0 };
     await this.commit(
       { database, built: { stand: stands[0], column }, remove: [], deletions: [] },

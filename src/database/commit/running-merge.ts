@@ -1,5 +1,5 @@
 import { members } from "../../index/bitmap.ts";
-import { standsOf, type Change, type Deletion, type StandState } from "../manifest.ts";
+import { hasStand, standsOf, type Change, type Deletion, type StandState } from "../manifest.ts";
 import type { MergeJob, MergeResult } from "../merge.ts";
 import type { CommitLog } from "./commit-log.ts";
 import type { History } from "./history.ts";
@@ -28,6 +28,8 @@ export class RunningMerge extends StagedSegment {
   async publish(result: MergeResult): Promise<void> {
     const { log, segment } = this;
     const { database, stands } = this.job;
+    // The database was cleared or deleted meanwhile.
+    if (!hasStand(log.manifest, database, stands[0])) return this.abandon();
     stands.forEach((from, index) => {
       this.history.recordMove(from, {
         position: log.nextPosition,

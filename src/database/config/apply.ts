@@ -1,24 +1,14 @@
 import { decodeText } from "../../formats/encoding.ts";
 import { parseDocument } from "../../formats/parse.ts";
-import { describeIndex } from "../../index/columns/definition.ts";
 import type { PathCompiler } from "../../index/columns/extract.ts";
-import { splitQName } from "../../model/atomic/lexical.ts";
-import { findCollation } from "../../model/collation.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { applySecurity } from "../security/apply.ts";
-import { securityKindOf } from "../security/resources.ts";
-import { databaseProperties, serverProperties, withDatabase } from "./configuration.ts";
+import { databaseNames, databaseProperties, serverProperties } from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
-import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
-import { defineIndex, INDEX_PROPERTY_NAMES, indexesOf, type IndexEntry } from "./indexes.ts";
-import { configurationError, isObject, readGiven } from "./property.ts";
-import { SERVER_PROPERTIES } from "./server-properties.ts";
-
-const DATABASE_NAME = "database-name";
-
-/** These switch on MarkLogic's optional indexes, or tune its storage. Answers here are exact without them. */
-const NEEDLESS =
-  /^(fast-.*-searches|.*-positions|(uri|collection|(element-(attribute-)?)?word)-lexicon|(word|field-value)-searches|(in-memory|journal|merge|reindexer|preload|preallocate)-.*|task-server-name)$/;
+import { DATABASE_NAME, DATABASES } from "./database.ts";
+import { configurationError, flag, isObject } from "./property.ts";
+import { isKept, only, type Properties, type ResourceKind } from "./resource.ts";
+import { changeResource, checkResources, findResource, RESOURCE_KINDS } from "./resources.ts";
+import { TASK_SERVERS } from "./task-server.ts";
 
 export interface Applied {
   readonly configuration: Configuration;
@@ -29,8 +19,14 @@ export interface Applied {
 }
 
 export function parseProperties(json: string | Uint8Array, uri?: string): unknown {
-  // Our parser's errors name the line and column.
-  parseDocument(json, "json", { uri });
+  try {
+    // Our parser's errors name the line and column.
+    parseDocument(json, "json", { uri });
+  } catch (error) {
+    if (error instanceof CoppiceError && /password|driver/i.test(error.sourceLine ?? ""))
+      error.sourceLine = undefined;
+    throw error;
+  }
   return JSON.parse(typeof json === "string" ? json : decodeText(json));
 }
 
@@ -48,7 +44,7 @@ export function showProperties(
 
 /**
  * `given` is an object of properties, or an array of them. A property that is left out keeps its
- * value, and a list is replaced whole. One that names no database is for `fallback`.
+ * value, and a list is replaced whole. One that names no resource is for the database `fallback`.
  */
 export function applyProperties(
   configuration: Configuration,
@@ -56,110 +52,37 @@ export function applyProperties(
   fallback: string,
   compilePath: PathCompiler,
 ): Applied {
-  const databases = new Set<string>();
+  const named = new Set<unknown>();
   const needless: string[] = [];
-  for (const payload of Array.isArray(given) ? (given as unknown[]) : [given]) {
-    if (!isObject(payload)) throw configurationError("A configuration is a JSON object, or an array of them");
-    const securityKind = securityKindOf(payload);
-    if (securityKind) {
-      configuration = applySecurity(configuration, securityKind, payload);
-      continue;
-    }
-    const { [DATABASE_NAME]: name = fallback, ...rest } = payload;
-    const { server, database, passed } = sortProperties(rest);
-    needless.push(...passed);
-    configuration = { ...configuration, server: { ...configuration.server, ...server } };
-    if (!(DATABASE_NAME in payload) && Object.keys(database).length === 0) continue;
-    const changed = changeDatabase(configuration, checkedName(name), database);
-    checkIndexes(changed, compilePath);
-    configuration = withDatabase(configuration, changed);
-    databases.add(changed.name);
+  for (const [kind, { delete: deletes = false, ...properties }] of [given]
+    .flat()
+    .flatMap((each) => byKind(each, fallback))) {
+    configuration = flag().read(deletes, "delete")
+      ? without(configuration, kind, properties)
+      : changeResource(configuration, kind, properties, compilePath);
+    needless.push(...Object.keys(properties).filter((key) => isKept(kind, key)));
+    named.add(properties[DATABASE_NAME]);
   }
-  return { configuration, databases: [...databases], needless };
+  const databases = databaseNames(configuration).filter((name) => named.has(name));
+  return { configuration: checkResources(configuration), databases, needless };
 }
 
-function sortProperties(payload: Readonly<Record<string, unknown>>): {
-  server: Configuration["server"];
-  database: Partial<DatabaseProperties>;
-  passed: string[];
-} {
-  const table = { ...DATABASE_PROPERTIES, ...SERVER_PROPERTIES };
-  const passed = Object.keys(payload).filter((name) => !Object.hasOwn(table, name) && NEEDLESS.test(name));
-  const values = readGiven(
-    table,
-    only(payload, (name) => !passed.includes(name)),
-    "",
-  );
-  return {
-    server: only(values, (name) => Object.hasOwn(SERVER_PROPERTIES, name)),
-    database: only(values, (name) => Object.hasOwn(DATABASE_PROPERTIES, name)),
-    passed,
-  };
+/** The key of its name tells what a payload is for. A database's can hold the task server's properties too. */
+function byKind(payload: unknown, fallback: string): [ResourceKind, Properties][] {
+  if (!isObject(payload)) throw configurationError("A configuration is a JSON object, or an array of them");
+  const kind = RESOURCE_KINDS.find(({ identity }) => Object.hasOwn(payload, identity[0]));
+  if (kind && kind !== DATABASES && kind !== TASK_SERVERS) return [[kind, payload]];
+  if (!kind && "delete" in payload) throw configurationError('"delete" needs the name of what to delete');
+  const isOfTasks = (key: string): boolean =>
+    Object.hasOwn(TASK_SERVERS.table, key) || isKept(TASK_SERVERS, key);
+  const parts: [ResourceKind, Properties][] = [[TASK_SERVERS, only(payload, isOfTasks)]];
+  const rest = only(payload, (key) => !isOfTasks(key));
+  if (Object.keys(rest).length > 0) parts.push([DATABASES, { [DATABASE_NAME]: fallback, ...rest }]);
+  return parts;
 }
 
-function only<Values extends object>(values: Values, keep: (name: string) => boolean): Partial<Values> {
-  return Object.fromEntries(Object.entries(values).filter(([name]) => keep(name))) as Partial<Values>;
-}
-
-function checkedName(name: unknown): string {
-  if (typeof name === "string" && /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,99}$/u.test(name)) return name;
-  throw configurationError(
-    `A database's name is up to 100 letters, digits, dots, hyphens and underscores, not ${JSON.stringify(name)}`,
-  );
-}
-
-function changeDatabase(
-  configuration: Configuration,
-  name: string,
-  given: Partial<DatabaseProperties>,
-): DatabaseConfiguration {
-  const before = configuration.databases.find((database) => database.name === name);
-  const properties = { ...before?.properties, ...given };
-  const all = databaseProperties({ name, properties });
-  for (const property of INDEX_PROPERTY_NAMES) {
-    if (!given[property]) continue;
-    const entries = all[property].flatMap(onePerName).map((entry) => {
-      const { collation } = defineIndex(property, entry, all);
-      return "collation" in entry ? { ...entry, collation } : entry;
-    });
-    Object.assign(properties, { [property]: entries });
-  }
-  return { name, properties };
-}
-
-/** As in MarkLogic, one entry can list several local names. */
-function onePerName(entry: IndexEntry): IndexEntry[] {
-  let entries = [entry];
-  for (const key of Object.keys(entry).filter((name) => name.endsWith("localname"))) {
-    const names = String(entry[key])
-      .trim()
-      .split(/[\s,]+/);
-    const prefixed = names.find(
-      (name) =>
-        name === "" ||
-        (entry[key.replace("localname", "namespace-uri")] !== "" && splitQName(name)?.[0] !== ""),
-    );
-    if (prefixed !== undefined)
-      throw configurationError(`${key} must be a name without a prefix, not "${prefixed}"`);
-    entries = entries.flatMap((each) => names.map((name) => ({ ...each, [key]: name })));
-  }
-  return entries;
-}
-
-function checkIndexes(database: DatabaseConfiguration, compilePath: PathCompiler): void {
-  const ids = new Set<string>();
-  for (const index of indexesOf(database)) {
-    const what = `The ${describeIndex(index)}`;
-    if (ids.has(index.id)) throw configurationError(`${what} is defined twice`);
-    ids.add(index.id);
-    if (index.collation !== "" && !findCollation(index.collation)) {
-      throw configurationError(`${what} has the collation ${index.collation}, which is not supported`);
-    }
-    try {
-      if (index.selector) compilePath(index.selector);
-    } catch (error) {
-      if (!(error instanceof CoppiceError)) throw error;
-      throw configurationError(`${what} has a path that cannot be used: ${error.message}`);
-    }
-  }
+/** What is not there needs no deleting, so that a file can be applied twice. */
+function without(configuration: Configuration, kind: ResourceKind, key: Properties): Configuration {
+  const resource = findResource(configuration, kind, key);
+  return resource ? kind.remove(configuration, resource) : configuration;
 }

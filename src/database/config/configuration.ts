@@ -1,6 +1,8 @@
 import { hash } from "node:crypto";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Security } from "../security/records.ts";
+import type { AppServer } from "./app-server.ts";
+import type { Connection } from "./connection.ts";
 import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
 import { defaultsOf } from "./property.ts";
 import { SERVER_PROPERTIES, type ServerProperties } from "./server-properties.ts";
@@ -11,12 +13,16 @@ export interface Configuration {
   readonly version: number;
   readonly server: Partial<ServerProperties>;
   readonly databases: readonly DatabaseConfiguration[];
+  readonly appServers?: readonly Partial<AppServer>[];
+  readonly connections?: readonly Partial<Connection>[];
   readonly security?: Security;
 }
 
 export interface DatabaseConfiguration {
   readonly name: string;
   readonly properties: Partial<DatabaseProperties>;
+  /** The version of the configuration that it was created or last cleared in. Older stands are dropped. */
+  readonly emptied?: number;
   /** Why each index that could not be built was taken out again, by index id. */
   readonly withdrawn?: Readonly<Record<string, { readonly code: string; readonly message: string }>>;
 }
@@ -57,7 +63,7 @@ export function serverProperties(configuration: Configuration): ServerProperties
 }
 
 export function databaseProperties(database: DatabaseConfiguration): DatabaseProperties {
-  return { ...defaultsOf(DATABASE_PROPERTIES), ...database.properties };
+  return { ...defaultsOf(DATABASE_PROPERTIES), forest: [database.name], ...database.properties };
 }
 
 /** Puts the database in place of the one with its name, or adds it. */
@@ -68,4 +74,19 @@ export function withDatabase(configuration: Configuration, database: DatabaseCon
     ...configuration,
     databases: index < 0 ? [...databases, database] : databases.with(index, database),
   };
+}
+
+/** The same configuration, but that saving it removes the database's documents. */
+export function cleared(configuration: Configuration, name: string): Configuration {
+  return withDatabase(configuration, {
+    ...requireDatabase(configuration, name),
+    emptied: configuration.version,
+  });
+}
+
+/** The databases that lose their documents when one configuration replaces the other. */
+export function emptiedDatabases(before: Configuration, after: Configuration): string[] {
+  return before.databases.flatMap(({ name, emptied }) =>
+    after.databases.some((each) => each.name === name && each.emptied === emptied) ? [] : name,
+  );
 }

@@ -1,5 +1,5 @@
 import { INDEX_PROPERTIES } from "./index-properties.ts";
-import { flag, list, number, oneOf, record, text, type ValuesOf } from "./property.ts";
+import { flag, list, number, oneOf, plainName, record, text, type ValuesOf } from "./property.ts";
 
 const ELEMENT_NAME = { "namespace-uri": text(""), localname: text() };
 
@@ -12,6 +12,10 @@ const FIELD = record({
 });
 
 export const DATABASE_PROPERTIES = {
+  forest: list(plainName()),
+  "security-database": text("Security"),
+  "schema-database": text(""),
+  "triggers-database": text(""),
   "stemmed-searches": oneOf(["off", "basic", "advanced", "decompounding"], "off"),
   "trailing-wildcard-searches": flag(false),
   "three-character-searches": flag(false),

@@ -1,15 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeIndex, type IndexDefinition } from "../../index/columns/definition.ts";
-import { securityDifferences } from "../security/apply.ts";
-import { databaseProperties, serverProperties } from "./configuration.ts";
+import { databaseProperties, emptiedDatabases, serverProperties } from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
+import { DATABASES } from "./database.ts";
 import { INDEX_PROPERTIES } from "./index-properties.ts";
 import { indexesOf } from "./indexes.ts";
+import { isKept, type Properties, type ResourceKind } from "./resource.ts";
+import { identityOf, RESOURCE_KINDS } from "./resources.ts";
+import { TASK_SERVERS } from "./task-server.ts";
 
 export interface Difference {
-  /** Absent for a property of the task server; "Security" for users, roles and their kin. */
   readonly database?: string;
-  /** Only indexes are added and dropped. */
+  /** The kind and name of any other resource. Both are absent for a property of the task server. */
+  readonly resource?: string;
+  /** Indexes are added and dropped. A database is dropped too, since that loses data; the rest are deleted. */
   readonly action: "create" | "add" | "drop" | "set" | "delete";
   readonly what: string;
 }
@@ -22,11 +26,35 @@ export function differences(before: Configuration, after: Configuration): Differ
     const all = [...created, ...ofDatabase(old ?? { name, properties: {} }, database)];
     return all.map((difference) => ({ database: name, ...difference }));
   });
+  const dropped = emptiedDatabases(before, after).map((database): Difference => ({
+    database,
+    action: "drop",
+    what: `the database ${database} with its documents`,
+  }));
+  const others = RESOURCE_KINDS.filter((kind) => kind !== DATABASES && kind !== TASK_SERVERS);
   return [
+    ...dropped,
     ...ofDatabases,
-    ...settings(serverProperties(before), serverProperties(after)),
-    ...securityDifferences(before, after),
+    ...settings(TASK_SERVERS, serverProperties(before), serverProperties(after)),
+    ...others.flatMap((kind) => ofKind(kind, before, after)),
   ];
+}
+
+function ofKind(kind: ResourceKind, before: Configuration, after: Configuration): Difference[] {
+  const [old, current] = [before, after].map(
+    (configuration) =>
+      new Map(kind.all(configuration).map((resource) => [identityOf(kind, resource), resource])),
+  );
+  return [...new Map([...old, ...current])].flatMap(([identity, latest]) => {
+    const resource = `${kind.name} ${String(latest[kind.identity[0]])}`;
+    const was = old.get(identity);
+    if (!was || !current.has(identity))
+      return { resource, action: was ? "delete" : "create", what: `the ${kind.name}` };
+    const changes = settings(kind, was, latest);
+    if (kind.secretOf?.(before, was) !== kind.secretOf?.(after, latest))
+      changes.push({ action: "set", what: "the password" });
+    return changes.map((change) => ({ resource, ...change }));
+  });
 }
 
 function ofDatabase(before: DatabaseConfiguration, after: DatabaseConfiguration): Difference[] {
@@ -35,7 +63,7 @@ function ofDatabase(before: DatabaseConfiguration, after: DatabaseConfiguration)
   );
   const dropped = [...old.values()].filter(({ id }) => !current.has(id));
   return [
-    ...settings(databaseProperties(before), databaseProperties(after)),
+    ...settings(DATABASES, databaseProperties(before), databaseProperties(after)),
     ...dropped.map((index): Difference => ({ action: "drop", what: inFull(index) })),
     ...[...current.values()].flatMap((index): Difference[] => {
       const was = old.get(index.id);
@@ -51,12 +79,10 @@ function ofDatabase(before: DatabaseConfiguration, after: DatabaseConfiguration)
   ];
 }
 
-function settings(
-  before: Readonly<Record<string, unknown>>,
-  after: Readonly<Record<string, unknown>>,
-): Difference[] {
+function settings(kind: ResourceKind, before: Properties, after: Properties): Difference[] {
   return Object.keys(after)
-    .filter((name) => !(name in INDEX_PROPERTIES) && !isDeepStrictEqual(before[name], after[name]))
+    .filter((name) => !(name in INDEX_PROPERTIES) && !isKept(kind, name))
+    .filter((name) => !isDeepStrictEqual(before[name], after[name]))
     .map((name) => ({
       action: "set",
       what: `${name} to ${JSON.stringify(after[name])} (it was ${JSON.stringify(before[name])})`,

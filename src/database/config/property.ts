@@ -1,9 +1,22 @@
 import { CoppiceError } from "../../model/errors.ts";
 
+/** The part of JSON Schema that describes properties. */
+export interface Schema {
+  readonly type: "string" | "boolean" | "number" | "integer" | "array" | "object";
+  readonly enum?: readonly string[];
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly writeOnly?: boolean;
+  readonly items?: Schema;
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly required?: readonly string[];
+}
+
 /** How one property of the Management API's JSON is checked. */
 export interface Property<Value> {
   /** Absent for a property that must be given. */
   readonly fallback?: Value;
+  readonly schema?: Schema;
   /** `place` names the property in errors. */
   read(given: unknown, place: string): Value;
 }
@@ -20,6 +33,7 @@ export function configurationError(message: string): CoppiceError {
 
 function property<Value>(
   expected: string,
+  schema: Schema,
   fallback: Value | undefined,
   convert: (given: unknown, place: string) => Value | undefined,
 ): Property<Value> {
@@ -28,27 +42,47 @@ function property<Value>(
     if (value !== undefined) return value;
     throw configurationError(`${place} must be ${expected}, not ${JSON.stringify(given)}`);
   };
-  return { fallback, read };
+  return { fallback, schema, read };
 }
 
 export function text(fallback?: string): Property<string> {
-  return property("a string", fallback, (given) => (typeof given === "string" ? given : undefined));
+  return property("a string", { type: "string" }, fallback, (given) =>
+    typeof given === "string" ? given : undefined,
+  );
+}
+
+/** No message shows its value. */
+export function secret(fallback?: string): Property<string> {
+  const read = (given: unknown, place: string): string => {
+    if (typeof given === "string") return given;
+    throw configurationError(`${place} must be a string`);
+  };
+  return { fallback, schema: { type: "string", writeOnly: true }, read };
+}
+
+/** A name that is safe in a path, a header and a log line. */
+export function plainName(): Property<string> {
+  const expected = "up to 100 letters, digits, dots, hyphens and underscores";
+  return property(expected, { type: "string" }, undefined, (given) =>
+    typeof given === "string" && /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,99}$/u.test(given) ? given : undefined,
+  );
 }
 
 // The Management API takes booleans and numbers in quotes too.
 export function flag(fallback?: boolean): Property<boolean> {
-  return property("true or false", fallback, (given) =>
+  return property("true or false", { type: "boolean" }, fallback, (given) =>
     [true, false].find((value) => given === value || given === String(value)),
   );
 }
 
 export function number(fallback?: number): Property<number> {
-  return property("a number", fallback, asNumber);
+  return property("a number", { type: "number" }, fallback, asNumber);
 }
 
 export function whole(fallback?: number, least: number = 0, most: number = Infinity): Property<number> {
   const expected = `a whole number from ${least}${most === Infinity ? "" : ` to ${most}`}`;
-  return property(expected, fallback, (given) => {
+  const schema: Schema = { type: "integer", minimum: least, ...(most < Infinity && { maximum: most }) };
+  return property(expected, schema, fallback, (given) => {
     const value = asNumber(given) ?? NaN;
     return Number.isInteger(value) && value >= least && value <= most ? value : undefined;
   });
@@ -58,27 +92,41 @@ export function oneOf<const Value extends string>(
   values: readonly Value[],
   fallback?: NoInfer<Value>,
 ): Property<Value> {
-  return property(`one of ${values.join(", ")}`, fallback, (given) =>
+  return property(`one of ${values.join(", ")}`, { type: "string", enum: values }, fallback, (given) =>
     values.find((value) => value === given),
   );
 }
 
 /** Empty by default. */
 export function list<Value>(member: Property<Value>): Property<readonly Value[]> {
-  return property<readonly Value[]>("an array", [], (given, place) =>
-    Array.isArray(given) ? given.map((each, index) => member.read(each, `${place}[${index}]`)) : undefined,
+  return property<readonly Value[]>(
+    "an array",
+    { type: "array", items: member.schema },
+    [],
+    (given, place) =>
+      Array.isArray(given) ? given.map((each, index) => member.read(each, `${place}[${index}]`)) : undefined,
   );
 }
 
 /** An object with the table's properties, and no others. */
 export function record<Table extends PropertyTable>(table: Table): Property<ValuesOf<Table>> {
   return {
+    schema: schemaOf(table),
     read(given: unknown, place: string): ValuesOf<Table> {
       const values = { ...defaultsOf(table), ...readGiven(table, given, place) };
       const missing = Object.keys(table).find((name) => values[name] === undefined);
       if (missing !== undefined) throw configurationError(`${place} needs "${missing}"`);
       return values;
     },
+  };
+}
+
+export function schemaOf(table: PropertyTable): Schema {
+  const entries = Object.entries(table);
+  return {
+    type: "object",
+    properties: Object.fromEntries(entries.map(([name, { schema }]) => [name, schema ?? { type: "string" }])),
+    required: entries.flatMap(([name, { fallback }]) => (fallback === undefined ? name : [])),
   };
 }
 

@@ -23,6 +23,7 @@ const FIELDS = record({
 export type ScheduledTask = ReturnType<typeof FIELDS.read>;
 
 export const SCHEDULED_TASK: Property<ScheduledTask> = {
+  schema: FIELDS.schema,
   read(given, place) {
     const task = FIELDS.read(given, place);
     const problem = problemWith(task);

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { list, oneOf, record, text, type ValuesOf } from "../config/property.ts";
+import { list, oneOf, record, secret, text, type ValuesOf } from "../config/property.ts";
 import { CAPABILITIES } from "../metadata.ts";
 
 const KIND = oneOf(["execute", "uri"], "execute");
@@ -16,7 +16,7 @@ const USER_OR_ROLE = {
 
 /** The properties of each kind of record, as in the Management API's JSON. */
 export const SECURITY_PROPERTIES = {
-  user: { "user-name": text(), password: text(), ...USER_OR_ROLE },
+  user: { "user-name": text(), password: secret(), ...USER_OR_ROLE },
   role: {
     "role-name": text(),
     ...USER_OR_ROLE,

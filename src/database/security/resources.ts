@@ -92,11 +92,6 @@ export const SECURITY_RESOURCES: Readonly<Record<SecurityKind, Resource>> = {
 
 export const SECURITY_KINDS = Object.keys(SECURITY_RESOURCES) as SecurityKind[];
 
-/** What a payload is, going by the property that names it. */
-export function securityKindOf(payload: Properties): SecurityKind | undefined {
-  return SECURITY_KINDS.find((kind) => SECURITY_RESOURCES[kind].key[0] in payload);
-}
-
 /** With the built-in ones. */
 export function listResources(configuration: Configuration, kind: SecurityKind): readonly Properties[] {
   return SECURITY_RESOURCES[kind].list(directoryOf(configuration));

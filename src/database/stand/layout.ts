@@ -84,6 +84,12 @@ export function borrowedBlobs(blocks: readonly BlockInfo[]): BlobKey[] {
   );
 }
 
+/** All but those of its columns. */
+export function standBlobs(store: BlobReader, stand: StandInfo): BlobKey[] {
+  const borrowed = stand.sharesBlocks ? borrowedBlobs(readHeader(store, stand).blocks) : [];
+  return [...segmentBlobs(stand.id, stand.partCount), ...borrowed];
+}
+
 export function blobsOf(
   segment: number,
   parts: readonly Uint8Array[],

@@ -1,0 +1,51 @@
+import type { PathCompiler } from "../../index/columns/extract.ts";
+import type { Configuration } from "./configuration.ts";
+import type { PropertyTable } from "./property.ts";
+
+/** A resource, or some of it, under the keys of the Management API's JSON. */
+export type Properties = Readonly<Record<string, unknown>>;
+
+/** A kind of thing in the configuration, as `config apply`, the Management API and the admin library edit it. */
+export interface ResourceKind {
+  /** As in `database-default-list`. */
+  readonly name: string;
+  /** The keys that tell one from another. The first holds its name. */
+  readonly identity: readonly string[];
+  readonly table: PropertyTable;
+  /** MarkLogic's keys that change nothing here. They are stored and shown as they were given. */
+  readonly kept?: RegExp;
+  /** Whoever edits one needs this role too, and if it is `security`, so does whoever reads one. */
+  readonly role?: "security" | "admin";
+  /** With their defaults, and without their secrets. */
+  all(configuration: Configuration): readonly Properties[];
+  /** Only to tell whether it has changed. */
+  secretOf?(configuration: Configuration, resource: Properties): string | undefined;
+  /** Creates one, or changes the properties given, which have been read with `table`. */
+  save(configuration: Configuration, given: Properties, compilePath: PathCompiler): Configuration;
+  remove(configuration: Configuration, resource: Properties): Configuration;
+  /** Throws if they do not fit each other, or the rest of the configuration. */
+  check?(configuration: Configuration): void;
+}
+
+/** Matches a whole key against patterns that are set apart by white space. */
+export function anyOf(patterns: string): RegExp {
+  return new RegExp(`^(${patterns.trim().replace(/\s+/g, "|")})$`);
+}
+
+export function isKept({ table, kept }: ResourceKind, key: string): boolean {
+  return !Object.hasOwn(table, key) && kept?.test(key) === true;
+}
+
+export function only(properties: Properties, keep: (key: string) => boolean): Properties {
+  return Object.fromEntries(Object.entries(properties).filter(([key]) => keep(key)));
+}
+
+/** Lays `given` over the member that has the same value for `key`, or adds it. */
+export function merged<Member extends Properties>(
+  members: readonly Member[],
+  key: string,
+  given: Member,
+): Member[] {
+  const index = members.findIndex((member) => member[key] === given[key]);
+  return index < 0 ? [...members, given] : members.with(index, { ...members[index], ...given });
+}
