@@ -27,6 +27,9 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   merge: () => import("./merge.ts"),
 };
 
+// The frames of an error:stack are read off the stack trace, where ours lie between them.
+Error.stackTraceLimit = 100;
+
 const loaded: { [K in Kind]?: Handler<K> } = {};
 
 async function serve<K extends Kind>(request: EvaluatorRequest<K>): Promise<Outcome<K> | Rerun> {

@@ -8,6 +8,10 @@ export class RecentlyUsed<Value> {
     this.capacity = capacity;
   }
 
+  peek(key: string): Value | undefined {
+    return this.values.get(key);
+  }
+
   get(key: string, make: () => Value, isCurrent: (value: Value) => boolean = () => true): Value {
     const known = this.values.get(key);
     this.values.delete(key);

@@ -1,10 +1,12 @@
 // The built-ins that need more than their arguments. The compiler adds them to every function table.
 import type { Integer } from "../model/atomic/numbers.ts";
 import type { QName } from "../model/atomic/qname.ts";
+import type { Callable } from "../model/item.ts";
 import { type Builtin, builtin } from "./builtin.ts";
 import type { CallContext } from "./context.ts";
 import { fail } from "./runtime/errors.ts";
 import { type FocusedContext, requireFocus } from "./runtime/function-items.ts";
+import { Closure } from "./runtime/origins.ts";
 import { valueFunctions } from "./value.ts";
 
 export const COMPILER_BUILTINS: readonly Builtin[] = [
@@ -26,6 +28,21 @@ export const COMPILER_BUILTINS: readonly Builtin[] = [
     effects: [],
     doc: "Returns the function in scope that has this name and number of parameters.",
     run: (context: CallContext, name: QName, arity: Integer) => context.findFunction(name, Number(arity)),
+  }),
+  builtin({
+    signature: "xdmp:functions() as function(*)*",
+    effects: [],
+    doc: "Returns the public functions that the statement's modules declare.",
+    run: (context: CallContext) => (context as FocusedContext).publicFunctions(),
+  }),
+  builtin({
+    signature: "xdmp:annotation($function as function(*), $name as xs:QName) as item()*",
+    effects: [],
+    doc: "Returns the values of the function's annotations of that name, and true for one that has none.",
+    run: (_, item: Callable, name: QName) => {
+      const annotations = item.family === "function" && item.origin instanceof Closure ? item.origin.annotations : [];
+      return annotations.flatMap((each) => (!each.name.equals(name) ? [] : each.values.length > 0 ? each.values : [true]));
+    },
   }),
   builtin({
     signature: "xdmp:set($variable as item()*, $value as item()*) as empty-sequence()",

@@ -88,3 +88,10 @@ export function nameOf(module: MainModule): string {
   if ("path" in module) return module.path;
   return "code" in module ? (module.uri ?? AD_HOC_URI) : "<function>";
 }
+
+/** A module's URI as programs see it: from the root, with a leading slash. One that lies elsewhere stays as it is. */
+export function pathBelowRoot({ root }: Modules, uri: string): string {
+  const prefix = root.replace(/[\\/]$/, "");
+  const rest = uri.slice(prefix.length).replaceAll("\\", "/");
+  return uri.startsWith(prefix) && rest.startsWith("/") ? rest : uri;
+}

@@ -13,7 +13,7 @@ export function evaluate(query: string, dialect: Dialect, services: Partial<Serv
   const texts: string[] = [];
   const context = {
     now: Date.now(),
-    services: { readResource: () => undefined, ...services },
+    services: { readResource: () => undefined, surroundings: { modules: { root: "/" } }, ...services },
     documents: { savepoint: () => () => {} },
   } as unknown as DynamicContext;
   try {

@@ -3,6 +3,7 @@ import type { Rewrite } from "../syntax/traverse.ts";
 import type { Expr, ExprOf, NameUse } from "../syntax/tree.ts";
 import type { Symbols } from "./symbols.ts";
 import { unknownFunction } from "./unknown-names.ts";
+import { unsupportedFunction } from "./unsupported.ts";
 
 /** A call of a named function, a partial application of one, or a reference to one. */
 export function resolveFunctionName(
@@ -31,6 +32,11 @@ function referenceTo(
   for (const name of symbols.readingsOf(expr.name)) {
     const target = symbols.findFunction(name, arity);
     if (target) return { kind: "function-reference", name, arity, target, context, location };
+  }
+  const builtin = unsupportedFunction(expr.name);
+  if (builtin) {
+    const target = { kind: "builtin", builtin } as const;
+    return { kind: "function-reference", name: expr.name, arity, target, context, location };
   }
   throw unknownFunction(expr.name, arity, symbols, location);
 }

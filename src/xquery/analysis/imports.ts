@@ -63,10 +63,12 @@ function findSources(
   throw new CoppiceError("XQST0059", `The module ${namespace} was not found${where}.`, { location });
 }
 
-function checked(library: Module, { namespace, location }: ModuleImport): Module {
+function checked(library: Module, { namespace, hints, location }: ModuleImport): Module {
   if (library.namespace === namespace) return library;
-  const actual =
-    library.namespace === undefined ? "is a main module" : `has the namespace ${library.namespace}`;
+  const [actual, markLogicCode] =
+    library.namespace === undefined
+      ? ["is a main module", "XDMP-IMPORTMOD"]
+      : [`has the namespace ${library.namespace}`, "XDMP-IMPMODNS"];
   const message = `${library.context.moduleUri} is imported as ${namespace}, but it ${actual}.`;
-  throw new CoppiceError("XQST0059", message, { location, markLogicCode: "XDMP-IMPMODNS" });
+  throw new CoppiceError("XQST0059", message, { location, markLogicCode, value: hints });
 }

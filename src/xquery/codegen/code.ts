@@ -14,7 +14,7 @@ export class Code {
   loopDepth = 0;
   /** The loop depth of the innermost function's body. */
   functionDepth = 0;
-  private readonly lines: string[] = [];
+  readonly lines: string[] = [];
   private readonly constants = new Map<unknown, string>();
   private nameCount = 0;
 
@@ -117,10 +117,10 @@ export class Code {
     this.lines[place.index] += declaration;
   }
 
-  /** Runs the lines as the body of a function, and returns its result. */
-  evaluate(): unknown {
+  /** Runs the lines as the body of a function, and returns its result. Stack traces show `scriptName`. */
+  evaluate(scriptName: string): unknown {
     const names = [...this.constants.values()].join(", ");
-    const source = `"use strict";\nconst [${names}] = constants;\n${this.lines.join("\n")}`;
+    const source = `"use strict";\nconst [${names}] = constants;\n${this.lines.join("\n")}\n//# sourceURL=${scriptName}`;
     return new Function("constants", source)([...this.constants.keys()]);
   }
 }

@@ -138,8 +138,8 @@ function bindError(scope: Scope, { bindings }: CatchClause, error: string): void
   const { code } = scope;
   for (const { part, variable } of bindings) {
     const items =
-      part === "element"
-        ? `[${code.call(errorElement, error)}]`
+      part === "element" || (part === "additional" && scope.isMarkLogic)
+        ? `[${code.call(errorElement, error, "run.context")}]`
         : code.call(errorPart, error, code.constant(part));
     bind(scope, variable, heldArray(code.define(items), ANY_ITEM));
   }

@@ -43,9 +43,9 @@ function functionItem(scope: Scope, header: Header, origin: string, body: (args:
 }
 
 /** The local variables are read only if the function is written out. */
-function originOf(scope: Scope, entry: Entry, body: Expr, locals: readonly Variable[]): string {
+function originOf(scope: Scope, entry: Entry, { body, annotations }: Pick<Site, "body" | "annotations">, locals: readonly Variable[]): string {
   const { code, types } = scope;
-  const site: Site = { entry, body, locals, types };
+  const site: Site = { entry, body, annotations, locals, types };
   if (locals.length === 0) return code.construct(Closure, "run", code.constant(site));
   const read = code.name("locals");
   code.procedure(read, [], () => {
@@ -58,7 +58,7 @@ function originOf(scope: Scope, entry: Entry, body: Expr, locals: readonly Varia
 export function inlineFunction(outer: Scope, expr: ExprOf<"inline-function">): string {
   const scope = new Scope(outer.unit, outer.location);
   const locals = [...dependenciesOf(expr).variables];
-  const origin = originOf(scope, { kind: "inline", location: expr.location }, expr.body, locals);
+  const origin = originOf(scope, { kind: "inline", location: expr.location }, expr, locals);
   return functionItem(scope, expr, origin, (args) => {
     expr.parameters.forEach((variable, index) => bind(scope, variable, args[index]));
     const expectation = {
@@ -72,7 +72,7 @@ export function inlineFunction(outer: Scope, expr: ExprOf<"inline-function">): s
 
 export function declaredItem(scope: Scope, declaration: FunctionDeclaration): string {
   const { code, types } = scope;
-  const origin = originOf(scope, { kind: "declared", location: declaration.location }, declaration.body, []);
+  const origin = originOf(scope, { kind: "declared", location: declaration.location }, declaration, []);
   return functionItem(scope, declaration, origin, (args) => {
     const packed = declaration.parameters.map(({ type }, index) =>
       pack(code, args[index], type ?? ANY_SEQUENCE),

@@ -1,4 +1,5 @@
 import type { Item } from "../../model/item.ts";
+import { newScriptName, noteRunning } from "../runtime/call-stack.ts";
 import { locatedError } from "../runtime/errors.ts";
 import type { Run } from "../runtime/run.ts";
 import { compileExpression } from "./expression.ts";
@@ -19,9 +20,10 @@ export function generate(options: UnitOptions): Executable {
     result.each({ simple: true, item: (value) => code.line(`emit(${asItem(code, value)});`) });
   });
   unit.writeShared();
-  code.line("try { main(); }");
+  const script = { name: newScriptName(), lines: code.lines, locations: unit.locations, body: body.location };
+  code.line(`try { ${code.call(noteRunning, code.constant(script))}; main(); }`);
   code.line(
     `catch (thrown) { throw ${code.call(locatedError, "thrown", `${code.constant(unit.locations)}[at]`)}; } }`,
   );
-  return code.evaluate() as Executable;
+  return code.evaluate(script.name) as Executable;
 }

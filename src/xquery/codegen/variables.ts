@@ -46,9 +46,9 @@ export function assign(scope: Scope, { variable, value }: ExprOf<"assign">): Hel
   return NOTHING;
 }
 
-/** Global variables are computed on first use, except those whose effects would then be lost. */
+/** Global variables are computed on first use, except those of the main module whose effects would then be lost. */
 export function initializeEffectfulGlobals(unit: Unit): void {
-  for (const { variable, value } of unit.globals.values()) {
+  for (const { variable, value } of unit.options.statement.main.variables) {
     if (value && hasEffect(value, WRITES)) unit.code.line(`${globalName(unit, variable)}.get();`);
   }
 }

@@ -28,6 +28,7 @@ export interface CapturedFocus {
 /** What the compiler's own built-ins are called with. */
 export interface FocusedContext extends CallContext {
   readonly focus: CapturedFocus | undefined;
+  publicFunctions(): FunctionItem[];
 }
 
 /** A tail call, returned to the loop that makes it. */
@@ -47,6 +48,7 @@ export function callContext(run: Run, caller: StaticContext, focus?: CapturedFoc
     now,
     focus,
     compile: (source, variables, options) => run.linker.compile(caller, source, { variables, ...options }),
+    publicFunctions: () => [...run.declared].flatMap(([{ isPrivate }, item]) => (isPrivate ? [] : item)),
     referTo(name, path) {
       const entry: Entry = { kind: "reference", module: caller.moduleUri, name: name.clarkName, path };
       const find = (arity: number): FunctionItem | undefined => context.findFunction(name, arity, path);

@@ -7,7 +7,7 @@ import { calleeOf, hasEffect, UPDATES } from "../inference/effects.ts";
 import { isOfType, mayBeMany } from "../inference/static-type.ts";
 import type { Types } from "../inference/types.ts";
 import type { Entry, Listing } from "../listing.ts";
-import type { FunctionDeclaration } from "../syntax/declarations.ts";
+import type { Annotation, FunctionDeclaration } from "../syntax/declarations.ts";
 import type { Dialect } from "../syntax/static-context.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Expr, Variable } from "../syntax/tree.ts";
@@ -18,6 +18,7 @@ import type { Run } from "./run.ts";
 export interface Site {
   readonly entry: Entry;
   readonly body: Expr;
+  readonly annotations: readonly Annotation[];
   readonly locals: readonly Variable[];
   readonly types: Types;
   /** Those that its body uses, also through the functions that it calls. Found on first use. */
@@ -33,6 +34,10 @@ export class Closure implements FunctionOrigin {
     this.run = run;
     this.site = site;
     this.readLocals = readLocals;
+  }
+
+  get annotations(): readonly Annotation[] {
+    return this.site.annotations;
   }
 
   get isUpdate(): boolean {

@@ -20,7 +20,7 @@ export interface Outcome {
 /** Runs a query that needs no database. */
 export function run(query: string, options: Partial<CompileOptions> = {}, input: RunInput = {}): Outcome {
   const logged: string[] = [];
-  const services = { log: (_: string, message: string) => void logged.push(message) };
+  const services = { log: (_: string, message: string) => void logged.push(message), surroundings: { modules: { root: "/" } } };
   const context = { now: 0, services, documents: { savepoint: () => () => {} } } as unknown as DynamicContext;
   try {
     const [statement] = compile(query, { functions: builtins, ...options }).statements;
