@@ -1,0 +1,97 @@
+// The two servers, and how each is asked for the same things.
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { findJava } from "../basex.ts";
+import { coppiceCommand } from "../coppice.ts";
+import { jarsOf } from "../maven.ts";
+
+const PASSWORD = crypto.randomUUID();
+export const AUTHORIZATION = `Basic ${btoa(`admin:${PASSWORD}`)}`;
+
+export interface Sent {
+  readonly method: string;
+  readonly path: string;
+  readonly type?: string;
+  readonly body?: string;
+}
+
+export interface Side {
+  readonly name: string;
+  readonly port: number;
+  read(uri: string): Sent;
+  /** The query finds a document with `DOC(...)`, and may declare `$uri`. */
+  query(text: string, uri?: string): Sent;
+  /** Into a database of its own, which starts empty. */
+  write(uri: string, xml: string): Sent;
+  stop(signal?: NodeJS.Signals): Promise<unknown>;
+}
+
+export async function send({ port }: Pick<Side, "port">, { method, path, type, body }: Sent): Promise<Response> {
+  const headers = { Authorization: AUTHORIZATION, ...(type && { "Content-Type": type }) };
+  return fetch(`http://127.0.0.1:${port}${path}`, { method, headers, body });
+}
+
+export async function startCoppice(folder: string): Promise<Side> {
+  const port = await freePort();
+  const [node, ...args] = coppiceCommand(folder, "serve", "--port", String(port));
+  const env = { ...process.env, COPPICE_ADMIN_PASSWORD: PASSWORD };
+  return {
+    name: "coppice",
+    port,
+    stop: await started(spawn(node, args, { env, stdio: "ignore" }), port),
+    read: (uri) => ({ method: "GET", path: `/v1/documents?uri=${uri}` }),
+    query: (text, uri) => ({
+      method: "POST",
+      path: "/v1/eval",
+      type: "application/x-www-form-urlencoded",
+      body: String(new URLSearchParams({ xquery: text.replaceAll("DOC(", "doc("), vars: JSON.stringify({ uri }) })),
+    }),
+    write: (uri, body) => ({ method: "PUT", path: `/v1/documents?database=Written&uri=${uri}`, type: "application/xml", body }),
+  };
+}
+
+export async function startBasex(folder: string, kids: string): Promise<Side> {
+  const java = findJava();
+  const own = (name: string) => path.join(import.meta.dirname, name);
+  for (const name of ["jetty.xml", "web.xml"]) cpSync(own(name), path.join(folder, "webapp/WEB-INF", name));
+  const flags = ["-Xmx8g", "-XX:+UseParallelGC", `-Dorg.basex.path=${folder}${path.sep}`, "-Dorg.basex.INTPARSE=true"];
+  flags.push("-cp", path.join(jarsOf("basex-http-11.8", own("pom.xml")), "*"));
+  const setup = [`ALTER PASSWORD admin ${PASSWORD}`, `CREATE DB kids ${kids}`, "CREATE DB written"];
+  execFileSync(java.program, [...flags, "org.basex.BaseX", "-c", setup.join(";")], { stdio: "pipe" });
+  const port = await freePort();
+  // No log, no other port, and the database stays open between requests.
+  const args = [...flags, "org.basex.BaseXHTTP", "-l", "-z", "-s0", `-h${port}`, "-c", "OPEN kids"];
+  return {
+    name: `BaseX 11.8 on Java ${java.version}`,
+    port,
+    stop: await started(spawn(java.program, args, { stdio: "ignore" }), port),
+    read: (uri) => ({ method: "GET", path: `/rest/kids${uri}` }),
+    query(text, uri) {
+      const parameters = new URLSearchParams({ query: text.replaceAll("DOC(", 'db:get("kids", '), ...(uri && { uri }) });
+      return { method: "GET", path: `/rest?${String(parameters)}` };
+    },
+    write: (uri, body) => ({ method: "PUT", path: `/rest/written${uri}`, type: "application/xml", body }),
+  };
+}
+
+async function started(child: ChildProcess, port: number): Promise<Side["stop"]> {
+  const closed = once(child, "close");
+  const isUp = () => send({ port }, { method: "GET", path: "/v1/ping" }).then(({ status }) => status !== 401, () => false);
+  while (!(await isUp())) {
+    if (child.exitCode !== null) throw new Error(`${child.spawnargs.join(" ")} ended with status ${child.exitCode}`);
+    await delay(100);
+  }
+  return (signal) => (child.kill(signal), closed);
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
