@@ -11,6 +11,7 @@ import { measure, type Measurement, median } from "./measure.ts";
 import { pipeline } from "./pipeline.ts";
 import { mrsqlContest } from "./mrsql/contest.ts";
 import { retention } from "./retention.ts";
+import { serverContest } from "./server/contest.ts";
 import { compareTasks } from "./tasks/compare.ts";
 import { printRow } from "./table.ts";
 import { type Contest, WORKLOADS } from "./workloads.ts";
@@ -71,6 +72,7 @@ const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
   mrsql: ({ scratch, scaled, runs }) => mrsqlContest(scratch, scaled(1_000_000), runs),
   pipeline: ({ scratch, scaled, runs }) => pipeline(scratch, scaled, runs),
   tasks: ({ scratch, scaled, runs }) => compareTasks(scratch, runs, scaled),
+  server: ({ scratch, scaled, runs }) => serverContest(scratch, runs, scaled),
   retention: ({ scratch, scaled }) => retention(scratch, scaled),
 };
 

@@ -2,12 +2,13 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { freePort } from "../../test/support/sql-servers.ts";
 import { findJava } from "../basex.ts";
+import { cachedFolder } from "../cache.ts";
 import { coppiceCommand } from "../coppice.ts";
-import { jarsOf } from "../maven.ts";
+import { maven } from "../maven.ts";
 
 const PASSWORD = crypto.randomUUID();
 export const AUTHORIZATION = `Basic ${btoa(`admin:${PASSWORD}`)}`;
@@ -30,7 +31,10 @@ export interface Side {
   stop(signal?: NodeJS.Signals): Promise<unknown>;
 }
 
-export async function send({ port }: Pick<Side, "port">, { method, path, type, body }: Sent): Promise<Response> {
+export async function send(
+  { port }: Pick<Side, "port">,
+  { method, path, type, body }: Sent,
+): Promise<Response> {
   const headers = { Authorization: AUTHORIZATION, ...(type && { "Content-Type": type }) };
   return fetch(`http://127.0.0.1:${port}${path}`, { method, headers, body });
 }
@@ -48,9 +52,16 @@ export async function startCoppice(folder: string): Promise<Side> {
       method: "POST",
       path: "/v1/eval",
       type: "application/x-www-form-urlencoded",
-      body: String(new URLSearchParams({ xquery: text.replaceAll("DOC(", "doc("), vars: JSON.stringify({ uri }) })),
+      body: String(
+        new URLSearchParams({ xquery: text.replaceAll("DOC(", "doc("), vars: JSON.stringify({ uri }) }),
+      ),
     }),
-    write: (uri, body) => ({ method: "PUT", path: `/v1/documents?database=Written&uri=${uri}`, type: "application/xml", body }),
+    write: (uri, body) => ({
+      method: "PUT",
+      path: `/v1/documents?database=Written&uri=${uri}`,
+      type: "application/xml",
+      body,
+    }),
   };
 }
 
@@ -58,8 +69,16 @@ export async function startBasex(folder: string, kids: string): Promise<Side> {
   const java = findJava();
   const own = (name: string) => path.join(import.meta.dirname, name);
   for (const name of ["jetty.xml", "web.xml"]) cpSync(own(name), path.join(folder, "webapp/WEB-INF", name));
-  const flags = ["-Xmx8g", "-XX:+UseParallelGC", `-Dorg.basex.path=${folder}${path.sep}`, "-Dorg.basex.INTPARSE=true"];
-  flags.push("-cp", path.join(jarsOf("basex-http-11.8", own("pom.xml")), "*"));
+  const jars = cachedFolder("basex-http-11.8", (target) =>
+    maven("dependency:copy-dependencies", `-DoutputDirectory=${target}`, "--file", own("pom.xml")),
+  );
+  const flags = [
+    "-Xmx8g",
+    "-XX:+UseParallelGC",
+    `-Dorg.basex.path=${folder}${path.sep}`,
+    "-Dorg.basex.INTPARSE=true",
+  ];
+  flags.push("-cp", path.join(jars, "*"));
   const setup = [`ALTER PASSWORD admin ${PASSWORD}`, `CREATE DB kids ${kids}`, "CREATE DB written"];
   execFileSync(java.program, [...flags, "org.basex.BaseX", "-c", setup.join(";")], { stdio: "pipe" });
   const port = await freePort();
@@ -71,7 +90,10 @@ export async function startBasex(folder: string, kids: string): Promise<Side> {
     stop: await started(spawn(java.program, args, { stdio: "ignore" }), port),
     read: (uri) => ({ method: "GET", path: `/rest/kids${uri}` }),
     query(text, uri) {
-      const parameters = new URLSearchParams({ query: text.replaceAll("DOC(", 'db:get("kids", '), ...(uri && { uri }) });
+      const parameters = new URLSearchParams({
+        query: text.replaceAll("DOC(", 'db:get("kids", '),
+        ...(uri && { uri }),
+      });
       return { method: "GET", path: `/rest?${String(parameters)}` };
     },
     write: (uri, body) => ({ method: "PUT", path: `/rest/written${uri}`, type: "application/xml", body }),
@@ -80,18 +102,15 @@ export async function startBasex(folder: string, kids: string): Promise<Side> {
 
 async function started(child: ChildProcess, port: number): Promise<Side["stop"]> {
   const closed = once(child, "close");
-  const isUp = () => send({ port }, { method: "GET", path: "/v1/ping" }).then(({ status }) => status !== 401, () => false);
+  const isUp = () =>
+    send({ port }, { method: "GET", path: "/v1/ping" }).then(
+      ({ status }) => status !== 401,
+      () => false,
+    );
   while (!(await isUp())) {
-    if (child.exitCode !== null) throw new Error(`${child.spawnargs.join(" ")} ended with status ${child.exitCode}`);
+    if (child.exitCode !== null)
+      throw new Error(`${child.spawnargs.join(" ")} ended with status ${child.exitCode}`);
     await delay(100);
   }
   return (signal) => (child.kill(signal), closed);
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }

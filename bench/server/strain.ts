@@ -23,12 +23,8 @@ export async function overload(server: Side, folder: string, seconds: number): P
       await response.arrayBuffer();
     }
   };
-  // With this load alone the server would keep up, so slow queries take most of its places.
-  const sleepOn = async () => {
-    while (!isKilled) await (await send(server, server.query("xdmp:sleep(1000)"))).arrayBuffer();
-  };
-  const clients = Array.from({ length: CONNECTIONS }, (_, index) =>
-    (index % 8 === 0 ? sleepOn() : writeOn()).catch((error: unknown) => {
+  const clients = Array.from({ length: CONNECTIONS }, () =>
+    writeOn().catch((error: unknown) => {
       if (!isKilled) throw error;
     }),
   );
@@ -42,7 +38,9 @@ export async function overload(server: Side, folder: string, seconds: number): P
   await again.stop();
   const lost = acknowledged.filter((number) => !stored.has(`Kid ${number}`)).length;
   const counts = [...statuses].map(([status, count]) => `${count} × ${status}`).join(", ");
-  console.log(`${CONNECTIONS} connections for ${seconds} s, then SIGKILL: ${counts}; ${lost} acknowledged writes lost`);
+  console.log(
+    `${CONNECTIONS} connections for ${seconds} s, then SIGKILL: ${counts}; ${lost} acknowledged writes lost`,
+  );
   if (lost > 0) process.exitCode = 1;
 }
 

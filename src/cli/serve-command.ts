@@ -14,10 +14,16 @@ export function addServeCommand(program: Command): void {
     .option("--max-body <megabytes>", "the largest body of a request", wholeNumber, 512)
     .option("--time-limit <seconds>", "for each statement and task (default: 600)", Number)
     .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number)
-    .action(async (_, command: Command) => (await import("./serve.ts")).serve(command.optsWithGlobals()));
+    .action(async (_, command: Command) =>
+      (await import("./serve.ts")).serve(
+        command.optsWithGlobals(),
+        program.getOptionValueSource("database") === "cli",
+      ),
+    );
 }
 
 function portNumber(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("It must be from 0 to 65535.");
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65535)
+    throw new InvalidArgumentError("It must be from 0 to 65535.");
   return Number(text);
 }

@@ -1,6 +1,7 @@
 // The way of every request: route, credentials, privilege, parameters, handler.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import findMyWay from "find-my-way";
+import { isRestInstance, MAIN_SERVER } from "../database/config/app-server.ts";
 import { FIRST_CONFIGURATION } from "../database/config/configuration.ts";
 import { asCoppiceError } from "../pool/error-report.ts";
 import { unauthorized } from "./authentication/authenticator.ts";
@@ -18,14 +19,21 @@ const MAX_SEGMENT_LENGTH = 4096;
 const router = findMyWay({ maxParamLength: MAX_SEGMENT_LENGTH });
 for (const route of ROUTES) router.on(route.method, route.path, () => {}, route);
 
-export async function dispatch(request: IncomingMessage, response: ServerResponse, site: Site, shared: Shared): Promise<void> {
+export async function dispatch(
+  request: IncomingMessage,
+  response: ServerResponse,
+  server: string,
+  shared: Shared,
+): Promise<void> {
   let call: Call | undefined;
   try {
-    call = new Call(request, response, site, shared, await shared.session.configuration());
+    const configuration = await shared.session.configuration();
+    call = new Call(request, response, shared.sites.find(server, configuration), shared, configuration);
     const reply = await answer(call);
     if (reply) call.responder.end(reply);
   } catch (error) {
-    fail(call ?? new Call(request, response, site, shared, FIRST_CONFIGURATION), error);
+    const site = (): Site => shared.sites.find(MAIN_SERVER, FIRST_CONFIGURATION);
+    fail(call ?? new Call(request, response, site(), shared, FIRST_CONFIGURATION), error);
   } finally {
     call?.release();
     shared.traffic.count(response.statusCode);
@@ -38,6 +46,7 @@ async function answer(call: Call): Promise<Reply | undefined> {
     refuseCrossSite(call);
     call.principal = await call.shared.authenticator.identify(call);
     if (!call.principal) throw unauthorized(call);
+    if (call.site.properties.privilege) call.user.require(call.site.properties.privilege);
   }
   if (!route) throw missingError(call);
   if (route.privilege !== "public" && route.privilege !== "signed-in") call.user.require(route.privilege);
@@ -49,7 +58,8 @@ async function answer(call: Call): Promise<Reply | undefined> {
 function routeOf(call: Call): Route | undefined {
   const { method: sent } = call.request;
   const method = ((sent === "POST" && call.header("x-http-method-override")) || sent) as Method;
-  if (!METHODS.includes(method)) return undefined;
+  const { name, properties } = call.site;
+  if (!METHODS.includes(method) || !(name === MAIN_SERVER || isRestInstance(properties))) return undefined;
   const found = router.find(method, call.path) ?? (method === "HEAD" ? router.find("GET", call.path) : null);
   call.segments = found?.params ?? {};
   return found?.store as Route | undefined;
@@ -58,14 +68,20 @@ function routeOf(call: Call): Route | undefined {
 function missingError({ path, request }: Call): HttpError {
   const allowed = METHODS.filter((method) => router.find(method, path)).join(", ");
   if (allowed === "") return new HttpError(404, "REST-NOTFOUND", `There is nothing at ${path}`);
-  return new HttpError(405, "REST-UNSUPPORTEDMETHOD", `${path} takes ${allowed}, not ${request.method}`, { Allow: allowed });
+  return new HttpError(405, "REST-UNSUPPORTEDMETHOD", `${path} takes ${allowed}, not ${request.method}`, {
+    Allow: allowed,
+  });
 }
 
 function checkParameters({ query }: Call, { parameters = [] }: Route): void {
   for (const name of query.keys()) {
     if (parameters.includes(name) || parameters.includes(name.slice(0, name.indexOf(":") + 1))) continue;
     const known = parameters.length === 0 ? "none" : parameters.join(", ");
-    throw new HttpError(400, "REST-UNSUPPORTEDPARAM", `The parameter ${JSON.stringify(name)} is not supported. This endpoint takes: ${known}`);
+    throw new HttpError(
+      400,
+      "REST-UNSUPPORTEDPARAM",
+      `The parameter ${JSON.stringify(name)} is not supported. This endpoint takes: ${known}`,
+    );
   }
 }
 
@@ -73,7 +89,8 @@ function fail(call: Call, thrown: unknown): void {
   const { responder, response, request } = call;
   if (response.destroyed) return;
   const error = asCoppiceError(thrown);
-  if (error.code === "COPPICE-INTERNAL") call.session.log({ level: "error", message: `${request.method} ${call.path}: ${error.message}` });
+  if (error.code === "COPPICE-INTERNAL")
+    call.session.log({ level: "error", message: `${request.method} ${call.path}: ${error.message}` });
   // Breaking the connection is the only way left to say that the response is not whole.
   if (responder.hasBegun) return void response.destroy();
   const wanted = call.header("x-error-accept") ?? call.query.get("format") ?? call.header("accept") ?? "";

@@ -5,7 +5,6 @@ import type { AddressInfo } from "node:net";
 import { CoppiceError } from "../model/errors.ts";
 import { dispatch } from "./dispatch.ts";
 import type { Shared } from "./shared.ts";
-import type { Site } from "./site.ts";
 
 const MAX_CONNECTIONS = 4096;
 const MAX_HEADER_BYTES = 64 * 1024;
@@ -22,24 +21,26 @@ export interface Endpoint {
 
 /** One open port. */
 export class Listener {
-  /** It changes with the configuration. */
-  site: Site;
+  /** That of its server. */
+  readonly name: string;
   private readonly server: Server;
   private readonly endpoint: Endpoint;
 
-  constructor(site: Site, endpoint: Endpoint, shared: Shared) {
-    this.site = site;
+  constructor(name: string, endpoint: Endpoint, shared: Shared) {
+    this.name = name;
     this.endpoint = endpoint;
     const serve = (request: IncomingMessage, response: ServerResponse): void => {
       if (!this.server.listening) response.shouldKeepAlive = false;
-      void dispatch(request, response, this.site, shared);
+      void dispatch(request, response, name, shared);
     };
     const options = {
       maxHeaderSize: MAX_HEADER_BYTES,
       keepAliveTimeout: KEEP_ALIVE_MILLISECONDS,
       requestTimeout: UPLOAD_MILLISECONDS,
     };
-    this.server = endpoint.tls ? createTlsServer({ ...options, ...endpoint.tls }, serve) : createServer(options, serve);
+    this.server = endpoint.tls
+      ? createTlsServer({ ...options, ...endpoint.tls }, serve)
+      : createServer(options, serve);
     this.server.maxConnections = MAX_CONNECTIONS;
   }
 

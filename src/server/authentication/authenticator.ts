@@ -23,7 +23,8 @@ export class Authenticator {
   async identify(call: Call): Promise<Principal | undefined> {
     const { request, configuration } = call;
     const { authorization } = request.headers;
-    const credentials = authorization && credentialsIn(authorization, request.method as string, request.url as string);
+    const credentials =
+      authorization && credentialsIn(authorization, request.method as string, request.url as string);
     if (credentials) return this.verify(credentials, call);
     const user = this.cookies.userOf(call.cookie(cookieName(call)), configuration);
     return user === undefined ? undefined : principalOf(configuration, user);
@@ -37,7 +38,8 @@ export class Authenticator {
     if (!isKnown || !check()) {
       this.proven.delete(socket);
       const key = `${socket.remoteAddress} ${user.slice(0, MAX_NAME_LENGTH)}`;
-      if (!(await this.throttle.attempt(key, check))) throw unauthorized(call, "The user name or the password is wrong");
+      if (!(await this.throttle.attempt(key, check)))
+        throw unauthorized(call, "The user name or the password is wrong");
       this.proven.set(socket, user);
     }
     return principalOf(call.configuration, user);
@@ -50,7 +52,12 @@ export function cookieName({ request }: Call): string {
 }
 
 /** A script's request gets no challenge, which would make the browser show its own dialog. */
-export function unauthorized(call: Call, message: string = "This request needs a user name and a password"): HttpError {
-  const headers = call.header("x-requested-with") ? {} : { "WWW-Authenticate": challenge(call.site.challenge) };
+export function unauthorized(
+  call: Call,
+  message: string = "This request needs a user name and a password",
+): HttpError {
+  const headers = call.header("x-requested-with")
+    ? {}
+    : { "WWW-Authenticate": challenge(call.site.properties.authentication) };
   return new HttpError(401, "SEC-UNAUTHORIZED", message, headers);
 }

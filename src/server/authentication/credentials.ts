@@ -1,5 +1,6 @@
 // HTTP's basic and digest authentication, from the server's side.
 import { hash, randomBytes, timingSafeEqual } from "node:crypto";
+import type { AppServer } from "../../database/config/app-server.ts";
 import type { Configuration } from "../../database/config/configuration.ts";
 import { isPassword, storedDigest } from "../../database/security/credentials.ts";
 import { REALM } from "../../database/security/records.ts";
@@ -13,7 +14,11 @@ export interface Credentials {
 const FIELD = /([\w-]+)=(?:"((?:[^"\\]|\\.)*)"|([^\s,]*))/g;
 
 /** Nothing if the header is of another scheme. */
-export function credentialsIn(authorization: string, method: string, target: string): Credentials | undefined {
+export function credentialsIn(
+  authorization: string,
+  method: string,
+  target: string,
+): Credentials | undefined {
   const space = authorization.indexOf(" ");
   const scheme = authorization.slice(0, space).toLowerCase();
   const rest = authorization.slice(space + 1);
@@ -22,8 +27,8 @@ export function credentialsIn(authorization: string, method: string, target: str
 }
 
 /** In the one spelling that both XCC and the npm client can read. */
-export function challenge(scheme: "basic" | "digest"): string {
-  if (scheme === "basic") return `Basic realm="${REALM}"`;
+export function challenge(authentication: AppServer["authentication"]): string {
+  if (authentication === "basic") return `Basic realm="${REALM}"`;
   const [nonce, opaque] = [16, 8].map((bytes) => randomBytes(bytes).toString("hex"));
   return `Digest realm="${REALM}", qop="auth", nonce="${nonce}", opaque="${opaque}"`;
 }
@@ -45,7 +50,9 @@ function digest(text: string, method: string, target: string): Credentials {
     areRight(configuration) {
       const secret = storedDigest(configuration, user);
       const parts = [secret, ...covered.map((name) => fields.get(name)), md5(`${method}:${target}`)];
-      const [expected, sent] = [md5(parts.join(":")), fields.get("response") ?? ""].map((hex) => Buffer.from(hex));
+      const [expected, sent] = [md5(parts.join(":")), fields.get("response") ?? ""].map((hex) =>
+        Buffer.from(hex),
+      );
       return sent.length === expected.length && timingSafeEqual(expected, sent) && secret !== undefined;
     },
   };
