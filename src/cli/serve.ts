@@ -37,8 +37,8 @@ export async function serve(flags: ServeFlags, namesDatabase: boolean): Promise<
       await stopped;
     } finally {
       await server.close();
-      await session.close({ orderly: false });
     }
+    await session.close({ orderly: false });
   };
   await withSession(flags, "all", work, () => {
     say("Stopping when the requests under way are answered. Unfinished tasks stay queued.");
