@@ -28,7 +28,7 @@ export interface Documents {
   ): { readonly sure: number; readonly unsure: DocumentCursor };
   /** Returns a function that drops every update asked for since this call. */
   savepoint(): () => void;
-  /** Differs whenever reads may give other answers: in another transaction, or after an update has waited. */
+  /** Differs whenever reads may give other answers: in another transaction, as another user, or after an update has waited. */
   readonly version?: number;
   /** For the built-ins that update, or that read metadata. Absent where there is no database. */
   readonly transaction?: Transaction;

@@ -1,6 +1,7 @@
-import { fullBitmap, subtract, type Bitmap } from "../index/bitmap.ts";
+import type { Bitmap } from "../index/bitmap.ts";
 import type { IndexDefinition } from "../index/columns/definition.ts";
 import { mergeValues, type DistinctValue, type ValueOrder } from "../index/columns/distinct.ts";
+import { EVERYTHING } from "../index/query.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export interface LexiconOptions extends ValueOrder {
@@ -14,10 +15,10 @@ export function distinctValues(
   index: IndexDefinition,
   options: LexiconOptions = {},
 ): Generator<DistinctValue> {
-  const columns = snapshot.states.flatMap(({ documentCount, deleted }, stand) => {
+  const columns = snapshot.states.flatMap((_, stand) => {
     const within = options.documents
       ? options.documents(stand)
-      : subtract(fullBitmap(documentCount), deleted);
+      : snapshot.matching(EVERYTHING, stand, "sure");
     return within ? { column: snapshot.view(stand).stand.column(index), within } : [];
   });
   return mergeValues(columns, options);

@@ -41,6 +41,14 @@ export function permission(role: string | bigint, capability: string): Permissio
   return { role: typeof role === "string" ? roleId(role) : String(role), capability };
 }
 
+export function permissionKey({ role, capability }: Permission): string {
+  return `${role} ${capability}`;
+}
+
+export function distinctPermissions(permissions: readonly Permission[]): Permission[] {
+  return [...new Map(permissions.map((each) => [permissionKey(each), each])).values()];
+}
+
 export function checkUri(uri: string): void {
   if (uri === "") throw new CoppiceError("XDMP-URI", "A document's URI cannot be empty");
   if (uri.length > MAX_URI_LENGTH) {

@@ -1,7 +1,7 @@
-import { countBits, hasBit, keepFirst, subtract, type Bitmap } from "../index/bitmap.ts";
+import { countBits, hasBit, intersect, keepFirst, subtract, type Bitmap } from "../index/bitmap.ts";
 import type { IndexDefinition } from "../index/columns/definition.ts";
 import { extractorOf, valuesBelow, type Extractor, type PathCompiler } from "../index/columns/extract.ts";
-import type { Query } from "../index/query.ts";
+import { EVERYTHING, type Query } from "../index/query.ts";
 import { resolve, toTermQuery, type Bound, type TermQuery } from "../index/resolve.ts";
 import { uriTerm, type Term } from "../index/terms.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
@@ -11,6 +11,8 @@ import type { DatabaseProperties } from "./config/database-properties.ts";
 import { indexesOf } from "./config/indexes.ts";
 import type { StandState } from "./manifest.ts";
 import { MatchCursor } from "./match-cursor.ts";
+import { mayAccess, readableBy } from "./security/access.ts";
+import type { Principal } from "./security/principal.ts";
 import { hasColumn } from "./stand/layout.ts";
 import type { Stand } from "./stand/stand.ts";
 import { StoredDocument, type StandView } from "./stored-block.ts";
@@ -21,7 +23,10 @@ let nextOrder = 1;
 /** A query is put to one stand after another. */
 const translations = { sure: new WeakMap<Query, TermQuery>(), possible: new WeakMap<Query, TermQuery>() };
 
-/** One database at one position of the commit log. */
+/** The documents of a stand that a user may read. Neither ever changes. */
+const readable = new WeakMap<Principal, WeakMap<Stand, Bitmap | undefined>>();
+
+/** One database at one position of the commit log. Documents come out of it only through `find` and `matches`. */
 export class Snapshot {
   readonly database: string;
   readonly position: number;
@@ -33,6 +38,9 @@ export class Snapshot {
   private readonly openStand: (state: StandState) => Stand;
   private readonly firstOrders: number[];
   private readonly views: (StandView | undefined)[];
+  /** Present if it is another snapshot as a user sees that. */
+  private restriction: { readonly whole: Snapshot; readonly reader: Principal } | undefined;
+  private restricted: Map<Principal, Snapshot> | undefined;
 
   constructor(
     database: string,
@@ -51,6 +59,26 @@ export class Snapshot {
     this.openStand = openStand;
     this.firstOrders = states.map((state) => (nextOrder += state.documentCount) - state.documentCount);
     this.views = states.map(() => undefined);
+  }
+
+  /** Without the documents that the user may not read. The others keep their identity. */
+  seenBy(reader: Principal): Snapshot {
+    if (reader.isAdmin) return this;
+    let seen = this.restricted?.get(reader);
+    if (!seen) {
+      const { database, position, states, openStand, configuration, compilePath } = this;
+      seen = new Snapshot(database, position, states, openStand, configuration, compilePath);
+      seen.restriction = { whole: this, reader };
+      (this.restricted ??= new Map()).set(reader, seen);
+    }
+    return seen;
+  }
+
+  /** What the rarity of a word is measured against. Unless it is restricted, deleted documents count too. */
+  get documentCount(): number {
+    const countIn = (state: StandState, index: number): number =>
+      this.restriction ? countBits(this.matching(EVERYTHING, index, "sure") ?? new Int32Array(0)) : state.documentCount;
+    return this.states.reduce((sum, state, index) => sum + countIn(state, index), 0);
   }
 
   get properties(): DatabaseProperties {
@@ -89,6 +117,7 @@ export class Snapshot {
   }
 
   view(index: number): StandView {
+    if (this.restriction) return this.restriction.whole.view(index);
     return (this.views[index] ??= {
       stand: this.openStand(this.states[index]),
       firstOrder: this.firstOrders[index],
@@ -123,7 +152,8 @@ export class Snapshot {
       for (const number of view.stand.documentsWithUri(key)) {
         if (deleted && hasBit(deleted, number)) continue;
         const document = new StoredDocument(view, number);
-        if (document.uri === uri) return document;
+        if (document.uri !== uri) continue;
+        return !this.restriction || mayAccess(this.restriction.reader, document.metadata, "read") ? document : undefined;
       }
     }
     return undefined;
@@ -159,11 +189,22 @@ export class Snapshot {
 
   /** As `matching`, for a query that is asked of many stands. */
   matches(query: TermQuery, index: number): Bitmap | undefined {
-    const found = resolve(query, this.view(index).stand);
-    return found && subtract(found, this.states[index].deleted);
+    const { stand } = this.view(index);
+    const found = resolve(query, stand);
+    const live = found && subtract(found, this.states[index].deleted);
+    if (!live || !this.restriction) return live;
+    const allowed = readableIn(stand, this.restriction.reader);
+    return allowed && intersect(live, allowed);
   }
 
   private cursor(matchesIn: (index: number) => Bitmap | undefined): MatchCursor {
     return new MatchCursor(this.states.length, (index) => this.view(index), matchesIn);
   }
+}
+
+function readableIn(stand: Stand, reader: Principal): Bitmap | undefined {
+  let known = readable.get(reader);
+  if (!known) readable.set(reader, (known = new WeakMap()));
+  if (!known.has(stand)) known.set(stand, resolve(toTermQuery(readableBy(reader), "sure"), stand)?.slice());
+  return known.get(stand);
 }

@@ -13,6 +13,9 @@ import { NodeCursor } from "./node-cursor.ts";
 import type { NodeSearch } from "./node-search.ts";
 import { propertiesDocument, PropertiesOrigin } from "./properties.ts";
 import { ReadSet } from "./read-set.ts";
+import { mayAccess, WriteChecks } from "./security/access.ts";
+import { checkConfiguring } from "./security/configuring.ts";
+import { OWNER, type Principal } from "./security/principal.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { StoredBlock, StoredDocument, type StandView } from "./stored-block.ts";
 import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
@@ -37,6 +40,7 @@ export class Transaction implements Documents {
   readonly reads = new ReadSet();
   private readonly openSnapshot: () => Snapshot;
   private readonly mayBecomeUpdate: boolean;
+  private readonly actor: { readonly principal: Principal };
   private opened: Snapshot | undefined;
   private configured: Configuration | undefined;
   /** The snapshots that it has moved on from, with their versions. */
@@ -46,8 +50,12 @@ export class Transaction implements Documents {
   /** Parsed once each, so that their nodes keep their identity. */
   private readonly propertiesByUri = new Map<string, XNode | undefined>();
 
-  /** `openSnapshot` is called on first use, so a statement that reads nothing needs no database. */
-  constructor(openSnapshot: () => Snapshot, options: TransactionKind) {
+  /**
+   * `openSnapshot` is called on first use, so a statement that reads nothing needs no database.
+   * Each read and write is checked for whoever `actor` names at that moment.
+   */
+  constructor(openSnapshot: () => Snapshot, options: TransactionKind, actor = { principal: OWNER }) {
+    this.actor = actor;
     this.openSnapshot = openSnapshot;
     this.isUpdate = options.update;
     this.mayBecomeUpdate = options.mayBecomeUpdate ?? false;
@@ -57,7 +65,16 @@ export class Transaction implements Documents {
     return this.isUpdate || this.mayBecomeUpdate;
   }
 
+  get principal(): Principal {
+    return this.actor.principal;
+  }
+
+  /** What the user may read of it. */
   get snapshot(): Snapshot {
+    return this.whole.seenBy(this.principal);
+  }
+
+  private get whole(): Snapshot {
     return (this.opened ??= this.openSnapshot());
   }
 
@@ -67,8 +84,8 @@ export class Transaction implements Documents {
 
   /** Reads on from a later snapshot. If `written` has a document that it has read, `reads` is then outdated. */
   moveTo(snapshot: Snapshot, written: readonly Float64Array[]): void {
-    snapshot.succeed(this.snapshot);
-    this.earlier.set(this.snapshot, this.version);
+    snapshot.succeed(this.whole);
+    this.earlier.set(this.whole, this.version);
     this.opened = snapshot;
     this.reads.noteChanges(written, (this.version = ++versions));
   }
@@ -102,9 +119,13 @@ export class Transaction implements Documents {
   }
 
   find(uri: string): StoredDocument | undefined {
+    return this.findIn(this.snapshot, uri);
+  }
+
+  private findIn(snapshot: Snapshot, uri: string): StoredDocument | undefined {
     const key = uriTerm(uri);
     if (this.keepsReads) this.reads.addUri(key);
-    const document = this.snapshot.find(uri, key);
+    const document = snapshot.find(uri, key);
     if (document) this.documentsRead++;
     return document;
   }
@@ -113,13 +134,22 @@ export class Transaction implements Documents {
     return this.find(uri)?.node();
   }
 
-  search(query: Query): MatchCursor {
-    return this.watched(this.snapshot.search(query));
+  search(query: Query, reader: Principal = this.principal): MatchCursor {
+    return this.watched(this.whole.seenBy(reader).search(query));
   }
 
-  partition(query: Query, purpose: "count" | "exists"): { sure: number; unsure: DocumentCursor } {
-    const { sure, unsure } = this.snapshot.partition(query, purpose, this.onCounted);
+  partition(query: Query, purpose: "count" | "exists", reader: Principal = this.principal): { sure: number; unsure: DocumentCursor } {
+    const { sure, unsure } = this.whole.seenBy(reader).partition(query, purpose, this.onCounted);
     return { sure, unsure: this.watched(unsure) };
+  }
+
+  /** For searches that are made later, when another user may be running. */
+  asCurrentUser(): Pick<Documents, "search" | "partition"> {
+    const { principal } = this;
+    return {
+      search: (query) => this.search(query, principal),
+      partition: (query, purpose) => this.partition(query, purpose, principal),
+    };
   }
 
   searchNodes(search: NodeSearch): NodeCursor {
@@ -130,10 +160,9 @@ export class Transaction implements Documents {
   }
 
   properties(uri: string): XNode | undefined {
-    if (!this.propertiesByUri.has(uri)) {
-      const document = this.find(uri);
-      this.propertiesByUri.set(uri, document && propertiesDocument(document));
-    }
+    const document = this.find(uri);
+    if (!document) return undefined;
+    if (!this.propertiesByUri.has(uri)) this.propertiesByUri.set(uri, propertiesDocument(document));
     return this.propertiesByUri.get(uri);
   }
 
@@ -141,6 +170,7 @@ export class Transaction implements Documents {
     checkUri(uri);
     checkContent(node);
     const pending = this.pendingAt(uri);
+    this.checksAt(uri)?.insert(pending.old?.metadata, metadata);
     this.undos.push(
       pending.insert(node, pending.old ? keepingProperties(metadata, pending.old.metadata) : metadata),
     );
@@ -153,19 +183,30 @@ export class Transaction implements Documents {
   /** Deletes the documents that match an exact query, without reading their nodes. */
   deleteAll(query: Query): void {
     for (const document of this.search(query).documents()) {
-      this.undos.push(this.pendingAt(document.uri, document).delete());
+      const pending = this.pendingAt(document.uri, document);
+      this.checksAt(document.uri)?.change(document.metadata);
+      this.undos.push(pending.delete());
     }
   }
 
   changeMetadata(uri: string, change: MetadataChange): void {
-    this.undos.push(this.existing(uri).changeMetadata(change));
+    const pending = this.existing(uri);
+    const checks = this.checksAt(uri);
+    if (checks) {
+      const before = pending.newMetadata();
+      checks.relabel(before, change.apply(before));
+    }
+    this.undos.push(pending.changeMetadata(change));
   }
 
   editNode(kind: EditKind, target: XNode, nodes: readonly XNode[]): void {
     const document = this.documentOf(target);
     const pending = this.pendingAt(document.uri, document);
     const inProperties = target.table.origin instanceof PropertiesOrigin;
-    if (kind === "replace" && target.kind === DOCUMENT && !inProperties) {
+    const isWhole = kind === "replace" && target.kind === DOCUMENT && !inProperties;
+    const lesser = isWhole ? [] : kind === "replace" ? ["node-update"] : ["node-update", "insert"];
+    this.checksAt(document.uri)?.change(document.metadata, ...lesser);
+    if (isWhole) {
       nodes.forEach(checkContent);
       this.undos.push(nodes.length === 0 ? pending.delete() : pending.insert(nodes[0], document.metadata));
       return;
@@ -177,12 +218,13 @@ export class Transaction implements Documents {
 
   /** With the changes that this statement has asked for. */
   get configuration(): Configuration {
-    return this.configured ?? this.snapshot.configuration;
+    return this.configured ?? this.whole.configuration;
   }
 
   /** Saves a changed copy of `configuration`, with the commit. As in MarkLogic, a query may do so too. */
   configure(changed: Configuration): void {
     const before = this.configured;
+    checkConfiguring(this.principal, this.configuration, changed);
     this.isUpdate = true;
     this.configured = changed;
     this.undos.push(() => (this.configured = before));
@@ -198,7 +240,7 @@ export class Transaction implements Documents {
   /** Applies the updates to a new stand. Undefined if there are none. */
   prepare(): PreparedUpdate | undefined {
     if (!this.hasChanges) return undefined;
-    const update = new UpdateBuilder(this.snapshot);
+    const update = new UpdateBuilder(this.whole);
     for (const pending of this.pending.values()) if (pending.isChanged) pending.writeTo(update);
     return { ...update.finish(this.reads.keys()), configuration: this.configured };
   }
@@ -225,13 +267,22 @@ export class Transaction implements Documents {
     this.requireUpdate(uri);
     let pending = this.pending.get(uri);
     if (pending === undefined)
-      this.pending.set(uri, (pending = new PendingDocument(uri, stored ?? this.find(uri))));
+      this.pending.set(uri, (pending = new PendingDocument(uri, stored ?? this.findIn(this.whole, uri))));
     return pending;
   }
 
+  /** Nothing for a user who passes them all. */
+  private checksAt(uri: string): WriteChecks | undefined {
+    const { principal } = this;
+    return principal.isAdmin ? undefined : new WriteChecks(principal, this.whole.configuration, uri);
+  }
+
+  /** One that the user may change. */
   private existing(uri: string): PendingDocument {
     const pending = this.pendingAt(uri);
-    if (!pending.exists) throw documentNotFound(uri);
+    const old = pending.old?.metadata;
+    if (old ? !mayAccess(this.principal, old, "read", "update") : !pending.exists) throw documentNotFound(uri);
+    this.checksAt(uri)?.change(old);
     return pending;
   }
 
@@ -246,7 +297,7 @@ export class Transaction implements Documents {
       throw new CoppiceError("XDMP-UPCONSTNODES", "Only a node of a stored document can be updated");
     if (
       !document ||
-      (document.view.snapshot !== this.snapshot && !this.earlier.has(document.view.snapshot))
+      (document.view.snapshot !== this.whole && !this.earlier.has(document.view.snapshot))
     ) {
       throw new CoppiceError(
         "XDMP-UPEXTNODES",

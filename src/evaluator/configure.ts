@@ -33,7 +33,7 @@ export function handle(input: ConfigureInput, context: RequestContext): Outcome<
         "stored one: add those to keep to it, or allow this with --allow-drop (allowDrop in the library)",
     );
   }
-  const transaction = new Transaction(() => snapshot, { update: true });
+  const transaction = new Transaction(() => snapshot, { update: true }, context);
   transaction.configure(configuration);
   return { result, update: transaction.prepare() };
 }

@@ -53,8 +53,7 @@ export async function createContext({
     reader,
     database,
     pinned,
-    principal:
-      user === undefined ? OWNER : principalOf(reader.snapshot(pinned, database).configuration, user),
+    principal: user === undefined ? OWNER : principalOf(reader.manifest(pinned).configuration, user),
     room: { spawns: spawnRoom },
     snapshot: (name = database) => reader.snapshot(pinned, name),
   };

@@ -20,6 +20,14 @@ import {
 } from "./transactions/run-transaction.ts";
 
 export function evaluate(evaluation: Evaluation, invocation: Invocation): Sequence {
+  const { snapshots } = evaluation;
+  const { user, ignoreAmps } = invocation.options;
+  const run = (): Sequence => evaluateAsCurrentUser(evaluation, invocation);
+  if (user === undefined && !ignoreAmps) return run();
+  return snapshots.runAs(snapshots.principalOf(user ?? snapshots.principal.user), run);
+}
+
+function evaluateAsCurrentUser(evaluation: Evaluation, invocation: Invocation): Sequence {
   const { caller } = evaluation;
   const { target, variables, options } = invocation;
   const database = databaseOf(options, caller);

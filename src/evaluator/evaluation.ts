@@ -70,6 +70,7 @@ export class Evaluation {
     return {
       modules,
       database: transaction.database,
+      principal: snapshots.principal,
       snapshot: (database = transaction.database) => snapshots.recent(database),
       wait: (action) => this.wait(action),
     };
@@ -121,7 +122,7 @@ class CurrentDocuments implements Documents {
   }
 
   get version(): number {
-    return this.transaction.version;
+    return this.transaction.version + 2 ** 32 * this.evaluation.snapshots.principal.serial;
   }
 
   readonly doc: Documents["doc"] = (uri) => this.readable.doc(uri);

@@ -13,7 +13,7 @@ export function handle(
   // A string is not meant as a binary, and many URIs of XML documents have no extension.
   const implied = typeof content === "string" && byExtension === "binary" ? "xml" : byExtension;
   const document = parseDocument(content, format ?? implied, { uri });
-  const transaction = new Transaction(() => context.snapshot(), { update: true });
+  const transaction = new Transaction(() => context.snapshot(), { update: true }, context);
   transaction.insert(uri, document, { ...NO_METADATA, collections });
   return { result: undefined, update: transaction.prepare() };
 }

@@ -3,15 +3,14 @@ import { isAbsolute, resolve } from "node:path";
 import { databaseNamed } from "../database/config/configuration.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { WrittenFunction } from "../model/portable.ts";
+import { FILE_SYSTEM, mayReadFiles } from "../xquery/runnable.ts";
 import type { EvalOptions, Invocation, MainModule, Modules } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
 import { isWithin } from "./modules/folder-shelf.ts";
 import { ModuleResolver } from "./modules/resolver.ts";
 import { toPortable } from "./portable.ts";
 
-const FILE_SYSTEM = "0";
-
-export interface Caller extends Pick<RequestContext, "database" | "snapshot"> {
+export interface Caller extends Pick<RequestContext, "database" | "snapshot" | "principal"> {
   readonly modules: Modules;
   /** Runs something that waits for another request. An update then revalidates what it has read, or restarts. */
   wait<Value>(action: () => Value): Value;
@@ -48,6 +47,6 @@ export function modulesOf({ modules, root }: EvalOptions, caller: Caller): Modul
       "To take modules from the file system instead, give an absolute root",
     );
   const folder = resolve(current.root, root ?? ".");
-  if (readsFiles || (stays && isWithin(current.root, folder))) return { root: folder, readsFiles };
+  if (mayReadFiles(current, caller.principal) || (stays && isWithin(current.root, folder))) return { root: folder, readsFiles };
   throw new CoppiceError("SEC-PRIV", `This request may not take modules from the folder ${folder}`);
 }

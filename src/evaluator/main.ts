@@ -30,12 +30,17 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
 // The frames of an error:stack are read off the stack trace, where ours lie between them.
 Error.stackTraceLimit = 100;
 
+/** These reach files or documents without asking for privileges or permissions. */
+const UNCHECKED: ReadonlySet<Kind> = new Set(["pipeline", "load", "check"] as const);
+
 const loaded: { [K in Kind]?: Handler<K> } = {};
 
 async function serve<K extends Kind>(request: EvaluatorRequest<K>): Promise<Outcome<K> | Rerun> {
   const handle: Handler<K> = loaded[request.kind] ?? (await HANDLERS[request.kind]()).handle;
   Object.assign(loaded, { [request.kind]: handle });
-  return handle(request.input, await createContext(request));
+  const context = await createContext(request);
+  if (UNCHECKED.has(request.kind)) context.principal.requireRole("admin");
+  return handle(request.input, context);
 }
 
 void serveRequests<EvaluatorRequest>(serve);

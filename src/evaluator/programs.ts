@@ -3,14 +3,15 @@ import { CoppiceError } from "../model/errors.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
 import type { ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
-import type { RequestContext } from "./context.ts";
 import { COMPILERS } from "./languages.ts";
-import { ModuleResolver, type VersionedSource } from "./modules/resolver.ts";
+import { ModuleResolver, type ModuleUser, type VersionedSource } from "./modules/resolver.ts";
 
 const MAX_CACHED_PROGRAMS = 256;
 
 class Compiled {
   readonly program: Program;
+  /** JavaScript that no one has installed as a module. */
+  readonly isAdHocScript: boolean;
   readonly sources = new Map<string, VersionedSource>();
   /** That of the latest run, since a program can load more modules as it runs. */
   resolver: ModuleResolver;
@@ -26,6 +27,7 @@ class Compiled {
       load: (path, caller) => this.load(path, caller),
       languageOf: (uri) => this.resolver.languageOf(uri),
     };
+    this.isAdHocScript = !isStored && !module.isOurs && language !== "xquery";
     this.resolver = resolver;
     this.sources.set(main.uri, main);
     this.program = withSourceLines(this.sources, () => COMPILERS[language](main, access));
@@ -47,16 +49,17 @@ let latest:
 /** Compiles a module unless it is cached, and adds the line of source to an error from that or from `use`. */
 export function withProgram<Result>(
   module: MainModule,
-  context: Pick<RequestContext, "snapshot">,
+  context: ModuleUser,
   use: (program: Program) => Result,
 ): Result {
   if (latest?.module !== module || latest.context !== context)
     latest = { module, context, compiled: compiledNow(module, context) };
   const { compiled } = latest;
+  if (compiled.isAdHocScript) context.principal.require("coppice-javascript");
   return withSourceLines(compiled.sources, () => use(compiled.program));
 }
 
-function compiledNow(module: MainModule, context: Pick<RequestContext, "snapshot">): Compiled {
+function compiledNow(module: MainModule, context: ModuleUser): Compiled {
   // Configured mimetypes can change the language, unless that is given.
   const key = JSON.stringify([module, "language" in module || context.snapshot().configuration.version]);
   const resolver = new ModuleResolver(module.modules, context);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { LOG_LEVELS } from "../database/config/server-properties.ts";
+import type { Principal } from "../database/security/principal.ts";
 import type { Snapshot } from "../database/snapshot.ts";
 import type { HttpRequest, HttpResponse } from "../http/messages.ts";
 import { CoppiceError } from "../model/errors.ts";
@@ -9,7 +10,7 @@ import { sleep } from "../pool/channel.ts";
 import { fromReport } from "../pool/error-report.ts";
 import type { Services, Surroundings } from "../xquery/context.ts";
 import type { ModuleSource } from "../xquery/program.ts";
-import type { Invocation, Modules, TransactionMode } from "../xquery/runnable.ts";
+import { type Invocation, mayReadFiles, type Modules, type TransactionMode } from "../xquery/runnable.ts";
 import type { SpawnOptions, TaskServices } from "../xquery/task-services.ts";
 import { evaluate } from "./evals.ts";
 import type { Evaluation } from "./evaluation.ts";
@@ -29,6 +30,25 @@ export class RequestServices implements Services {
     this.evaluation = evaluation;
     this.surroundings = new CurrentSurroundings(evaluation);
     this.tasks = new RequestTaskServices(evaluation);
+  }
+
+  get principal(): Principal {
+    return this.evaluation.snapshots.principal;
+  }
+
+  runAs<Result>(principal: Principal, action: () => Result): Result {
+    return this.evaluation.snapshots.runAs(principal, action);
+  }
+
+  withRoles<Result>(lent: readonly string[], action: () => Result): Result {
+    const { isAdmin, user, roles } = this.principal;
+    const more = lent.filter((role) => !roles.has(role));
+    if (isAdmin || more.length === 0) return action();
+    return this.runAs(this.evaluation.snapshots.principalOf(user, [...roles, ...more]), action);
+  }
+
+  login(principal: Principal): void {
+    this.evaluation.snapshots.principal = principal;
   }
 
   log(level: string, message: string): void {
@@ -76,8 +96,9 @@ export class RequestServices implements Services {
 
   /** Only files under the modules root can be read, and only by a request that is allowed to. */
   readResource(uri: string): Uint8Array | undefined {
-    const { root, database, readsFiles } = this.evaluation.current.modules;
-    if (!readsFiles || database !== undefined || !uri.startsWith("file:///")) return undefined;
+    const { modules } = this.evaluation.current;
+    const { root, database } = modules;
+    if (!mayReadFiles(modules, this.principal) || database !== undefined || !uri.startsWith("file:///")) return undefined;
     const file = fileURLToPath(uri);
     return isWithin(root, file) && statFile(file) ? readFileSync(file) : undefined;
   }
@@ -104,7 +125,7 @@ class CurrentSurroundings implements Surroundings {
   }
 
   snapshot(): Snapshot {
-    return this.evaluation.caller.snapshot();
+    return this.evaluation.caller.snapshot().seenBy(this.evaluation.snapshots.principal);
   }
 
   evaluate(invocation: Invocation): Sequence {

@@ -30,7 +30,7 @@ export class Spawns {
   private repeatable: Map<number, number[]> | undefined;
   /** Those that a rollback discards wait here, and are posted only when their transaction is ready to commit. */
   private conditional: { readonly transaction: OpenTransaction; readonly line: SpawnLine }[] = [];
-  private latest: { readonly key: string; readonly frame: Frame; readonly text: string } | undefined;
+  private latest: { key: string; frame: Frame; user: string | undefined; text: string } | undefined;
 
   constructor(evaluation: Evaluation) {
     this.evaluation = evaluation;
@@ -97,20 +97,22 @@ export class Spawns {
   private specText(invocation: Invocation, options: SpawnOptions): string {
     const { current: frame } = this.evaluation;
     const { target } = invocation;
+    const { user = this.evaluation.snapshots.principal.user } = invocation.options;
     const key =
       "path" in target && JSON.stringify([target.path, invocation.caller, invocation.options, options]);
-    if (key && this.latest?.key === key && this.latest.frame === frame) return this.latest.text;
+    if (key && this.latest?.key === key && this.latest.frame === frame && this.latest.user === user) return this.latest.text;
     this.checkTimeLimit(options);
     const { caller } = this.evaluation;
     const text = JSON.stringify({
       module: moduleOf(invocation, caller),
       options: invocation.options.run,
       database: databaseOf(invocation.options, caller),
+      user,
       ...options,
       // Once an eval has committed, what becomes of its caller no longer matters.
       discardOnRollback: (options.discardOnRollback && !frame.transaction.outer) || undefined,
     } satisfies Spec);
-    if (key) this.latest = { key, frame, text };
+    if (key) this.latest = { key, frame, user, text };
     return text;
   }
 

@@ -1,8 +1,9 @@
+import { principalOf } from "../database/security/principal.ts";
 import type { Outcome, Rerun } from "../host/requests.ts";
 import type { BatchResult } from "../host/tasks/run-batch.ts";
 import { speculate } from "../pool/channel.ts";
 import { BATCH_MILLISECONDS } from "../tasks/pace.ts";
-import { type SpawnLine, specOf, variablesOf } from "../tasks/spawn.ts";
+import { type SpawnLine, type Spec, specOf, variablesOf } from "../tasks/spawn.ts";
 import type { RequestContext } from "./context.ts";
 import { host } from "./host-calls.ts";
 import { withProgram } from "./programs.ts";
@@ -13,13 +14,14 @@ export function handle(input: string, context: RequestContext): Outcome<"tasks">
   const lines = input.split("\n");
   const effects = new Map<number, NonNullable<ReturnType<BatchResult["effects"]["get"]>>>();
   const { module } = specOf(lines[0]);
-  if (!("function" in module)) speculate(() => withProgram(module, context, () => {}));
+  const contextOf = (line: SpawnLine): RequestContext => (context = contextFor(specOf(line), context));
+  if (!("function" in module)) speculate(() => withProgram(module, contextOf(lines[0]), () => {}));
   host.batchStarted();
   const start = performance.now();
   let finished = 0;
   let isStuck: boolean;
   do {
-    const run = speculate(() => runTask(lines[finished], context));
+    const run = speculate(() => runTask(lines[finished], contextOf(lines[finished])));
     isStuck = !run || !("result" in run.value) || run.value.result.next !== undefined;
     if (!run || isStuck) break;
     const { update } = run.value as Outcome<"statement">;
@@ -29,7 +31,14 @@ export function handle(input: string, context: RequestContext): Outcome<"tasks">
 }
 
 function runTask(line: SpawnLine, context: RequestContext): Outcome<"statement"> | Rerun {
-  const { module, options, database } = specOf(line);
+  const { module, options } = specOf(line);
   const input = { module, options, variables: variablesOf(line), statement: 0, output: "none" } as const;
-  return statement.handle(input, database === context.database ? context : { ...context, database }) as Outcome<"statement"> | Rerun;
+  return statement.handle(input, context) as Outcome<"statement"> | Rerun;
+}
+
+/** The same object for as long as the database and the user stay, so that modules are checked once. */
+function contextFor({ database, user }: Spec, last: RequestContext): RequestContext {
+  if (database === last.database && user === last.principal.user) return last;
+  const { configuration } = last.reader.manifest(last.pinned);
+  return { ...last, database, principal: principalOf(configuration, user) };
 }

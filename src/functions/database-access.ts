@@ -1,3 +1,4 @@
+import type { Configuration } from "../database/config/configuration.ts";
 import { noDatabase } from "../database/documents.ts";
 import type { MetadataChange } from "../database/updates/pending-document.ts";
 import type { Metadata } from "../database/metadata.ts";
@@ -12,6 +13,10 @@ export function transactionOf({ documents }: CallContext): Transaction {
   throw noDatabase();
 }
 
+export function configurationOf({ services }: CallContext): Configuration {
+  return services.surroundings.snapshot().configuration;
+}
+
 /** The documents that match an exact query. */
 export function documentsMatching({ documents }: CallContext, query: Query): XNode[] {
   const nodes: XNode[] = [];
@@ -22,8 +27,8 @@ export function documentsMatching({ documents }: CallContext, query: Query): XNo
 
 /** Like `documentsMatching`, but each document is read only when it is reached. */
 export function streamDocuments(context: CallContext, query: Query): LazyItems {
-  // A function that is invoked on another database may read on, so the transaction is fixed now.
-  const documents = context.documents.transaction ?? context.documents;
+  // A function that is invoked on another database or as another user may read on, so both are fixed now.
+  const documents = context.documents.transaction?.asCurrentUser() ?? context.documents;
   return {
     count() {
       const { sure, unsure } = documents.partition(query, "count");

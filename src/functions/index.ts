@@ -64,6 +64,7 @@ import { strftimeFunctions } from "./xdmp/strftime.ts";
 import { markLogicStringFunctions } from "./xdmp/strings.ts";
 import { transactionFunctions } from "./xdmp/transactions.ts";
 import { typeFunctions } from "./xdmp/types.ts";
+import { userFunctions } from "./xdmp/users.ts";
 import { xsltFunctions } from "./xdmp/xslt.ts";
 
 /** Every built-in function, as the compiler is given them. */
@@ -134,5 +135,6 @@ export const builtins: readonly Builtin[] = [
   ...strftimeFunctions,
   ...markLogicStringFunctions,
   ...typeFunctions,
+  ...userFunctions,
   ...xsltFunctions,
 ];

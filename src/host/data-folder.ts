@@ -51,11 +51,11 @@ export class DataFolder {
     if (rotation && now.toDateString() !== this.dayOfLastEntry) rotateLog(file, rotation, now);
     if (rotation) this.dayOfLastEntry = now.toDateString();
     try {
-      appendFileSync(file, lines);
+      appendFileSync(file, lines, { mode: 0o600 });
     } catch {
       this.create();
-      mkdirSync(join(this.path, LOGS), { recursive: true });
-      appendFileSync(file, lines);
+      mkdirSync(join(this.path, LOGS), { recursive: true, mode: 0o700 });
+      appendFileSync(file, lines, { mode: 0o600 });
     }
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 export function storeFile(folder: string): string {
@@ -7,4 +7,14 @@ export function storeFile(folder: string): string {
 
 export function storeExists(folder: string): boolean {
   return existsSync(storeFile(folder));
+}
+
+/** The store holds users' credentials, and the folder may have been made by hand or by an earlier release. */
+export function keepPrivate(folder: string): void {
+  try {
+    chmodSync(folder, 0o700);
+    for (const file of readdirSync(folder, { withFileTypes: true })) if (file.isFile()) chmodSync(join(folder, file.name), 0o600);
+  } catch {
+    // It is someone else's, who has chosen to share it, or its file system has no such modes.
+  }
 }

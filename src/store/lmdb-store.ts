@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { open, type Database, type RootDatabase } from "lmdb";
 import { CoppiceError } from "../model/errors.ts";
-import { storeFile } from "./folder.ts";
+import { keepPrivate, storeFile } from "./folder.ts";
 import { OpeningLock } from "./opening-lock.ts";
 import { FORMAT_VERSION } from "./store.ts";
 import type { BlobKey, Owner, RecordKey, Store, StoredRecord, StoreReader, StoreWrite } from "./store.ts";
@@ -21,7 +21,9 @@ const LAST_ELEMENT = Buffer.from([0xff]);
 /** Opens the store in a folder, and creates both if need be. */
 export function openStore(folder: string): Store {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  return new LmdbStore(folder, false);
+  const store = new LmdbStore(folder, false);
+  keepPrivate(folder);
+  return store;
 }
 
 export function openStoreReader(folder: string): StoreReader {

@@ -10,6 +10,8 @@ export type Priority = SpawnOptions["priority"];
 /** What a call of xdmp:spawn decides, apart from the variables. Many spawns have the same. */
 export interface Spec extends Omit<Runnable, "variables">, SpawnOptions {
   readonly database: string;
+  /** Who it runs as. Absent for the folder's owner. */
+  readonly user?: string;
 }
 
 /** The JSON of a spec, a tab, and the JSON of the variables. */

@@ -64,6 +64,15 @@ export interface LazyItems extends Iterable<Item> {
   count?(): number;
 }
 
+/** Every way of calling a row goes through its `run` or `stream`, so this is where its privilege is checked. */
 export function builtin(definition: Builtin): Builtin {
-  return definition;
+  const { privilege, run, stream } = definition;
+  if (privilege === undefined) return definition;
+  const guarded =
+    <Result>(call: (context: CallContext, ...args: never[]) => Result): typeof call =>
+    (context, ...args) => {
+      context.services.principal.require(privilege);
+      return call(context, ...args);
+    };
+  return { ...definition, run: guarded(run), stream: stream && guarded(stream) };
 }

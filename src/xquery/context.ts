@@ -1,4 +1,5 @@
 import type { Documents } from "../database/documents.ts";
+import type { Principal } from "../database/security/principal.ts";
 import type { Snapshot } from "../database/snapshot.ts";
 import type { HttpRequest, HttpResponse } from "../http/messages.ts";
 import type { QName } from "../model/atomic/qname.ts";
@@ -30,6 +31,13 @@ export interface Surroundings {
 export interface Services {
   readonly surroundings: Surroundings;
   readonly tasks: TaskServices;
+  /** Who the code runs as, with the roles that amps lend. */
+  readonly principal: Principal;
+  runAs<Result>(principal: Principal, action: () => Result): Result;
+  /** As an amp does. */
+  withRoles<Result>(roles: readonly string[], action: () => Result): Result;
+  /** Switches for the rest of the request, or of the `runAs` around it. */
+  login(principal: Principal): void;
   /** Drops a message whose level is not logged. */
   log(level: string, message: string): void;
   /** Returns the task's result, if the options ask for it. */

@@ -25,7 +25,7 @@ export class Imports {
   constructor(loader: ModuleLoader | undefined) {
     this.load = (...request) => {
       const modules = loader?.(...request) ?? [];
-      for (const { uri, text } of modules) this.modules.set(uri, { uri, text });
+      for (const { uri, text, amps } of modules) this.modules.set(uri, { uri, text, amps });
       this.found.set(
         JSON.stringify(request),
         modules.map(({ uri }) => uri),

@@ -7,6 +7,14 @@ import type { Defaults, Language } from "./runnable.ts";
 export interface ModuleSource {
   readonly uri: string;
   readonly text: string;
+  readonly amps?: readonly ModuleAmp[];
+}
+
+/** A function of a module, and the roles that are lent while it runs. */
+export interface ModuleAmp {
+  readonly namespace: string;
+  readonly local: string;
+  readonly roles: readonly string[];
 }
 
 /**

@@ -1,4 +1,5 @@
 // "Something to run", as run, eval, invoke and spawn all describe it.
+import type { Principal } from "../database/security/principal.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import type { PortableVariables, WrittenFunction } from "../model/portable.ts";
 import type { Variables } from "./context.ts";
@@ -12,9 +13,17 @@ export interface Modules {
   readonly root: string;
   /** The modules database's name. Absent for the file system. */
   readonly database?: string;
-  /** Whether code may read any file under the root, and move the root to another folder. */
+  /** See `mayReadFiles`. */
   readonly readsFiles?: boolean;
 }
+
+/** Whether code may read any file under the root, and move the root to another folder. */
+export function mayReadFiles({ readsFiles }: Modules, principal: Principal): boolean {
+  return (readsFiles ?? principal.user !== undefined) && principal.has("coppice-file-access");
+}
+
+/** The id that stands for it among modules databases. */
+export const FILE_SYSTEM = "0";
 
 export interface Code {
   readonly code: string;
@@ -22,6 +31,8 @@ export interface Code {
   readonly language?: Language;
   /** Names it in errors. */
   readonly uri?: string;
+  /** It is part of coppice, so running it needs no privilege. */
+  readonly isOurs?: boolean;
 }
 
 /** For XQuery that declares neither. */
@@ -63,6 +74,9 @@ export interface EvalOptions {
   /** Likewise; "0" is the file system. */
   readonly modules?: string;
   readonly root?: string;
+  /** The name of another user to run as. */
+  readonly user?: string;
+  readonly ignoreAmps?: boolean;
   readonly sameStatement?: boolean;
   readonly preventDeadlocks?: boolean;
   readonly defaults: Defaults;

@@ -23,6 +23,7 @@ export const valueFunctions = [
   builtin({
     signature:
       "xdmp:value($expression as xs:string, $namespaces as map:map?, $context as item()?) as item()*",
+    privilege: "xdmp-value",
     optional: 2,
     javascript: false,
     effects: ["side-effect"],

@@ -1,3 +1,4 @@
+import { OWNER } from "../../src/database/security/principal.ts";
 import { expect, test } from "vitest";
 import { itemText } from "../../src/formats/serialize/item-text.ts";
 import { builtins } from "../../src/functions/index.ts";
@@ -13,7 +14,7 @@ export function evaluate(query: string, dialect: Dialect, services: Partial<Serv
   const texts: string[] = [];
   const context = {
     now: Date.now(),
-    services: { readResource: () => undefined, surroundings: { modules: { root: "/" } }, ...services },
+    services: { principal: OWNER, readResource: () => undefined, surroundings: { modules: { root: "/" } }, ...services },
     documents: { savepoint: () => () => {} },
   } as unknown as DynamicContext;
   try {

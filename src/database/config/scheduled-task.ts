@@ -16,6 +16,8 @@ const FIELDS = record({
   "task-month-day": whole(1, 1, 31),
   "task-database": text("Documents"),
   "task-modules": text(""),
+  /** Empty for the folder's owner. */
+  "task-user": text(""),
   "task-priority": oneOf(["normal", "higher"], "normal"),
   "task-enabled": flag(true),
 });

@@ -18,6 +18,8 @@ export class Directory {
   /** A stored role takes the place of a built-in one of its name. */
   readonly roles: ReadonlyMap<string, Role>;
   readonly privileges: readonly Privilege[];
+  /** The actions of the URI privileges. */
+  readonly protectedPrefixes: readonly string[];
   readonly amps: readonly Amp[];
   readonly protectedCollections: ReadonlyMap<string, ProtectedCollection>;
   private namesById: ReadonlyMap<string, string> | undefined;
@@ -26,6 +28,7 @@ export class Directory {
     this.users = new Map(stored.user.map((user) => [user["user-name"], user]));
     this.roles = new Map([...builtInRoles(), ...stored.role].map((role) => [role["role-name"], role]));
     this.privileges = [...builtInPrivileges(), ...stored.privilege];
+    this.protectedPrefixes = stored.privilege.flatMap(({ kind, action }) => (kind === "uri" ? action : []));
     this.amps = stored.amp;
     this.protectedCollections = new Map(
       stored["protected-collection"].map((each) => [each.collection, each]),
@@ -48,6 +51,10 @@ export class Directory {
   userWithId(id: string): User {
     const found = [...this.users.values()].find((user) => userId(user["user-name"]) === id);
     return found ?? missing("SEC-USERDNE", `user with the id ${id}`);
+  }
+
+  privilege(action: string, kind: string): Privilege {
+    return this.findPrivilege(action, kind) ?? missing("SEC-PRIVDNE", `${kind} privilege ${JSON.stringify(action)}`);
   }
 
   findPrivilege(action: string, kind: string): Privilege | undefined {

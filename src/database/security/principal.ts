@@ -5,6 +5,8 @@ import { actionOf, IMPLIED_PRIVILEGES } from "./built-in.ts";
 import { type Directory, directoryOf, userId } from "./directory.ts";
 import type { Privilege, Role } from "./records.ts";
 
+let made = 0;
+
 /** Who code runs as: a user with all of their roles, or the folder's owner. */
 export class Principal {
   /** As a request names it: undefined for the owner. */
@@ -12,6 +14,8 @@ export class Principal {
   /** By name, with those that are inherited. */
   readonly roles: ReadonlySet<string>;
   readonly isAdmin: boolean;
+  /** Tells it from every other in this process. */
+  readonly serial = made++;
   private readonly held: Readonly<Record<Privilege["kind"], Set<string>>> = {
     execute: new Set(),
     uri: new Set(),
@@ -47,10 +51,17 @@ export class Principal {
     return this.isAdmin || this.held[kind].has(kind === "execute" ? actionOf(privilege) : privilege);
   }
 
+  hasAny(privileges: readonly string[], kind: Privilege["kind"]): boolean {
+    return this.isAdmin || privileges.some((each) => this.has(each, kind));
+  }
+
   /** Any one of them will do. */
   require(...privileges: readonly string[]): void {
-    if (this.isAdmin || privileges.some((each) => this.has(each))) return;
-    throw this.lacks(`privilege ${privileges.map(actionOf).join(" or ")}`);
+    this.requireAny(privileges, "execute");
+  }
+
+  requireAny(privileges: readonly string[], kind: Privilege["kind"]): void {
+    if (!this.hasAny(privileges, kind)) throw this.lacks(`privilege ${privileges.map(actionOf).join(" or ")}`);
   }
 
   requireRole(role: string): void {

@@ -194,16 +194,9 @@ function rolesNamedIn(properties: Partial<Pick<Role, "role" | "permission">>): s
 
 /** A role can name a privilege by its action or by its name. */
 function knownPrivilege(directory: Directory, given: Privilege): Privilege {
-  const found = given.action
-    ? directory.findPrivilege(given.action, given.kind)
-    : directory.privileges.find((each) => hasKey("privilege", each, given));
-  return (
-    found ??
-    missing(
-      "SEC-PRIVDNE",
-      `${given.kind} privilege ${JSON.stringify(given.action || given["privilege-name"])}`,
-    )
-  );
+  if (given.action) return directory.privilege(given.action, given.kind);
+  const found = directory.privileges.find((each) => hasKey("privilege", each, given));
+  return found ?? missing("SEC-PRIVDNE", describeResource("privilege", given));
 }
 
 /** Afterwards these roles have the privilege, and no others. */

@@ -105,7 +105,7 @@ export class PendingDocument {
     );
   }
 
-  private newMetadata(): Metadata {
+  newMetadata(): Metadata {
     let metadata = this.content?.metadata ?? this.old?.metadata ?? NO_METADATA;
     if (hasEdits(this.propertyEdits))
       metadata = { ...metadata, properties: editedProperties(this.propertyEdits) };

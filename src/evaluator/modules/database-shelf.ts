@@ -1,4 +1,6 @@
 import { posix } from "node:path";
+import { mayAccess } from "../../database/security/access.ts";
+import type { Principal } from "../../database/security/principal.ts";
 import type { Snapshot } from "../../database/snapshot.ts";
 import { documentNotFound } from "../../database/transaction.ts";
 import { decodeText } from "../../formats/encoding.ts";
@@ -7,7 +9,8 @@ import { BINARY } from "../../model/nodes/kinds.ts";
 import { contentRow } from "../../model/nodes/node.ts";
 import type { Shelf } from "./shelf.ts";
 
-export function databaseShelf(root: string, snapshot: Snapshot): Shelf {
+/** It has only the modules that the user may execute. */
+export function databaseShelf(root: string, snapshot: Snapshot, user: Principal): Shelf {
   const prefix = root.endsWith("/") ? root : `${root}/`;
   return {
     locate(path, beside) {
@@ -17,7 +20,8 @@ export function databaseShelf(root: string, snapshot: Snapshot): Shelf {
     },
     versionOf(uri) {
       const document = snapshot.find(uri);
-      return document && `${document.view.stand.id} ${document.number}`;
+      if (!document || !mayAccess(user, document.metadata, "execute")) return undefined;
+      return `${document.view.stand.id} ${document.number}`;
     },
     read(uri) {
       const node = snapshot.find(uri)?.node();

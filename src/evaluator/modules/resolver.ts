@@ -3,6 +3,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { ModuleSource } from "../../xquery/program.ts";
 import type { Language, Modules } from "../../xquery/runnable.ts";
 import type { RequestContext } from "../context.ts";
+import { ampsOf } from "./amps.ts";
 import { databaseShelf } from "./database-shelf.ts";
 import { folderShelf } from "./folder-shelf.ts";
 import type { Shelf } from "./shelf.ts";
@@ -13,6 +14,8 @@ const LANGUAGES: ReadonlyMap<string, Language> = new Map([
   ["application/vnd.marklogic-js-module", "javascript-module"],
 ]);
 
+export type ModuleUser = Pick<RequestContext, "snapshot" | "principal">;
+
 export interface VersionedSource extends ModuleSource {
   /** Absent for ad hoc code. */
   readonly version?: string;
@@ -22,13 +25,13 @@ export interface VersionedSource extends ModuleSource {
 export class ModuleResolver {
   private readonly modules: Modules;
   private readonly shelf: Shelf;
-  private readonly context: Pick<RequestContext, "snapshot">;
+  private readonly context: ModuleUser;
 
-  constructor(modules: Modules, context: Pick<RequestContext, "snapshot">) {
+  constructor(modules: Modules, context: ModuleUser) {
     const { root, database } = modules;
     this.modules = modules;
     this.context = context;
-    this.shelf = database === undefined ? folderShelf(root) : databaseShelf(root, context.snapshot(database));
+    this.shelf = database === undefined ? folderShelf(root) : databaseShelf(root, context.snapshot(database), context.principal);
   }
 
   /** A path that starts with a slash is taken from the root. Any other is tried beside the caller first. */
@@ -47,7 +50,7 @@ export class ModuleResolver {
 
   read(uri: string): VersionedSource {
     const version = this.shelf.versionOf(uri);
-    if (version !== undefined) return { uri, version, text: this.shelf.read(uri) };
+    if (version !== undefined) return { uri, version, text: this.shelf.read(uri), amps: this.ampsOf(uri) };
     const { database } = this.modules;
     throw notFound(`There is no module ${database === undefined ? `file ${uri}` : `${uri} in ${database}`}`);
   }
@@ -57,8 +60,9 @@ export class ModuleResolver {
     return LANGUAGES.get(mimetypeOf(uri, this.context.snapshot().configuration.server.mimetype).name);
   }
 
-  isCurrent({ uri, version }: VersionedSource): boolean {
-    return version === undefined || version === this.shelf.versionOf(uri);
+  isCurrent({ uri, version, amps }: VersionedSource): boolean {
+    if (version === undefined) return true;
+    return version === this.shelf.versionOf(uri) && JSON.stringify(amps) === JSON.stringify(this.ampsOf(uri));
   }
 
   /** Without a URI, that of ad hoc code. */
@@ -66,9 +70,14 @@ export class ModuleResolver {
     return this.shelf.baseUriOf(uri);
   }
 
+  private ampsOf(uri: string): ModuleSource["amps"] {
+    return ampsOf(this.context.snapshot().configuration, this.modules, uri);
+  }
+
   private get place(): string {
     const { root, database } = this.modules;
-    return database === undefined ? root : `${root} in the database ${database}`;
+    if (database === undefined) return root;
+    return `${root} in the database ${database}${this.context.principal.isAdmin ? "" : " that the user may execute"}`;
   }
 }
 

@@ -47,7 +47,7 @@ export class OpenTransaction {
     this.depth = outer ? outer.depth + 1 : 0;
     this.at = at;
     this.isExplicit = mode.explicitCommit ?? false;
-    this.statement = new Transaction(() => this.openSnapshot(), mode);
+    this.statement = new Transaction(() => this.openSnapshot(), mode, snapshots);
   }
 
   get isUpdate(): boolean {
@@ -67,7 +67,7 @@ export class OpenTransaction {
   beginStatement(): void {
     const { isUpdate } = this;
     if (isUpdate) this.at = undefined;
-    this.statement = new Transaction(() => this.openSnapshot(), { update: isUpdate });
+    this.statement = new Transaction(() => this.openSnapshot(), { update: isUpdate }, this.snapshots);
   }
 
   /** Locks what the statement read and wrote, and shows its updates to the statements after it. */

@@ -1,13 +1,16 @@
 import { EMPTY_SNAPSHOT, type SnapshotRef } from "../../database/manifest.ts";
+import { type Principal, principalOf } from "../../database/security/principal.ts";
 import type { Snapshot } from "../../database/snapshot.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { RequestContext } from "../context.ts";
 import { host } from "../host-calls.ts";
 import { FolderNeeded } from "./interruptions.ts";
 
-/** The snapshots that one request sees. */
+/** The snapshots that one request sees, and as whom. */
 export class Snapshots {
   readonly context: RequestContext;
+  /** Who the code runs as at the moment. */
+  principal: Principal;
   /** The latest that it has heard of. */
   private newest: SnapshotRef;
   /** Since `newest`, the request itself has committed or waited. */
@@ -16,6 +19,21 @@ export class Snapshots {
   constructor(context: RequestContext) {
     this.context = context;
     this.newest = context.pinned;
+    this.principal = context.principal;
+  }
+
+  runAs<Result>(principal: Principal, action: () => Result): Result {
+    const before = this.principal;
+    this.principal = principal;
+    try {
+      return action();
+    } finally {
+      this.principal = before;
+    }
+  }
+
+  principalOf(user: string | undefined, lent?: readonly string[]): Principal {
+    return principalOf(this.recent(this.context.database).configuration, user, lent);
   }
 
   /** For modules and configuration: it has all that the request has done, and seldom costs a call. */

@@ -7,6 +7,7 @@ import { transactionOf } from "../database-access.ts";
 export const configurationFunctions = [
   builtin({
     signature: "xdmp:configuration() as xs:string",
+    privilege: "admin-module-read",
     effects: ["non-deterministic", "reads-mutable"],
     doc: "Returns the id, name and properties of every database, as a JSON array. Only coppice has it.",
     run: (context) =>
@@ -20,6 +21,7 @@ export const configurationFunctions = [
   }),
   builtin({
     signature: "xdmp:configure($json as xs:string) as empty-sequence()",
+    privilege: "admin-module-write",
     effects: ["updates"],
     doc: "Applies properties as `coppice config apply --allow-drop` does, when the statement commits. Only coppice has it.",
     run(context, json: string) {

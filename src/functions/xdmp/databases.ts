@@ -4,7 +4,6 @@ import {
   databaseNames,
   requireDatabase,
 } from "../../database/config/configuration.ts";
-import type { Configuration } from "../../database/config/configuration.ts";
 import { StoredBlock } from "../../database/stored-block.ts";
 import { BUILT_IN_MIMETYPES, type Mimetype, mimetypeOf } from "../../formats/mimetypes.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
@@ -14,6 +13,7 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { buildNode } from "../build-node.ts";
+import { configurationOf } from "../database-access.ts";
 
 const MIMETYPES_NAMESPACE = "http://marklogic.com/xdmp/mimetypes";
 
@@ -81,10 +81,6 @@ export const databaseFunctions = [
     run: (context) => [...configuredMimetypes(context), ...BUILT_IN_MIMETYPES].map(mimetypeElement),
   }),
 ];
-
-function configurationOf({ services }: CallContext): Configuration {
-  return services.surroundings.snapshot().configuration;
-}
 
 export function configuredMimetypes(context: CallContext): readonly Mimetype[] {
   return configurationOf(context).server.mimetype ?? [];

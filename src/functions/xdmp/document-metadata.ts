@@ -1,10 +1,11 @@
+import { defaultCollections } from "../../database/security/defaults.ts";
 import type { Metadata } from "../../database/metadata.ts";
 import { stringOf } from "../../model/atomize.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { MutableMap } from "../../model/marklogic-values.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { changeFacet, metadataAt, metadataOfNode, setFacet } from "../database-access.ts";
+import { changeFacet, configurationOf, metadataAt, metadataOfNode, setFacet } from "../database-access.ts";
 
 export const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
 
@@ -39,9 +40,9 @@ export const documentMetadataFunctions = [
   builtin({
     signature: "xdmp:default-collections($uri as xs:string) as xs:string*",
     optional: 1,
-    effects: [],
-    doc: "Returns the collections that a new document gets when none is given. There are none.",
-    run: () => [],
+    effects: ["non-deterministic"],
+    doc: "Returns the collections that a new document gets when none is given: the defaults of the user and their roles.",
+    run: (context) => defaultCollections(configurationOf(context), context.services.principal),
   }),
   builtin({
     signature: "xdmp:document-set-collections($uri as xs:string, $names as xs:string*) as empty-sequence()",

@@ -23,7 +23,7 @@ export const storedDocumentFunctions = [
       options?: Sequence,
       collections?: readonly string[],
       quality?: Integer,
-    ) => transactionOf(context).insert(uri, root, insertMetadata(options, collections, quality)),
+    ) => transactionOf(context).insert(uri, root, insertMetadata(transactionOf(context), options, collections, quality)),
   }),
   builtin({
     signature: "xdmp:document-delete($uri as xs:string) as empty-sequence()",

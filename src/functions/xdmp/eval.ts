@@ -27,6 +27,7 @@ export const evalFunctions = [
   builtin({
     signature: `xdmp:invoke($path as xs:string, ${VARS_AND_OPTIONS}`,
     optional: 2,
+    privilege: "xdmp-invoke",
     effects: ["side-effect"],
     doc: "Evaluates the main module at $path as xdmp:eval does. Its extension gives its language.",
     run: (context, path: string, vars?: Sequence, options?: Item) =>
@@ -35,6 +36,7 @@ export const evalFunctions = [
   builtin({
     signature: "xdmp:invoke-function($function as item(), $options as item()?) as item()*",
     optional: 1,
+    privilege: "xdmp-invoke",
     effects: ["side-effect"],
     doc: "Calls a function that has no parameters, with the options of xdmp:eval.",
     run: (context, callee: Item, options?: Item) =>
@@ -49,6 +51,7 @@ function evalOf(name: string, language: Language, doc: string): Builtin {
   return builtin({
     signature: `${name}($code as xs:string, ${VARS_AND_OPTIONS}`,
     optional: 2,
+    privilege: "xdmp-eval",
     effects: ["side-effect"],
     doc,
     run: (context, code: string, vars?: Sequence, options?: Item) =>
@@ -66,6 +69,7 @@ function olderForm(
     signature: `${name}-in($${parameter} as xs:string, ${PLACE}`,
     optional: 3,
     javascript: false,
+    privilege: name.replace(":", "-"),
     effects: ["side-effect"],
     doc: `Calls ${name} with the options database, modules and root.`,
     run: (context, text: string, database: Integer, vars?: Sequence, modules?: Integer, root?: string) => {
@@ -79,5 +83,6 @@ function olderForm(
 }
 
 function evaluate(context: CallContext, target: Target, vars?: Sequence, options?: Item): Sequence {
-  return context.services.surroundings.evaluate(readInvocation(context, target, vars, options).invocation);
+  const verb = "code" in target ? "xdmp-eval" : "xdmp-invoke";
+  return context.services.surroundings.evaluate(readInvocation(context, verb, target, vars, options).invocation);
 }

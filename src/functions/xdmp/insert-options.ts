@@ -1,4 +1,6 @@
 import { NO_METADATA, type Metadata } from "../../database/metadata.ts";
+import { defaultCollections, defaultPermissions } from "../../database/security/defaults.ts";
+import type { Transaction } from "../../database/transaction.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { stringOf } from "../../model/atomize.ts";
 import { castText } from "../../model/cast.ts";
@@ -17,19 +19,33 @@ const NAMESPACE = "xdmp:document-insert";
 
 /** The metadata that the last arguments of xdmp:document-insert ask for, in either of its forms. */
 export function insertMetadata(
+  transaction: Transaction,
   third: Sequence = [],
-  collections: readonly string[] = [],
+  collections?: readonly string[],
   quality?: Integer,
 ): Metadata {
-  if (third.length === 0 && collections.length === 0 && quality === undefined) return NO_METADATA;
+  const defaults = defaultMetadata(transaction);
+  if (third.length === 0 && collections === undefined) return defaults;
   const options = (third.length === 1 && optionsIn(third[0])) || [["permissions", third]];
   let metadata: Metadata = {
-    ...NO_METADATA,
-    collections: distinct(collections),
+    ...defaults,
+    collections: collections ? distinct(collections) : defaults.collections,
     quality: Number(quality ?? 0),
   };
   for (const [name, value] of options) metadata = { ...metadata, ...readOption(name, value) };
   return metadata;
+}
+
+/** What the user's documents get unless they say otherwise. */
+export function defaultMetadata(transaction: Transaction): Metadata {
+  const { principal } = transaction;
+  if (principal.user === undefined) return NO_METADATA;
+  const { configuration } = transaction;
+  return {
+    ...NO_METADATA,
+    permissions: defaultPermissions(configuration, principal),
+    collections: defaultCollections(configuration, principal),
+  };
 }
 
 /** Undefined if the item is a permission. */

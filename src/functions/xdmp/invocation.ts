@@ -7,11 +7,13 @@ import type { CallContext, Variables } from "../../xquery/context.ts";
 import type { EvalOptions, Invocation, Target } from "../../xquery/runnable.ts";
 import { knownCollation } from "../../xquery/syntax/static-context.ts";
 import { BOOLEANS, choose, readMode } from "../../xquery/transaction-mode.ts";
+import { checkOptions, otherUser, type Verb } from "./invocation-privileges.ts";
 import { readOptions } from "./options.ts";
 
 const SHARED_OPTIONS = [
   ...["database", "modules", "root", "isolation", "update", "commit", "transaction-mode", "timestamp"],
   ...["static-check", "default-xquery-version", "default-collation", "prevent-deadlocks", "ignore-amps"],
+  "user-id",
 ];
 const ISOLATIONS = { "different-transaction": false, "same-statement": true };
 const DIALECTS = {
@@ -25,6 +27,7 @@ const DIALECTS = {
 /** `ownNames` are the options that only this function has. Those that were given come back in `own`. */
 export function readInvocation(
   context: CallContext,
+  verb: Verb,
   target: Target,
   vars: Sequence | undefined,
   options: Item | undefined,
@@ -40,16 +43,15 @@ export function readInvocation(
     }
   }
   const variables = readVariables(vars ?? []);
-  return {
-    invocation: { target, caller: context.moduleUri, variables, options: readEvalOptions(given) },
-    own,
-  };
+  const read = readEvalOptions(given, otherUser(context, given.get("user-id")));
+  checkOptions(context, verb, read);
+  return { invocation: { target, caller: context.moduleUri, variables, options: read }, own };
 }
 
-function readEvalOptions(given: ReadonlyMap<string, string>): EvalOptions {
-  // There are no amps, so either value holds.
-  choose(given, "ignore-amps", BOOLEANS);
+function readEvalOptions(given: ReadonlyMap<string, string>, user: string | undefined): EvalOptions {
   return {
+    user,
+    ignoreAmps: choose(given, "ignore-amps", BOOLEANS),
     database: given.get("database"),
     modules: given.get("modules"),
     root: given.get("root"),

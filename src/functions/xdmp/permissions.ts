@@ -1,4 +1,6 @@
-import { permission, type Permission } from "../../database/metadata.ts";
+import { distinctPermissions, permission, type Permission, permissionKey } from "../../database/metadata.ts";
+import { defaultPermissions } from "../../database/security/defaults.ts";
+import { directoryOf } from "../../database/security/directory.ts";
 import { integerOf } from "../../model/atomic/numbers.ts";
 import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
@@ -11,18 +13,13 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { buildNode } from "../build-node.ts";
-import { changeFacet, metadataAt, metadataOfNode, setFacet } from "../database-access.ts";
+import { changeFacet, configurationOf, metadataAt, metadataOfNode, setFacet } from "../database-access.ts";
 
 const securityName = (local: string): number => nameId(SECURITY_NAMESPACE, local);
-const keyOf = ({ role, capability }: Permission): string => `${role} ${capability}`;
 
 /** From sec:permission elements, or the maps that stand for them. */
 export function readPermissions(items: Sequence): Permission[] {
   return distinctPermissions(items.map(readPermission));
-}
-
-function distinctPermissions(permissions: readonly Permission[]): Permission[] {
-  return [...new Map(permissions.map((each) => [keyOf(each), each])).values()];
 }
 
 function readPermission(item: Item): Permission {
@@ -79,11 +76,13 @@ export const permissionFunctions = [
     optional: 1,
     effects: ["non-deterministic"],
     doc: 'Pairs a role, by name or id, with a capability: as a sec:permission element, or a map if $form is "object".',
-    run: (_, role: Item, capability: string, form?: string) => {
+    run: (context, role: Item, capability: string, form?: string) => {
       const isId =
         typeof role === "object"
           ? role.family === "integer"
           : typeof role === "number" || typeof role === "bigint";
+      // The owner may label documents before their roles are made.
+      if (!isId && context.services.principal.user !== undefined) directoryOf(configurationOf(context)).role(stringOf(role));
       return permissionItems(
         [permission(isId ? BigInt(stringOf(role)) : stringOf(role), capability)],
         form,
@@ -93,9 +92,10 @@ export const permissionFunctions = [
   builtin({
     signature: "xdmp:default-permissions($uri as xs:string?, $form as xs:string) as item()*",
     optional: 2,
-    effects: [],
-    doc: "Returns the permissions that a new document gets when none is given. There are none.",
-    run: () => [],
+    effects: ["non-deterministic"],
+    doc: "Returns the permissions that a new document gets when none is given: the defaults of the user and their roles.",
+    run: (context, _uri?: string, form?: string) =>
+      permissionItems(defaultPermissions(configurationOf(context), context.services.principal), form),
   }),
   builtin({
     signature: "xdmp:document-get-permissions($uri as xs:string, $form as xs:string) as item()*",
@@ -137,8 +137,8 @@ export const permissionFunctions = [
     effects: ["updates", "reads-mutable"],
     doc: "Removes these permissions from a document.",
     run: (context, uri: string, items: Sequence) => {
-      const removed = readPermissions(items).map(keyOf);
-      changeFacet(context, uri, "permissions", (old) => old.filter((each) => !removed.includes(keyOf(each))));
+      const removed = readPermissions(items).map(permissionKey);
+      changeFacet(context, uri, "permissions", (old) => old.filter((each) => !removed.includes(permissionKey(each))));
     },
   }),
 ];

@@ -44,6 +44,7 @@ export const serverFunctions = [
   }),
   builtin({
     signature: "xdmp:host-status($hosts as xs:unsignedLong*) as element()*",
+    privilege: "status",
     effects: ["non-deterministic"],
     doc: "Returns a host-status element with host-id, host-name, current-time and task-server/task-server-id.",
     run: (_, hosts: readonly Integer[]) =>
@@ -73,6 +74,7 @@ export const serverFunctions = [
   }),
   builtin({
     signature: "xdmp:server-status($host as xs:unsignedLong, $servers as xs:unsignedLong*) as element()*",
+    privilege: "status",
     effects: ["side-effect"],
     doc: "Returns a server-status element for each server, with its running requests. That of TaskServer also has max-threads, queue-size, queue-limit and request-rate.",
     run: ({ services }, host: Integer, servers: readonly Integer[]) => {
@@ -90,6 +92,7 @@ export const serverFunctions = [
   builtin({
     signature:
       "xdmp:request-status($host as xs:unsignedLong, $server as xs:unsignedLong, $requests as xs:unsignedLong*) as element()*",
+    privilege: "status",
     effects: ["side-effect"],
     doc: "Returns a request-status element for each of those requests that is running.",
     run: (context, host: Integer, server: Integer, ids: readonly Integer[]) =>
@@ -98,6 +101,7 @@ export const serverFunctions = [
   builtin({
     signature:
       "xdmp:request-cancel($host as xs:unsignedLong, $server as xs:unsignedLong, $request as xs:unsignedLong) as empty-sequence()",
+    privilege: "cancel-any-requests",
     effects: ["side-effect"],
     doc: "Stops a running request, whose updates are then not made. A task is removed from the queue. A request that has ended is left alone.",
     run: (context, host: Integer, server: Integer, request: Integer) => {

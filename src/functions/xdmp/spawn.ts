@@ -23,6 +23,7 @@ export const taskFunctions = [
   builtin({
     signature: "xdmp:spawn($path as xs:string, $vars as item()*, $options as item()?) as item()*",
     optional: 2,
+    privilege: "xdmp-spawn",
     effects: ["side-effect"],
     future: true,
     doc: "Queues a task that runs the module at $path. $vars alternates QNames and values, or is maps keyed by Clark name. Besides those of xdmp:eval, the options are priority, result, time-limit, delay, retries, retry-delay and on-rollback.",
@@ -31,6 +32,7 @@ export const taskFunctions = [
   builtin({
     signature: "xdmp:spawn-function($function as item(), $options as item()?) as item()*",
     optional: 1,
+    privilege: "xdmp-spawn",
     effects: ["side-effect"],
     future: true,
     javascript: false,
@@ -42,6 +44,7 @@ export const taskFunctions = [
     signature:
       "xdmp:spawn-for-each($path as xs:string, $documents as item()*, $vars as item()*, $options as item()?) as xs:string",
     optional: 2,
+    privilege: "xdmp-spawn",
     effects: ["side-effect", "reads-database"],
     doc: "Queues tasks that run the module at $path once for each document, with its URI in the external variable uri, and returns their job. $documents are stored nodes, URIs or cts:queries. The options are batch-size, and those of xdmp:spawn but result.",
     run: spawnForEach,
@@ -49,7 +52,7 @@ export const taskFunctions = [
 ];
 
 export function spawn(context: CallContext, target: Target, vars?: Sequence, options?: Item): Sequence {
-  const { invocation, own } = readInvocation(context, target, vars, options, SPAWN_OPTIONS);
+  const { invocation, own } = readInvocation(context, "xdmp-spawn", target, vars, options, SPAWN_OPTIONS);
   return context.services.spawn(invocation, readSpawnOptions(own));
 }
 
@@ -60,7 +63,7 @@ function spawnForEach(
   vars?: Sequence,
   options?: Item,
 ): string {
-  const { invocation, own } = readInvocation(context, { path }, vars, options, FOR_EACH_OPTIONS);
+  const { invocation, own } = readInvocation(context, "xdmp-spawn", { path }, vars, options, FOR_EACH_OPTIONS);
   const size = numberIn(own, "batch-size", "a whole number from 1") ?? DEFAULT_BATCH_SIZE;
   const spawnOptions = readSpawnOptions(own);
   const uris = [...new Set(urisOf(context, documents))];

@@ -7,6 +7,7 @@ import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { CallContext, Services } from "../../xquery/context.ts";
+import { mayReadFiles } from "../../xquery/runnable.ts";
 import { withBaseUri } from "../build-node.ts";
 import { baseUri } from "../fn/accessors.ts";
 import { readText } from "../resources.ts";
@@ -63,7 +64,9 @@ function asUrl(uri: string = ""): string {
 
 /** Only a request that is trusted with files may run a stylesheet. */
 export function readerFor(context: CallContext): TextReader {
-  if (context.services.surroundings.modules.readsFiles) return (uri) => read(context, uri);
+  const { principal, surroundings } = context.services;
+  principal.require("coppice-file-access");
+  if (mayReadFiles(surroundings.modules, principal)) return (uri) => read(context, uri);
   throw new CoppiceError("SEC-PRIV", "This request may not run XSLT");
 }
 

@@ -37,12 +37,12 @@ export async function runTask(host: Host, task: Task, signal: AbortSignal): Prom
 /** Returns how long its evaluator took. */
 async function runStatement(host: Host, task: Task, signal: AbortSignal): Promise<number> {
   const { id, spec, progress } = task;
-  const { module, database, forEach } = spec;
+  const { module, database, forEach, user } = spec;
   const { statement = 0, options = spec.options, hasSpawned = false } = progress;
   const output = spec.result ? "items" : "none";
   const input = { module, options, statement, variables: variablesOf(task.line), output, forEach } as const;
   const made = await host.execute<"statement">({
-    request: { kind: "statement", input, database, limits: host.tasks.limitsOf(task) },
+    request: { kind: "statement", input, database, user, limits: host.tasks.limitsOf(task) },
     job: task.header.job,
     name: taskName(id),
     taskId: id,

@@ -71,5 +71,5 @@ function lineOf(task: ScheduledTask): SpawnLine {
     database === ""
       ? { modules: { root: join(root, ".") }, path: join(root, below) }
       : { modules: { root, database }, path: `${root.replace(/\/$/, "")}/${below.replace(/^\//, "")}` };
-  return spawnLine({ module, database: task["task-database"], priority: task["task-priority"] }, []);
+  return spawnLine({ module, database: task["task-database"], priority: task["task-priority"], user: task["task-user"] || undefined }, []);
 }

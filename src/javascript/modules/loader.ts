@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { CoppiceError } from "../../model/errors.ts";
-import type { ModuleAccess, ModuleSource } from "../../xquery/program.ts";
+import type { ModuleAccess, ModuleAmp, ModuleSource } from "../../xquery/program.ts";
 import type { Realm } from "../realm.ts";
 import type { Crossing } from "../../sandbox/sandbox.ts";
 import { SandboxScript, scriptOf } from "../../sandbox/script.ts";
@@ -33,7 +33,7 @@ export class ModuleLoader {
   }
 
   mainModule(): Crossing {
-    return this.loaded.get(this.main.uri) ?? this.createModule(this.main.uri);
+    return this.loaded.get(this.main.uri) ?? this.createModule(this.main);
   }
 
   /** The `require` function of a module. */
@@ -48,10 +48,22 @@ export class ModuleLoader {
     return this.runEsModule(script, this.mainModule());
   }
 
-  private createModule(uri: string): Crossing {
-    const module = this.realm.object([["exports", this.realm.use("create")]]);
+  private createModule({ uri, amps = [] }: ModuleSource): Crossing {
+    const amp = this.realm.sandbox.expose((callee) => this.amped(callee, amps));
+    const module = this.realm.object([["exports", this.realm.use("create")], ["amp", amp]]);
     this.loaded.set(uri, module);
     return module;
+  }
+
+  /** `module.amp`: the function with the roles of the amp that has its name, if there is one. */
+  private amped(callee: Crossing, amps: readonly ModuleAmp[]): Crossing {
+    const { realm } = this;
+    const name = realm.use("get", callee, "name");
+    const roles = amps.find(({ local }) => local === name)?.roles;
+    if (!roles) return callee;
+    return realm.sandbox.expose((...args) =>
+      realm.context.services.withRoles(roles, () => realm.sandbox.call(callee, ...args)),
+    );
   }
 
   private load(path: string, caller: string): Crossing {
@@ -59,7 +71,7 @@ export class ModuleLoader {
     const source = this.found.get(key) ?? this.find(path, caller);
     this.found.set(key, source);
     if (this.loaded.has(source.uri)) return this.loaded.get(source.uri);
-    const module = this.createModule(source.uri);
+    const module = this.createModule(source);
     try {
       this.evaluate(source, module, path, caller);
     } catch (error) {

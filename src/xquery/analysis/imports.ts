@@ -2,6 +2,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { ModuleSource } from "../program.ts";
 import type { Module, ModuleImport } from "../syntax/declarations.ts";
 import { parseModules } from "../syntax/modules.ts";
+import { applyAmps } from "./amps.ts";
 import type { AnalysisOptions } from "./program.ts";
 
 /**
@@ -22,10 +23,11 @@ export function linkModules(main: Module, options: AnalysisOptions): Map<Module,
     );
   };
 
-  const load = ({ uri, text }: ModuleSource): Module => {
+  const load = ({ uri, text, amps = [] }: ModuleSource): Module => {
     const known = libraries.get(uri);
     if (known) return known;
     const [library] = parseModules(text, { uri, dialect: options.dialect, collation: options.collation });
+    applyAmps(library, amps);
     libraries.set(uri, library);
     if (library.namespace !== undefined) link(library);
     return library;

@@ -1,3 +1,4 @@
+import { OWNER } from "../../../src/database/security/principal.ts";
 import { readFileSync, statSync } from "node:fs";
 import type { DocumentCursor, Documents } from "../../../src/database/documents.ts";
 import { parseDocument } from "../../../src/formats/parse.ts";
@@ -94,6 +95,10 @@ export function servicesOf(testCase: TestCase): Services {
     throw new Error("Standard XQuery has no tasks");
   };
   return {
+    principal: OWNER,
+    runAs: (_, action) => action(),
+    withRoles: refuse,
+    login: refuse,
     log() {},
     spawn: refuse,
     tasks: { logLevel: refuse, ownRequest: refuse, serverState: refuse, cancelRequest: refuse },

@@ -1,3 +1,4 @@
+import { OWNER } from "../../../src/database/security/principal.ts";
 import { expect, test } from "vitest";
 import { itemText } from "../../../src/formats/serialize/item-text.ts";
 import { builtins } from "../../../src/functions/index.ts";
@@ -20,7 +21,7 @@ export interface Outcome {
 /** Runs a query that needs no database. */
 export function run(query: string, options: Partial<CompileOptions> = {}, input: RunInput = {}): Outcome {
   const logged: string[] = [];
-  const services = { log: (_: string, message: string) => void logged.push(message), surroundings: { modules: { root: "/" } } };
+  const services = { principal: OWNER, log: (_: string, message: string) => void logged.push(message), surroundings: { modules: { root: "/" } } };
   const context = { now: 0, services, documents: { savepoint: () => () => {} } } as unknown as DynamicContext;
   try {
     const [statement] = compile(query, { functions: builtins, ...options }).statements;
