@@ -6,6 +6,7 @@ import {
   FIRST_CONFIGURATION,
   requireDatabase,
   type Configuration,
+  withFirstDatabases,
 } from "./config/configuration.ts";
 import { indexesOf } from "./config/indexes.ts";
 import { fromGaps, readSections, sealSections, toGaps, type Section } from "./sections.ts";
@@ -103,7 +104,7 @@ function reconfigured(manifest: Manifest, configuration: Configuration): Manifes
 }
 
 function applyAsGiven(manifest: Manifest, change: Change): Manifest {
-  if ("configuration" in change) return reconfigured(manifest, change.configuration);
+  if ("configuration" in change) return reconfigured(manifest, withFirstDatabases(change.configuration));
   const stands = [...standsOf(manifest, change.database)];
   if (change.add) {
     const place = stands.findIndex((stand) => stand.id === change.before);

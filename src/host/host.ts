@@ -194,6 +194,6 @@ export class Host {
   private checkDatabase(name: string): void {
     const names = this.committer.databases();
     if (names.includes(name)) return;
-    throw new CoppiceError("XDMP-NOSUCHDB", `There is no database "${name}", only ${names.join(" and ")}`);
+    throw new CoppiceError("XDMP-NOSUCHDB", `There is no database "${name}", only ${names.join(", ")}`);
   }
 }

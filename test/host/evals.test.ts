@@ -26,7 +26,7 @@ const CASES: [query: string, expected: unknown[] | string][] = [
   [`xdmp:invoke("missing.xqy")`, "XDMP-MODNOTFOUND"],
   [`xdmp:invoke("../double.xqy")`, "XDMP-MODNOTFOUND"],
   [`try { xdmp:eval("1 div 0") } catch ($e) { string($e/error:code) }`, ["XDMP-DIVBYZERO"]],
-  [`xdmp:eval("1", (), map:entry("userId", 1))`, "XDMP-INVOPTNAM"],
+  [`xdmp:eval("1", (), map:entry("userId", 1))`, "SEC-USERDNE"],
   [`xdmp:eval("1", (), <options xmlns="xdmp:eval"><update>maybe</update></options>)`, "XDMP-INVOPTVAL"],
   [`xdmp:eval("error()", (), map:entry("staticCheck", true()))`, []],
   [`xdmp:eval("1 +", (), map:entry("staticCheck", true()))`, "XPST0003"],
@@ -105,7 +105,10 @@ const CASES: [query: string, expected: unknown[] | string][] = [
   [`declare function local:f() { 7 }; xdmp:invoke-function(xdmp:function(xs:QName("local:f")))`, [7]],
   [`xdmp:invoke-function(function($a) { $a })`, "XPTY0004"],
 
-  [`xdmp:databases() ! xdmp:database-name(.), xdmp:modules-database()`, ["Documents", "Modules", 0]],
+  [
+    `xdmp:databases() ! xdmp:database-name(.), xdmp:modules-database()`,
+    ["Documents", "Modules", "Security", "Triggers", 0],
+  ],
   [`xdmp:database("Nowhere")`, "XDMP-NOSUCHDB"],
   [`xdmp:eval("1", (), map:entry("database", 5))`, "XDMP-NOSUCHDB"],
   [

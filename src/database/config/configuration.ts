@@ -30,8 +30,16 @@ export interface DatabaseConfiguration {
 export const FIRST_CONFIGURATION: Configuration = {
   version: 0,
   server: {},
-  databases: ["Documents", "Modules"].map((name) => ({ name, properties: {} })),
+  databases: ["Documents", "Modules", "Security", "Triggers"].map((name) => ({ name, properties: {} })),
 };
+
+/** A folder of an earlier release lacks some of the databases that every folder has. */
+export function withFirstDatabases(configuration: Configuration): Configuration {
+  const names = databaseNames(configuration);
+  return FIRST_CONFIGURATION.databases
+    .filter(({ name }) => !names.includes(name))
+    .reduce(withDatabase, configuration);
+}
 
 export function databaseNames(configuration: Configuration): string[] {
   return configuration.databases.map(({ name }) => name);
