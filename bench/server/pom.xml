@@ -38,8 +38,8 @@
       <version>11.0.24</version>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-servlets</artifactId>
+      <groupId>org.eclipse.jetty.websocket</groupId>
+      <artifactId>websocket-jetty-server</artifactId>
       <version>11.0.24</version>
     </dependency>
   </dependencies>

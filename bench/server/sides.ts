@@ -1,7 +1,9 @@
 // The two servers, and how each is asked for the same things.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import { cpSync } from "node:fs";
+import { connect } from "node:net";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { freePort } from "../../test/support/sql-servers.ts";
@@ -80,15 +82,21 @@ export async function startBasex(folder: string, kids: string): Promise<Side> {
   ];
   flags.push("-cp", path.join(jars, "*"));
   const setup = [`ALTER PASSWORD admin ${PASSWORD}`, `CREATE DB kids ${kids}`, "CREATE DB written"];
-  execFileSync(java.program, [...flags, "org.basex.BaseX", "-c", setup.join(";")], { stdio: "pipe" });
-  const port = await freePort();
-  // No log, no other port, and the database stays open between requests.
-  const args = [...flags, "org.basex.BaseXHTTP", "-l", "-z", "-s0", `-h${port}`, "-c", "OPEN kids"];
+  execFileSync(java.program, [...flags, "org.basex.BaseX", ...setup.flatMap((command) => ["-c", command])], {
+    stdio: "pipe",
+  });
+  const [port, databasePort] = [await freePort(), await freePort()];
+  // Loopback only, with no log and no port to stop it.
+  const ports = ["-n127.0.0.1", `-p${databasePort}`, `-h${port}`, "-s0"];
+  const args = ["-Dorg.basex.SERVERHOST=127.0.0.1", ...flags, "org.basex.BaseXHTTP", "-z", ...ports];
+  const stop = await started(spawn(java.program, args, { stdio: "ignore" }), port);
+  for (const database of ["kids", "written"]) await keepOpen(database, databasePort);
   return {
     name: `BaseX 11.8 on Java ${java.version}`,
     port,
-    stop: await started(spawn(java.program, args, { stdio: "ignore" }), port),
-    read: (uri) => ({ method: "GET", path: `/rest/kids${uri}` }),
+    stop,
+    // Several times faster than its own /rest/kids/PATH.
+    read: (uri) => ({ method: "GET", path: `/rest?query=db:get(%22kids%22,%22${uri}%22)` }),
     query(text, uri) {
       const parameters = new URLSearchParams({
         query: text.replaceAll("DOC(", 'db:get("kids", '),
@@ -113,4 +121,19 @@ async function started(child: ChildProcess, port: number): Promise<Side["stop"]>
     await delay(100);
   }
   return (signal) => (child.kill(signal), closed);
+}
+
+/** Otherwise BaseX opens the database anew whenever no other request has it open. */
+async function keepOpen(database: string, port: number): Promise<void> {
+  const socket = connect(port, "127.0.0.1")
+    .on("error", () => {})
+    .unref();
+  const [realm, nonce] = String(await once(socket, "data"))
+    .slice(0, -1)
+    .split(":");
+  socket.write(`admin\0${hash("md5", hash("md5", `admin:${realm}:${PASSWORD}`) + nonce)}\0`);
+  await once(socket, "data");
+  socket.write(`OPEN ${database}\0`);
+  if (!String(await once(socket, "data")).includes("opened"))
+    throw new Error(`BaseX did not open ${database}`);
 }
