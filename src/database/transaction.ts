@@ -239,10 +239,16 @@ export class Transaction implements Documents {
 
   /** Applies the updates to a new stand. Undefined if there are none. */
   prepare(): PreparedUpdate | undefined {
-    if (!this.hasChanges) return undefined;
-    const update = new UpdateBuilder(this.whole);
-    for (const pending of this.pending.values()) if (pending.isChanged) pending.writeTo(update);
-    return { ...update.finish(this.reads.keys()), configuration: this.configured };
+    return this.hasChanges ? Transaction.prepareTogether([this]) : undefined;
+  }
+
+  /** One update for statements that have read the same position, of which none depends on another. */
+  static prepareTogether(statements: readonly Transaction[]): PreparedUpdate | undefined {
+    if (statements.length === 0) return undefined;
+    const update = new UpdateBuilder(statements[0].whole);
+    for (const { pending } of statements) for (const each of pending.values()) if (each.isChanged) each.writeTo(update);
+    const reads = statements.flatMap(({ reads }) => reads.keys());
+    return { ...update.finish(reads), configuration: statements[0].configured };
   }
 
   private watched(cursor: MatchCursor): MatchCursor {

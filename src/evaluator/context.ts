@@ -2,6 +2,7 @@ import { EMPTY_SNAPSHOT, type SnapshotRef } from "../database/manifest.ts";
 import { DatabaseReader } from "../database/reader.ts";
 import { OWNER, type Principal, principalOf } from "../database/security/principal.ts";
 import type { Snapshot } from "../database/snapshot.ts";
+import type { Transaction } from "../database/transaction.ts";
 import { compileIndexPath } from "../functions/index-paths.ts";
 import { builtins } from "../functions/index.ts";
 import type { EvaluatorRequest } from "../host/requests.ts";
@@ -19,6 +20,8 @@ export interface RequestContext {
   readonly principal: Principal;
   /** How many more tasks the request may spawn before it asks whether the queue has room. */
   readonly room: { spawns: number };
+  /** Takes the request's update, to make one stand of it and others. */
+  readonly keepUpdate?: (statement: Transaction) => void;
   /** The request's database, or another, as the host has pinned it. */
   snapshot(database?: string): Snapshot;
 }

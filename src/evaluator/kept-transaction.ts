@@ -7,7 +7,7 @@ import type { RequestContext } from "./context.ts";
 import { Evaluation } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
 import { resultsFor } from "./results.ts";
-import { withScript } from "./statement.ts";
+import { loadFor, withScript } from "./statement.ts";
 import { Restart, Rollback } from "./transactions/interruptions.ts";
 import { OpenTransaction } from "./transactions/open-transaction.ts";
 import { deadlockError, type Script } from "./transactions/run-transaction.ts";
@@ -20,9 +20,10 @@ export async function handle({ update }: KeptInput, context: RequestContext): Pr
     const step = host.nextStep(answer);
     if (step === "rollback") return { result: { commits: false } };
     if (step === "commit") transaction.commitsAfterStatement = true;
+    else await loadFor(step);
     try {
       if (step !== "commit")
-        answer = await withScript(step, evaluation, (script) => runStep(step, script, evaluation, transaction));
+        answer = withScript(step, evaluation, (script) => runStep(step, script, evaluation, transaction));
     } catch (thrown) {
       if (thrown instanceof Rollback) return { result: { commits: false, last: {} } };
       if (thrown instanceof Restart) throw deadlockError();

@@ -13,6 +13,7 @@ type Handler<K extends Kind> = (
 const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } = {
   statement: () => Promise.resolve(statement),
   tasks: () => Promise.resolve(tasks),
+  statements: () => import("./statements.ts"),
   transaction: () => import("./kept-transaction.ts"),
   explain: () => import("./explain.ts"),
   insert: () => import("./insert.ts"),

@@ -3,7 +3,7 @@ import { CoppiceError } from "../model/errors.ts";
 import type { RequestContext } from "./context.ts";
 import { Evaluation } from "./evaluation.ts";
 import { forEachDocument } from "./for-each.ts";
-import { asStatement } from "./operations/as-statement.ts";
+import { asStatement, loadOperation } from "./operations/as-statement.ts";
 import { withCall } from "./portable-functions.ts";
 import { fromPortableVariables } from "./portable.ts";
 import { withProgram } from "./programs.ts";
@@ -14,12 +14,20 @@ import { beginTransaction, type Runs, runTransaction, type Script } from "./tran
 
 type Ending = Outcome<"statement"> | Rerun;
 
-/** Only an operation, which may have to be loaded, gives a promise. */
-export function handle(input: StatementInput, context: RequestContext): Ending | Promise<Ending> {
+export async function handle(input: StatementInput, context: RequestContext): Promise<Ending> {
+  await loadFor(input);
+  return run(input, context);
+}
+
+export async function loadFor({ module }: StatementInput): Promise<void> {
+  if ("operation" in module) await loadOperation(module.operation);
+}
+
+export function run(input: StatementInput, context: RequestContext): Ending {
   const evaluation = new Evaluation(context);
   try {
     return withScript(input, evaluation, (script) =>
-      input.options?.staticCheck ? { result: {} } : run(script, input, evaluation),
+      input.options?.staticCheck ? { result: {} } : runScript(script, input, evaluation),
     );
   } catch (error) {
     if (error instanceof FolderNeeded) return { rerun: {} };
@@ -32,7 +40,7 @@ export function withScript<Result>(
   input: StatementInput,
   evaluation: Evaluation,
   use: (script: Script) => Result,
-): Result | Promise<Result> {
+): Result {
   const { module, variables } = input;
   const { context } = evaluation.snapshots;
   const start = (statements: readonly Runs[]): Result => {
@@ -45,12 +53,12 @@ export function withScript<Result>(
       variables: () => fromPortableVariables(variables),
     });
   };
-  if ("operation" in module) return asStatement(module, evaluation).then((statement) => start([statement]));
+  if ("operation" in module) return start([asStatement(module, evaluation)]);
   if ("function" in module) return withCall(module.function, (call) => start([call]));
   return withProgram(module, context, ({ statements }) => start(statements));
 }
 
-function run(script: Script, input: StatementInput, evaluation: Evaluation): Ending {
+function runScript(script: Script, input: StatementInput, evaluation: Evaluation): Ending {
   const { statement, options = {} } = input;
   const { statements } = script;
   const start = performance.now();

@@ -33,7 +33,7 @@ export function handle(input: string, context: RequestContext): Outcome<"tasks">
 function runTask(line: SpawnLine, context: RequestContext): Outcome<"statement"> | Rerun {
   const { module, options } = specOf(line);
   const input = { module, options, variables: variablesOf(line), statement: 0, output: "none" } as const;
-  return statement.handle(input, context) as Outcome<"statement"> | Rerun;
+  return statement.run(input, context);
 }
 
 /** The same object for as long as the database and the user stay, so that modules are checked once. */

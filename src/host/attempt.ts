@@ -15,7 +15,11 @@ export interface Request<K extends Kind = Kind> {
   readonly user?: string;
   /** It runs at once, but commits only after the earlier such requests of its session have ended. */
   readonly inOrder?: boolean;
+  /** If it loses a conflict it fails with `CONFLICT`, where any other waits for locks and runs again. */
+  readonly triesOnce?: boolean;
 }
+
+export const CONFLICT = "COPPICE-CONFLICT";
 
 export interface AttemptContext {
   readonly pool: Pool;

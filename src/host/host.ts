@@ -8,7 +8,7 @@ import type { Pool, Urgency } from "../pool/pool.ts";
 import type { Store } from "../store/store.ts";
 import type { Change } from "../tasks/queue.ts";
 import { recoverStages } from "../tasks/stage.ts";
-import { type Attempt, attempt, type AttemptContext } from "./attempt.ts";
+import { type Attempt, attempt, type AttemptContext, CONFLICT } from "./attempt.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
 import { Merger } from "./merger.ts";
@@ -65,6 +65,7 @@ export class Host {
         const { made, committed } = await this.tryOnce(work, first, party, parent, repeats);
         const claim = made.rerun?.claim ?? made.update;
         if (committed || !claim) return made;
+        if (work.request.triesOnce) throw new CoppiceError(CONFLICT, "The update met a conflict");
         await party.relock({ claim, depth: 0 });
       }
     } finally {

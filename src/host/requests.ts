@@ -8,6 +8,7 @@ import type { HttpRequest } from "../http/messages.ts";
 import type { Framing } from "../formats/multipart.ts";
 import type { PortableSequence } from "../model/portable.ts";
 import type { MainModule, Modules, Runnable, RunOptions } from "../xquery/runnable.ts";
+import type { SharedAnswers } from "./batcher.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
 import type { KeptAnswer, KeptInput, KeptResult, KeptStep } from "./kept-transaction.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
@@ -20,6 +21,7 @@ import type { PipelineInput, PipelineResult } from "./pipeline-requests.ts";
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
   statement: { input: StatementInput; result: StatementResult };
+  statements: { input: readonly StatementInput[]; result: SharedAnswers };
   transaction: { input: KeptInput; result: KeptResult };
   tasks: { input: string; result: BatchResult };
   explain: { input: MainModule; result: StatementPlan[] };

@@ -45,6 +45,7 @@ export interface SubmitOptions {
   readonly signal?: AbortSignal;
   /** See `Request.inOrder`. */
   readonly inOrder?: boolean;
+  readonly triesOnce?: boolean;
 }
 
 /**
@@ -119,7 +120,7 @@ export class Session {
     options.signal?.addEventListener("abort", cancel);
     try {
       const { result, error } = await this.answer(
-        { kind, input, database, limits, inOrder: options.inOrder, user: options.user },
+        { kind, input, database, limits, inOrder: options.inOrder, triesOnce: options.triesOnce, user: options.user },
         number,
         job,
       );

@@ -193,14 +193,15 @@ export class Call {
   }
 
   private async runStatement(input: StatementInput, settings: RunSettings): Promise<StatementResult> {
-    const relay = new OutputRelay(this.responder.add);
-    const options = Object.assign(this.submitOptions(settings), { output: relay.write });
-    const { transaction } = this;
-    if (transaction && settings.database === undefined && transaction.database !== options.database)
+    const { transaction, session } = this;
+    const { database = this.database, limits = this.site.limits } = settings;
+    if (transaction && settings.database === undefined && transaction.database !== database)
       throw new HttpError(400, "REST-INVALIDPARAM", `The transaction is in the database ${transaction.database}`);
-    const result = await (transaction && transaction.database === options.database
-      ? transaction.run(input, options)
-      : this.session.submit("statement", input, options));
+    const relay = new OutputRelay(this.responder.add);
+    const options = (): SubmitOptions => ({ output: relay.write, ...this.submitOptions(settings) });
+    const result = await (transaction?.database === database
+      ? transaction.run(input, options())
+      : this.shared.batcher.run(input, { user: this.user.name, database, limits }, () => session.submit("statement", input, options())));
     await relay.finish(result);
     return result;
   }

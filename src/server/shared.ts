@@ -1,3 +1,4 @@
+import { Batcher } from "../host/batcher.ts";
 import type { Session } from "../host/session.ts";
 import { Authenticator } from "./authentication/authenticator.ts";
 import { Bodies } from "./body.ts";
@@ -17,6 +18,7 @@ export class Shared {
   readonly session: Session;
   readonly authenticator = new Authenticator();
   readonly transactions = new Transactions();
+  readonly batcher: Batcher;
   readonly bodies: Bodies;
   readonly traffic: Traffic;
   readonly sites: Sites;
@@ -24,6 +26,7 @@ export class Shared {
 
   constructor(session: Session, options: ServerOptions) {
     this.session = session;
+    this.batcher = new Batcher(session);
     this.bodies = new Bodies(options.maxBodyMegabytes);
     this.traffic = new Traffic(options.maxRequests);
     this.sites = new Sites(options);

@@ -17,10 +17,13 @@ const LINKER = foreignLinker((text, options) =>
 
 const loaded = new Map<string, Operation>();
 
-/** The statement leaves the operation's result in `evaluation.value`. */
-export async function asStatement({ operation: name, input }: OperationCall, evaluation: Evaluation): Promise<Runs> {
-  const operation: Operation = loaded.get(name) ?? (await OPERATIONS[name as OperationName]());
-  loaded.set(name, operation);
+export async function loadOperation(name: string): Promise<void> {
+  if (!loaded.has(name)) loaded.set(name, await OPERATIONS[name as OperationName]());
+}
+
+/** The operation must be loaded. The statement leaves its result in `evaluation.value`. */
+export function asStatement({ operation: name, input }: OperationCall, evaluation: Evaluation): Runs {
+  const operation = loaded.get(name) as Operation;
   return {
     isUpdate: operation.updates === true,
     mayBecomeUpdate: operation.updates === "maybe",

@@ -113,7 +113,8 @@ export class OpenTransaction {
   prepare(): PreparedUpdate | undefined {
     if (!this.hasChanges) return undefined;
     this.requireCurrent();
-    if (this.written.isEmpty) return this.statement.prepare();
+    const { keepUpdate } = this.snapshots.context;
+    if (this.written.isEmpty) return keepUpdate && !this.outer ? void keepUpdate(this.statement) : this.statement.prepare();
     this.keepStatement();
     return this.written.prepare(this.snapshots.open(this.snapshots.latest(), this.database));
   }
