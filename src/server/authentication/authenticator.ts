@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import type { Configuration } from "../../database/config/configuration.ts";
 import { type Principal, principalOf } from "../../database/security/principal.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
@@ -9,6 +10,12 @@ import { Tickets } from "./tickets.ts";
 const HOUR = 3600;
 const MAX_NAME_LENGTH = 256;
 
+interface Verified {
+  readonly authorization: string;
+  readonly configuration: Configuration;
+  readonly principal: Principal;
+}
+
 /** Tells who has sent a request. */
 export class Authenticator {
   /** Those of browsers that have signed in. */
@@ -18,14 +25,23 @@ export class Authenticator {
   private readonly throttle = new Throttle();
   /** A connection that has shown a user's password is not slowed by others' guesses at it. */
   private readonly proven = new WeakMap<Socket, string>();
+  private readonly latest = new WeakMap<Socket, Verified>();
 
   /** Nothing if the request claims to be nobody. Wrong credentials are refused. */
   async identify(call: Call): Promise<Principal | undefined> {
     const { request, configuration } = call;
     const { authorization } = request.headers;
+    const latest = this.latest.get(request.socket);
+    if (latest?.configuration === configuration && latest.authorization === authorization)
+      return latest.principal;
     const credentials =
       authorization && credentialsIn(authorization, request.method as string, request.url as string);
-    if (credentials) return this.verify(credentials, call);
+    if (credentials) {
+      const principal = await this.verify(credentials, call);
+      if (credentials.isReusable)
+        this.latest.set(request.socket, { authorization, configuration, principal });
+      return principal;
+    }
     const user = this.cookies.userOf(call.cookie(cookieName(call)), configuration);
     return user === undefined ? undefined : principalOf(configuration, user);
   }

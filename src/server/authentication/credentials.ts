@@ -8,6 +8,8 @@ import { REALM } from "../../database/security/records.ts";
 /** What a request claims, and the means to check it. */
 export interface Credentials {
   readonly user: string;
+  /** They hold for any request, not just for one method and path. */
+  readonly isReusable?: boolean;
   areRight(configuration: Configuration): boolean;
 }
 
@@ -35,7 +37,11 @@ export function challenge(authentication: AppServer["authentication"]): string {
 
 function basic(encoded: string): Credentials {
   const [user, ...password] = Buffer.from(encoded, "base64").toString().split(":");
-  return { user, areRight: (configuration) => isPassword(configuration, user, password.join(":")) };
+  return {
+    user,
+    isReusable: true,
+    areRight: (configuration) => isPassword(configuration, user, password.join(":")),
+  };
 }
 
 /** No nonce expires: MarkLogic's clients keep theirs for life, and take a second challenge for a refusal. */
