@@ -124,8 +124,8 @@ class CurrentSurroundings implements Surroundings {
     session.options = { ...session.options, ...mode };
   }
 
-  snapshot(): Snapshot {
-    return this.evaluation.caller.snapshot().seenBy(this.evaluation.snapshots.principal);
+  snapshot(database?: string): Snapshot {
+    return this.evaluation.caller.snapshot(database).seenBy(this.evaluation.snapshots.principal);
   }
 
   evaluate(invocation: Invocation): Sequence {

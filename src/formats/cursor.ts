@@ -13,6 +13,7 @@ export interface Source {
   /** The encoding that it had. */
   readonly encoding: string;
   readonly readEntity?: (systemId: string) => string | undefined;
+  readonly repair?: boolean;
 }
 
 const NO_INPUT = Buffer.alloc(1);

@@ -11,6 +11,8 @@ export interface ParseOptions {
   readonly encoding?: string;
   /** Gives the text of an external general entity. Without it, a reference to one is an error. */
   readonly readEntity?: (systemId: string) => string | undefined;
+  /** Supplies the end tags that XML lacks, and drops those that end nothing. */
+  readonly repair?: boolean;
 }
 
 export const UTF8 = "UTF-8";

@@ -28,7 +28,7 @@ export function parseInto(
   const root = builder.open(DOCUMENT);
   try {
     if (typeof input !== "string") addContent(builder, input, format, options);
-    else addContent(builder, encodeString(input), format, { uri: options.uri, encoding: UTF8 });
+    else addContent(builder, encodeString(input), format, { uri: options.uri, repair: options.repair, encoding: UTF8 });
   } catch (error) {
     builder.truncate(root);
     throw error;
@@ -70,8 +70,8 @@ function addContent(builder: TreeBuilder, input: Uint8Array, format: Format, opt
   }
 }
 
-function sourceOf(options: ParseOptions, encoding: string): Source {
-  return { start: { uri: options.uri, line: 1, column: 1 }, encoding, readEntity: options.readEntity };
+function sourceOf({ uri, readEntity, repair }: ParseOptions, encoding: string): Source {
+  return { start: { uri, line: 1, column: 1 }, encoding, readEntity, repair };
 }
 
 function encodeString(text: string): Buffer {

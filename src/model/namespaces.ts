@@ -13,6 +13,7 @@ export const OUTPUT_NAMESPACE = "http://www.w3.org/2010/xslt-xquery-serializatio
 export const XPROC_NAMESPACE = "http://www.w3.org/ns/xproc";
 
 export const XDMP_NAMESPACE = "http://marklogic.com/xdmp";
+export const REST_NAMESPACE = "http://marklogic.com/rest-api";
 export const CTS_NAMESPACE = "http://marklogic.com/cts";
 export const MARKLOGIC_MAP_NAMESPACE = `${XDMP_NAMESPACE}/map`;
 const MARKLOGIC_MATH_NAMESPACE = `${XDMP_NAMESPACE}/math`;

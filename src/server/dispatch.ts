@@ -52,6 +52,9 @@ async function answer(call: Call): Promise<Reply | undefined> {
   if (route.privilege !== "public" && route.privilege !== "signed-in") call.user.require(route.privilege);
   checkParameters(call, route);
   call.joinTransaction();
+  // Otherwise a writer could put code into the modules database.
+  if (route.privilege.startsWith("rest-") && call.query.has("database") && call.database !== call.site.database)
+    call.user.require("xdmp-eval-in", "xdbc-eval-in");
   return route.isUrgent ? route.handle(call) : call.shared.traffic.admit(async () => route.handle(call));
 }
 

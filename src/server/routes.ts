@@ -1,6 +1,9 @@
 import { signInRoutes } from "./authentication/sign-in-routes.ts";
 import { codeRoutes } from "./code/routes.ts";
 import { transactionRoutes } from "./code/transaction-routes.ts";
+import { restPropertyRoutes } from "./documents/properties.ts";
+import { documentRoutes } from "./documents/routes.ts";
+import { extensionRoutes } from "./extensions/routes.ts";
 import type { Route } from "./route.ts";
 
 const ping: Route = {
@@ -19,4 +22,7 @@ export const ROUTES: readonly Route[] = [
   ...signInRoutes,
   ...codeRoutes,
   ...transactionRoutes,
+  ...documentRoutes,
+  ...extensionRoutes,
+  ...restPropertyRoutes,
 ];

@@ -18,8 +18,8 @@ export interface Surroundings {
   readonly modules: Modules;
   /** That of the module's next transaction. */
   mode: TransactionMode;
-  /** A recent one of the statement's database, for its name and the configuration. */
-  snapshot(): Snapshot;
+  /** A recent one of the statement's database, for its name and the configuration; or of another. */
+  snapshot(database?: string): Snapshot;
   evaluate(invocation: Invocation): Sequence;
   lockForUpdate(uri: string): void;
   /** Takes effect when the statement ends. */

@@ -21,7 +21,9 @@ export const GROUP = "Default";
 /** As in MarkLogic, a rewriter in this folder is what makes a server a REST instance. */
 export const REST_MODULES = "/MarkLogic/rest-api/";
 
-const REST_PROPERTIES = {
+export const REST_PROPERTIES = {
+  /** The older way to ask for versions. */
+  "content-versions": oneOf(["none", "optional", "required"], "none"),
   debug: flag(false),
   "document-transform-all": flag(true),
   "document-transform-out": text(""),
@@ -32,6 +34,8 @@ const REST_PROPERTIES = {
   "validate-options": flag(true),
   "validate-queries": flag(false),
 };
+
+export type RestProperties = ValuesOf<typeof REST_PROPERTIES>;
 
 const APP_SERVER_PROPERTIES = {
   "server-name": plainName(),

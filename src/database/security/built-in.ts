@@ -80,7 +80,7 @@ export function builtInRoles(): Role[] {
     role("admin", "Passes every check"),
     role("security", "Manages users, roles, privileges and amps"),
     role("app-user", "A user of an application"),
-    role("rest-reader", "Reads and searches through the REST API", { has: "rest-reader" }),
+    role("rest-reader", "Reads and searches through the REST API", { inherits: "rest-extension-user", has: "rest-reader" }),
     role("rest-writer", "Writes documents through the REST API", {
       inherits: "rest-reader",
       has: "rest-writer unprotected-uri unprotected-collections",
@@ -91,7 +91,7 @@ export function builtInRoles(): Role[] {
     }),
     role("rest-extension-user", "Runs the REST API's extensions and transforms"),
     role("rest-admin", "Configures the REST API, and installs its extensions", {
-      inherits: "rest-writer rest-extension-user manage-user",
+      inherits: "rest-writer manage-user",
       has: "rest-admin coppice-javascript",
     }),
     role("manage-user", "Reads through the Management API", { has: "manage status" }),

@@ -2,7 +2,23 @@ import type { Operation } from "./operation.ts";
 
 /** Each is loaded on first use. */
 export const OPERATIONS = {
-  timestamp: () => import("./timestamp.ts").then((module) => module.timestamp),
+  timestamp: async () => (await import("./timestamp.ts")).timestamp,
+  readDocument: async () => (await import("./documents/read.ts")).readDocument,
+  readDocuments: async () => (await import("./documents/read.ts")).readDocuments,
+  writeDocument: async () => (await import("./documents/write.ts")).writeDocument,
+  removeDocuments: async () => (await import("./documents/write.ts")).removeDocuments,
+  writeDocuments: async () => (await import("./documents/bulk-write.ts")).writeDocuments,
+  changeRestProperties: async () => (await import("./documents/rest-properties.ts")).changeRestProperties,
+  patchDocument: async () => (await import("./patch/patch.ts")).patchDocument,
+  readResource: async () => (await import("./extensions/resources.ts")).readResource,
+  changeResource: async () => (await import("./extensions/resources.ts")).changeResource,
+  readAsset: async () => (await import("./extensions/install.ts")).readAsset,
+  writeAsset: async () => (await import("./extensions/install.ts")).writeAsset,
+  listAssets: async () => (await import("./extensions/install.ts")).listAssets,
+  removeAssets: async () => (await import("./extensions/install.ts")).removeAssets,
+  installExtension: async () => (await import("./extensions/install.ts")).installExtension,
+  readExtension: async () => (await import("./extensions/install.ts")).readExtension,
+  listExtensions: async () => (await import("./extensions/install.ts")).listExtensions,
 } satisfies Record<string, () => Promise<Operation>>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -126,13 +126,21 @@ export class XmlParser {
       throw scanner.error("XDMP-DOCUNENDTAG", `The end tag </${text}> has no start tag`, start);
     }
     const name = this.openNames[this.depth - 1];
-    if (!scanner.acceptName(name)) {
+    if (scanner.acceptName(name)) this.closeElement();
+    else {
       const { text } = scanner.name("XDMP-DOCNOENDTAG");
-      throw scanner.error("XDMP-DOCNOENDTAG", `Expected </${name.text}>, but found </${text}>`, start);
+      if (!scanner.source.repair)
+        throw scanner.error("XDMP-DOCNOENDTAG", `Expected </${name.text}>, but found </${text}>`, start);
+      this.closeThrough(text);
     }
     scanner.skipSpace();
     scanner.expect(">", "XDMP-DOCNOENDTAG");
-    this.closeElement();
+  }
+
+  /** Closes the innermost element of that name, if one is open, and those within it. */
+  private closeThrough(name: string): void {
+    const depth = this.openNames.slice(0, this.depth).findLastIndex(({ text }) => text === name);
+    while (depth >= this.scanner.depthAtEntry() && this.depth > depth) this.closeElement();
   }
 
   private closeElement(): void {
@@ -142,8 +150,8 @@ export class XmlParser {
 
   private endInput(): void {
     const { scanner } = this;
-    if (!scanner.inEntity())
-      throw scanner.expected("XDMP-DOCUNEOF", `</${this.openNames[this.depth - 1].text}>`);
-    scanner.leaveEntity(this.depth);
+    if (scanner.inEntity()) scanner.leaveEntity(this.depth);
+    else if (scanner.source.repair) this.closeElement();
+    else throw scanner.expected("XDMP-DOCUNEOF", `</${this.openNames[this.depth - 1].text}>`);
   }
 }

@@ -1,12 +1,12 @@
 import { databaseId } from "../../database/config/configuration.ts";
 import { serializeNode } from "../../formats/serialize/node.ts";
+import { REST_NAMESPACE } from "../../model/namespaces.ts";
 import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { json, type Reply, type Route, xml } from "../route.ts";
 import { type ClientTransaction, MAX_SECONDS } from "./transactions.ts";
 
-const REST_NAMESPACE = "http://marklogic.com/rest-api";
 
 export const transactionRoutes: readonly Route[] = [
   {
