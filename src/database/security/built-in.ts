@@ -67,7 +67,8 @@ function role(
 }
 
 /** Programs name these roles in permissions and in their own roles. */
-const FOR_COMPATIBILITY = words(`admin-ui-user alert-admin alert-user dls-admin dls-user flexrep-admin
+const FOR_COMPATIBILITY =
+  words(`admin-ui-user app-builder alert-admin alert-user dls-admin dls-user flexrep-admin
   flexrep-user pipeline-execution pipeline-management pki query-view-admin redaction-user
   sparql-update-user tde-admin tde-view temporal-admin view-admin`);
 
@@ -80,7 +81,10 @@ export function builtInRoles(): Role[] {
     role("admin", "Passes every check"),
     role("security", "Manages users, roles, privileges and amps"),
     role("app-user", "A user of an application"),
-    role("rest-reader", "Reads and searches through the REST API", { inherits: "rest-extension-user", has: "rest-reader" }),
+    role("rest-reader", "Reads and searches through the REST API", {
+      inherits: "rest-extension-user",
+      has: "rest-reader",
+    }),
     role("rest-writer", "Writes documents through the REST API", {
       inherits: "rest-reader",
       has: "rest-writer unprotected-uri unprotected-collections",

@@ -29,6 +29,18 @@ export const environmentFunctions = [
     run: () => PLATFORMS[process.platform] ?? process.platform,
   }),
   builtin({
+    signature: "xdmp:architecture() as xs:string",
+    effects: [],
+    doc: "Names the kind of processor, such as x86_64 or arm64.",
+    run: () => (process.arch === "x64" ? "x86_64" : process.arch),
+  }),
+  builtin({
+    signature: "xdmp:product-edition() as xs:string",
+    effects: [],
+    doc: 'Returns "coppice", which has no editions.',
+    run: () => "coppice",
+  }),
+  builtin({
     signature: "xdmp:elapsed-time() as xs:dayTimeDuration",
     // Programs time their own work with it, so it must stay where it is written.
     effects: ["side-effect"],

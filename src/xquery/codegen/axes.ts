@@ -80,8 +80,8 @@ function walkChildren(walk: Walk): void {
 /** A test that names a JSON property looks through the root object. */
 function jsonStepFor(test: NodeTest): typeof nextNamedChild | undefined {
   if (test.kind === "name") return nextNamedChild;
-  if (test.name === undefined || test.nodeKind === undefined) return undefined;
-  if (test.nodeKind === ARRAY) return nextNamedArray;
+  if (test.name === undefined) return undefined;
+  if (test.nodeKind === undefined || test.nodeKind === ARRAY) return nextNamedArray;
   return test.nodeKind === TEXT || test.nodeKind >= OBJECT ? nextNamedChild : undefined;
 }
 
@@ -140,7 +140,8 @@ function walkNamespaces(code: Code, origin: Row, test: NodeTest, visit: (row: Ro
 function matchesUnattached(walk: Walk, row: string): string {
   const { code, tags, test } = walk;
   if (test.kind === "name") return matches(walk, row);
-  if (test.nodeKind === undefined) return `!${code.call(isAttached, `${tags}[${row}] & ${KIND_MASK}`)}`;
+  if (test.nodeKind === undefined)
+    return `(!${code.call(isAttached, `${tags}[${row}] & ${KIND_MASK}`)} && ${matches(walk, row)})`;
   return isAttached(test.nodeKind) ? "false" : matches(walk, row);
 }
 
@@ -148,7 +149,8 @@ function matches({ code, table, tags, test, inXml }: Walk, row: string): string 
   const tag = `${tags}[${row}]`;
   const name = exactName(test);
   if (test.kind !== "name") {
-    if (test.nodeKind === undefined) return "true";
+    if (test.nodeKind === undefined)
+      return name === undefined ? "true" : `${tag} >> ${KIND_BITS} === ${name}`;
     if (test.annotation || test.element) return code.call(matchesNode, table, row, code.constant(test));
     return name === undefined
       ? `(${tag} & ${KIND_MASK}) === ${test.nodeKind}`
