@@ -12,7 +12,9 @@ if (isStale("node_modules/.package-lock.json", ["package-lock.json"])) {
   run("npm install --no-save --include=dev --no-audit --no-fund");
 }
 
-const sources = readdirSync("src", { recursive: true }).map((file) => path.join("src", file));
+const sources = ["src", "console"].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((file) => path.join(folder, file)),
+);
 // The declarations are written last, so they also show that the build finished.
 if (isStale("dist/types/javascript.d.ts", [...sources, "package-lock.json", "tsdown.config.ts"])) {
   run("npm run build");

@@ -1,9 +1,7 @@
 // Writes docs/functions.md from the table of built-ins: npm run docs
 import { writeFileSync } from "node:fs";
 import { format } from "prettier";
-import { builtins } from "../src/functions/index.ts";
-import { scriptRows } from "../src/javascript/functions/names.ts";
-import type { Builtin } from "../src/xquery/index.ts";
+import { catalog, type CatalogEntry } from "../src/javascript/functions/catalog.ts";
 
 export const PAGE = "docs/functions.md";
 
@@ -27,46 +25,23 @@ map:entry("toys", tokenize("kite, drum", ", ")) => map:with("count", 2) => xdmp:
 \`\`\`
 `;
 
-const scriptNames = new Map([...scriptRows()].flatMap(([name, rows]) => rows.map((row) => [row, name])));
-
-function prefixOf({ signature }: Builtin): string {
+function prefixOf({ signature }: CatalogEntry): string {
   return signature.slice(0, signature.indexOf(":"));
 }
 
-function synopsisOf({ signature, optional = 0, variadic, focus }: Builtin): string {
-  if (optional === 0 && !variadic && !focus) return signature;
-  const end = closingParenthesis(signature);
-  const [name, ...parameters] = signature.slice(0, end).split(/(?:, )?(?=\$)/);
-  if (focus) parameters.push(`${parameters.pop()} := ${focus}`);
-  if (variadic) parameters.push(`${parameters.pop()}, ...`);
-  const required = parameters.length - (focus ? 1 : optional);
-  const written = parameters.map((parameter, index) => (index < required ? parameter : `[${parameter}]`));
-  return name + written.join(", ") + signature.slice(end);
-}
-
-function closingParenthesis(signature: string): number {
-  let depth = 0;
-  return [...signature].findIndex((character) => {
-    if (character === "(") depth++;
-    return character === ")" && --depth === 0;
-  });
-}
-
-function entryOf(row: Builtin): string {
+function entryOf({ row, javascriptName, signature }: CatalogEntry): string {
   const notes = [
     row.dialect && `In ${row.dialect} only.`,
-    scriptNames.has(row) &&
-      `In JavaScript${row.javascript === "only" ? " only" : ""}: \`${scriptNames.get(row)}\`.`,
+    javascriptName &&
+      `In JavaScript${row.javascript === "only" ? " only" : ""}: \`${javascriptName}\`.`,
     row.effects.includes("updates") && "Updates the database.",
   ];
   const doc = row.doc.replace(/[*_<[\\]/g, "\\$&").replace(/\$\w+(?:-\w+)*/g, "`$&`");
-  return `- \`${synopsisOf(row)}\`\\\n  ${[doc, ...notes].filter(Boolean).join(" ")}`;
+  return `- \`${signature}\`\\\n  ${[doc, ...notes].filter(Boolean).join(" ")}`;
 }
 
 export function functionReference(): Promise<string> {
-  const rows = [...new Set([...builtins, ...scriptNames.keys()])].sort((a, b) =>
-    a.signature.split("(")[0].localeCompare(b.signature.split("(")[0], "en"),
-  );
+  const rows = catalog();
   const sections = [...new Set(rows.map(prefixOf))].map((prefix) => {
     const entries = rows.filter((row) => prefixOf(row) === prefix).map(entryOf);
     return `## ${prefix}\n\n${entries.join("\n")}\n`;

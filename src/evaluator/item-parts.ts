@@ -19,14 +19,14 @@ const PLAIN = "text/plain";
 const JSON_TYPE = "application/json";
 
 export function writeItemPart(response: ResponseWriter, framing: Framing, item: Item): void {
-  const [contentType, primitive] = describe(item);
+  const [contentType, primitive] = describePart(item);
   const headers = { "Content-Type": contentType, "X-Primitive": primitive };
   if (!isNode(item)) return response.write(partHead(framing, headers) + itemText(item));
   response.write(partHead(framing, Object.assign(headers, placeOf(item))));
   response.write(item.kind === ATTRIBUTE || item.kind === NAMESPACE ? item.stringValue() : nodeBytes(item));
 }
 
-function describe(item: Item): Description {
+export function describePart(item: Item): Description {
   if (isNode(item)) return describeNode(item);
   if (typeof item === "object") {
     if (item.family === "map" || item instanceof MutableMap) return [JSON_TYPE, "map"];

@@ -13,6 +13,7 @@ import { toPortableSequence } from "./portable.ts";
 import { ResponseWriter } from "./response.ts";
 import { toResultValue } from "./result-values.ts";
 import { arraySink, type Sink } from "./sink.ts";
+import { typedLine } from "./typed-item.ts";
 
 export interface Results extends Sink {
   finish(): Omit<StatementResult, "next" | "options">;
@@ -44,6 +45,7 @@ function itemsFor(
 ): Pick<Results, "add"> & Partial<Results> {
   if (output === "none") return { add: () => {} };
   if (typeof output === "object") return { add: (item) => writeItemPart(response, output.parts, item) };
+  if (output === "typed") return { add: (item) => response.write(typedLine(item)) };
   if (output === "values") {
     const values: unknown[] = [];
     const { add, savepoint } = arraySink(values);

@@ -4,6 +4,7 @@ import { transactionRoutes } from "./code/transaction-routes.ts";
 import { restPropertyRoutes } from "./documents/properties.ts";
 import { documentRoutes } from "./documents/routes.ts";
 import { extensionRoutes } from "./extensions/routes.ts";
+import { consoleRoutes } from "./console/routes.ts";
 import type { Route } from "./route.ts";
 
 const ping: Route = {
@@ -20,6 +21,7 @@ const ping: Route = {
 export const ROUTES: readonly Route[] = [
   ping,
   ...signInRoutes,
+  ...consoleRoutes,
   ...codeRoutes,
   ...transactionRoutes,
   ...documentRoutes,

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { Workspace } from "../support/command.ts";
 
-test("the example of `npm start` plans every plot but the reserves", () => {
+test("the woodland example plans every plot but the reserves", () => {
   const { status, stdout, stderr } = spawnSync(process.execPath, ["examples/woodland/start.js"], {
     encoding: "utf8",
   });

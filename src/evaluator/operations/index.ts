@@ -19,6 +19,10 @@ export const OPERATIONS = {
   installExtension: async () => (await import("./extensions/install.ts")).installExtension,
   readExtension: async () => (await import("./extensions/install.ts")).readExtension,
   listExtensions: async () => (await import("./extensions/install.ts")).listExtensions,
+  browse: () => import("./console/browse.ts").then((module) => module.browse),
+  collections: () => import("./console/browse.ts").then((module) => module.collections),
+  functions: () => import("./console/functions.ts").then((module) => module.functions),
+  timestamp: () => import("./timestamp.ts").then((module) => module.timestamp),
 } satisfies Record<string, () => Promise<Operation>>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -1,0 +1,39 @@
+import { getJson, linesOf, request, requestJson } from "./client.ts";
+import type { Item } from "./query.ts";
+
+export interface SqlQuery {
+  readonly connection: string;
+  readonly query: string;
+  readonly params?: unknown;
+}
+
+export interface Job extends SqlQuery {
+  readonly map?: string;
+  readonly combine?: string;
+  readonly reduce?: string;
+}
+
+const PATH = "/coppice/v1/mrsql";
+
+export async function getConnections(signal: AbortSignal) {
+  return (await getJson<{ connections: { name: string; system: string }[] }>(`${PATH}/connections`, {}, signal)).connections;
+}
+
+/** Both of these give lines as `runQuery` does. */
+export async function previewRows(json: SqlQuery & { limit: number }, onLines: (lines: string) => void, signal: AbortSignal) {
+  const { rows } = await requestJson<{ rows: unknown[] }>("POST", `${PATH}/preview`, { json, signal });
+  onLines(rows.map((row) => itemLine("row", JSON.stringify(row))).join(""));
+}
+
+export async function runJob(job: Job, onLines: (lines: string) => void, signal: AbortSignal) {
+  const response = await request("POST", `${PATH}/run`, { json: { ...job, output: "jsonl" }, signal });
+  try {
+    for await (const lines of linesOf(response)) onLines(lines.replace(/[^\n]+\n/g, (line) => itemLine("", line.trimEnd())));
+  } catch (error) {
+    throw new Error("The job broke off, so its output is incomplete", { cause: error });
+  }
+}
+
+function itemLine(type: string, value: string): string {
+  return `${JSON.stringify({ type, format: "json", value } satisfies Item)}\n`;
+}

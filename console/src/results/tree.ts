@@ -1,0 +1,54 @@
+// XML and JSON in one shape, for the views.
+import type { Item } from "../api/query.ts";
+
+export interface Tree {
+  readonly kind: "element" | "object" | "array" | "text" | "comment" | "string" | "literal";
+  /** An element's name, or the key of an object's member. */
+  readonly name?: string;
+  readonly attributes?: readonly (readonly [name: string, value: string])[];
+  readonly children?: readonly Tree[];
+  readonly value?: string;
+}
+
+/** Longer items are shown as text: to parse one would hold the page up. */
+export const LONGEST_PARSED = 2_000_000;
+
+export function treeOf({ format, value }: Pick<Item, "format" | "value">): Tree {
+  if (value.length <= LONGEST_PARSED) {
+    if (format === "json") return jsonTree(value);
+    const parsed = format === "xml" && new DOMParser().parseFromString(`<_>${value}</_>`, "text/xml");
+    const children = parsed && !parsed.querySelector("parsererror") ? xmlChildren(parsed.documentElement) : [];
+    if (children.length === 1) return children[0];
+  }
+  return { kind: "text", value };
+}
+
+function xmlChildren(parent: Element): Tree[] {
+  const trees: Tree[] = [];
+  const hasElements = parent.firstElementChild !== null;
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
+    const value = node.nodeValue ?? "";
+    if (node instanceof Element) {
+      const attributes = Array.from(node.attributes, ({ name, value }) => [name, value] as const);
+      trees.push({ kind: "element", name: node.nodeName, attributes, children: xmlChildren(node) });
+    } else if (node instanceof Comment) trees.push({ kind: "comment", value: `<!--${value}-->` });
+    else if (!(node instanceof Text)) trees.push({ kind: "comment", value: `<?${node.nodeName} ${value}?>` });
+    else if (!hasElements || value.trim()) trees.push({ kind: "text", value });
+  }
+  return trees;
+}
+
+/** `JSON.parse` would round 64-bit ids, and move keys that are numbers. The text is known to be valid. */
+function jsonTree(text: string): Tree {
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|[^\s,:[\]{}]+/g;
+  const next = () => tokens.exec(text)![0];
+  const read = (token: string, name?: string): Tree => {
+    if (token.startsWith('"')) return { kind: "string", name, value: JSON.parse(token) };
+    if (token !== "[" && token !== "{") return { kind: "literal", name, value: token };
+    const children: Tree[] = [];
+    for (let member = next(); member !== "]" && member !== "}"; member = next())
+      children.push(token === "[" ? read(member) : read(next(), JSON.parse(member)));
+    return { kind: token === "[" ? "array" : "object", name, children };
+  };
+  return read(next());
+}

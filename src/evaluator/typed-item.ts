@@ -1,0 +1,18 @@
+import { itemText } from "../formats/serialize/item-text.ts";
+import { uriOfNode } from "../functions/database-access.ts";
+import { isNode, type Item } from "../model/item.ts";
+import { describeItem } from "../model/types/describe.ts";
+import { describePart } from "./item-parts.ts";
+
+const FORMATS: Readonly<Partial<Record<string, string>>> = {
+  "text/plain": "text",
+  "application/xml": "xml",
+  "application/json": "json",
+};
+
+/** An item as /coppice/v1/query sends it: a line of JSON. */
+export function typedLine(item: Item): string {
+  const format = FORMATS[describePart(item)[0]] ?? "binary";
+  const uri = isNode(item) ? uriOfNode(item) : undefined;
+  return `${JSON.stringify({ type: describeItem(item), format, value: itemText(item), uri })}\n`;
+}
