@@ -1,6 +1,6 @@
 import { ListTree, Plus, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { getDatabase, getProperties, type Index, type Properties, putProperties } from "../api/manage.ts";
+import { changeIndexes, getDatabase, type Index, type Properties } from "../api/manage.ts";
 import { database, DatabasePicker } from "../shell/database.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { confirmFirst } from "../ui/dialog.tsx";
@@ -15,17 +15,13 @@ export default function IndexesPage() {
   const name = database.value;
   const state = useLoad((signal) => getDatabase(name, signal), [name], 700);
   const [isAdding, setAdding] = useState(false);
-  const changeList = async (property: string, change: (entries: readonly Properties[]) => Properties[]) => {
-    const { [property]: entries = [] } = await getProperties<Record<string, Properties[]>>("database", name);
-    await putProperties("database", name, { [property]: change(entries) });
-    state.reload();
-  };
+  const add = (property: string, entry: Properties) => changeIndexes(name, property, (entries) => [...entries, entry]).then(state.reload);
   const askToDrop = ({ description, property, definition }: Index) =>
     confirmFirst({
       title: "Drop this index?",
       text: `Searches and lexicons that need the ${description} will fail until it is built again. No document is changed.`,
       action: "Drop",
-      run: () => changeList(property, (entries) => entries.filter((entry) => !isSame(entry, definition))),
+      run: () => changeIndexes(name, property, (entries) => entries.filter((entry) => !isSame(entry, definition))).then(state.reload),
     });
   const columns: Column<Index>[] = [
     { title: "Index", kind: "main", cell: ({ description }) => description },
@@ -64,7 +60,7 @@ export default function IndexesPage() {
           </>
         )}
       </Loaded>
-      {isAdding && <IndexForm onAdd={(property, entry) => changeList(property, (entries) => [...entries, entry])} onClose={() => setAdding(false)} />}
+      {isAdding && <IndexForm onAdd={add} onClose={() => setAdding(false)} />}
     </Page>
   );
 }

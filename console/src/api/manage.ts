@@ -61,6 +61,12 @@ export async function putProperties(kind: Kind, name: string, json: Properties):
   await request("PUT", `${pathOf(kind, name)}/properties`, { parameters, json });
 }
 
+/** Changes one of a database's lists of indexes. It answers at once, and the build runs on. */
+export async function changeIndexes(database: string, property: string, change: (entries: readonly Properties[]) => Properties[]) {
+  const { [property]: entries = [] } = await getProperties<Record<string, Properties[]>>("database", database);
+  await putProperties("database", database, { [property]: change(entries) });
+}
+
 export async function create(kind: Kind, json: Properties): Promise<void> {
   await request("POST", `/manage/v2/${kind}s`, { parameters, json });
 }

@@ -12,6 +12,7 @@ export const KEYWORDS = new Set(
 
 /** These are the only keywords that a parenthesis follows at the start of an expression. */
 const BEFORE_PARENTHESIS = /^(if|switch|typeswitch|function|catch|by|as|default)$/;
+const ENDS_CLAUSE = /^(ascending|descending|greatest|least|default)$/;
 const NAME = /^[\p{L}_][\p{L}\p{N}_.-]*(?::[\p{L}_][\p{L}\p{N}_.-]*)?/u;
 
 type Mode = keyof typeof MODES;
@@ -80,8 +81,11 @@ function wordToken(stream: StringStream, state: State, afterOperand: boolean): s
   const word = stream.current();
   const isCalled = stream.match(/^\s*[(#](?!:)/, false);
   const isStep = /[/?:]/.test(stream.string.charAt(stream.start - 1));
-  const leads = isCalled ? BEFORE_PARENTHESIS.test(word) : stream.match(/^\s*[$\w{"'%]/, false);
-  if (KEYWORDS.has(word) && !isStep && (afterOperand || leads)) return ((state.afterOperand = false), "keyword");
+  const leads = isCalled ? BEFORE_PARENTHESIS.test(word) : stream.match(/^\s*([$\w{"'%]|$)/, false);
+  if (KEYWORDS.has(word) && !isStep && (afterOperand || leads)) {
+    state.afterOperand = ENDS_CLAUSE.test(word);
+    return "keyword";
+  }
   if (isCalled) return "variableName.function";
   return word.startsWith("xs:") ? "typeName" : null;
 }

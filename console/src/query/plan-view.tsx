@@ -1,6 +1,12 @@
+import { Plus } from "lucide-preact";
+import { changeIndexes, type Properties } from "../api/manage.ts";
 import { getPlan, type Query } from "../api/query.ts";
+import { navigate } from "../shell/router.ts";
+import { chosenDatabase } from "../shell/database.tsx";
+import { Button } from "../ui/button.tsx";
 import { Badge, Card, Scroller } from "../ui/layout.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { attempt } from "../ui/toasts.tsx";
 import { useLoad } from "../ui/use-load.ts";
 
 /** Compiles the query again, and does not run it. */
@@ -14,12 +20,14 @@ export function PlanView({ query }: { query: Query }) {
           <div class="page-body">
             {statements.map(({ isUpdate, scans, rewrites }, index) => (
               <Card title={`Statement ${index + 1}`} actions={<Badge tone={isUpdate ? "warn" : "good"}>{isUpdate ? "update" : "query"}</Badge>}>
-                <dl class="facts padded">
-                  <dt>Reads</dt>
-                  <dd class="plan-list">{scans.length > 0 ? scans.map((scan) => <pre>{scan}</pre>) : noScan}</dd>
-                  <dt>Rewrites</dt>
-                  <dd class="plan-list">{rewrites.length > 0 ? [...new Set(rewrites)].map((name) => <Badge>{name}</Badge>) : "None"}</dd>
-                </dl>
+                {scans.length === 0 && <p class="plan-part muted">{noScan}</p>}
+                {scans.map((scan) => <Scan scan={scan} database={query.database} />)}
+                {rewrites.length > 0 && (
+                  <div class="plan-part">
+                    <h3>Rewrites</h3>
+                    <span class="row">{[...new Set(rewrites)].map((name) => <Badge>{name}</Badge>)}</span>
+                  </div>
+                )}
               </Card>
             ))}
           </div>
@@ -27,4 +35,32 @@ export function PlanView({ query }: { query: Query }) {
       )}
     </Loaded>
   );
+}
+
+/** A scan is a heading, and then lines such as "path index: has /plot". */
+function Scan({ scan, database }: { scan: string; database: string }) {
+  const [heading, ...lines] = scan.split("\n");
+  return (
+    <div class="plan-part">
+      <h3>{heading}</h3>
+      <dl class="facts">
+        {lines.map((line) => {
+          const [, label, text, index] = /^\s*(?:([\w ]+): )?(.*?)(?:, which is (\{"[\w-]+-index":.*\}))?$/s.exec(line)!;
+          return [
+            <dt>{label}</dt>,
+            <dd>
+              {text}
+              {index && <Button icon={Plus} onClick={() => attempt(() => addIndex(database, JSON.parse(index)))}>Add this index</Button>}
+            </dd>,
+          ];
+        })}
+      </dl>
+    </div>
+  );
+}
+
+async function addIndex(database: string, lists: Record<string, Properties[]>): Promise<void> {
+  for (const [property, added] of Object.entries(lists)) await changeIndexes(database, property, (entries) => [...entries, ...added]);
+  chosenDatabase.value = database;
+  navigate("indexes");
 }

@@ -33,7 +33,7 @@ export function Welcome() {
     <Scroller label="Welcome">
       <div class="welcome">
         <h2>Welcome to coppice</h2>
-        <p class="muted">{database.value} is empty. Write a query, or start from an example: one click loads its data and runs it.</p>
+        <p class="muted">The database {database.value} is empty. Write a query, or start from an example: one click loads its data and runs it.</p>
         <Examples />
       </div>
     </Scroller>

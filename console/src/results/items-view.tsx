@@ -63,7 +63,7 @@ function About({ item, database, onOpen }: { item: Item; database?: string; onOp
           {uri}
         </a>
       )}
-      {type}
+      <span class="item-type clip">{type}</span>
       <span class="item-tools">
         <IconButton icon={Copy} label="Copy" onClick={copy} />
         <IconButton icon={Maximize2} label="Show all of its text" onClick={onOpen} />

@@ -14,10 +14,10 @@ export class Run {
   private readonly controller = new AbortController();
 
   constructor(source: Source, database?: string) {
-    const { signal } = this.controller;
+    const cancelling = this.controller.signal;
     this.database = database;
-    void source(this.store.add, signal)
-      .catch((error: QueryError) => (signal.aborted ? { isCancelled: true } : { error }))
+    void source(this.store.add, cancelling)
+      .catch((error: QueryError) => (cancelling.aborted ? { isCancelled: true } : { error }))
       .then((ending) => (this.ending.value = { milliseconds: performance.now() - this.startedAt, ...ending }));
   }
 

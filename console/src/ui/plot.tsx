@@ -47,7 +47,7 @@ function optionsFor({ xKind, xLabel, series, isAmount }: PlotProps, element: HTM
   return {
     width: element.clientWidth,
     height: element.clientHeight,
-    padding: [12, 20, 0, 0],
+    padding: [16, 32, 0, 0],
     cursor: { y: false },
     scales: {
       x: { time: xKind === "time", range: categories && [-0.5, categories.length - 0.5] },

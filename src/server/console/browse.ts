@@ -1,3 +1,4 @@
+import { databaseNames } from "../../database/config/configuration.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { json, type Route } from "../route.ts";
@@ -13,7 +14,7 @@ export const browseRoutes: readonly Route[] = [
     doc: "Names the port's database, and the others for a user who may manage them or evaluate in them.",
     handle({ site, user, configuration }) {
       const seesAll = user.has("manage") || user.has("xdbc-eval-in");
-      return json({ default: site.database, names: seesAll ? Object.keys(configuration.databases) : [site.database] });
+      return json({ default: site.database, names: seesAll ? databaseNames(configuration) : [site.database] });
     },
   },
   {

@@ -25,7 +25,7 @@ return xdmp:document-insert(
     return
       <reading at="{ xs:dateTime('2026-05-01T00:00:00Z') + $hour * xs:dayTimeDuration('PT1H') }">
         <celsius>{ round($celsius * 10) div 10 }</celsius>
-        <wind>{ 4 + ($number * 13 + $hour) mod 17 }</wind>
+        <wind>{ round(12 + 6 * math:sin($number + $hour div 4)) }</wind>
       </reading>
   }</station>,
   xdmp:default-permissions(),
