@@ -18,6 +18,8 @@ coppice load trees
 coppice run -e 'xdmp:spawn("plant.xqy")'
 expect "load, spawn and run" "hazel oak willow" "$(coppice run -e 'string-join(sort(/tree), " ")')"
 
+test -f node_modules/coppice/dist/console/index.html
+
 touch empty.db
 job() { echo "{\"driver\": \"$1\", \"query\": \"select 6 * 7 as n\"}" | coppice mrsql - --jsonl 2>&1 || true; }
 expect "SQLite is installed" '{"n":42}' "$(job sqlite:empty.db)"

@@ -1,10 +1,10 @@
 import { signInRoutes } from "./authentication/sign-in-routes.ts";
 import { codeRoutes } from "./code/routes.ts";
 import { transactionRoutes } from "./code/transaction-routes.ts";
+import { consoleRoutes } from "./console/routes.ts";
 import { restPropertyRoutes } from "./documents/properties.ts";
 import { documentRoutes } from "./documents/routes.ts";
 import { extensionRoutes } from "./extensions/routes.ts";
-import { consoleRoutes } from "./console/routes.ts";
 import type { Route } from "./route.ts";
 
 const ping: Route = {

@@ -1,6 +1,6 @@
 import { Download, FileDigit, Save, Trash2 } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { type Address, type Content, getContent, putContent } from "../api/documents.ts";
+import { type Address, type Content, getContent } from "../api/documents.ts";
 import { Editor } from "../editor/editor.tsx";
 import type { Language } from "../editor/languages.ts";
 import "../results/results.css";
@@ -33,7 +33,9 @@ export function DocumentView({ address }: { address: Address }) {
           <Trail path={address.uri} />
         </div>
       )}
-      <Loaded from={content}>{(value) => <Open address={address} content={value} onSaved={content.reload} />}</Loaded>
+      <Loaded from={content}>
+        {(value) => <Open address={address} content={value} onSaved={content.reload} />}
+      </Loaded>
     </>
   );
 }
@@ -41,14 +43,14 @@ export function DocumentView({ address }: { address: Address }) {
 function Open({ address, content, onSaved }: { address: Address; content: Content; onSaved: () => void }) {
   const { format, blob, text } = content;
   const { uri } = address;
-  const draft = useDraft(address, text ?? "");
+  const draft = useDraft(address, content);
   const [mode, setMode] = useState("source");
   const [saving, setSaving] = useState<{ busy?: boolean; error?: Error }>({});
   const save = async () => {
     if (!draft.isChanged || saving.busy) return;
     setSaving({ busy: true });
     try {
-      await draft.save((edited) => putContent({ ...address, format }, edited));
+      await draft.save();
       setSaving({});
       notify("Saved");
       onSaved();
@@ -63,12 +65,28 @@ function Open({ address, content, onSaved }: { address: Address; content: Conten
     <>
       <div class="bar">
         <Trail path={uri} />
-        {hasTree && !draft.isChanged && <Choice label="View" options={MODES} value={mode} onChange={setMode} />}
-        {draft.isChanged && <Button kind="quiet" onClick={() => (draft.discard(), setSaving({}))}>Discard changes</Button>}
-        <IconButton icon={Download} label="Download" onClick={() => download(uri.split("/").at(-1)!, [blob])} />
+        {hasTree && !draft.isChanged && (
+          <Choice label="View" options={MODES} value={mode} onChange={setMode} />
+        )}
+        {draft.isChanged && (
+          <Button kind="quiet" onClick={() => (draft.discard(), setSaving({}))}>
+            Discard changes
+          </Button>
+        )}
+        <IconButton
+          icon={Download}
+          label="Download"
+          onClick={() => download(uri.split("/").at(-1)!, [blob])}
+        />
         <IconButton icon={Trash2} label="Delete" onClick={() => askToDelete(address, leave)} />
         {text !== undefined && (
-          <Button kind={draft.isChanged ? "primary" : "plain"} icon={Save} disabled={!draft.isChanged} busy={saving.busy} onClick={save}>
+          <Button
+            kind={draft.isChanged ? "primary" : "plain"}
+            icon={Save}
+            disabled={!draft.isChanged}
+            busy={saving.busy}
+            onClick={save}
+          >
             Save
           </Button>
         )}
@@ -78,11 +96,18 @@ function Open({ address, content, onSaved }: { address: Address; content: Conten
           {saving.error && <Problem error={saving.error} />}
           {text === undefined ? (
             <Binary blob={blob} />
-          ) : mode === "tree" ? (
-            <AsTree format={format} text={text} />
           ) : (
-            <Editor key={draft.edition} label="Document text" language={languageOf(uri, format)} value={draft.initial} onChange={draft.change} />
+            <div class="pane" hidden={mode === "tree"}>
+              <Editor
+                key={draft.start}
+                label="Document text"
+                language={languageOf(uri, format)}
+                value={draft.start.text}
+                onChange={draft.change}
+              />
+            </div>
           )}
+          {mode === "tree" && <AsTree format={format} text={text!} />}
         </div>
         <Details address={address} content={content} />
       </div>
@@ -108,7 +133,10 @@ function AsTree({ format, text }: { format: Content["format"]; text: string }) {
 
 function Binary({ blob }: { blob: Blob }) {
   // Not SVG: opened from its blob's address, that would be a page of this origin.
-  const source = useMemo(() => /^image\/(png|jpeg|gif|webp|avif)$/.test(blob.type) && URL.createObjectURL(blob), [blob]);
+  const source = useMemo(
+    () => /^image\/(png|jpeg|gif|webp|avif)$/.test(blob.type) && URL.createObjectURL(blob),
+    [blob],
+  );
   useEffect(() => () => source && URL.revokeObjectURL(source), [source]);
   if (source) return <img class="picture" src={source} alt="The document" />;
   return (

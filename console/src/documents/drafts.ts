@@ -1,38 +1,45 @@
 // Edits that are not saved outlive a visit to another page, and the browser asks before it drops them.
-import { useMemo, useState } from "preact/hooks";
-import type { Address } from "../api/documents.ts";
+import { useState } from "preact/hooks";
+import { type Address, type Content, getContent, putContent } from "../api/documents.ts";
 
-const drafts = new Map<string, () => string>();
+interface Draft {
+  text: () => string;
+  /** What was stored when the editing began. */
+  base: string | undefined;
+}
+
+const drafts = new Map<string, Draft>();
 
 addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefault());
 
-export function useDraft({ database, uri }: Address, stored: string) {
-  const key = JSON.stringify([database, uri]);
+export function useDraft(address: Address, { format, text: stored = "" }: Content) {
+  const key = JSON.stringify(address);
   const [isChanged, setChanged] = useState(drafts.has(key));
-  const [edition, setEdition] = useState(0);
-  const [saved, setSaved] = useState<string>();
+  const [draft] = useState((): Draft => drafts.get(key) ?? { text: () => stored, base: stored });
+  const [start, setStart] = useState(() => ({ text: draft.text() }));
+  const forget = () => (drafts.delete(key), setChanged(false));
   return {
     isChanged,
-    /** Changes when the editor must start afresh. */
-    edition,
-    initial: useMemo(() => drafts.get(key)?.() ?? saved ?? stored, [edition, saved]),
+    /** What the editor begins with. It is a new object when the editor must start afresh. */
+    start,
     change(text: () => string) {
-      drafts.set(key, text);
+      drafts.set(key, Object.assign(draft, { text }));
       setChanged(true);
     },
     discard() {
-      drafts.delete(key);
-      setChanged(false);
-      setEdition(edition + 1);
+      forget();
+      draft.base = stored;
+      setStart({ text: stored });
     },
-    async save(store: (text: string) => Promise<void>) {
-      const draft = drafts.get(key)!;
-      const text = draft();
-      await store(text);
+    async save() {
+      const { text, base } = draft;
+      draft.base = (await getContent(address)).text;
+      if (draft.base !== base)
+        throw new Error("The document has changed since you opened it. Save again to overwrite that change.");
+      await putContent({ ...address, format, replaces: true }, text());
+      draft.base = (await getContent(address)).text;
       // What was typed meanwhile is still to be saved.
-      if (drafts.get(key) === draft) drafts.delete(key);
-      setChanged(drafts.has(key));
-      setSaved(text);
+      if (draft.text === text) forget();
     },
   };
 }

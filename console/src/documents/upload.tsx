@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { exists, putContent, type Scope } from "../api/documents.ts";
+import { putContent, type Scope } from "../api/documents.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field, Form } from "../ui/form.tsx";
 import { formatBytes, formatCount, formatNumber } from "../ui/format.ts";
@@ -10,7 +10,15 @@ const AT_ONCE = 4;
 const MOST_LISTED = 20;
 
 /** Stays open with the files that were refused, so that they can be sent again. */
-export function UploadDialog({ picked, scope, onClose }: { picked: readonly Picked[]; scope: Scope; onClose: () => void }) {
+export function UploadDialog({
+  picked,
+  scope,
+  onClose,
+}: {
+  picked: readonly Picked[];
+  scope: Scope;
+  onClose: () => void;
+}) {
   const [left, setLeft] = useState(picked);
   const [sent, setSent] = useState<number>();
   const isClosed = useRef(false);
@@ -20,10 +28,13 @@ export function UploadDialog({ picked, scope, onClose }: { picked: readonly Pick
     const refused = new Map<Picked, string>();
     const queue = left.values();
     let done = 0;
-    const send = async ({ path, file }: Picked) => {
-      const address = { database: scope.database, uri: directory.replace(/[^/]$/, "$&/") + path };
-      if (!replace && (await exists(address))) throw new Error("a document has that URI already");
-      await putContent({ ...address, collection: collection || undefined }, file);
+    const send = ({ path, file }: Picked) => {
+      // The REST API refuses a new URI that has a space.
+      const uri = (directory.replace(/[^/]$/, "$&/") + path).replace(/\s/g, encodeURIComponent);
+      return putContent(
+        { database: scope.database, uri, collection: collection || undefined, replaces: Boolean(replace) },
+        file,
+      );
     };
     const work = async () => {
       for (const each of queue) {
@@ -38,12 +49,20 @@ export function UploadDialog({ picked, scope, onClose }: { picked: readonly Pick
     if (refused.size === 0) return onClose();
     setLeft([...refused.keys()]);
     setSent(undefined);
-    throw new Error([`${formatCount(refused.size, "file was", "files were")} not stored.`, ...[...refused.values()].slice(0, MOST_LISTED)].join("\n"));
+    throw new Error(
+      [
+        `${formatCount(refused.size, "file was", "files were")} not stored.`,
+        ...[...refused.values()].slice(0, MOST_LISTED),
+      ].join("\n"),
+    );
   };
 
   const bytes = left.reduce((sum, { file }) => sum + file.size, 0);
   return (
-    <Dialog title={`Upload ${left.length === 1 ? left[0].path : formatCount(left.length, "file")}`} onClose={onClose}>
+    <Dialog
+      title={`Upload ${left.length === 1 ? left[0].path : formatCount(left.length, "file")}`}
+      onClose={onClose}
+    >
       <Form action="Upload" onSubmit={upload} onCancel={onClose}>
         <p class="muted">
           {formatBytes(bytes)} into {scope.database}. A file's extension decides its format.

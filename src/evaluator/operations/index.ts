@@ -19,10 +19,9 @@ export const OPERATIONS = {
   installExtension: async () => (await import("./extensions/install.ts")).installExtension,
   readExtension: async () => (await import("./extensions/install.ts")).readExtension,
   listExtensions: async () => (await import("./extensions/install.ts")).listExtensions,
-  browse: () => import("./console/browse.ts").then((module) => module.browse),
-  collections: () => import("./console/browse.ts").then((module) => module.collections),
-  functions: () => import("./console/functions.ts").then((module) => module.functions),
-  timestamp: () => import("./timestamp.ts").then((module) => module.timestamp),
+  browse: async () => (await import("./console/browse.ts")).browse,
+  collections: async () => (await import("./console/browse.ts")).collections,
+  functions: async () => (await import("./console/functions.ts")).functions,
 } satisfies Record<string, () => Promise<Operation>>;
 
 export type OperationName = keyof typeof OPERATIONS;
