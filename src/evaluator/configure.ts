@@ -29,8 +29,8 @@ export function handle(input: ConfigureInput, context: RequestContext): Outcome<
   if (drops.length > 0 && !input.allowDrop) {
     throw new CoppiceError(
       "COPPICE-WOULDDROP",
-      `Nothing was changed, because this would drop ${drops.join(", and ")}. A list of indexes replaces the ` +
-        "stored one: add those to keep to it, or allow this with --allow-drop (allowDrop in the library)",
+      `Nothing was changed, because this would drop ${drops.join(", and ")}. Allow this with --allow-drop ` +
+        "(allowDrop in the library). A list of indexes replaces the stored one, so it must have those to keep",
     );
   }
   const transaction = new Transaction(() => snapshot, { update: true }, context);

@@ -1,17 +1,7 @@
 import { type Configuration, databaseNames } from "./configuration.ts";
-import {
-  configurationError,
-  defaultsOf,
-  flag,
-  list,
-  oneOf,
-  plainName,
-  record,
-  text,
-  type ValuesOf,
-  whole,
-} from "./property.ts";
-import { anyOf, merged, type ResourceKind } from "./resource.ts";
+import { NAMESPACES } from "./database-properties.ts";
+import { anyOf, configurationError, defaultsOf, flag, list, oneOf, plainName, record, text, type ValuesOf, whole } from "./property.ts";
+import { merged, type ResourceKind } from "./resource.ts";
 import { TASK_SERVER } from "./task-server.ts";
 
 /** It is always there, and its port is the one given to `coppice serve`. */
@@ -56,7 +46,7 @@ const APP_SERVER_PROPERTIES = {
   "default-time-limit": whole(600, 1),
   "max-time-limit": whole(3600, 1),
   "session-timeout": whole(3600, 1),
-  namespace: list(record({ prefix: text(), "namespace-uri": text() })),
+  namespace: NAMESPACES,
   "rest-properties": { ...record(REST_PROPERTIES), fallback: defaultsOf(REST_PROPERTIES) },
   // To keep these unheeded would leave a server less protected than it was meant to be.
   "ssl-certificate-template": oneOf([""], ""),
@@ -100,7 +90,8 @@ export const SERVERS: ResourceKind = {
     address backlog threads (request|keep-alive)-timeout static-expires .*-inference-size collation coordinate-system
     (pre-commit-trigger|concurrent-request)-(depth|limit) (debug|profile)-allow log-errors file-log-level execute
     display-last-login compute-content-length default-xquery-version multi-version-concurrency-control
-    distribute-timestamps output-.* ssl-(allow|disable)-.* ssl-(ciphers|hostname) webDAV internal-security`),
+    distribute-timestamps output-.* ssl-(allow|disable)-.* ssl-(ciphers|hostname) ssl-require-client-certificate webDAV
+    internal-security last-login-database`),
   // A server names a folder to serve, and who code runs as.
   role: "admin",
   all: appServersOf,

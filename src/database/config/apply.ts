@@ -5,9 +5,10 @@ import { CoppiceError } from "../../model/errors.ts";
 import { databaseNames, databaseProperties, serverProperties } from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
 import { DATABASE_NAME, DATABASES } from "./database.ts";
-import { configurationError, flag, isObject } from "./property.ts";
-import { isKept, only, type Properties, type ResourceKind } from "./resource.ts";
-import { changeResource, checkResources, findResource, RESOURCE_KINDS } from "./resources.ts";
+import { applyEdits, type Edit } from "./edits.ts";
+import { configurationError, flag, isObject, only, type Properties } from "./property.ts";
+import { isKept, type ResourceKind } from "./resource.ts";
+import { kindNamed, RESOURCE_KINDS } from "./resources.ts";
 import { TASK_SERVERS } from "./task-server.ts";
 
 export interface Applied {
@@ -52,19 +53,23 @@ export function applyProperties(
   fallback: string,
   compilePath: PathCompiler,
 ): Applied {
-  const named = new Set<unknown>();
-  const needless: string[] = [];
-  for (const [kind, { delete: deletes = false, ...properties }] of [given]
-    .flat()
-    .flatMap((each) => byKind(each, fallback))) {
-    configuration = flag().read(deletes, "delete")
-      ? without(configuration, kind, properties)
-      : changeResource(configuration, kind, properties, compilePath);
-    needless.push(...Object.keys(properties).filter((key) => isKept(kind, key)));
-    named.add(properties[DATABASE_NAME]);
-  }
-  const databases = databaseNames(configuration).filter((name) => named.has(name));
-  return { configuration: checkResources(configuration), databases, needless };
+  const edits = editsOf(given, fallback);
+  const changed = applyEdits(configuration, edits, compilePath);
+  const named = edits.map(({ properties }) => properties[DATABASE_NAME]);
+  return {
+    configuration: changed,
+    databases: databaseNames(changed).filter((name) => named.includes(name)),
+    needless: edits.flatMap(({ kind, properties }) => Object.keys(properties).filter((key) => isKept(kindNamed(kind), key))),
+  };
+}
+
+export function editsOf(given: unknown, fallback: string): Edit[] {
+  const parts = [given].flat().flatMap((payload) => byKind(payload, fallback));
+  return parts.map(([kind, { delete: deletes = false, ...properties }]) => ({
+    action: flag().read(deletes, "delete") ? "delete" : "save",
+    kind: kind.name,
+    properties,
+  }));
 }
 
 /** The key of its name tells what a payload is for. A database's can hold the task server's properties too. */
@@ -79,10 +84,4 @@ function byKind(payload: unknown, fallback: string): [ResourceKind, Properties][
   const rest = only(payload, (key) => !isOfTasks(key));
   if (Object.keys(rest).length > 0) parts.push([DATABASES, { [DATABASE_NAME]: fallback, ...rest }]);
   return parts;
-}
-
-/** What is not there needs no deleting, so that a file can be applied twice. */
-function without(configuration: Configuration, kind: ResourceKind, key: Properties): Configuration {
-  const resource = findResource(configuration, kind, key);
-  return resource ? kind.remove(configuration, resource) : configuration;
 }

@@ -4,7 +4,7 @@ import type { Security } from "../security/records.ts";
 import type { AppServer } from "./app-server.ts";
 import type { Connection } from "./connection.ts";
 import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
-import { defaultsOf } from "./property.ts";
+import { defaultsOf, type Properties } from "./property.ts";
 import { SERVER_PROPERTIES, type ServerProperties } from "./server-properties.ts";
 
 /** As the commit log holds it: plain JSON, with only the properties that were set. */
@@ -15,6 +15,9 @@ export interface Configuration {
   readonly databases: readonly DatabaseConfiguration[];
   readonly appServers?: readonly Partial<AppServer>[];
   readonly connections?: readonly Partial<Connection>[];
+  /** Those that were created by name. Any that a database lists exists too. */
+  readonly forests?: readonly Properties[];
+  readonly group?: Properties;
   readonly security?: Security;
 }
 
@@ -48,6 +51,11 @@ export function databaseNames(configuration: Configuration): string[] {
 /** It follows from the name, so it is the same in every data folder. It is above 2^53 and below 2^63. */
 export function databaseId(name: string): bigint {
   return (hash("sha256", name, "buffer").readBigUInt64BE() >> 2n) | (1n << 62n);
+}
+
+/** The id of anything else that has a name: a server, a forest, a group. */
+export function resourceId(kind: string, name: string): bigint {
+  return databaseId(`${kind}:${name}`);
 }
 
 export function requireDatabase(configuration: Configuration, name: string): DatabaseConfiguration {

@@ -1,6 +1,6 @@
 import type { Configuration } from "./configuration.ts";
-import { configurationError, defaultsOf, plainName, secret, text, type ValuesOf } from "./property.ts";
-import { merged, only, type ResourceKind } from "./resource.ts";
+import { configurationError, defaultsOf, only, plainName, secret, text, type ValuesOf } from "./property.ts";
+import { merged, type ResourceKind } from "./resource.ts";
 
 const NAME = "connection-name";
 

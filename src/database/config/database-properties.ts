@@ -1,15 +1,26 @@
 import { INDEX_PROPERTIES } from "./index-properties.ts";
-import { flag, list, number, oneOf, plainName, record, text, type ValuesOf } from "./property.ts";
+import { anyOf, flag, list, number, oneOf, plainName, record, text, type ValuesOf } from "./property.ts";
+
+export const NAMESPACES = list(record({ prefix: text(), "namespace-uri": text() }));
 
 const ELEMENT_NAME = { "namespace-uri": text(""), localname: text() };
+
+/** What else a field can say in MarkLogic only tunes its indexes. */
+const FIELD_TUNING = anyOf(".*-searches .*-positions word-lexicon");
+/** Choosing elements by an attribute is not supported. */
+const NO_ATTRIBUTE = {
+  "attribute-namespace-uri": oneOf([""], ""),
+  "attribute-localname": oneOf([""], ""),
+  "attribute-value": oneOf([""], ""),
+};
 
 const FIELD = record({
   "field-name": text(),
   "include-root": flag(false),
   "field-path": list(record({ path: text(), weight: number(1) })),
-  "included-element": list(record({ ...ELEMENT_NAME, weight: number(1) })),
-  "excluded-element": list(record(ELEMENT_NAME)),
-});
+  "included-element": list(record({ ...ELEMENT_NAME, weight: number(1), ...NO_ATTRIBUTE })),
+  "excluded-element": list(record({ ...ELEMENT_NAME, ...NO_ATTRIBUTE })),
+}, FIELD_TUNING);
 
 export const DATABASE_PROPERTIES = {
   forest: list(plainName()),
@@ -22,7 +33,7 @@ export const DATABASE_PROPERTIES = {
   "two-character-searches": flag(false),
   "one-character-searches": flag(false),
   field: list(FIELD),
-  "path-namespace": list(record({ prefix: text(), "namespace-uri": text() })),
+  "path-namespace": NAMESPACES,
   ...INDEX_PROPERTIES,
 };
 

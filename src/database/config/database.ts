@@ -3,12 +3,12 @@ import type { PathCompiler } from "../../index/columns/extract.ts";
 import { splitQName } from "../../model/atomic/lexical.ts";
 import { findCollation } from "../../model/collation.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { databaseNames, databaseProperties, FIRST_CONFIGURATION, withDatabase } from "./configuration.ts";
+import { databaseId, databaseNames, databaseProperties, FIRST_CONFIGURATION, withDatabase } from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
 import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
 import { defineIndex, INDEX_PROPERTY_NAMES, indexesOf, type IndexEntry } from "./indexes.ts";
-import { configurationError, plainName } from "./property.ts";
-import { anyOf, type ResourceKind } from "./resource.ts";
+import { anyOf, configurationError, plainName } from "./property.ts";
+import type { ResourceKind } from "./resource.ts";
 
 export const DATABASE_NAME = "database-name";
 
@@ -26,6 +26,7 @@ export const DATABASES: ResourceKind = {
     shutdown-on-storage-failure storage-failure-timeout`),
   all: ({ databases }) =>
     databases.map((database) => ({ [DATABASE_NAME]: database.name, ...databaseProperties(database) })),
+  idOf: (database) => String(databaseId(String(database[DATABASE_NAME]))),
   save(configuration, { [DATABASE_NAME]: name, ...given }, compilePath) {
     const changed = changeDatabase(configuration, String(name), given);
     checkIndexes(changed, compilePath);

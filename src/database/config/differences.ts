@@ -5,7 +5,8 @@ import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
 import { DATABASES } from "./database.ts";
 import { INDEX_PROPERTIES } from "./index-properties.ts";
 import { indexesOf } from "./indexes.ts";
-import { isKept, type Properties, type ResourceKind } from "./resource.ts";
+import type { Properties } from "./property.ts";
+import { isKept, type ResourceKind } from "./resource.ts";
 import { identityOf, RESOURCE_KINDS } from "./resources.ts";
 import { TASK_SERVERS } from "./task-server.ts";
 

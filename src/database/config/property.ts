@@ -1,5 +1,8 @@
 import { CoppiceError } from "../../model/errors.ts";
 
+/** A resource, or some of it, under the keys of the Management API's JSON. */
+export type Properties = Readonly<Record<string, unknown>>;
+
 /** The part of JSON Schema that describes properties. */
 export interface Schema {
   readonly type: "string" | "boolean" | "number" | "integer" | "array" | "object";
@@ -108,12 +111,13 @@ export function list<Value>(member: Property<Value>): Property<readonly Value[]>
   );
 }
 
-/** An object with the table's properties, and no others. */
-export function record<Table extends PropertyTable>(table: Table): Property<ValuesOf<Table>> {
+/** An object with the table's properties. It can have no others but those `ignored`, which are left out. */
+export function record<Table extends PropertyTable>(table: Table, ignored?: RegExp): Property<ValuesOf<Table>> {
   return {
     schema: schemaOf(table),
     read(given: unknown, place: string): ValuesOf<Table> {
-      const values = { ...defaultsOf(table), ...readGiven(table, given, place) };
+      const heeded = isObject(given) ? only(given, (name) => !ignored?.test(name)) : given;
+      const values = { ...defaultsOf(table), ...readGiven(table, heeded, place) };
       const missing = Object.keys(table).find((name) => values[name] === undefined);
       if (missing !== undefined) throw configurationError(`${place} needs "${missing}"`);
       return values;
@@ -156,7 +160,16 @@ export function readGiven<Table extends PropertyTable>(
   return Object.fromEntries(entries) as Partial<ValuesOf<Table>>;
 }
 
-export function isObject(value: unknown): value is Readonly<Record<string, unknown>> {
+/** Matches a whole key against patterns that are set apart by white space. */
+export function anyOf(patterns: string): RegExp {
+  return new RegExp(`^(${patterns.trim().replace(/\s+/g, "|")})$`);
+}
+
+export function only(properties: Properties, keep: (key: string) => boolean): Properties {
+  return Object.fromEntries(Object.entries(properties).filter(([key]) => keep(key)));
+}
+
+export function isObject(value: unknown): value is Properties {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 

@@ -1,9 +1,6 @@
 import type { PathCompiler } from "../../index/columns/extract.ts";
 import type { Configuration } from "./configuration.ts";
-import type { PropertyTable } from "./property.ts";
-
-/** A resource, or some of it, under the keys of the Management API's JSON. */
-export type Properties = Readonly<Record<string, unknown>>;
+import type { Properties, PropertyTable } from "./property.ts";
 
 /** A kind of thing in the configuration, as `config apply`, the Management API and the admin library edit it. */
 export interface ResourceKind {
@@ -18,6 +15,8 @@ export interface ResourceKind {
   readonly role?: "security" | "admin";
   /** With their defaults, and without their secrets. */
   all(configuration: Configuration): readonly Properties[];
+  /** In decimal. By default it follows from the kind and the name. */
+  idOf?(resource: Properties): string;
   /** Only to tell whether it has changed. */
   secretOf?(configuration: Configuration, resource: Properties): string | undefined;
   /** Creates one, or changes the properties given, which have been read with `table`. */
@@ -27,17 +26,8 @@ export interface ResourceKind {
   check?(configuration: Configuration): void;
 }
 
-/** Matches a whole key against patterns that are set apart by white space. */
-export function anyOf(patterns: string): RegExp {
-  return new RegExp(`^(${patterns.trim().replace(/\s+/g, "|")})$`);
-}
-
 export function isKept({ table, kept }: ResourceKind, key: string): boolean {
   return !Object.hasOwn(table, key) && kept?.test(key) === true;
-}
-
-export function only(properties: Properties, keep: (key: string) => boolean): Properties {
-  return Object.fromEntries(Object.entries(properties).filter(([key]) => keep(key)));
 }
 
 /** Lays `given` over the member that has the same value for `key`, or adds it. */

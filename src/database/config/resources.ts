@@ -1,37 +1,35 @@
-import type { PathCompiler } from "../../index/columns/extract.ts";
+import { CoppiceError } from "../../model/errors.ts";
 import { SERVERS } from "./app-server.ts";
-import type { Configuration } from "./configuration.ts";
+import { type Configuration, resourceId } from "./configuration.ts";
 import { CONNECTIONS } from "./connection.ts";
 import { DATABASES } from "./database.ts";
-import { configurationError, readGiven } from "./property.ts";
-import { isKept, only, type Properties, type ResourceKind } from "./resource.ts";
+import { FORESTS } from "./forest.ts";
+import { GROUPS, HOSTS } from "./group.ts";
+import { MIMETYPES } from "./mimetype.ts";
+import type { Properties } from "./property.ts";
+import type { ResourceKind } from "./resource.ts";
 import { SECURITY } from "./security.ts";
-import { TASK_SERVERS } from "./task-server.ts";
+import { SCHEDULED_TASKS, TASK_SERVERS } from "./task-server.ts";
 
+/** A payload is of the first kind whose name it has, so a server, which names its group, comes before groups. */
 export const RESOURCE_KINDS: readonly ResourceKind[] = [
-  DATABASES,
-  SERVERS,
-  CONNECTIONS,
-  TASK_SERVERS,
+  ...[DATABASES, FORESTS, SERVERS, TASK_SERVERS, SCHEDULED_TASKS, HOSTS, GROUPS, CONNECTIONS],
   ...Object.values(SECURITY),
+  MIMETYPES,
 ];
 
-/** Creates the resource that `given` names, or changes the properties given. */
-export function saveResource(
-  configuration: Configuration,
-  kind: ResourceKind,
-  given: Properties,
-  compilePath: PathCompiler,
-): Configuration {
-  return checkResources(changeResource(configuration, kind, given, compilePath));
+export function kindNamed(name: string): ResourceKind {
+  const kind = RESOURCE_KINDS.find((each) => each.name === name);
+  if (kind) return kind;
+  throw new CoppiceError("XDMP-ARG", `The configuration has no kind of resource named ${JSON.stringify(name)}`);
 }
 
-export function removeResource(
-  configuration: Configuration,
-  kind: ResourceKind,
-  resource: Properties,
-): Configuration {
-  return checkResources(kind.remove(configuration, resource));
+export function nameOf({ identity }: ResourceKind, resource: Properties): string {
+  return String(resource[identity[0]]);
+}
+
+export function idOf(kind: ResourceKind, resource: Properties): string {
+  return kind.idOf?.(resource) ?? String(resourceId(kind.name, nameOf(kind, resource)));
 }
 
 /** The values of the keys that tell it from others, as one string. */
@@ -39,35 +37,11 @@ export function identityOf({ identity, table }: ResourceKind, resource: Properti
   return JSON.stringify(identity.map((key) => resource[key] ?? table[key].fallback));
 }
 
-export function findResource(
-  configuration: Configuration,
-  kind: ResourceKind,
-  key: Properties,
-): Properties | undefined {
+export function findResource(configuration: Configuration, kind: ResourceKind, key: Properties): Properties | undefined {
   const wanted = identityOf(kind, key);
   return kind.all(configuration).find((resource) => identityOf(kind, resource) === wanted);
 }
 
-/** One step of several, which end with `checkResources`. */
-export function changeResource(
-  configuration: Configuration,
-  kind: ResourceKind,
-  given: Properties,
-  compilePath: PathCompiler,
-): Configuration {
-  const values = readGiven(
-    kind.table,
-    only(given, (key) => !isKept(kind, key)),
-    "",
-  );
-  const missing = kind.identity.find(
-    (key) => !(key in values) && key in kind.table && kind.table[key].fallback === undefined,
-  );
-  if (missing) throw configurationError(`A ${kind.name} needs "${missing}"`);
-  return kind.save(configuration, { ...given, ...values }, compilePath);
-}
-
-export function checkResources(configuration: Configuration): Configuration {
-  for (const kind of RESOURCE_KINDS) kind.check?.(configuration);
-  return configuration;
+export function noSuchResource(kind: ResourceKind, name: string): CoppiceError {
+  return new CoppiceError("MANAGE-OBJNOTFOUND", `There is no ${kind.name} ${JSON.stringify(name)}`);
 }

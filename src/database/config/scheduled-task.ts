@@ -5,7 +5,7 @@ export const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday",
 
 const TIME = /^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(Z|[+-](0\d|1[0-4]):[0-5]\d)?$/;
 
-const FIELDS = record({
+export const TASK_PROPERTIES = {
   "task-path": text(),
   "task-root": text(),
   "task-type": oneOf(["once", "minutely", "hourly", "daily", "weekly", "monthly"]),
@@ -20,7 +20,9 @@ const FIELDS = record({
   "task-user": text(""),
   "task-priority": oneOf(["normal", "higher"], "normal"),
   "task-enabled": flag(true),
-});
+};
+
+const FIELDS = record(TASK_PROPERTIES);
 
 export type ScheduledTask = ReturnType<typeof FIELDS.read>;
 

@@ -1,6 +1,6 @@
 import { storedDigest } from "../security/credentials.ts";
 import { SECURITY_PROPERTIES, type SecurityKind } from "../security/records.ts";
-import { listResources, putResource, removeResource, SECURITY_RESOURCES } from "../security/resources.ts";
+import { listResources, putResource, removeResource, resourceId, SECURITY_RESOURCES } from "../security/resources.ts";
 import type { ResourceKind } from "./resource.ts";
 
 function securityKind(name: SecurityKind): ResourceKind {
@@ -9,6 +9,7 @@ function securityKind(name: SecurityKind): ResourceKind {
     identity: SECURITY_RESOURCES[name].key,
     table: SECURITY_PROPERTIES[name],
     role: "security",
+    idOf: (resource) => resourceId(name, resource),
     all: (configuration) => listResources(configuration, name),
     save: (configuration, given) => putResource(configuration, name, given),
     remove: (configuration, resource) => removeResource(configuration, name, resource),

@@ -7,6 +7,8 @@ export const LOG_LEVELS = [
   ...["info", "config", "debug", "fine", "finer", "finest"],
 ];
 
+export const MIMETYPE_PROPERTIES = { name: text(), extension: list(text()), format: oneOf(["xml", "json", "text", "binary"]) };
+
 /** What holds for every database: the task server's properties, and mimetypes. */
 export const SERVER_PROPERTIES = {
   threads: whole(16, 1, 256),
@@ -17,9 +19,7 @@ export const SERVER_PROPERTIES = {
   "file-log-level": oneOf(LOG_LEVELS, "info"),
   "rotate-log-files": oneOf(["never", "daily", "monday", "friday", "saturday", "sunday", "monthly"], "daily"),
   "keep-log-files": whole(7, 0, 1000),
-  mimetype: list(
-    record({ name: text(), extension: list(text()), format: oneOf(["xml", "json", "text", "binary"]) }),
-  ),
+  mimetype: list(record(MIMETYPE_PROPERTIES)),
 };
 
 export type ServerProperties = ValuesOf<typeof SERVER_PROPERTIES>;

@@ -22,6 +22,8 @@ export const OPERATIONS = {
   browse: async () => (await import("./console/browse.ts")).browse,
   collections: async () => (await import("./console/browse.ts")).collections,
   functions: async () => (await import("./console/functions.ts")).functions,
+  editConfiguration: () => import("./edit-configuration.ts").then((module) => module.editConfiguration),
+  timestamp: () => import("./timestamp.ts").then((module) => module.timestamp),
 } satisfies Record<string, () => Promise<Operation>>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -9,12 +9,14 @@ const PLATFORMS: Readonly<Partial<Record<NodeJS.Platform, string>>> = {
   win32: "winnt",
 };
 
+export const MARKLOGIC_VERSION = "10.0-1";
+
 export const environmentFunctions = [
   builtin({
     signature: "xdmp:version() as xs:string",
     effects: [],
     doc: "Returns the MarkLogic release whose behaviour coppice follows, for programs that test it.",
-    run: () => "10.0-1",
+    run: () => MARKLOGIC_VERSION,
   }),
   builtin({
     signature: "xdmp:xquery-version() as xs:string",

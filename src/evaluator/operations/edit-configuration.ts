@@ -1,0 +1,11 @@
+import { applyEdits, type Edit } from "../../database/config/edits.ts";
+import type { Operation } from "./operation.ts";
+
+/** Whoever calls it has checked that the user may make these edits. */
+export const editConfiguration: Operation<readonly Edit[], void> = {
+  updates: true,
+  run(edits, { transaction }) {
+    const { configuration, snapshot } = transaction;
+    transaction.configure(applyEdits(configuration, edits, snapshot.compilePath));
+  },
+};
