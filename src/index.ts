@@ -3,7 +3,7 @@ export { open } from "./host/database.ts";
 export type { Database, InsertOptions, OpenOptions, QueryOptions, Variables } from "./host/database.ts";
 export type { LoadOptions } from "./host/load/options.ts";
 export type { LoadFailure, LoadReport } from "./host/load/report.ts";
-export type { TaskFilter, TaskListOptions } from "./host/tasks/manage.ts";
+export type { TaskFilter, TaskListOptions } from "./host/tasks/page.ts";
 export type { TaskInfo, TaskState } from "./host/tasks/task-info.ts";
 export type { InputValue, ResultValue } from "./host/values.ts";
 export { CoppiceError, type Location } from "./model/errors.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { printable } from "../host/log.ts";
 import type { Session } from "../host/session.ts";
-import type { TaskListOptions } from "../host/tasks/manage.ts";
+import type { TaskListOptions } from "../host/tasks/page.ts";
 import type { TaskInfo } from "../host/tasks/task-info.ts";
 import { counted, print, printJson, say, shortPath, UsageError } from "./report.ts";
 import { describeVariables } from "./tasks.ts";

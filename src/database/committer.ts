@@ -23,6 +23,7 @@ import {
 import { indexesOf } from "./config/indexes.ts";
 import { hasStand, standsOf, type Deletion, type SnapshotRef, type StandState } from "./manifest.ts";
 import { blobsOf, hasColumn, segmentBlobs, standBlobs, type StandShape } from "./stand/layout.ts";
+import { type DatabaseStatus, databaseStatuses } from "./status.ts";
 import type { PreparedUpdate } from "./update-builder.ts";
 
 export type { Pin, RunningBuild, RunningMerge };
@@ -156,6 +157,10 @@ export class Committer {
       }
     }
     return undefined;
+  }
+
+  statuses(): DatabaseStatus[] {
+    return databaseStatuses(this.log.durableManifest, Array.from(this.merges, ({ job }) => job));
   }
 
   get isMerging(): boolean {

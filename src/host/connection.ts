@@ -1,4 +1,5 @@
 import type { Configuration } from "../database/config/configuration.ts";
+import type { DatabaseStatus } from "../database/status.ts";
 import type { ErrorReport } from "../pool/error-report.ts";
 import type { Counts, QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
@@ -60,6 +61,7 @@ export interface Connection {
   manageTasks(command: TaskCommand): Promise<unknown>;
   /** The latest that is durable. */
   configuration(): Promise<Configuration>;
+  databaseStatuses(): Promise<DatabaseStatus[]>;
   log(entry: LogEntry): Promise<void>;
   /** Stops the request with this number, unless it has ended. */
   cancel(number: number): Promise<void>;

@@ -2,9 +2,7 @@ import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { CoppiceError } from "../model/errors.ts";
 import { storeExists } from "../store/folder.ts";
-import { rotateLog, type Rotation } from "./log-rotation.ts";
-
-const LOGS = "Logs";
+import { logFile, LOGS, rotateLog, type Rotation } from "./log-rotation.ts";
 
 export function noFolderError(path: string): CoppiceError {
   return new CoppiceError(
@@ -46,9 +44,9 @@ export class DataFolder {
 
   /** The file is opened for each entry, so that it can be rotated or removed at any time. */
   appendToLog(lines: string, rotation?: Rotation): void {
-    const file = join(this.path, LOGS, "ErrorLog.txt");
+    const file = logFile(this.path);
     const now = new Date();
-    if (rotation && now.toDateString() !== this.dayOfLastEntry) rotateLog(file, rotation, now);
+    if (rotation && now.toDateString() !== this.dayOfLastEntry) rotateLog(this.path, rotation, now);
     if (rotation) this.dayOfLastEntry = now.toDateString();
     try {
       appendFileSync(file, lines, { mode: 0o600 });

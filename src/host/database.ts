@@ -11,7 +11,7 @@ import type { LoadReport } from "./load/report.ts";
 import type { InsertInput } from "./requests.ts";
 import { moduleInFile, moduleOfCode, runToValues } from "./run-module.ts";
 import { Session } from "./session.ts";
-import type { TaskFilter, TaskListOptions } from "./tasks/manage.ts";
+import type { TaskFilter, TaskListOptions } from "./tasks/page.ts";
 import type { TaskInfo } from "./tasks/task-info.ts";
 import { type InputValue, type ResultValue, toPortableVariables } from "./values.ts";
 

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Configuration } from "../database/config/configuration.ts";
+import type { DatabaseStatus } from "../database/status.ts";
 import { fromReport } from "../pool/error-report.ts";
 import { DEFAULT_LIMITS, type Limits } from "../pool/limits.ts";
 import { closedError, Pool } from "../pool/pool.ts";
@@ -166,6 +167,10 @@ export class Session {
 
   configuration(): Promise<Configuration> {
     return this.ask((owner) => owner.configuration());
+  }
+
+  databaseStatuses(): Promise<DatabaseStatus[]> {
+    return this.ask((owner) => owner.databaseStatuses());
   }
 
   /** An entry that cannot be made is dropped. */

@@ -1,4 +1,5 @@
 import type { Configuration } from "../database/config/configuration.ts";
+import type { DatabaseStatus } from "../database/status.ts";
 import { MAX_TIMER_MILLISECONDS } from "../pool/evaluator-process.ts";
 import { closedError } from "../pool/pool.ts";
 import { Demand } from "../tasks/demand.ts";
@@ -132,6 +133,11 @@ export class Visit implements Connection {
 
   configuration(): Promise<Configuration> {
     return Promise.resolve(this.host.committer.configuration);
+  }
+
+  databaseStatuses(): Promise<DatabaseStatus[]> {
+    this.host.store.checkClaim();
+    return Promise.resolve(this.host.committer.statuses());
   }
 
   log(entry: LogEntry): Promise<void> {

@@ -21,7 +21,8 @@ export class HttpError extends CoppiceError {
 /** The first row that matches decides. Any other error is a 500. */
 const STATUSES: readonly (readonly [status: number, codes: RegExp])[] = [
   [403, /^SEC-(PRIV|PERMDENIED|URIPRIV|COLPERM|NOADMIN)/],
-  [404, /^(RESTAPI-NODOCUMENT|XDMP-(DOCNOTFOUND|NOSUCHDB))$/],
+  [404, /^(RESTAPI-NODOCUMENT|MANAGE-OBJNOTFOUND|XDMP-(DOCNOTFOUND|NOSUCHDB))$/],
+  [400, /^COPPICE-(JOB|SQL)/],
   [406, /^REST-UNACCEPTABLETYPE$/],
   [409, /^XDMP-(DEADLOCK|TXNLOST)$/],
   [412, /^RESTAPI-CONTENTWRONGVERSION$/],

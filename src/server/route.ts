@@ -1,4 +1,5 @@
 import type { Call } from "./call.ts";
+import type { Api } from "./own/schema.ts";
 
 export type Method = "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE";
 
@@ -14,6 +15,8 @@ export interface Route {
   /** It costs little, and is answered even when the server is full. */
   readonly isUrgent?: boolean;
   readonly doc: string;
+  /** For the OpenAPI description of /coppice/v1. */
+  readonly api?: Api;
   /** The reply follows what operations have written. Nothing, if it has ended `call.response` itself. */
   readonly handle: (call: Call) => Reply | undefined | Promise<Reply | undefined>;
 }

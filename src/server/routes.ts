@@ -5,6 +5,8 @@ import { consoleRoutes } from "./console/routes.ts";
 import { restPropertyRoutes } from "./documents/properties.ts";
 import { documentRoutes } from "./documents/routes.ts";
 import { extensionRoutes } from "./extensions/routes.ts";
+import { manageRoutes } from "./manage/routes.ts";
+import { ownRoutes } from "./own/routes.ts";
 import type { Route } from "./route.ts";
 
 const ping: Route = {
@@ -27,4 +29,6 @@ export const ROUTES: readonly Route[] = [
   ...documentRoutes,
   ...extensionRoutes,
   ...restPropertyRoutes,
+  ...manageRoutes,
+  ...ownRoutes(() => ROUTES),
 ];

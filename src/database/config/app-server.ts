@@ -92,8 +92,6 @@ export const SERVERS: ResourceKind = {
     display-last-login compute-content-length default-xquery-version multi-version-concurrency-control
     distribute-timestamps output-.* ssl-(allow|disable)-.* ssl-(ciphers|hostname) ssl-require-client-certificate webDAV
     internal-security last-login-database`),
-  // A server names a folder to serve, and who code runs as.
-  role: "admin",
   all: appServersOf,
   save: (configuration, given) => ({
     ...configuration,

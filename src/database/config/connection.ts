@@ -23,7 +23,7 @@ export const CONNECTIONS: ResourceKind = {
   name: "connection",
   identity: [NAME],
   table: CONNECTION_PROPERTIES,
-  role: "admin",
+  isSecurity: true,
   all: (configuration) => connectionsOf(configuration).map((each) => only(each, (key) => key !== "password")),
   secretOf: ({ connections }, connection) =>
     connections?.find((each) => each[NAME] === connection[NAME])?.password,

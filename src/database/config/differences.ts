@@ -1,13 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeIndex, type IndexDefinition } from "../../index/columns/definition.ts";
+import { GROUP, SERVERS } from "./app-server.ts";
 import { databaseProperties, emptiedDatabases, serverProperties } from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
+import { CONNECTIONS } from "./connection.ts";
 import { DATABASES } from "./database.ts";
+import { GROUPS } from "./group.ts";
 import { INDEX_PROPERTIES } from "./index-properties.ts";
 import { indexesOf } from "./indexes.ts";
 import type { Properties } from "./property.ts";
 import { isKept, type ResourceKind } from "./resource.ts";
-import { identityOf, RESOURCE_KINDS } from "./resources.ts";
+import { identityOf } from "./resources.ts";
+import { SECURITY } from "./security.ts";
 import { TASK_SERVERS } from "./task-server.ts";
 
 export interface Difference {
@@ -32,11 +36,13 @@ export function differences(before: Configuration, after: Configuration): Differ
     action: "drop",
     what: `the database ${database} with its documents`,
   }));
-  const others = RESOURCE_KINDS.filter((kind) => kind !== DATABASES && kind !== TASK_SERVERS);
+  // The remaining kinds show among the properties of a database or of the task server.
+  const others = [SERVERS, CONNECTIONS, ...Object.values(SECURITY)];
   return [
     ...dropped,
     ...ofDatabases,
     ...settings(TASK_SERVERS, serverProperties(before), serverProperties(after)),
+    ...settings(GROUPS, before.group ?? {}, after.group ?? {}).map((each) => ({ resource: `group ${GROUP}`, ...each })),
     ...others.flatMap((kind) => ofKind(kind, before, after)),
   ];
 }

@@ -1,12 +1,10 @@
 // The one way in which `config apply`, the Management API and the admin library change the configuration.
 import type { PathCompiler } from "../../index/columns/extract.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { Principal } from "../security/principal.ts";
 import { cleared, type Configuration } from "./configuration.ts";
 import { configurationError, only, type Properties, readGiven } from "./property.ts";
 import { isKept, type ResourceKind } from "./resource.ts";
 import { findResource, kindNamed, nameOf, noSuchResource, RESOURCE_KINDS } from "./resources.ts";
-import { SCHEDULED_TASKS } from "./task-server.ts";
 
 export interface Edit {
   /** `save` creates or changes. `delete` passes over what is not there. `clear` is for a database. */
@@ -22,14 +20,6 @@ export function applyEdits(configuration: Configuration, edits: readonly Edit[],
   for (const edit of edits) configuration = applyEdit(configuration, edit, compilePath);
   for (const kind of RESOURCE_KINDS) kind.check?.(configuration);
   return configuration;
-}
-
-/** Call it before `applyEdits`, whose errors tell what the configuration holds. */
-export function requireEditor(principal: Principal, edits: readonly Edit[]): void {
-  for (const { kind, properties } of edits) {
-    const { role } = "scheduled-task" in properties ? SCHEDULED_TASKS : kindNamed(kind);
-    if (role) principal.requireRole(role);
-  }
 }
 
 function applyEdit(configuration: Configuration, edit: Edit, compilePath: PathCompiler): Configuration {

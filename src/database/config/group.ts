@@ -32,7 +32,7 @@ export const GROUPS: ResourceKind = {
   save: (configuration, given) => ({
     ...configuration,
     server: { ...configuration.server, ...only(given, isOfLog) },
-    group: { ...configuration.group, ...only(given, (key) => !isOfLog(key)) },
+    group: { ...configuration.group, ...only(given, (key) => key !== "group-name" && !isOfLog(key)) },
   }),
   remove() {
     throw configurationError(`The group ${GROUP} cannot be deleted`);

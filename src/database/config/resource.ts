@@ -11,8 +11,8 @@ export interface ResourceKind {
   readonly table: PropertyTable;
   /** MarkLogic's keys that change nothing here. They are stored and shown as they were given. */
   readonly kept?: RegExp;
-  /** Whoever edits one needs this role too, and if it is `security`, so does whoever reads one. */
-  readonly role?: "security" | "admin";
+  /** Even to read one takes the role `security`. */
+  readonly isSecurity?: boolean;
   /** With their defaults, and without their secrets. */
   all(configuration: Configuration): readonly Properties[];
   /** In decimal. By default it follows from the kind and the name. */

@@ -8,7 +8,7 @@ function securityKind(name: SecurityKind): ResourceKind {
     name,
     identity: SECURITY_RESOURCES[name].key,
     table: SECURITY_PROPERTIES[name],
-    role: "security",
+    isSecurity: true,
     idOf: (resource) => resourceId(name, resource),
     all: (configuration) => listResources(configuration, name),
     save: (configuration, given) => putResource(configuration, name, given),

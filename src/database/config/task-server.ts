@@ -28,8 +28,6 @@ export const SCHEDULED_TASKS: ResourceKind = {
   identity: ["task-id"],
   table: { "task-id": text(""), ...TASK_PROPERTIES },
   kept: anyOf("task-host task-timestamp"),
-  // A task names code to run, and who runs it.
-  role: "admin",
   all: (configuration) => tasksOf(configuration).map((task) => ({ "task-id": taskId(task), ...task })),
   idOf: (task) => String(task["task-id"]),
   save(configuration, { "task-id": id, ...given }) {

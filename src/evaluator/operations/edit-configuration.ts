@@ -1,7 +1,6 @@
 import { applyEdits, type Edit } from "../../database/config/edits.ts";
 import type { Operation } from "./operation.ts";
 
-/** Whoever calls it has checked that the user may make these edits. */
 export const editConfiguration: Operation<readonly Edit[], void> = {
   updates: true,
   run(edits, { transaction }) {

@@ -24,6 +24,7 @@ export const OPERATIONS = {
   functions: async () => (await import("./console/functions.ts")).functions,
   editConfiguration: () => import("./edit-configuration.ts").then((module) => module.editConfiguration),
   timestamp: () => import("./timestamp.ts").then((module) => module.timestamp),
+  editConfiguration: async () => (await import("./edit-configuration.ts")).editConfiguration,
 } satisfies Record<string, () => Promise<Operation>>;
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
 import type { Configuration } from "../../database/config/configuration.ts";
+import type { DatabaseStatus } from "../../database/status.ts";
 import type { QueueMark } from "../../tasks/queue.ts";
 import type { TaskStatus } from "../../tasks/scheduler.ts";
 import {
@@ -69,6 +70,10 @@ export class Guest implements Connection {
 
   configuration(): Promise<Configuration> {
     return this.during(this.peer.call("configuration"));
+  }
+
+  databaseStatuses(): Promise<DatabaseStatus[]> {
+    return this.during(this.peer.call("databaseStatuses"));
   }
 
   log(entry: LogEntry): Promise<void> {

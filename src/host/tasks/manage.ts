@@ -1,34 +1,21 @@
 // What `coppice tasks` and the library can do to a queue.
-import { CoppiceError } from "../../model/errors.ts";
+import { setImmediate } from "node:timers/promises";
 import type { RecordKey } from "../../store/store.ts";
 import type { QueueEdit } from "../../tasks/edit.ts";
-import { PRIORITIES } from "../../tasks/spawn.ts";
-import { DELAYED, FAILED, QUEUED, type Task } from "../../tasks/task.ts";
-import { nameOf } from "../../xquery/runnable.ts";
+import { FAILED, type Task } from "../../tasks/task.ts";
 import type { Host } from "../host.ts";
-import { stateOf, type TaskInfo, taskInfo, type TaskState } from "./task-info.ts";
+import { listMatcher, matcher, readPage, UNFINISHED } from "./page.ts";
+import type { TaskFilter, TaskListOptions, TaskPage, TaskPageOptions } from "./page.ts";
+import { type RunInfo, type TaskInfo, taskInfo } from "./task-info.ts";
 
 /** Other work goes on between commits of this many tasks. */
 const TASKS_TO_A_COMMIT = 2000;
 
-/** A task must match all that is given. */
-export interface TaskFilter {
-  readonly ids?: readonly number[];
-  readonly job?: string;
-  /** The module's path, or the end of it from some slash on. */
-  readonly module?: string;
-}
-
-export interface TaskListOptions extends TaskFilter {
-  /** `failed` takes in `interrupted`. */
-  readonly state?: TaskState;
-  /** 100 by default. */
-  readonly limit?: number;
-}
-
 /** Those that change tasks answer how many. */
 export const TASK_COMMANDS = {
   list: listTasks,
+  page: (host: Host, options: TaskPageOptions): Promise<TaskPage> => Promise.resolve(readPage(host.tasks.queue, options)),
+  runs: (host: Host): Promise<RunInfo[]> => Promise.resolve(host.tasks.listRuns()),
   cancel: cancelTasks,
   retry: (host: Host, filter: TaskFilter): Promise<number> =>
     editEach(host, [FAILED], matcher(filter), (edit, task) => {
@@ -49,26 +36,18 @@ export type TaskCommand<Name extends keyof TaskCommands = keyof TaskCommands> = 
   readonly argument: Parameters<TaskCommands[Name]>[1];
 };
 
-const UNFINISHED: RecordKey[] = [...PRIORITIES.map((priority) => [QUEUED, priority]), [DELAYED]];
-
-async function listTasks(host: Host, options: TaskListOptions): Promise<TaskInfo[]> {
-  const { queue } = host.tasks;
-  const { state, limit = 100, ...filter } = options;
-  const matches = matcher(filter);
-  const isFailure = state === "failed" || state === "interrupted";
-  const places = [...(isFailure ? [] : UNFINISHED), ...(state && !isFailure ? [] : [[FAILED]])];
-  const isInState = (task: Task): boolean => !state || state === "failed" || stateOf(task) === state;
+async function listTasks({ tasks: { queue } }: Host, { limit = 100, ...wanted }: TaskListOptions): Promise<TaskInfo[]> {
+  const matches = listMatcher(wanted);
   const found = new Map<number, TaskInfo>();
   await queue.flushed();
+  for (let after: string | undefined; found.size < limit; await setImmediate()) {
+    const page = readPage(queue, { ...wanted, limit: limit - found.size, after });
+    for (const task of page.tasks) found.set(task.id, task);
+    if ((after = page.next) === undefined) break;
+  }
   // A chain's one task may be on its way to the store.
-  const arriving = [...queue.pending].flatMap((edit) => edit.added).filter(({ header }) => !header.failure);
-  for (const groups of [...places.map((place) => queue.groups(place)), isFailure ? [] : arriving]) {
-    for (const group of groups) {
-      for (const task of group.tasks()) {
-        if (found.size >= limit) return [...found.values()];
-        if (isInState(task) && matches(task)) found.set(task.id, taskInfo(task));
-      }
-    }
+  for (const group of [...queue.pending].flatMap((edit) => edit.added).filter(({ header }) => !header.failure)) {
+    for (const task of group.tasks()) if (found.size < limit && matches(task)) found.set(task.id, taskInfo(task));
   }
   return [...found.values()];
 }
@@ -116,17 +95,4 @@ async function editEach(
   do await queue.commit(editSome);
   while (after);
   return count;
-}
-
-function matcher({ ids, job, module, ...unknown }: TaskFilter): (task: Task) => boolean {
-  // A misspelt name would otherwise match every task.
-  for (const name of Object.keys(unknown))
-    throw new CoppiceError("XDMP-OPTION", `Tasks are chosen by ids, job and module, not by "${name}"`);
-  const wanted = ids && new Set(ids);
-  const ending = `/${module?.replace(/^\.?\//, "")}`;
-  const isModule = (name: string): boolean => name === module || name.replaceAll("\\", "/").endsWith(ending);
-  return (task) =>
-    (!wanted || wanted.has(task.id)) &&
-    (job === undefined || task.header.job === job) &&
-    (module === undefined || isModule(nameOf(task.spec.module)));
 }

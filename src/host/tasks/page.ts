@@ -40,6 +40,8 @@ export interface TaskPage {
 /** Where to go on: in which place, after which group's key, and from which id if the next group starts with `firstId`. */
 type Cursor = readonly [place: number, after?: RecordKey | null, firstId?: number, id?: number];
 
+const CURSOR = /^\[\d,(null|\["[\w-]{1,20}"(,("[\w.-]{1,200}"|[1-9]\d*|0)){1,6}\])(,[1-9]\d*|,0){2}\]$/;
+
 export const UNFINISHED: readonly RecordKey[] = [...PRIORITIES.map((priority) => [QUEUED, priority]), [DELAYED]];
 
 export function readPage(queue: TaskQueue, options: TaskPageOptions): TaskPage {
@@ -103,6 +105,6 @@ function cursorText(cursor: Cursor): string {
 function readCursor(text: string | undefined): Cursor {
   if (text === undefined) return [0];
   const json = Buffer.from(text, "base64url").toString();
-  if (/^\[\d,(null|\[("[^"\\]{1,200}",?|\d{1,16},?){1,8}\]),\d+,\d+\]$/.test(json)) return JSON.parse(json) as Cursor;
+  if (CURSOR.test(json)) return JSON.parse(json) as Cursor;
   throw new CoppiceError("REST-INVALIDPARAM", "The parameter after must be the `next` of a page of tasks");
 }

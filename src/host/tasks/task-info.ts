@@ -4,7 +4,9 @@ import { type Priority, variablesOf } from "../../tasks/spawn.ts";
 import { INTERRUPTED, type Task } from "../../tasks/task.ts";
 import { nameOf } from "../../xquery/runnable.ts";
 
-export type TaskState = "queued" | "delayed" | "running" | "failed" | "interrupted";
+export const TASK_STATES = ["queued", "delayed", "running", "failed", "interrupted"] as const;
+
+export type TaskState = (typeof TASK_STATES)[number];
 
 export interface TaskInfo {
   readonly id: number;
@@ -19,6 +21,20 @@ export interface TaskInfo {
   readonly due?: string;
   /** Of a failed task, or of one that waits for a retry. */
   readonly error?: ErrorReport;
+}
+
+/** A task that has a slot, or the first of a batch that shares one. */
+export interface RunInfo extends Pick<TaskInfo, "id" | "priority" | "job" | "module" | "database"> {
+  readonly tasks: number;
+  /** In ISO 8601. */
+  readonly startedAt: string;
+}
+
+export function runInfo(tasks: readonly Task[], startedAt: number): RunInfo {
+  const [{ id, header, spec }] = tasks;
+  const { priority, job } = header;
+  const first = { id, priority, job, module: nameOf(spec.module), database: spec.database };
+  return { ...first, tasks: tasks.length, startedAt: new Date(startedAt).toISOString() };
 }
 
 export function stateOf({ header: { failure, due }, isTaken }: Task): TaskState {

@@ -1,17 +1,24 @@
-import { type Edit, requireEditor } from "../../database/config/edits.ts";
+import { SERVERS } from "../../database/config/app-server.ts";
+import type { Edit } from "../../database/config/edits.ts";
 import { only, type Properties } from "../../database/config/property.ts";
 import type { ResourceKind } from "../../database/config/resource.ts";
 import { findResource, idOf, nameOf, noSuchResource } from "../../database/config/resources.ts";
 import type { Call } from "../call.ts";
+import { HttpError } from "../errors.ts";
 
 /** What MarkLogic calls the modules database of a module in a file. */
 export const FILE_SYSTEM = "filesystem";
 
-/** Commits the edits together, as the user. */
+/** Commits the edits together, as the user, and waits until the servers among them listen. */
 export async function commitEdits(call: Call, edits: readonly Edit[]): Promise<void> {
-  requireEditor(call.user, edits);
   // This database is always there.
   await call.operate("editConfiguration", edits, { database: "Documents" });
+  for (const { action, properties } of edits.filter(({ kind }) => kind === SERVERS.name)) {
+    const name = action === "delete" ? undefined : nameOf(SERVERS, properties);
+    await call.shared.ports.follow(name).catch((error: Error) => {
+      throw new HttpError(409, "MANAGE-PORTINUSE", `The server ${name} is saved, but is not listening. ${error.message}`);
+    });
+  }
 }
 
 export function editOf(action: Edit["action"], kind: ResourceKind, properties: Properties): Edit {

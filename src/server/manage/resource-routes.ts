@@ -43,7 +43,7 @@ export function resourceRoutes(kind: ResourceKind): Route[] {
 }
 
 function checkCall(call: Call, kind: ResourceKind): void {
-  if (kind.role === "security") call.user.requireRole(kind.role);
+  if (kind.isSecurity) call.user.requireRole("security");
   const group = call.parameter("group-id") ?? GROUP;
   if (group !== GROUP && group !== idOf(GROUPS, { "group-name": GROUP })) throw noSuchResource(GROUPS, group);
 }

@@ -74,7 +74,7 @@ function reference(kind: ResourceKind, resource: Properties): Properties {
   return { uriref: pathOf(kind, resource), idref: idOf(kind, resource), nameref: nameOf(kind, resource) };
 }
 
-function namespaceOf({ name, role }: ResourceKind): string {
-  if (role === "security") return `${MANAGE_NAMESPACE}/security`;
+function namespaceOf({ name, isSecurity }: ResourceKind): string {
+  if (isSecurity) return `${MANAGE_NAMESPACE}/security`;
   return `${MANAGE_NAMESPACE}/${name === "task-server" ? name : `${name}s`}`;
 }
