@@ -160,7 +160,10 @@ export class Committer {
   }
 
   statuses(): DatabaseStatus[] {
-    return databaseStatuses(this.log.durableManifest, Array.from(this.merges, ({ job }) => job));
+    return databaseStatuses(
+      this.log.durableManifest,
+      Array.from(this.merges, ({ job }) => job),
+    );
   }
 
   get isMerging(): boolean {

@@ -41,7 +41,11 @@ type Found = readonly [entries: readonly Placed[], end: number];
 /** A cursor is a file's inode and an offset, so it follows that file when the log is rotated. */
 export async function readLog(folder: string, query: LogQuery): Promise<LogPage> {
   const cursor = /^(\d+)-(\d{1,15})$/.exec(query.after ?? "0-0");
-  if (!cursor) throw new CoppiceError("REST-INVALIDPARAM", "The parameter after must be the `next` of a page of the log");
+  if (!cursor)
+    throw new CoppiceError(
+      "REST-INVALIDPARAM",
+      "The parameter after must be the `next` of a page of the log",
+    );
   for (const age of query.after === undefined ? [0] : [1, 0]) {
     const page = await withFile(logFile(folder, age), async (file) => {
       const stats = await file.stat({ bigint: true });
@@ -49,16 +53,26 @@ export async function readLog(folder: string, query: LogQuery): Promise<LogPage>
       const isSame = String(stats.ino) === cursor[1] && Number(cursor[2]) <= size;
       const start = isSame ? Number(cursor[2]) : 0;
       if (age > 0 && (!isSame || start === size)) return undefined;
-      const [entries, end] = await (query.after === undefined ? readTail(file, size, query) : readOn(file, start, size, query));
-      return { entries: entries.map(({ time, level, message }) => ({ time, level, message })), next: `${stats.ino}-${end}` };
+      const [entries, end] = await (query.after === undefined
+        ? readTail(file, size, query)
+        : readOn(file, start, size, query));
+      return {
+        entries: entries.map(({ time, level, message }) => ({ time, level, message })),
+        next: `${stats.ino}-${end}`,
+      };
     });
     if (page) return page;
   }
   return { entries: [], next: "0-0" };
 }
 
-async function withFile<Result>(path: string, use: (file: FileHandle) => Promise<Result>): Promise<Result | undefined> {
-  const file = await open(path).catch((error: NodeJS.ErrnoException) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
+async function withFile<Result>(
+  path: string,
+  use: (file: FileHandle) => Promise<Result>,
+): Promise<Result | undefined> {
+  const file = await open(path).catch((error: NodeJS.ErrnoException) =>
+    error.code === "ENOENT" ? undefined : Promise.reject(error),
+  );
   return file && use(file).finally(() => file.close());
 }
 
@@ -75,7 +89,11 @@ async function readOn(file: FileHandle, start: number, size: number, query: LogQ
 
 async function readTail(file: FileHandle, size: number, query: LogQuery): Promise<Found> {
   let found: Placed[] = [];
-  for (let windows = 1, end = size; windows <= MAX_WINDOWS && end > 0 && found.length < query.limit; windows++) {
+  for (
+    let windows = 1, end = size;
+    windows <= MAX_WINDOWS && end > 0 && found.length < query.limit;
+    windows++
+  ) {
     const start = await entryStartFrom(file, size - windows * WINDOW_BYTES, end);
     found = (await matchesBetween(file, start, end, query)).concat(found);
     end = start;
@@ -95,7 +113,12 @@ async function entryStartFrom(file: FileHandle, offset: number, end: number): Pr
   return end;
 }
 
-async function matchesBetween(file: FileHandle, start: number, end: number, query: LogQuery): Promise<Placed[]> {
+async function matchesBetween(
+  file: FileHandle,
+  start: number,
+  end: number,
+  query: LogQuery,
+): Promise<Placed[]> {
   const levels = LOG_LEVELS.slice(0, LOG_LEVELS.indexOf(query.level ?? "finest") + 1);
   const wanted = query.text?.toLowerCase() ?? "";
   return entriesIn(await bytesBetween(file, start, end), start).filter(
@@ -109,7 +132,12 @@ function entriesIn(bytes: Buffer, offset: number): Placed[] {
     const [, time, level, mark, text] = LINE.exec(bytes.toString("utf8", from, to - 1)) ?? [];
     if (time === undefined) continue;
     const begun = mark === "+" ? entries.pop() : undefined;
-    entries.push({ time, level: level.toLowerCase(), message: begun ? `${begun.message}\n${text}` : text, end: offset + to });
+    entries.push({
+      time,
+      level: level.toLowerCase(),
+      message: begun ? `${begun.message}\n${text}` : text,
+      end: offset + to,
+    });
   }
   return entries;
 }

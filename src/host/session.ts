@@ -121,7 +121,15 @@ export class Session {
     options.signal?.addEventListener("abort", cancel);
     try {
       const { result, error } = await this.answer(
-        { kind, input, database, limits, inOrder: options.inOrder, triesOnce: options.triesOnce, user: options.user },
+        {
+          kind,
+          input,
+          database,
+          limits,
+          inOrder: options.inOrder,
+          triesOnce: options.triesOnce,
+          user: options.user,
+        },
         number,
         job,
       );
@@ -244,7 +252,8 @@ export class Session {
     const { join } = await import("./hand-over/join.ts");
     const listener: Listener = {
       output: async ({ number, chunk }) => (await this.unanswered.get(number)?.output?.(chunk)) ?? false,
-      nextStep: async ({ number, answer }) => (await this.unanswered.get(number)?.nextStep?.(answer)) ?? "rollback",
+      nextStep: async ({ number, answer }) =>
+        (await this.unanswered.get(number)?.nextStep?.(answer)) ?? "rollback",
       log: (lines) => this.options.onLog?.(lines),
     };
     for (;;) {

@@ -145,7 +145,8 @@ export class Visit implements Connection {
   }
 
   cancel(number: number): Promise<void> {
-    for (const [controller, own] of this.requests) if (own === number) controller.abort(cancelledError("The request"));
+    for (const [controller, own] of this.requests)
+      if (own === number) controller.abort(cancelledError("The request"));
     return Promise.resolve();
   }
 
@@ -167,7 +168,10 @@ export class Visit implements Connection {
   }
 
   /** The owner does not leave meanwhile, unless it is in a hurry. */
-  private async during<Value>(request: (controller: AbortController) => Promise<Value>, number?: number): Promise<Value> {
+  private async during<Value>(
+    request: (controller: AbortController) => Promise<Value>,
+    number?: number,
+  ): Promise<Value> {
     if (this.hasLeft) throw closedError();
     const controller = new AbortController();
     this.requests.set(controller, number);

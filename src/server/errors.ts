@@ -30,7 +30,10 @@ const STATUSES: readonly (readonly [status: number, codes: RegExp])[] = [
   [416, /^RESTAPI-INVALIDRANGE$/],
   [428, /^RESTAPI-CONTENTNOVERSION$/],
   [503, /^(COPPICE-CLOSED|XDMP-MAXTASKS)$/],
-  [400, /^(REST|RESTAPI|SEARCH|MANAGE|ADMIN|SEC)-|^XDMP-(DOC|JSON|URI|ENCODING|FRAGTOOLARGE|MULTIPART|MULTIROOT|DUPATTR|NOTXN|MUSTHAVEUPDATE|NEWSTAMP|OLDSTAMP|RANGEINDEX|\w+RIDXNOTFOUND)/],
+  [
+    400,
+    /^(REST|RESTAPI|SEARCH|MANAGE|ADMIN|SEC)-|^XDMP-(DOC|JSON|URI|ENCODING|FRAGTOOLARGE|MULTIPART|MULTIROOT|DUPATTR|NOTXN|MUSTHAVEUPDATE|NEWSTAMP|OLDSTAMP|RANGEINDEX|\w+RIDXNOTFOUND)/,
+  ],
 ];
 
 /** In MarkLogic's form. */
@@ -40,9 +43,21 @@ export function errorReply(thrown: unknown, format: "json" | "xml"): Reply {
   const reason = STATUS_CODES[status] ?? "Error";
   const reply =
     format === "json"
-      ? json({ errorResponse: { statusCode: status, status: reason, messageCode: code, message, ...placeOf(error) } })
+      ? json({
+          errorResponse: {
+            statusCode: status,
+            status: reason,
+            messageCode: code,
+            message,
+            ...placeOf(error),
+          },
+        })
       : xml(errorXml({ "status-code": String(status), status: reason, "message-code": code, message }));
-  return { ...reply, status, headers: { ...reply.headers, ...(error instanceof HttpError && error.headers) } };
+  return {
+    ...reply,
+    status,
+    headers: { ...reply.headers, ...(error instanceof HttpError && error.headers) },
+  };
 }
 
 interface Description {
@@ -70,7 +85,9 @@ export function describe(error: CoppiceError): Description {
 function chosenByExtension({ message, value = [], qname }: CoppiceError): Description | undefined {
   if (message !== "RESTAPI-SRVEXERR" && qname?.local !== "RESTAPI-SRVEXERR") return undefined;
   const [status, , text = ""] = value.map(String);
-  return /^[45]\d\d$/.test(status) ? { status: Number(status), code: "RESTAPI-SRVEXERR", message: text } : undefined;
+  return /^[45]\d\d$/.test(status)
+    ? { status: Number(status), code: "RESTAPI-SRVEXERR", message: text }
+    : undefined;
 }
 
 function placeOf({ location, sourceLine }: CoppiceError): object | undefined {

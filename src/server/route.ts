@@ -32,7 +32,9 @@ export interface Reply {
 export const DATA_PARAMETERS = ["database", "txid", "timestamp"];
 
 export function json(value: unknown, status: number = 200): Reply {
-  const body = JSON.stringify(value, (_, member: unknown) => (typeof member === "bigint" ? String(member) : member));
+  const body = JSON.stringify(value, (_, member: unknown) =>
+    typeof member === "bigint" ? String(member) : member,
+  );
   return { status, headers: { "Content-Type": "application/json; charset=utf-8" }, body };
 }
 

@@ -8,7 +8,10 @@ import { type Sent, sharedServer } from "../support/server.ts";
 
 type Content = { content?: Record<string, { schema: Schema } | undefined> };
 type Description = {
-  paths: Record<string, Record<string, { requestBody?: Content; responses: Record<string, Content | undefined> }>>;
+  paths: Record<
+    string,
+    Record<string, { requestBody?: Content; responses: Record<string, Content | undefined> }>
+  >;
   components: { schemas: { Error: Schema } };
 };
 /* eslint-disable-next-line @typescript-eslint/no-explicit-any -- `call` checks it against the description */
@@ -16,7 +19,11 @@ type Answer = any;
 
 const server = sharedServer({
   args: ["--root", "."],
-  files: { "nap.xqy": "xdmp:sleep(600000)", "fail.xqy": "error(xs:QName('OOPS'))", "n.xqy": "declare variable $n external; $n" },
+  files: {
+    "nap.xqy": "xdmp:sleep(600000)",
+    "fail.xqy": "error(xs:QName('OOPS'))",
+    "n.xqy": "declare variable $n external; $n",
+  },
   configuration: [{ "role-name": "analyst", privilege: [{ "privilege-name": "coppice-mrsql" }] }],
   users: { watcher: ["manage-user"], analyst: ["analyst"] },
 });
@@ -32,10 +39,19 @@ async function call(path: string, sent: Sent = {}): Promise<Answer> {
   const response = await server.fetch(`/coppice/v1/${path}`, sent);
   const answer: unknown = await response.json();
   const plain = `/coppice/v1/${path.split("?")[0]}`;
-  const template = plain in description.paths ? plain : Object.keys(description.paths).find((each) => each.startsWith(plain.replace(/[^/]+$/, "{")));
+  const template =
+    plain in description.paths
+      ? plain
+      : Object.keys(description.paths).find((each) => each.startsWith(plain.replace(/[^/]+$/, "{")));
   const { requestBody, responses } = Object.values(description.paths[template as string])[0];
-  const check = (value: unknown, schema: Schema | undefined) => expect(new SchemaValidator(schema ?? false, "2020-12").validate(value).errors).toEqual([]);
-  check(answer, response.ok ? responses[200]?.content?.["application/json"]?.schema : description.components.schemas.Error);
+  const check = (value: unknown, schema: Schema | undefined) =>
+    expect(new SchemaValidator(schema ?? false, "2020-12").validate(value).errors).toEqual([]);
+  check(
+    answer,
+    response.ok
+      ? responses[200]?.content?.["application/json"]?.schema
+      : description.components.schemas.Error,
+  );
   if (response.ok && sent.json) check(sent.json, requestBody?.content?.["application/json"]?.schema);
   return answer;
 }
@@ -67,12 +83,16 @@ test.each<[path: string, sent: Sent, expected: RegExp]>([
 
 describe("tasks", () => {
   test("one that runs shows in its slot, and can be cancelled", async () => {
-    await server.query("xdmp:spawn('/nap.xqy', (), <options xmlns='xdmp:eval'><priority>higher</priority></options>)");
+    await server.query(
+      "xdmp:spawn('/nap.xqy', (), <options xmlns='xdmp:eval'><priority>higher</priority></options>)",
+    );
     await expect.poll(async () => (await call("tasks/status")).higher.running, PATIENCE).toBe(1);
     const { slots, active } = (await call("tasks/status")).higher;
     expect([slots, active.length, active[0].module]).toEqual([16, 1, expect.stringMatching(/nap.xqy$/)]);
     expect(await call(`tasks/${active[0].id}`)).toMatchObject({ state: "running", priority: "higher" });
-    expect(await (await server.fetch("/manage/v2/requests")).text()).toContain(`<idref>${active[0].id}</idref>`);
+    expect(await (await server.fetch("/manage/v2/requests")).text()).toContain(
+      `<idref>${active[0].id}</idref>`,
+    );
     expect(await call("tasks/cancel", { json: { ids: [active[0].id] } })).toEqual({ count: 1 });
     await expect.poll(async () => (await call("tasks/status")).higher.active, PATIENCE).toEqual([]);
   });
@@ -88,7 +108,8 @@ describe("tasks", () => {
   });
 
   test("pages have each task once, and a filter's pages are bounded", async () => {
-    const spawn = (count: number) => server.query(`for $n in 1 to ${count} return xdmp:spawn('/n.xqy', (xs:QName('n'), $n))`);
+    const spawn = (count: number) =>
+      server.query(`for $n in 1 to ${count} return xdmp:spawn('/n.xqy', (xs:QName('n'), $n))`);
     const pagesOf = async (query: string, after = ""): Promise<Answer[][]> => {
       const { tasks, next } = await call(`tasks?${query}${after}`);
       return [tasks, ...(next ? await pagesOf(query, `&after=${next}`) : [])];
@@ -96,12 +117,18 @@ describe("tasks", () => {
     expect(await call("tasks/pause", { method: "POST" })).toEqual({ paused: true });
     for (const count of [4, 1, 3]) await spawn(count);
     const numbers = (await pagesOf("limit=3")).map((page) => page.map(({ variables }) => variables.n[0]));
-    expect(numbers).toEqual([[1, 2, 3], [4, 1, 1], [2, 3]]);
+    expect(numbers).toEqual([
+      [1, 2, 3],
+      [4, 1, 1],
+      [2, 3],
+    ]);
 
     await spawn(60_000);
     await server.query("xdmp:spawn('/fail.xqy')");
     expect((await pagesOf("module=fail.xqy")).map((page) => page.length)).toEqual([0, 1]);
-    expect(await (await server.fetch("/coppice/v1/metrics")).text()).toContain('\ncoppice_tasks_queued{priority="normal"} 60009\n');
+    expect(await (await server.fetch("/coppice/v1/metrics")).text()).toContain(
+      '\ncoppice_tasks_queued{priority="normal"} 60009\n',
+    );
     expect(await call("tasks/cancel", { json: { all: true } })).toEqual({ count: 60_009 });
     expect(await call("tasks/resume", { method: "POST" })).toEqual({ paused: false });
   });
@@ -116,7 +143,10 @@ test("the log is followed from a cursor, filtered, and across a rotation", async
   expect(first.entries).toMatchObject([{ level: "info", message: "雪 one\ntwo" }, { level: "warning" }]);
   expect(messages(await call("logs?limit=1"))).toEqual(["three"]);
 
-  const lines = Array.from({ length: 20_000 }, (_, n) => `2027-01-02 10:00:00.000 Info: entry ${n}\n2027-01-02 10:00:00.000 Info:+more\n`);
+  const lines = Array.from(
+    { length: 20_000 },
+    (_, n) => `2027-01-02 10:00:00.000 Info: entry ${n}\n2027-01-02 10:00:00.000 Info:+more\n`,
+  );
   appendFileSync(file, lines.join(""));
   expect(messages(await call("logs?level=warning&text=CARE"))).toEqual(["Careful"]);
   expect(messages(await call("logs?text=999%0Amore&limit=1000"))).toHaveLength(20);
@@ -124,20 +154,28 @@ test("the log is followed from a cursor, filtered, and across a rotation", async
   renameSync(file, file.replace(".txt", "_1.txt"));
   await server.query("xdmp:log('three again')");
   const second = await call(`logs?after=${first.next}&text=three`);
-  expect([messages(second), messages(await call(`logs?after=${second.next}`))]).toEqual([["three"], ["three again"]]);
+  expect([messages(second), messages(await call(`logs?after=${second.next}`))]).toEqual([
+    ["three"],
+    ["three again"],
+  ]);
 });
 
 test("a database shows its documents, stands and indexes, also as metrics", async () => {
   await server.query("for $n in 1 to 3 return xdmp:document-insert('/' || $n, <n>{$n}</n>)");
   await server.configure({ "range-element-index": [{ "scalar-type": "int", localname: "n" }] });
   const database = await call("databases/Documents", { user: "watcher" });
-  expect(database).toMatchObject({ documents: 3, stands: [{ documents: 3 }], indexes: [{ built: 1, definition: { localname: "n" } }] });
+  expect(database).toMatchObject({
+    documents: 3,
+    stands: [{ documents: 3 }],
+    indexes: [{ built: 1, definition: { localname: "n" } }],
+  });
   expect(database.bytes).toBeGreaterThan(database.indexes[0].bytes);
   expect((await call("databases")).databases).toContainEqual(database);
 
   const metrics = await (await server.fetch("/coppice/v1/metrics")).text();
   expect(metrics).toContain('\ncoppice_database_documents{database="Documents"} 3\n');
-  for (const line of metrics.trimEnd().split("\n")) expect(line).toMatch(/^(# HELP \w+ .+|# TYPE \w+ (gauge|counter)|\w+(\{\w+="\w+"\})? [\d.]+)$/);
+  for (const line of metrics.trimEnd().split("\n"))
+    expect(line).toMatch(/^(# HELP \w+ .+|# TYPE \w+ (gauge|counter)|\w+(\{\w+="\w+"\})? [\d.]+)$/);
 });
 
 describe("MR SQL", () => {
@@ -146,22 +184,37 @@ describe("MR SQL", () => {
   beforeAll(async () => {
     const file = join(server.path, "shop.db");
     const shop = new DatabaseSync(file);
-    shop.exec("create table orders (city text, total int); insert into orders values ('Oslo', 1), ('Oslo', 2), ('Bern', 3), ('Oslo', 4)");
+    shop.exec(
+      "create table orders (city text, total int); insert into orders values ('Oslo', 1), ('Oslo', 2), ('Bern', 3), ('Oslo', 4)",
+    );
     shop.close();
     await server.configure({ "connection-name": "shop", driver: `sqlite:${file}` });
   });
 
   test("a job runs on a named connection", async () => {
-    expect(await call("mrsql/connections", { user: "analyst" })).toEqual({ connections: [{ name: "shop", system: "sqlite" }] });
-    const json = { ...orders, map: "(row) => emit(row.city, row.total)", reduce: "(city, totals) => totals.length" };
+    expect(await call("mrsql/connections", { user: "analyst" })).toEqual({
+      connections: [{ name: "shop", system: "sqlite" }],
+    });
+    const json = {
+      ...orders,
+      map: "(row) => emit(row.city, row.total)",
+      reduce: "(city, totals) => totals.length",
+    };
     expect(await call("mrsql/run", { json })).toEqual({ Oslo: 2, Bern: 1 });
-    const lines = await server.fetch("/coppice/v1/mrsql/run", { user: "analyst", json: { ...orders, params: [3], output: "jsonl" } });
+    const lines = await server.fetch("/coppice/v1/mrsql/run", {
+      user: "analyst",
+      json: { ...orders, params: [3], output: "jsonl" },
+    });
     expect(await lines.text()).toBe('{"city":"Oslo","total":4}\n');
   });
 
   test("a preview stops a query that has no end", async () => {
-    const query = "with recursive all_numbers(n) as (select 1 union all select n + 1 from all_numbers) select n from all_numbers";
-    expect(await call("mrsql/preview", { json: { connection: "shop", query, limit: 2 } })).toEqual({ rows: [{ n: 1 }, { n: 2 }], more: true });
+    const query =
+      "with recursive all_numbers(n) as (select 1 union all select n + 1 from all_numbers) select n from all_numbers";
+    expect(await call("mrsql/preview", { json: { connection: "shop", query, limit: 2 } })).toEqual({
+      rows: [{ n: 1 }, { n: 2 }],
+      more: true,
+    });
   });
 
   test.each<[given: object, user: string, expected: RegExp]>([

@@ -1,6 +1,18 @@
 import { type Configuration, databaseNames } from "./configuration.ts";
 import { NAMESPACES } from "./database-properties.ts";
-import { anyOf, configurationError, defaultsOf, flag, list, oneOf, plainName, record, text, type ValuesOf, whole } from "./property.ts";
+import {
+  anyOf,
+  configurationError,
+  defaultsOf,
+  flag,
+  list,
+  oneOf,
+  plainName,
+  record,
+  text,
+  type ValuesOf,
+  whole,
+} from "./property.ts";
 import { merged, type ResourceKind } from "./resource.ts";
 import { TASK_SERVER } from "./task-server.ts";
 

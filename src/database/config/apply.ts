@@ -59,7 +59,9 @@ export function applyProperties(
   return {
     configuration: changed,
     databases: databaseNames(changed).filter((name) => named.includes(name)),
-    needless: edits.flatMap(({ kind, properties }) => Object.keys(properties).filter((key) => isKept(kindNamed(kind), key))),
+    needless: edits.flatMap(({ kind, properties }) =>
+      Object.keys(properties).filter((key) => isKept(kindNamed(kind), key)),
+    ),
   };
 }
 

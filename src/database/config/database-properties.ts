@@ -14,13 +14,16 @@ const NO_ATTRIBUTE = {
   "attribute-value": oneOf([""], ""),
 };
 
-const FIELD = record({
-  "field-name": text(),
-  "include-root": flag(false),
-  "field-path": list(record({ path: text(), weight: number(1) })),
-  "included-element": list(record({ ...ELEMENT_NAME, weight: number(1), ...NO_ATTRIBUTE })),
-  "excluded-element": list(record({ ...ELEMENT_NAME, ...NO_ATTRIBUTE })),
-}, FIELD_TUNING);
+const FIELD = record(
+  {
+    "field-name": text(),
+    "include-root": flag(false),
+    "field-path": list(record({ path: text(), weight: number(1) })),
+    "included-element": list(record({ ...ELEMENT_NAME, weight: number(1), ...NO_ATTRIBUTE })),
+    "excluded-element": list(record({ ...ELEMENT_NAME, ...NO_ATTRIBUTE })),
+  },
+  FIELD_TUNING,
+);
 
 export const DATABASE_PROPERTIES = {
   forest: list(plainName()),

@@ -3,7 +3,13 @@ import type { PathCompiler } from "../../index/columns/extract.ts";
 import { splitQName } from "../../model/atomic/lexical.ts";
 import { findCollation } from "../../model/collation.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { databaseId, databaseNames, databaseProperties, FIRST_CONFIGURATION, withDatabase } from "./configuration.ts";
+import {
+  databaseId,
+  databaseNames,
+  databaseProperties,
+  FIRST_CONFIGURATION,
+  withDatabase,
+} from "./configuration.ts";
 import type { Configuration, DatabaseConfiguration } from "./configuration.ts";
 import { DATABASE_PROPERTIES, type DatabaseProperties } from "./database-properties.ts";
 import { defineIndex, INDEX_PROPERTY_NAMES, indexesOf, type IndexEntry } from "./indexes.ts";

@@ -42,7 +42,10 @@ export function differences(before: Configuration, after: Configuration): Differ
     ...dropped,
     ...ofDatabases,
     ...settings(TASK_SERVERS, serverProperties(before), serverProperties(after)),
-    ...settings(GROUPS, before.group ?? {}, after.group ?? {}).map((each) => ({ resource: `group ${GROUP}`, ...each })),
+    ...settings(GROUPS, before.group ?? {}, after.group ?? {}).map((each) => ({
+      resource: `group ${GROUP}`,
+      ...each,
+    })),
     ...others.flatMap((kind) => ofKind(kind, before, after)),
   ];
 }

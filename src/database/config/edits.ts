@@ -16,7 +16,11 @@ export interface Edit {
 }
 
 /** Only the outcome of them all must be consistent, so a server may come before its database. */
-export function applyEdits(configuration: Configuration, edits: readonly Edit[], compilePath: PathCompiler): Configuration {
+export function applyEdits(
+  configuration: Configuration,
+  edits: readonly Edit[],
+  compilePath: PathCompiler,
+): Configuration {
   for (const edit of edits) configuration = applyEdit(configuration, edit, compilePath);
   for (const kind of RESOURCE_KINDS) kind.check?.(configuration);
   return configuration;
@@ -36,7 +40,11 @@ function applyEdit(configuration: Configuration, edit: Edit, compilePath: PathCo
 }
 
 function read(kind: ResourceKind, given: Properties): Properties {
-  const values = readGiven(kind.table, only(given, (key) => !isKept(kind, key)), "");
+  const values = readGiven(
+    kind.table,
+    only(given, (key) => !isKept(kind, key)),
+    "",
+  );
   const missing = kind.identity.find((key) => (values[key] ?? kind.table[key].fallback) === undefined);
   if (missing) throw configurationError(`A ${kind.name} needs "${missing}"`);
   return { ...given, ...values };

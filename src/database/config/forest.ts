@@ -9,8 +9,15 @@ const NAME = "forest-name";
 export const FORESTS: ResourceKind = {
   name: "forest",
   identity: [NAME],
-  table: { [NAME]: plainName(), database: text(""), "updates-allowed": oneOf(["all"], "all"), "forest-replica": list(oneOf([])) },
-  kept: anyOf("host (large-|fast-)?data-directory fast-data-max-size enabled (failover|rebalancer)-enable failover-host availability"),
+  table: {
+    [NAME]: plainName(),
+    database: text(""),
+    "updates-allowed": oneOf(["all"], "all"),
+    "forest-replica": list(oneOf([])),
+  },
+  kept: anyOf(
+    "host (large-|fast-)?data-directory fast-data-max-size enabled (failover|rebalancer)-enable failover-host availability",
+  ),
   all(configuration) {
     const stored = new Map(configuration.forests?.map((forest) => [String(forest[NAME]), forest]));
     const owners = ownersOf(configuration);
@@ -35,7 +42,11 @@ export const FORESTS: ResourceKind = {
 
 /** The database of each forest that has one. */
 function ownersOf({ databases }: Configuration): Map<string, string> {
-  return new Map(databases.flatMap((database) => databaseProperties(database).forest.map((forest) => [forest, database.name])));
+  return new Map(
+    databases.flatMap((database) =>
+      databaseProperties(database).forest.map((forest) => [forest, database.name]),
+    ),
+  );
 }
 
 /** Afterwards only `owner` lists the forest; if that is empty, no database does. */
@@ -45,7 +56,10 @@ function attached(configuration: Configuration, name: string, owner: string): Co
     const listed = databaseProperties(database).forest;
     if (listed.includes(name) === (database.name === owner)) continue;
     const forest = database.name === owner ? [...listed, name] : listed.filter((each) => each !== name);
-    configuration = withDatabase(configuration, { ...database, properties: { ...database.properties, forest } });
+    configuration = withDatabase(configuration, {
+      ...database,
+      properties: { ...database.properties, forest },
+    });
   }
   return configuration;
 }

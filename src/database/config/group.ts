@@ -27,7 +27,12 @@ export const GROUPS: ResourceKind = {
     (http|host|host-initial|retry)-timeout http-user-agent system-log-level background-io-limit metering-enabled
     (meters|security)-database failover-enable events-activated event`),
   all: (configuration) => [
-    { "group-name": GROUP, namespace: [], ...only(serverProperties(configuration), isOfLog), ...configuration.group },
+    {
+      "group-name": GROUP,
+      namespace: [],
+      ...only(serverProperties(configuration), isOfLog),
+      ...configuration.group,
+    },
   ],
   save: (configuration, given) => ({
     ...configuration,

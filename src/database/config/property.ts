@@ -112,7 +112,10 @@ export function list<Value>(member: Property<Value>): Property<readonly Value[]>
 }
 
 /** An object with the table's properties. It can have no others but those `ignored`, which are left out. */
-export function record<Table extends PropertyTable>(table: Table, ignored?: RegExp): Property<ValuesOf<Table>> {
+export function record<Table extends PropertyTable>(
+  table: Table,
+  ignored?: RegExp,
+): Property<ValuesOf<Table>> {
   return {
     schema: schemaOf(table),
     read(given: unknown, place: string): ValuesOf<Table> {

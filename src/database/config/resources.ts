@@ -21,7 +21,10 @@ export const RESOURCE_KINDS: readonly ResourceKind[] = [
 export function kindNamed(name: string): ResourceKind {
   const kind = RESOURCE_KINDS.find((each) => each.name === name);
   if (kind) return kind;
-  throw new CoppiceError("XDMP-ARG", `The configuration has no kind of resource named ${JSON.stringify(name)}`);
+  throw new CoppiceError(
+    "XDMP-ARG",
+    `The configuration has no kind of resource named ${JSON.stringify(name)}`,
+  );
 }
 
 export function nameOf({ identity }: ResourceKind, resource: Properties): string {
@@ -37,7 +40,11 @@ export function identityOf({ identity, table }: ResourceKind, resource: Properti
   return JSON.stringify(identity.map((key) => resource[key] ?? table[key].fallback));
 }
 
-export function findResource(configuration: Configuration, kind: ResourceKind, key: Properties): Properties | undefined {
+export function findResource(
+  configuration: Configuration,
+  kind: ResourceKind,
+  key: Properties,
+): Properties | undefined {
   const wanted = identityOf(kind, key);
   return kind.all(configuration).find((resource) => identityOf(kind, resource) === wanted);
 }

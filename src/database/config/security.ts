@@ -1,6 +1,12 @@
 import { storedDigest } from "../security/credentials.ts";
 import { SECURITY_PROPERTIES, type SecurityKind } from "../security/records.ts";
-import { listResources, putResource, removeResource, resourceId, SECURITY_RESOURCES } from "../security/resources.ts";
+import {
+  listResources,
+  putResource,
+  removeResource,
+  resourceId,
+  SECURITY_RESOURCES,
+} from "../security/resources.ts";
 import type { ResourceKind } from "./resource.ts";
 
 function securityKind(name: SecurityKind): ResourceKind {

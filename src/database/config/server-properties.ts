@@ -7,7 +7,11 @@ export const LOG_LEVELS = [
   ...["info", "config", "debug", "fine", "finer", "finest"],
 ];
 
-export const MIMETYPE_PROPERTIES = { name: text(), extension: list(text()), format: oneOf(["xml", "json", "text", "binary"]) };
+export const MIMETYPE_PROPERTIES = {
+  name: text(),
+  extension: list(text()),
+  format: oneOf(["xml", "json", "text", "binary"]),
+};
 
 /** What holds for every database: the task server's properties, and mimetypes. */
 export const SERVER_PROPERTIES = {

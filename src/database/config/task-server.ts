@@ -13,10 +13,16 @@ export const TASK_SERVERS: ResourceKind = {
   name: "task-server",
   identity: [NAME],
   table: { [NAME]: oneOf([TASK_SERVER], TASK_SERVER), ...SERVER_PROPERTIES },
-  kept: anyOf("debug-threads (debug|profile)-allow log-errors (pre|post)-commit-trigger-(depth|limit) .*-inference-size"),
+  kept: anyOf(
+    "debug-threads (debug|profile)-allow log-errors (pre|post)-commit-trigger-(depth|limit) .*-inference-size",
+  ),
   all: (configuration) => [{ [NAME]: TASK_SERVER, ...serverProperties(configuration) }],
   idOf: () => String(resourceId("server", TASK_SERVER)),
-  save: (configuration, given) => withServerProperties(configuration, only(given, (key) => key !== NAME)),
+  save: (configuration, given) =>
+    withServerProperties(
+      configuration,
+      only(given, (key) => key !== NAME),
+    ),
   remove() {
     throw configurationError("The task server cannot be deleted");
   },
@@ -37,13 +43,20 @@ export const SCHEDULED_TASKS: ResourceKind = {
     const task = SCHEDULED_TASK.read({ ...tasks[index], ...heeded }, "A scheduled task");
     if (tasks.some((other, at) => at !== index && taskId(other) === taskId(task)))
       throw new CoppiceError("MANAGE-OBJEXISTS", `The task ${task["task-path"]} has that schedule already`);
-    return withServerProperties(configuration, { "scheduled-task": index < 0 ? [...tasks, task] : tasks.with(index, task) });
+    return withServerProperties(configuration, {
+      "scheduled-task": index < 0 ? [...tasks, task] : tasks.with(index, task),
+    });
   },
   remove: (configuration, { "task-id": id }) =>
-    withServerProperties(configuration, { "scheduled-task": tasksOf(configuration).filter((task) => taskId(task) !== id) }),
+    withServerProperties(configuration, {
+      "scheduled-task": tasksOf(configuration).filter((task) => taskId(task) !== id),
+    }),
 };
 
-export function withServerProperties(configuration: Configuration, given: Configuration["server"]): Configuration {
+export function withServerProperties(
+  configuration: Configuration,
+  given: Configuration["server"],
+): Configuration {
   return { ...configuration, server: { ...configuration.server, ...given } };
 }
 
@@ -53,5 +66,10 @@ function tasksOf(configuration: Configuration): readonly ScheduledTask[] {
 
 /** It follows from what runs and when, so it stays when the task is switched off and on. */
 function taskId(task: ScheduledTask): string {
-  return String(resourceId("task", JSON.stringify(SCHEDULED_TASK.read({ ...task, "task-enabled": true }, "A scheduled task"))));
+  return String(
+    resourceId(
+      "task",
+      JSON.stringify(SCHEDULED_TASK.read({ ...task, "task-enabled": true }, "A scheduled task")),
+    ),
+  );
 }

@@ -6,7 +6,14 @@ import type { Outline } from "../../model/nodes/outline.ts";
 import { isObject, type Properties, type Schema } from "./property.ts";
 
 /** The members of these lists stand side by side, with no wrapper. */
-const UNWRAPPED = new Set(["field-path", "list-item", "relation-group", "relation", "host-detail", "rest-api"]);
+const UNWRAPPED = new Set([
+  "field-path",
+  "list-item",
+  "relation-group",
+  "relation",
+  "host-detail",
+  "rest-api",
+]);
 
 export function pluralOf(key: string): string {
   return key.replace(/x$/, "xe").replace(/([^a])y$/, "$1ie") + "s";
@@ -34,7 +41,9 @@ export function propertiesOf(element: XNode, schema: Schema | undefined): Proper
     const key = wrapped ?? name;
     const own = Object.hasOwn(known, key) ? known[key] : undefined;
     if (wrapped !== undefined || own?.type === "array") {
-      const members = (wrapped === undefined ? [child] : childrenOf(child)).map((each) => valueOf(each, own?.items));
+      const members = (wrapped === undefined ? [child] : childrenOf(child)).map((each) =>
+        valueOf(each, own?.items),
+      );
       properties.set(key, [properties.get(key) ?? [], members].flat());
     } else if (own || child.children().some((each) => each.stringValue().trim() !== "")) {
       properties.set(key, valueOf(child, own));

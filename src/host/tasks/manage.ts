@@ -14,7 +14,8 @@ const TASKS_TO_A_COMMIT = 2000;
 /** Those that change tasks answer how many. */
 export const TASK_COMMANDS = {
   list: listTasks,
-  page: (host: Host, options: TaskPageOptions): Promise<TaskPage> => Promise.resolve(readPage(host.tasks.queue, options)),
+  page: (host: Host, options: TaskPageOptions): Promise<TaskPage> =>
+    Promise.resolve(readPage(host.tasks.queue, options)),
   runs: (host: Host): Promise<RunInfo[]> => Promise.resolve(host.tasks.listRuns()),
   cancel: cancelTasks,
   retry: (host: Host, filter: TaskFilter): Promise<number> =>
@@ -36,7 +37,10 @@ export type TaskCommand<Name extends keyof TaskCommands = keyof TaskCommands> = 
   readonly argument: Parameters<TaskCommands[Name]>[1];
 };
 
-async function listTasks({ tasks: { queue } }: Host, { limit = 100, ...wanted }: TaskListOptions): Promise<TaskInfo[]> {
+async function listTasks(
+  { tasks: { queue } }: Host,
+  { limit = 100, ...wanted }: TaskListOptions,
+): Promise<TaskInfo[]> {
   const matches = listMatcher(wanted);
   const found = new Map<number, TaskInfo>();
   await queue.flushed();
@@ -46,8 +50,11 @@ async function listTasks({ tasks: { queue } }: Host, { limit = 100, ...wanted }:
     if ((after = page.next) === undefined) break;
   }
   // A chain's one task may be on its way to the store.
-  for (const group of [...queue.pending].flatMap((edit) => edit.added).filter(({ header }) => !header.failure)) {
-    for (const task of group.tasks()) if (found.size < limit && matches(task)) found.set(task.id, taskInfo(task));
+  for (const group of [...queue.pending]
+    .flatMap((edit) => edit.added)
+    .filter(({ header }) => !header.failure)) {
+    for (const task of group.tasks())
+      if (found.size < limit && matches(task)) found.set(task.id, taskInfo(task));
   }
   return [...found.values()];
 }

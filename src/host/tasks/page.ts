@@ -42,7 +42,10 @@ type Cursor = readonly [place: number, after?: RecordKey | null, firstId?: numbe
 
 const CURSOR = /^\[\d,(null|\["[\w-]{1,20}"(,("[\w.-]{1,200}"|[1-9]\d*|0)){1,6}\])(,[1-9]\d*|,0){2}\]$/;
 
-export const UNFINISHED: readonly RecordKey[] = [...PRIORITIES.map((priority) => [QUEUED, priority]), [DELAYED]];
+export const UNFINISHED: readonly RecordKey[] = [
+  ...PRIORITIES.map((priority) => [QUEUED, priority]),
+  [DELAYED],
+];
 
 export function readPage(queue: TaskQueue, options: TaskPageOptions): TaskPage {
   const { after, limit = 100, ...wanted } = options;
@@ -55,7 +58,8 @@ export function readPage(queue: TaskQueue, options: TaskPageOptions): TaskPage {
     for (const group of queue.groups(place, undefined, before)) {
       const { firstId } = group.header;
       const stopAt = (id: number): TaskPage => ({ tasks, next: cursorText([index, before, firstId, id]) });
-      if ((work += WORK_OF_A_GROUP + group.lines.length) > MAX_WORK + group.lines.length) return stopAt(firstId);
+      if ((work += WORK_OF_A_GROUP + group.lines.length) > MAX_WORK + group.lines.length)
+        return stopAt(firstId);
       for (const task of mayHave(group, wanted) ? group.tasks() : []) {
         if ((firstId === resumedGroup && task.id < resumedId) || !matches(task)) continue;
         if (tasks.length >= limit) return stopAt(task.id);
@@ -67,10 +71,16 @@ export function readPage(queue: TaskQueue, options: TaskPageOptions): TaskPage {
   return { tasks };
 }
 
-export function listMatcher({ state, priority, ...filter }: Omit<TaskListOptions, "limit">): (task: Task) => boolean {
+export function listMatcher({
+  state,
+  priority,
+  ...filter
+}: Omit<TaskListOptions, "limit">): (task: Task) => boolean {
   const matches = matcher(filter);
-  const isInState = (task: Task): boolean => (state === "failed" ? task.header.failure !== undefined : stateOf(task) === state);
-  return (task) => (!state || isInState(task)) && (!priority || task.header.priority === priority) && matches(task);
+  const isInState = (task: Task): boolean =>
+    state === "failed" ? task.header.failure !== undefined : stateOf(task) === state;
+  return (task) =>
+    (!state || isInState(task)) && (!priority || task.header.priority === priority) && matches(task);
 }
 
 export function matcher({ ids, job, module, ...unknown }: TaskFilter): (task: Task) => boolean {

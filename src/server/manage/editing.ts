@@ -16,7 +16,11 @@ export async function commitEdits(call: Call, edits: readonly Edit[]): Promise<v
   for (const { action, properties } of edits.filter(({ kind }) => kind === SERVERS.name)) {
     const name = action === "delete" ? undefined : nameOf(SERVERS, properties);
     await call.shared.ports.follow(name).catch((error: Error) => {
-      throw new HttpError(409, "MANAGE-PORTINUSE", `The server ${name} is saved, but is not listening. ${error.message}`);
+      throw new HttpError(
+        409,
+        "MANAGE-PORTINUSE",
+        `The server ${name} is saved, but is not listening. ${error.message}`,
+      );
     });
   }
 }
@@ -34,7 +38,11 @@ export function addressed(call: Call, kind: ResourceKind): Properties {
   const name = call.segments.name as string;
   const [first, ...others] = kind.identity;
   const given = others.map((key): [string, unknown] => [key, call.parameter(key)]);
-  const named = findResource(call.configuration, kind, normalized({ ...Object.fromEntries(given), [first]: name }));
+  const named = findResource(
+    call.configuration,
+    kind,
+    normalized({ ...Object.fromEntries(given), [first]: name }),
+  );
   const found = named ?? kind.all(call.configuration).find((resource) => idOf(kind, resource) === name);
   if (found) return found;
   throw noSuchResource(kind, name);
@@ -49,6 +57,9 @@ export function pathOf(kind: ResourceKind, resource?: Properties): string {
 /** Clients have several ways to say that modules are files. */
 export function normalized(properties: Properties): Properties {
   const isFiles = (key: string, value: unknown): boolean =>
-    /^(modules-database|task-modules)$/.test(key) && [FILE_SYSTEM, "file-system", "0", 0].includes(value as string);
-  return Object.fromEntries(Object.entries(properties).map(([key, value]) => [key, isFiles(key, value) ? "" : value]));
+    /^(modules-database|task-modules)$/.test(key) &&
+    [FILE_SYSTEM, "file-system", "0", 0].includes(value as string);
+  return Object.fromEntries(
+    Object.entries(properties).map(([key, value]) => [key, isFiles(key, value) ? "" : value]),
+  );
 }

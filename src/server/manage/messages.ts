@@ -1,6 +1,12 @@
 // The Management API's bodies, in JSON and in XML.
 import { parseProperties } from "../../database/config/apply.ts";
-import { configurationError, isObject, type Properties, type PropertyTable, schemaOf } from "../../database/config/property.ts";
+import {
+  configurationError,
+  isObject,
+  type Properties,
+  type PropertyTable,
+  schemaOf,
+} from "../../database/config/property.ts";
 import { outlineOf, propertiesOf } from "../../database/config/xml-form.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { serializeNode } from "../../formats/serialize/node.ts";
@@ -29,7 +35,12 @@ export function viewReply(call: Call, name: string, namespace: string, view: Pro
   return call.format === "json" ? json({ [name]: view }) : propertiesReply(call, name, view, namespace);
 }
 
-export function propertiesReply(call: Call, name: string, properties: Properties, namespace: string = MANAGE_NAMESPACE): Reply {
+export function propertiesReply(
+  call: Call,
+  name: string,
+  properties: Properties,
+  namespace: string = MANAGE_NAMESPACE,
+): Reply {
   if (call.format === "json") return json(properties);
   return xml(serializeNode(elementOf(outlineOf(name, properties), namespace)));
 }
@@ -37,14 +48,18 @@ export function propertiesReply(call: Call, name: string, properties: Properties
 /** Clients are loose about the Content-Type, so the first character tells XML from JSON. */
 export async function readPayload(call: Call, table: PropertyTable): Promise<Properties> {
   const text = await call.text();
-  const payload = /^\s*</.test(text) ? propertiesOf(rootOf(text), schemaOf(table)) : parseProperties(text, BODY);
+  const payload = /^\s*</.test(text)
+    ? propertiesOf(rootOf(text), schemaOf(table))
+    : parseProperties(text, BODY);
   if (isObject(payload)) return payload;
   throw configurationError("The body must be a JSON object or an XML element");
 }
 
 function rootOf(text: string): XNode {
   try {
-    return parseDocument(text, "xml", { uri: BODY }).children().find(({ kind }) => kind === ELEMENT) as XNode;
+    return parseDocument(text, "xml", { uri: BODY })
+      .children()
+      .find(({ kind }) => kind === ELEMENT) as XNode;
   } catch (error) {
     // The line may hold a password.
     if (error instanceof CoppiceError) error.sourceLine = undefined;

@@ -24,7 +24,13 @@ const DELETE_PARAMETERS: Readonly<Partial<Record<string, readonly string[]>>> = 
 
 export function resourceRoutes(kind: ResourceKind): Route[] {
   const { name } = kind;
-  const row = (method: Route["method"], below: string, doc: string, handler: Handler, more: readonly string[] = []): Route => ({
+  const row = (
+    method: Route["method"],
+    below: string,
+    doc: string,
+    handler: Handler,
+    more: readonly string[] = [],
+  ): Route => ({
     method,
     path: pathOf(kind) + below,
     privilege: method === "GET" ? "manage" : "manage-admin",
@@ -35,10 +41,17 @@ export function resourceRoutes(kind: ResourceKind): Route[] {
   return [
     row("GET", "", `Lists every ${name}.`, listReply, ["view"]),
     row("POST", "", `Creates a ${name}.`, create, kind === SERVERS ? ["server-type"] : []),
-    row("GET", "/:name", `Describes a ${name}, or with view=status tells how it is doing.`, describe, ["view"]),
+    row("GET", "/:name", `Describes a ${name}, or with view=status tells how it is doing.`, describe, [
+      "view",
+    ]),
     row("DELETE", "/:name", `Deletes a ${name}.`, remove, DELETE_PARAMETERS[name]),
     row("GET", "/:name/properties", `Returns the properties of a ${name}.`, showProperties),
-    row("PUT", "/:name/properties", `Sets the properties that are given. A list replaces the stored one.`, change),
+    row(
+      "PUT",
+      "/:name/properties",
+      `Sets the properties that are given. A list replaces the stored one.`,
+      change,
+    ),
   ];
 }
 
@@ -50,7 +63,10 @@ function checkCall(call: Call, kind: ResourceKind): void {
 
 async function create(call: Call, kind: ResourceKind): Promise<Reply> {
   const type = call.parameter("server-type");
-  const given = normalized({ ...(type && { "server-type": type }), ...(await readPayload(call, kind.table)) });
+  const given = normalized({
+    ...(type && { "server-type": type }),
+    ...(await readPayload(call, kind.table)),
+  });
   await commitEdits(call, [editOf("create", kind, given)]);
   // A scheduled task gets its name only now.
   const created = kind.identity[0] in given ? given : kind.all(await call.session.configuration()).at(-1);
@@ -60,7 +76,11 @@ async function create(call: Call, kind: ResourceKind): Promise<Reply> {
 function describe(call: Call, kind: ResourceKind): Promise<Reply> {
   const name = call.segments.name;
   const isTaskServer = kind === SERVERS && (name === TASK_SERVER || name === idOf(TASK_SERVERS, {}));
-  return resourceReply(call, kind, isTaskServer ? { "server-name": TASK_SERVER, "server-type": "task" } : addressed(call, kind));
+  return resourceReply(
+    call,
+    kind,
+    isTaskServer ? { "server-name": TASK_SERVER, "server-type": "task" } : addressed(call, kind),
+  );
 }
 
 function showProperties(call: Call, kind: ResourceKind): Reply {

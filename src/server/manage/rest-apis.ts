@@ -1,7 +1,23 @@
 // A REST instance is a server with MarkLogic's REST rewriter. These endpoints make one together with its databases.
-import { type AppServer, appServersOf, GROUP, isRestInstance, REST_MODULES, SERVERS } from "../../database/config/app-server.ts";
+import {
+  type AppServer,
+  appServersOf,
+  GROUP,
+  isRestInstance,
+  REST_MODULES,
+  SERVERS,
+} from "../../database/config/app-server.ts";
 import { DATABASES } from "../../database/config/database.ts";
-import { flag, isObject, oneOf, plainName, type Properties, record, text, whole } from "../../database/config/property.ts";
+import {
+  flag,
+  isObject,
+  oneOf,
+  plainName,
+  type Properties,
+  record,
+  text,
+  whole,
+} from "../../database/config/property.ts";
 import { findResource, noSuchResource } from "../../database/config/resources.ts";
 import type { Call } from "../call.ts";
 import type { Reply, Route } from "../route.ts";
@@ -35,8 +51,15 @@ export const restApiRoutes: readonly Route[] = [
     parameters: ["format", "database"],
     doc: "Lists the REST instances, or those of one database.",
     handle(call) {
-      const listed = instancesOf(call).filter((server) => !call.query.has("database") || server["content-database"] === call.database);
-      return propertiesReply(call, "rest-apis", { [call.format === "json" ? "rest-apis" : "rest-api"]: listed.map(describe) }, NAMESPACE);
+      const listed = instancesOf(call).filter(
+        (server) => !call.query.has("database") || server["content-database"] === call.database,
+      );
+      return propertiesReply(
+        call,
+        "rest-apis",
+        { [call.format === "json" ? "rest-apis" : "rest-api"]: listed.map(describe) },
+        NAMESPACE,
+      );
     },
   },
   {
@@ -67,7 +90,10 @@ export const restApiRoutes: readonly Route[] = [
 
 async function create(call: Call): Promise<Reply> {
   const payload = await readPayload(call, REST_API);
-  const given = record(REST_API).read(isObject(payload["rest-api"]) ? payload["rest-api"] : payload, "rest-api");
+  const given = record(REST_API).read(
+    isObject(payload["rest-api"]) ? payload["rest-api"] : payload,
+    "rest-api",
+  );
   const server: Partial<AppServer> = {
     "server-name": given.name,
     port: given.port || freePort(call),
@@ -76,7 +102,9 @@ async function create(call: Call): Promise<Reply> {
     "url-rewriter": `${REST_MODULES}rewriter.xml`,
     "default-error-format": given["error-format"],
   };
-  const databases = Object.values(INCLUDED).map((key) => editOf("save", DATABASES, { "database-name": server[key] }));
+  const databases = Object.values(INCLUDED).map((key) =>
+    editOf("save", DATABASES, { "database-name": server[key] }),
+  );
   await commitEdits(call, [...databases, editOf("create", SERVERS, server)]);
   return { status: 201, headers: { Location: `${PATH}/${encodeURIComponent(given.name)}` } };
 }
@@ -84,11 +112,16 @@ async function create(call: Call): Promise<Reply> {
 async function remove(call: Call): Promise<Reply> {
   const server = instanceNamed(call);
   const databases = call.query.getAll("include").flatMap((included) => {
-    const key = { "database-name": server[INCLUDED[oneOf(["content", "modules"]).read(included, "include")]] };
+    const key = {
+      "database-name": server[INCLUDED[oneOf(["content", "modules"]).read(included, "include")]],
+    };
     const database = findResource(call.configuration, DATABASES, key);
     return database ? [...forestDeletions(database), editOf("delete", DATABASES, key)] : [];
   });
-  await commitEdits(call, [editOf("delete", SERVERS, { "server-name": server["server-name"] }), ...databases]);
+  await commitEdits(call, [
+    editOf("delete", SERVERS, { "server-name": server["server-name"] }),
+    ...databases,
+  ]);
   return { status: 202 };
 }
 

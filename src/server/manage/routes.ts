@@ -60,7 +60,10 @@ export const manageRoutes: readonly Route[] = [
     privilege: "signed-in",
     isUrgent: true,
     doc: "Returns when the server started. Tools ask for it to wait for a restart, which no change here needs.",
-    handle: () => ({ headers: { "Content-Type": "text/plain" }, body: new Date(performance.timeOrigin).toISOString() }),
+    handle: () => ({
+      headers: { "Content-Type": "text/plain" },
+      body: new Date(performance.timeOrigin).toISOString(),
+    }),
   },
 ];
 

@@ -14,17 +14,24 @@ const MEGABYTE = 1024 * 1024;
 /** By kind and by the parameter `view`. */
 export const STATUS_VIEWS: Readonly<Partial<Record<string, Readonly<Record<string, View>>>>> = {
   database: {
-    status: async (call, database) => databaseStatus(await statusOfDatabase(call, String(database["database-name"])), database),
-    counts: async (call, database) => databaseCounts(await statusOfDatabase(call, String(database["database-name"]))),
+    status: async (call, database) =>
+      databaseStatus(await statusOfDatabase(call, String(database["database-name"])), database),
+    counts: async (call, database) =>
+      databaseCounts(await statusOfDatabase(call, String(database["database-name"]))),
   },
   forest: {
-    status: (_, forest) => ({ "status-properties": { state: measure("open", "enum"), enabled: measure(forest.enabled, "bool") } }),
+    status: (_, forest) => ({
+      "status-properties": { state: measure("open", "enum"), enabled: measure(forest.enabled, "bool") },
+    }),
   },
   host: { status: () => ({ "status-properties": { online: measure(true, "bool") } }) },
   server: {
     status: async (call, server) => ({
       "server-kind": server["server-type"],
-      "status-properties": server["server-type"] === "task" ? await taskServerStatus(call) : { enabled: measure(server.enabled, "bool") },
+      "status-properties":
+        server["server-type"] === "task"
+          ? await taskServerStatus(call)
+          : { enabled: measure(server.enabled, "bool") },
     }),
   },
 };

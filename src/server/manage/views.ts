@@ -17,7 +17,11 @@ type Of<Result> = Readonly<Partial<Record<string, (resource: Properties) => Resu
 
 /** What an item of a list has besides its name and id. */
 const LISTED: Of<Properties> = {
-  server: (server) => ({ groupnameref: GROUP, kindref: server["server-type"], "content-db": server["content-database"] }),
+  server: (server) => ({
+    groupnameref: GROUP,
+    kindref: server["server-type"],
+    "content-db": server["content-database"],
+  }),
   "task-server": () => ({ groupnameref: GROUP }),
   host: () => ({ groupnameref: GROUP, roleref: "bootstrap" }),
   task: (task) => only(task, (key) => /^task-(path|database|enabled)$/.test(key)),
@@ -31,7 +35,10 @@ const LISTED: Of<Properties> = {
 
 const RELATED: Of<[kind: ResourceKind, names: readonly unknown[] | "all"][]> = {
   database: (database) => [[FORESTS, database.forest as string[]]],
-  forest: (forest) => [[DATABASES, [forest.database]], [HOSTS, "all"]],
+  forest: (forest) => [
+    [DATABASES, [forest.database]],
+    [HOSTS, "all"],
+  ],
   server: (server) => [[DATABASES, [server["content-database"], server["modules-database"]]]],
   group: () => [[HOSTS, "all"]],
   host: () => [[FORESTS, "all"]],
@@ -39,8 +46,15 @@ const RELATED: Of<[kind: ResourceKind, names: readonly unknown[] | "all"][]> = {
 
 export function listReply(call: Call, kind: ResourceKind): Reply {
   viewOf(call, []);
-  const items = kind.all(call.configuration).map((resource) => ({ ...reference(kind, resource), ...LISTED[kind.name]?.(resource) }));
-  return viewReply(call, `${kind.name === "task" ? "tasks" : kind.name}-default-list`, namespaceOf(kind), listOf(items));
+  const items = kind
+    .all(call.configuration)
+    .map((resource) => ({ ...reference(kind, resource), ...LISTED[kind.name]?.(resource) }));
+  return viewReply(
+    call,
+    `${kind.name === "task" ? "tasks" : kind.name}-default-list`,
+    namespaceOf(kind),
+    listOf(items),
+  );
 }
 
 export function listOf(items: readonly Properties[]): Properties {
@@ -50,7 +64,8 @@ export function listOf(items: readonly Properties[]): Properties {
 export async function resourceReply(call: Call, kind: ResourceKind, resource: Properties): Promise<Reply> {
   const views = STATUS_VIEWS[kind.name] ?? {};
   const view = viewOf(call, Object.keys(views));
-  const content = view === "default" ? { relations: relationsOf(call, kind, resource) } : await views[view](call, resource);
+  const content =
+    view === "default" ? { relations: relationsOf(call, kind, resource) } : await views[view](call, resource);
   const head = { id: idOf(kind, resource), name: nameOf(kind, resource) };
   return viewReply(call, `${kind.name}-${view}`, namespaceOf(kind), { ...head, ...content });
 }
@@ -59,13 +74,23 @@ function viewOf(call: Call, others: readonly string[]): string {
   const known = ["default", ...others];
   const view = call.parameter("view") ?? "default";
   if (known.includes(view)) return view;
-  throw new HttpError(400, "REST-INVALIDPARAM", `The view ${JSON.stringify(view)} is not supported here, only ${known.join(", ")}`);
+  throw new HttpError(
+    400,
+    "REST-INVALIDPARAM",
+    `The view ${JSON.stringify(view)} is not supported here, only ${known.join(", ")}`,
+  );
 }
 
 function relationsOf(call: Call, kind: ResourceKind, resource: Properties): Properties {
   const groups = (RELATED[kind.name]?.(resource) ?? []).map(([other, names]) => {
-    const related = other.all(call.configuration).filter((each) => names === "all" || names.includes(nameOf(other, each)));
-    return { typeref: `${other.name}s`, "relation-count": measure(related.length), relation: related.map((each) => reference(other, each)) };
+    const related = other
+      .all(call.configuration)
+      .filter((each) => names === "all" || names.includes(nameOf(other, each)));
+    return {
+      typeref: `${other.name}s`,
+      "relation-count": measure(related.length),
+      relation: related.map((each) => reference(other, each)),
+    };
   });
   return { "relation-group": groups };
 }

@@ -27,7 +27,10 @@ const DATABASE = object({
       built: described(NUMBER, "The share of the database that it covers, from 0 to 1"),
     }),
   ),
-  withdrawn: described(arrayOf(object({ code: STRING, message: STRING })), "Why indexes could not be built, since the last change"),
+  withdrawn: described(
+    arrayOf(object({ code: STRING, message: STRING })),
+    "Why indexes could not be built, since the last change",
+  ),
 });
 
 export const databaseRoutes: readonly Route[] = [
@@ -38,7 +41,8 @@ export const databaseRoutes: readonly Route[] = [
     isUrgent: true,
     doc: "Returns the size, stands, merges and indexes of every database.",
     api: { replies: returning(object({ databases: arrayOf(DATABASE) })) },
-    handle: async (call) => json({ databases: (await call.session.databaseStatuses()).map((each) => shownTo(call, each)) }),
+    handle: async (call) =>
+      json({ databases: (await call.session.databaseStatuses()).map((each) => shownTo(call, each)) }),
   },
   {
     method: "GET",
@@ -61,5 +65,8 @@ export async function statusOfDatabase(call: Call, idOrName: string): Promise<Da
 /** Why an index was refused names a document and quotes it. */
 function shownTo({ user }: Call, status: DatabaseStatus): DatabaseStatus {
   if (user.has("manage-admin")) return status;
-  return { ...status, withdrawn: status.withdrawn.map(({ code }) => ({ code, message: "The log has the reason" })) };
+  return {
+    ...status,
+    withdrawn: status.withdrawn.map(({ code }) => ({ code, message: "The log has the reason" })),
+  };
 }

@@ -6,7 +6,11 @@ import { arrayOf, choice, described, object, returning, STRING } from "./schema.
 
 const PAGE = 200;
 
-const ENTRY = object({ time: described(STRING, "In the server's timezone"), level: choice(LOG_LEVELS), message: STRING });
+const ENTRY = object({
+  time: described(STRING, "In the server's timezone"),
+  level: choice(LOG_LEVELS),
+  message: STRING,
+});
 
 export const logRoute: Route = {
   method: "GET",

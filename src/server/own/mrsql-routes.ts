@@ -6,12 +6,25 @@ import { arrayOf, BOOLEAN, choice, described, type JsonSchema, object, returning
 const PATH = "/coppice/v1/mrsql";
 const PREVIEW_ROWS = 20;
 
-const SOURCE = { connection: described(STRING, "The name of one that an administrator has configured"), query: STRING };
-const READING = { params: { type: ["array", "object"] }, decimals: choice(["exact", "nearest", "string"]), timezone: STRING };
+const SOURCE = {
+  connection: described(STRING, "The name of one that an administrator has configured"),
+  query: STRING,
+};
+const READING = {
+  params: { type: ["array", "object"] },
+  decimals: choice(["exact", "nearest", "string"]),
+  timezone: STRING,
+};
 const FUNCTION = described(STRING, "The text of a JavaScript function");
 
 const PREVIEW = object(SOURCE, { ...READING, limit: limitSchema(PREVIEW_ROWS) });
-const RUN = object(SOURCE, { ...READING, map: FUNCTION, combine: FUNCTION, reduce: FUNCTION, output: choice(["json", "jsonl"]) });
+const RUN = object(SOURCE, {
+  ...READING,
+  map: FUNCTION,
+  combine: FUNCTION,
+  reduce: FUNCTION,
+  output: choice(["json", "jsonl"]),
+});
 
 const keysOf = (schema: JsonSchema): string[] => Object.keys(schema.properties as object);
 
@@ -24,7 +37,10 @@ export const mrsqlRoutes: readonly Route[] = [
     api: { replies: returning(object({ connections: arrayOf(object({ name: STRING, system: STRING })) })) },
     handle: (call) =>
       json({
-        connections: connectionsOf(call.configuration).map((each) => ({ name: each["connection-name"], system: each.driver.split(":")[0] })),
+        connections: connectionsOf(call.configuration).map((each) => ({
+          name: each["connection-name"],
+          system: each.driver.split(":")[0],
+        })),
       }),
   },
   {

@@ -41,8 +41,10 @@ async function readJob(call: Call, keys: readonly string[]): Promise<Properties>
   const job: unknown = parseJob(await call.bytes(), "the request's body");
   if (!isObject(job)) throw jobError("A job must be a JSON object");
   for (const [key, value] of Object.entries(job)) {
-    if (!keys.includes(key)) throw jobError(`Over HTTP a job cannot have ${JSON.stringify(key)}, only ${keys.join(", ")}`);
-    if (TEXTS.includes(key) && typeof value !== "string") throw jobError(`Over HTTP "${key}" must be a string`);
+    if (!keys.includes(key))
+      throw jobError(`Over HTTP a job cannot have ${JSON.stringify(key)}, only ${keys.join(", ")}`);
+    if (TEXTS.includes(key) && typeof value !== "string")
+      throw jobError(`Over HTTP "${key}" must be a string`);
   }
   if (!job.connection || !job.query) throw jobError('A job needs "connection" and "query"');
   return job;
@@ -52,12 +54,19 @@ function planFor(call: Call, { connection: name, ...job }: Properties): Plan {
   const connection = connectionsOf(call.configuration).find((each) => each["connection-name"] === name);
   if (!connection) throw noSuchResource(CONNECTIONS, String(name));
   const { driver, password, "password-env": variable } = connection;
-  const plan = planOf({ ...job, driver, passwordEnv: variable || undefined }, { name: "job", folder: call.session.folderPath });
+  const plan = planOf(
+    { ...job, driver, passwordEnv: variable || undefined },
+    { name: "job", folder: call.session.folderPath },
+  );
   return password === "" ? plan : { ...plan, source: { ...plan.source, password } };
 }
 
 /** `output` answers whether more is wanted. */
-async function runJob(call: Call, plan: Plan, output: (bytes: Buffer) => boolean | Promise<boolean>): Promise<void> {
+async function runJob(
+  call: Call,
+  plan: Plan,
+  output: (bytes: Buffer) => boolean | Promise<boolean>,
+): Promise<void> {
   if (jobsRunning >= MAX_JOBS) throw busyError("MR SQL jobs");
   const enough = new AbortController();
   const signal = AbortSignal.any([call.signal, enough.signal]);

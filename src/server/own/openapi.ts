@@ -25,17 +25,31 @@ export function openApi(routes: readonly Route[]): object {
     paths,
     components: {
       schemas: { Error: ERROR },
-      securitySchemes: { digest: { type: "http", scheme: "digest" }, basic: { type: "http", scheme: "basic" } },
+      securitySchemes: {
+        digest: { type: "http", scheme: "digest" },
+        basic: { type: "http", scheme: "basic" },
+      },
     },
   };
 }
 
 function operationOf({ method, doc, privilege, parameters = [], api }: Route, path: string): object {
-  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({ name, in: "path", required: true, schema: STRING }));
-  const inQuery = parameters.map((name) => ({ name, in: "query", schema: api?.parameters?.[name] ?? STRING }));
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: "path",
+    required: true,
+    schema: STRING,
+  }));
+  const inQuery = parameters.map((name) => ({
+    name,
+    in: "query",
+    schema: api?.parameters?.[name] ?? STRING,
+  }));
   const error = contentOf({ "application/json": { $ref: "#/components/schemas/Error" } });
   return {
-    operationId: method.toLowerCase() + path.slice(PREFIX.length - 1).replace(/\W+(\w)?/g, (_, first = "") => String(first).toUpperCase()),
+    operationId:
+      method.toLowerCase() +
+      path.slice(PREFIX.length - 1).replace(/\W+(\w)?/g, (_, first = "") => String(first).toUpperCase()),
     description: doc,
     "x-privilege": privilege,
     ...(privilege === "public" && { security: [] }),

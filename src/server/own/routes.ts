@@ -26,7 +26,11 @@ export function ownRoutes(allRoutes: () => readonly Route[]): Route[] {
       api: { replies: returning(object({ status: choice(["ok"]), version: STRING, uptimeSeconds: COUNT })) },
       async handle(call) {
         await call.session.databaseStatuses();
-        return json({ status: "ok", version: packageJson.version, uptimeSeconds: Math.floor(process.uptime()) });
+        return json({
+          status: "ok",
+          version: packageJson.version,
+          uptimeSeconds: Math.floor(process.uptime()),
+        });
       },
     },
     {

@@ -28,8 +28,16 @@ export function arrayOf(items: JsonSchema): JsonSchema {
   return { type: "array", items };
 }
 
-export function object(required: Record<string, JsonSchema>, optional: Record<string, JsonSchema> = {}): JsonSchema {
-  return { type: "object", properties: { ...required, ...optional }, required: Object.keys(required), additionalProperties: false };
+export function object(
+  required: Record<string, JsonSchema>,
+  optional: Record<string, JsonSchema> = {},
+): JsonSchema {
+  return {
+    type: "object",
+    properties: { ...required, ...optional },
+    required: Object.keys(required),
+    additionalProperties: false,
+  };
 }
 
 export function returning(schema: JsonSchema): Api["replies"] {

@@ -25,7 +25,14 @@ const TASK = object(
   { user: STRING, due: STRING, error: { type: "object", properties: { code: STRING, message: STRING } } },
 );
 
-const RUN = object({ id: COUNT, module: STRING, job: STRING, database: STRING, tasks: described(COUNT, "More than one for a batch"), startedAt: STRING });
+const RUN = object({
+  id: COUNT,
+  module: STRING,
+  job: STRING,
+  database: STRING,
+  tasks: described(COUNT, "More than one for a batch"),
+  startedAt: STRING,
+});
 
 const LANE = object({
   ...{ queued: COUNT, running: COUNT, done: COUNT, failed: COUNT },
@@ -44,7 +51,14 @@ export const taskRoutes: readonly Route[] = [
     privilege: "manage",
     isUrgent: true,
     doc: "Counts the tasks of each priority, and tells what runs in its slots.",
-    api: { replies: returning(object({ paused: BOOLEAN, queueLimit: COUNT, higher: LANE, normal: LANE }, { hosts: arrayOf({ type: "object" }) })) },
+    api: {
+      replies: returning(
+        object(
+          { paused: BOOLEAN, queueLimit: COUNT, higher: LANE, normal: LANE },
+          { hosts: arrayOf({ type: "object" }) },
+        ),
+      ),
+    },
     handle: status,
   },
   {
@@ -85,14 +99,22 @@ export const taskRoutes: readonly Route[] = [
 ];
 
 async function status(call: Call): Promise<Reply> {
-  const [counts, runs] = await Promise.all([call.session.taskStatus(), call.session.manageTasks("runs", undefined)]);
+  const [counts, runs] = await Promise.all([
+    call.session.taskStatus(),
+    call.session.manageTasks("runs", undefined),
+  ]);
   const properties = serverProperties(call.configuration);
   const lane = (wanted: Priority): object => ({
     ...counts[wanted],
     slots: properties.threads,
     active: runs.flatMap(({ priority, ...run }) => (priority === wanted ? run : [])),
   });
-  return json({ ...counts, queueLimit: properties["queue-size"], higher: lane("higher"), normal: lane("normal") });
+  return json({
+    ...counts,
+    queueLimit: properties["queue-size"],
+    higher: lane("higher"),
+    normal: lane("normal"),
+  });
 }
 
 async function inspect(call: Call): Promise<Reply> {
@@ -110,10 +132,19 @@ function changing(command: "cancel" | "retry" | "purge", doc: string): Route {
     isUrgent: true,
     doc: `${doc} A task must match all that is given.`,
     api: {
-      body: object({}, { ids: arrayOf(COUNT), job: STRING, module: STRING, all: described(BOOLEAN, "Needed if nothing else is given") }),
+      body: object(
+        {},
+        {
+          ids: arrayOf(COUNT),
+          job: STRING,
+          module: STRING,
+          all: described(BOOLEAN, "Needed if nothing else is given"),
+        },
+      ),
       replies: returning(object({ count: COUNT })),
     },
-    handle: async (call) => json({ count: await call.session.manageTasks(command, filterOf(await call.json())) }),
+    handle: async (call) =>
+      json({ count: await call.session.manageTasks(command, filterOf(await call.json())) }),
   };
 }
 
