@@ -22,8 +22,6 @@ export const OPERATIONS = {
   browse: async () => (await import("./console/browse.ts")).browse,
   collections: async () => (await import("./console/browse.ts")).collections,
   functions: async () => (await import("./console/functions.ts")).functions,
-  editConfiguration: () => import("./edit-configuration.ts").then((module) => module.editConfiguration),
-  timestamp: () => import("./timestamp.ts").then((module) => module.timestamp),
   editConfiguration: async () => (await import("./edit-configuration.ts")).editConfiguration,
 } satisfies Record<string, () => Promise<Operation>>;
 
