@@ -2,7 +2,8 @@ import { builtins } from "../functions/index.ts";
 import { compileJavaScript } from "../javascript/program.ts";
 import { compile } from "../xquery/index.ts";
 import type { CompileOptions, Compiler, ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
-import type { Language } from "../xquery/runnable.ts";
+import { AD_HOC_URI, type Language } from "../xquery/runnable.ts";
+import { compileSharing } from "../xquery/similar-programs.ts";
 
 export const COMPILERS: Readonly<Record<Language, Compiler>> = {
   xquery: compileXQuery,
@@ -20,7 +21,7 @@ function compileXQuery(
   access: ModuleAccess,
   options?: Partial<CompileOptions>,
 ): Program {
-  return compile(text, {
+  return (uri === AD_HOC_URI && !options ? compileSharing : compile)(text, {
     ...access.defaults,
     functions: builtins,
     uri,
