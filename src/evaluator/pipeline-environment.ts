@@ -17,7 +17,7 @@ export class PipelineEnvironment implements Environment {
   /** Otherwise the insertions of all the runs are the request's one update. */
   commitsEach = false;
   private readonly evaluation: Evaluation;
-  private readonly policy: ImportPolicy;
+  readonly policy: ImportPolicy;
   private readonly insertions: Insertions;
   private counts = noInserts();
 
@@ -46,6 +46,10 @@ export class PipelineEnvironment implements Environment {
     const outcome = this.commitsEach
       ? this.commit(uri, version, database)
       : this.insertions.add(uri, version);
+    return this.count(outcome);
+  }
+
+  count(outcome: ImportOutcome): boolean {
     if (outcome !== "created" && outcome !== "unchanged" && outcome !== "replaced") return false;
     this.counts[outcome]++;
     return true;

@@ -6,7 +6,7 @@ import { CoppiceError } from "../model/errors.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import { type CompiledPipeline, compilePipeline } from "../pipeline/compile/compile.ts";
 import { EndsEarly, readInput } from "../pipeline/inputs.ts";
-import { type Pipeline, type Ports, primaryOf, type Values } from "../pipeline/model.ts";
+import { type Pipeline, type Ports, primaryOf, ServerFault, type Values } from "../pipeline/model.ts";
 import { parameterDocument } from "../pipeline/parameters.ts";
 import { isFileUri, readFileResource, type Resource } from "../pipeline/resources.ts";
 import { serializeToBytes } from "../pipeline/serialization.ts";
@@ -75,7 +75,7 @@ async function run(
     const outputs = input.wantsOutputs ? serializeOutputs(pipeline, results) : {};
     return { counts: environment.endRun(true), outputs };
   } catch (error) {
-    if (error instanceof FolderNeeded) throw error;
+    if (error instanceof FolderNeeded || error instanceof ServerFault) throw error;
     return {
       counts: environment.endRun(false),
       outputs: {},

@@ -1,9 +1,12 @@
 import type { ModuleSource } from "../xquery/program.ts";
 import { adminLibrary } from "./admin/library.ts";
+import { JSON_LIBRARY, SEARCH_UTIL_LIBRARY } from "./json/library.ts";
 
 /** The library modules that come with coppice, by path. */
 const LIBRARIES: Readonly<Record<string, () => string>> = {
   "/MarkLogic/admin.xqy": adminLibrary,
+  "/MarkLogic/json/json.xqy": () => JSON_LIBRARY,
+  "/MarkLogic/rest-api/lib/search-util.xqy": () => SEARCH_UTIL_LIBRARY,
 };
 
 export function builtInLibrary(path: string): ModuleSource | undefined {

@@ -1,5 +1,7 @@
 // What the compiler, the steps and their callers share.
 import type { SerializationParameters } from "../formats/serialize/parameters.ts";
+import type { ImportOutcome, ImportPolicy } from "../database/import.ts";
+import { CoppiceError } from "../model/errors.ts";
 import type { Metadata } from "../database/metadata.ts";
 import type { Send } from "../http/messages.ts";
 import type { QName } from "../model/atomic/qname.ts";
@@ -80,10 +82,16 @@ export interface DatabaseQuery {
   readonly database: string | undefined;
 }
 
+/** A server cannot be reached, or lets nothing be done. That is no fault of the input, so it fails the whole request. */
+export class ServerFault extends CoppiceError {}
+
 /** What a pipeline can ask of the process that runs it. */
 export interface Environment {
   readonly context: DynamicContext;
   readonly send: Send;
+  readonly policy: ImportPolicy;
+  /** Adds an insertion to the run's counts. Returns false if it was refused. */
+  count(outcome: ImportOutcome): boolean;
   /** Returns false if the URI holds different content that must not be replaced. */
   insert(insertion: Insertion): boolean;
   /** Runs a transaction of its own, which sees the insertions before it. */

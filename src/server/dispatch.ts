@@ -7,7 +7,7 @@ import { asCoppiceError } from "../pool/error-report.ts";
 import { unauthorized } from "./authentication/authenticator.ts";
 import { Call } from "./call.ts";
 import { refuseCrossSite } from "./cross-site.ts";
-import { errorReply, HttpError } from "./errors.ts";
+import { errorReply, ForbiddenRoute, HttpError } from "./errors.ts";
 import type { Method, Reply, Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 import type { Shared } from "./shared.ts";
@@ -49,11 +49,16 @@ async function answer(call: Call): Promise<Reply | undefined> {
     if (call.site.properties.privilege) call.user.require(call.site.properties.privilege);
   }
   if (!route) throw missingError(call);
-  if (route.privilege !== "public" && route.privilege !== "signed-in") call.user.require(route.privilege);
+  if (route.privilege !== "public" && route.privilege !== "signed-in" && !call.user.has(route.privilege))
+    throw new ForbiddenRoute(call.user.name, route.privilege);
   checkParameters(call, route);
   call.joinTransaction();
   // Otherwise a writer could put code into the modules database.
-  if (route.privilege.startsWith("rest-") && call.query.has("database") && call.database !== call.site.database)
+  if (
+    route.privilege.startsWith("rest-") &&
+    call.query.has("database") &&
+    call.database !== call.site.database
+  )
     call.user.require("xdmp-eval-in", "xdbc-eval-in");
   return route.isUrgent ? route.handle(call) : call.shared.traffic.admit(async () => route.handle(call));
 }

@@ -18,6 +18,15 @@ export class HttpError extends CoppiceError {
   }
 }
 
+export class ForbiddenRoute extends HttpError {
+  constructor(user: string, privilege: string) {
+    super(403, "SEC-PRIV", `The user ${JSON.stringify(user)} needs the privilege ${privilege}`);
+  }
+}
+
+/** Clients compare the message with this, so the cause goes beside it. */
+const FORBIDDEN = "You do not have permission to this method and URL.";
+
 /** The first row that matches decides. Any other error is a 500. */
 const STATUSES: readonly (readonly [status: number, codes: RegExp])[] = [
   [403, /^SEC-(PRIV|PERMDENIED|URIPRIV|COLPERM|NOADMIN)/],
@@ -39,7 +48,8 @@ const STATUSES: readonly (readonly [status: number, codes: RegExp])[] = [
 /** In MarkLogic's form. */
 export function errorReply(thrown: unknown, format: "json" | "xml"): Reply {
   const error = asCoppiceError(thrown);
-  const { status, code, message } = chosenByExtension(error) ?? describe(error);
+  const { status, code, message: cause } = chosenByExtension(error) ?? describe(error);
+  const [message, detail] = error instanceof ForbiddenRoute ? [FORBIDDEN, cause] : [cause];
   const reason = STATUS_CODES[status] ?? "Error";
   const reply =
     format === "json"
@@ -49,10 +59,19 @@ export function errorReply(thrown: unknown, format: "json" | "xml"): Reply {
             status: reason,
             messageCode: code,
             message,
+            messageDetail: detail,
             ...placeOf(error),
           },
         })
-      : xml(errorXml({ "status-code": String(status), status: reason, "message-code": code, message }));
+      : xml(
+          errorXml({
+            "status-code": String(status),
+            status: reason,
+            "message-code": code,
+            message,
+            ...(detail && { "message-detail": detail }),
+          }),
+        );
   return {
     ...reply,
     status,

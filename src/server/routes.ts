@@ -12,10 +12,10 @@ import type { Route } from "./route.ts";
 const ping: Route = {
   method: "GET",
   path: "/v1/ping",
-  privilege: "signed-in",
+  privilege: "rest-reader",
   parameters: ["database"],
   isUrgent: true,
-  doc: "Answers 204 to a user whose credentials are right.",
+  doc: "Answers 204 to a user who may use the REST API.",
   handle: () => ({}),
 };
 

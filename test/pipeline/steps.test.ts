@@ -139,8 +139,8 @@ test.each([
   ['<p:exec command="true"/>', "XD0017", "p:exec", 3],
   [
     '<ml:insert-document uri="/a" host="far"/><p:count><p:input port="source"><p:empty/></p:input></p:count>',
-    "COPPICE-UNSUPPORTED",
-    "host",
+    "XDMP-ARG",
+    "port",
     3,
   ],
 ])("%s is an error with a place", async (steps, code, message, line) => {

@@ -9,7 +9,7 @@ import { until, Workspace } from "../support/command.ts";
 import { ownServer, PASSWORD, sharedServer } from "../support/server.ts";
 import { freePort } from "../support/sql-servers.ts";
 
-const server = sharedServer({ args: ["--max-body", "1"], users: { ann: [], guessed: [] } });
+const server = sharedServer({ args: ["--max-body", "1"], users: { ann: ["rest-reader"], guessed: [] } });
 const basic = (user, password) => ({ Authorization: `Basic ${btoa(`${user}:${password}`)}` });
 const statusOf = async (path, sent) => (await server.fetch(path, sent)).status;
 const md5 = (text) => createHash("md5").update(text).digest("hex");

@@ -44,7 +44,7 @@ function describeSignature({ parameters, result }: Signature): string {
 }
 
 function describeNodeType({ nodeKind, name, annotation, element }: NodeType): string {
-  if (nodeKind === undefined) return "node()";
+  if (nodeKind === undefined) return name ? `node(${JSON.stringify(name.local)})` : "node()";
   const test = KIND_NAMES[nodeKind] + (KINDS_WITH_SUFFIX.includes(nodeKind) ? "-node" : "");
   if (element !== undefined) return `${test}(${describeNodeType(element)})`;
   const nameText = name && (name.namespace === "" ? name.local : `Q{${name.namespace}}${name.local}`);

@@ -68,13 +68,13 @@ function matchesSignature(item: Callable, signature: Signature): boolean {
 
 export function matchesNode(table: NodeTable, row: number, type: NodeType): boolean {
   const { nodeKind, name, annotation, element } = type;
-  if (nodeKind === undefined) return true;
-  if (table.kind(row) !== nodeKind) return false;
+  if (nodeKind === undefined && name === undefined) return true;
+  if (nodeKind !== undefined && table.kind(row) !== nodeKind) return false;
   if (name !== undefined) {
     const id = table.name(row);
     if (id === NO_NAME || localOf(id) !== name.local || namespaceOf(id) !== name.namespace) return false;
   }
-  if (annotation !== undefined && !isSchemaSubtype(annotationOf(nodeKind), annotation)) return false;
+  if (annotation !== undefined && !isSchemaSubtype(annotationOf(table.kind(row)), annotation)) return false;
   return element === undefined || hasSoleElement(table, row, element);
 }
 

@@ -75,8 +75,7 @@ export function acceptsArguments(signature: Signature, base: Signature): boolean
 }
 
 function isNodeSubtype(type: NodeType, base: NodeType): boolean {
-  if (base.nodeKind === undefined) return true;
-  if (type.nodeKind !== base.nodeKind) return false;
+  if (base.nodeKind !== undefined && type.nodeKind !== base.nodeKind) return false;
   if (base.name && (type.name?.local !== base.name.local || type.name.namespace !== base.name.namespace))
     return false;
   if (base.annotation && !isSchemaSubtype(type.annotation ?? "xs:anyType", base.annotation)) return false;

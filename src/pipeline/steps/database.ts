@@ -1,4 +1,5 @@
 // The steps of XML Calabash that talk to MarkLogic.
+import type { Format } from "../../formats/mimetypes.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { NO_METADATA } from "../../database/metadata.ts";
 import { stringOf } from "../../model/atomize.ts";
@@ -12,6 +13,7 @@ import { inBase64, isInBase64, wrapperAttribute } from "../data.ts";
 import type { DatabaseQuery } from "../model.ts";
 import { stepName } from "../names.ts";
 import { asDocument, elementDocument, isWellFormed, resultDocument, rootElement } from "../trees.ts";
+import { RemoteDatabase } from "./remote-database.ts";
 import { OPTIONAL, REQUIRED, type Step, type StepDefinition } from "./step.ts";
 
 const CONNECTION_OPTIONS = {
@@ -24,19 +26,22 @@ const CONNECTION_OPTIONS = {
 } as const;
 
 function databaseOf(step: Step): string | undefined {
-  const host = step.text("host").trim();
-  if (host === "") return step.text("content-base") || undefined;
-  throw new CoppiceError(
-    "COPPICE-UNSUPPORTED",
-    `The option "host" (${host}) is not supported: leave it empty to use the data folder`,
-  );
+  return step.text("content-base") || undefined;
+}
+
+/** Undefined for a step that works on the data folder. */
+function serverOf(step: Step): RemoteDatabase | undefined {
+  return step.text("host").trim() === "" ? undefined : new RemoteDatabase(step);
 }
 
 function insertDocument(step: Step): XNode {
   const { text: uri, select } = step.value("uri");
   const metadata = { ...NO_METADATA, collections: [...new Set(step.text("collections").match(/\S+/g))] };
-  if (step.environment.insert({ uri, document: contentOf(step), metadata, database: databaseOf(step) }))
-    return resultDocument(uri);
+  const format = step.choice("format", ["xml", "text", "binary"]);
+  const insertion = { uri, document: contentOf(step, format), metadata, database: databaseOf(step) };
+  const { environment } = step;
+  const outcome = serverOf(step)?.insert(insertion, format, environment.policy);
+  if (outcome ? environment.count(outcome) : environment.insert(insertion)) return resultDocument(uri);
   const source =
     select === undefined
       ? 'the option "uri" is fixed, and'
@@ -47,9 +52,7 @@ function insertDocument(step: Step): XNode {
   );
 }
 
-function contentOf(step: Step): XNode {
-  const { source } = step;
-  const format = step.choice("format", ["xml", "text", "binary"]);
+function contentOf({ source }: Step, format: Format): XNode {
   if (format === "xml") return source;
   const isEncoded = format === "binary" && isInBase64(rootElement(source));
   return parseDocument(Buffer.from(source.stringValue(), isEncoded ? "base64" : "utf8"), format);
@@ -58,9 +61,8 @@ function contentOf(step: Step): XNode {
 function query(step: Step, module: DatabaseQuery["module"]): XNode[] {
   const wrapper = step.given("wrapper") ? step.name("wrapper") : stepName("result");
   const variables = new Map(step.parameters().map(({ name, value }) => [name.clarkName, [value]]));
-  return step.environment
-    .query({ module, variables, database: databaseOf(step) })
-    .map((item) => documentOf(item, wrapper));
+  const items = (serverOf(step) ?? step.environment).query({ module, variables, database: databaseOf(step) });
+  return items.map((item) => documentOf(item, wrapper));
 }
 
 function documentOf(item: Item, name: QName): XNode {

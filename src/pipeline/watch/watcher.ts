@@ -27,7 +27,7 @@ const CAUSED_BY_A_FILE = ["XDMP-MEMORY", "XDMP-EXTIME", "XDMP-FRAGTOOLARGE", EVA
 /** A name is too long for its new place, or a file there has the name of its subfolder. */
 const CAUSED_BY_A_NAME = ["ENAMETOOLONG", "ENOTDIR", "EEXIST"];
 /** Mistakes in the pipeline, in the call or in coppice, which waiting does not mend. */
-const MISTAKE = /^(X[SDC]0\d+|XDMP-NOSUCHDB|XDMP-ARG|COPPICE-INTERNAL)$/;
+const MISTAKE = /^(X[SDC]0\d+|XDMP-NOSUCHDB|XDMP-ARG|SEC-PRIV|COPPICE-INTERNAL)$/;
 
 export async function watchFolder(
   session: Session,

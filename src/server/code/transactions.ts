@@ -66,9 +66,19 @@ export class Transactions {
 
   /** Only its own user can use a transaction. */
   find(id: string, user: Principal): ClientTransaction {
+    if (!/^\d+$/.test(id))
+      throw new HttpError(
+        400,
+        "XDMP-RWINVAL",
+        `The txid for set-transaction is a number, not ${JSON.stringify(id)}`,
+      );
     const transaction = this.open.get(id);
     if (transaction?.user === user.name) return transaction;
-    throw new HttpError(400, "XDMP-NOTXN", `There is no open transaction ${JSON.stringify(id)}. It may have run out of time`);
+    throw new HttpError(
+      400,
+      "XDMP-NOTXN",
+      `There is no open transaction ${JSON.stringify(id)}. It may have run out of time`,
+    );
   }
 
   async rollBackAll(): Promise<void> {

@@ -70,12 +70,16 @@ export function metadataParameters(call: Call): MetadataParameters | undefined {
     values: prefixed(call, "value:"),
   };
   const quality = call.parameter("quality");
-  return quality !== undefined || Object.values(lists).some(({ length }) => length > 0) ? { ...lists, quality } : undefined;
+  return quality !== undefined || Object.values(lists).some(({ length }) => length > 0)
+    ? { ...lists, quality }
+    : undefined;
 }
 
 /** The parameters whose names start so, without that start. */
 export function prefixed({ query }: Call, prefix: string): Pairs {
-  return [...query].flatMap(([name, value]) => (name.startsWith(prefix) ? [[name.slice(prefix.length), value] as const] : []));
+  return [...query].flatMap(([name, value]) =>
+    name.startsWith(prefix) ? [[name.slice(prefix.length), value] as const] : [],
+  );
 }
 
 export function versioningOf(call: Call): Versioning {
@@ -84,12 +88,19 @@ export function versioningOf(call: Call): Versioning {
 }
 
 export function versionCheckOf(call: Call): VersionCheck {
-  return { versioning: versioningOf(call), version: versionsIn(call, "if-match")?.[0] };
+  return {
+    versioning: versioningOf(call),
+    version: versionsIn(call, "if-match")?.[0],
+    mustBeNew: call.header("if-none-match") === "*",
+  };
 }
 
 /** Some clients quote them, and others do not. */
 export function versionsIn(call: Call, header: string): string[] | undefined {
-  return call.header(header)?.split(",").map((tag) => tag.trim().replace(/^(W\/)?"|"$/g, ""));
+  return call
+    .header(header)
+    ?.split(",")
+    .map((tag) => tag.trim().replace(/^(W\/)?"|"$/g, ""));
 }
 
 export function requiredParameter(call: Call, name: string): string {
@@ -105,5 +116,9 @@ function missing(name: string): never {
 }
 
 function invalidParameter(name: string, value: string, known: readonly string[]): HttpError {
-  return new HttpError(400, "REST-INVALIDPARAM", `The ${name} ${JSON.stringify(value)} is none of: ${known.join(", ")}`);
+  return new HttpError(
+    400,
+    "REST-INVALIDPARAM",
+    `The ${name} ${JSON.stringify(value)} is none of: ${known.join(", ")}`,
+  );
 }

@@ -47,6 +47,8 @@ export interface VersionCheck {
   readonly versioning: Versioning;
   /** The version that the client expects the document to have. */
   readonly version?: string;
+  /** It must not exist, whatever the versioning. */
+  readonly mustBeNew?: boolean;
 }
 
 export function categoryOf(facet: Facet): string {

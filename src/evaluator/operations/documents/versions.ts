@@ -12,7 +12,13 @@ export function versionOf(stored: StoredDocument): string {
   return String((hash.digest().readBigUInt64BE() >> 12n) + 1n);
 }
 
-export function checkVersion(uri: string, old: StoredDocument | undefined, { versioning, version }: VersionCheck): void {
+export function checkVersion(
+  uri: string,
+  old: StoredDocument | undefined,
+  { versioning, version, mustBeNew }: VersionCheck,
+): void {
+  if (mustBeNew && old)
+    throw new CoppiceError("RESTAPI-CONTENTWRONGVERSION", `${JSON.stringify(uri)} exists already`);
   if (versioning === "none") return;
   if (version === undefined) {
     if (versioning === "optional" || !old) return;
@@ -21,5 +27,8 @@ export function checkVersion(uri: string, old: StoredDocument | undefined, { ver
   const current = old ? versionOf(old) : ABSENT;
   if (version === current) return;
   const state = old ? `has the version ${current}` : "does not exist";
-  throw new CoppiceError("RESTAPI-CONTENTWRONGVERSION", `Expected the version ${version}, but ${JSON.stringify(uri)} ${state}`);
+  throw new CoppiceError(
+    "RESTAPI-CONTENTWRONGVERSION",
+    `Expected the version ${version}, but ${JSON.stringify(uri)} ${state}`,
+  );
 }

@@ -10,7 +10,14 @@ import { metadataOf } from "./metadata-fields.ts";
 import { propertyFromJson } from "./metadata-json.ts";
 import { fieldsIn, parseStructured, storeMetadata, withDefaults, withFacets } from "./metadata.ts";
 import { existing } from "./read.ts";
-import { ALL_FACETS, type Categories, type Facet, type Pairs, type TransformCall, type VersionCheck } from "./settings.ts";
+import {
+  ALL_FACETS,
+  type Categories,
+  type Facet,
+  type Pairs,
+  type TransformCall,
+  type VersionCheck,
+} from "./settings.ts";
 import { asksRepair, generatedUri, storeContent, type Written } from "./store.ts";
 import { checkVersion } from "./versions.ts";
 
@@ -39,12 +46,26 @@ export interface SingleWrite extends VersionCheck {
 export const writeDocument: Operation<SingleWrite, Omit<Written, "type"> | undefined> = {
   updates: true,
   run(input, operation) {
-    const { body, categories, versioning, version, format, transform } = input;
-    const uri = typeof input.uri === "string" ? input.uri : generatedUri(input.uri.extension, input.uri.directory);
-    const [metadata, content] = isMultipart(body) ? twoParts(body) : categories.content ? [undefined, wholeBody(body)] : [wholeBody(body)];
-    const metadataFor = (old: StoredDocument | undefined): Metadata => newMetadata(old?.metadata, metadata, input, operation);
+    const { body, categories, versioning, version, mustBeNew, format, transform } = input;
+    const uri =
+      typeof input.uri === "string" ? input.uri : generatedUri(input.uri.extension, input.uri.directory);
+    const [metadata, content] = isMultipart(body)
+      ? twoParts(body)
+      : categories.content
+        ? [undefined, wholeBody(body)]
+        : [wholeBody(body)];
+    const metadataFor = (old: StoredDocument | undefined): Metadata =>
+      newMetadata(old?.metadata, metadata, input, operation);
     if (content) {
-      const write = { uri, versioning, version, transform, repair: asksRepair(input.repair), format: metadata ? undefined : format };
+      const write = {
+        uri,
+        versioning,
+        version,
+        mustBeNew,
+        transform,
+        repair: asksRepair(input.repair),
+        format: metadata ? undefined : format,
+      };
       return storeContent(content, write, metadataFor, operation);
     }
     const old = existing(uri, operation);
@@ -57,7 +78,10 @@ export const writeDocument: Operation<SingleWrite, Omit<Written, "type"> | undef
 function twoParts(body: Body): [metadata: Entity, content: Entity] {
   const [metadata, content, ...others] = Array.from(partsOf(body), entityOf) as (Entity | undefined)[];
   if (metadata && content && others.length === 0) return [metadata, content];
-  throw new CoppiceError("RESTAPI-INVALIDCONTENT", "The body must have two parts: the metadata, then the content");
+  throw new CoppiceError(
+    "RESTAPI-INVALIDCONTENT",
+    "The body must have two parts: the metadata, then the content",
+  );
 }
 
 function newMetadata(
@@ -67,7 +91,8 @@ function newMetadata(
   operation: OperationContext,
 ): Metadata {
   const kept = keepsMetadata ? old : undefined;
-  if (!entity && !parameters) return kept ?? withDefaults({ ...NO_METADATA, properties: old?.properties }, operation);
+  if (!entity && !parameters)
+    return kept ?? withDefaults({ ...NO_METADATA, properties: old?.properties }, operation);
   const fields = entity
     ? fieldsIn(parseStructured(entity, "the metadata", format))
     : { ...parameters, properties: parameters?.properties.flatMap(propertyFromJson) };
@@ -84,8 +109,12 @@ function newMetadata(
 /** Collections are added. A role, a property or a value that is named takes the place of that which was there. */
 function merge(old: Metadata, given: Metadata): Metadata {
   const properties = propertyElements(given.properties);
-  const otherProperties = propertyElements(old.properties).filter(({ name }) => !properties.some((each) => each.name === name));
-  const otherPermissions = old.permissions.filter(({ role }) => !given.permissions.some((each) => each.role === role));
+  const otherProperties = propertyElements(old.properties).filter(
+    ({ name }) => !properties.some((each) => each.name === name),
+  );
+  const otherPermissions = old.permissions.filter(
+    ({ role }) => !given.permissions.some((each) => each.role === role),
+  );
   return {
     collections: distinct([...old.collections, ...given.collections]),
     permissions: [...otherPermissions, ...given.permissions],
@@ -110,7 +139,8 @@ export const removeDocuments: Operation<Removal, void> = {
       if (!old) continue;
       if (content || input.version !== undefined) checkVersion(uri, old, input);
       if (content) operation.transaction.delete(uri);
-      else storeMetadata(old, withFacets(old.metadata, withDefaults(NO_METADATA, operation), facets), operation);
+      else
+        storeMetadata(old, withFacets(old.metadata, withDefaults(NO_METADATA, operation), facets), operation);
     }
   },
 };
