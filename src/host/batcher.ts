@@ -24,7 +24,9 @@ export interface Company {
   readonly limits: Limits;
 }
 
-const SHORT_MILLISECONDS = 5;
+const SHORT_MILLISECONDS = 10;
+/** A busy machine makes any statement look long now and then. */
+const LONG_RUNS_FORGIVEN = 3;
 const MAX_BATCH = 128;
 const BATCHES_AT_ONCE = 2;
 /** How long a statement waits for one of those to end. */
@@ -39,7 +41,8 @@ const HARMLESS = ["XDMP-EXTIME", "XDMP-MEMORY", EVALUATOR_DIED, CONFLICT];
 
 /** What is known of the statements that look alike. */
 interface Kind {
-  isShort: boolean;
+  /** Above 0 while they count as short. */
+  credit: number;
   updates: boolean;
   aloneUntil: number;
 }
@@ -68,13 +71,21 @@ export class Batcher {
     this.session = session;
   }
 
-  async run(input: StatementInput, company: Company, alone: () => Promise<StatementResult>): Promise<StatementResult> {
-    const kind = this.kinds.get(likenessOf(input), () => ({ isShort: false, updates: false, aloneUntil: 0 }));
-    const answer = kind.isShort ? await this.inCompany(input, kind, company) : undefined;
+  async run(
+    input: StatementInput,
+    company: Company,
+    alone: () => Promise<StatementResult>,
+  ): Promise<StatementResult> {
+    const kind = this.kinds.get(likenessOf(input), () => ({ credit: 0, updates: false, aloneUntil: 0 }));
+    const answer =
+      kind.credit > 0 && kind.aloneUntil < performance.now()
+        ? await this.inCompany(input, kind, company)
+        : undefined;
     if (answer?.error) throw fromReport(answer.error);
     const result = answer?.result ?? (await alone());
     if (answer) kind.updates = answer.updates;
-    kind.isShort = (result.milliseconds ?? Infinity) < SHORT_MILLISECONDS && kind.aloneUntil < performance.now();
+    kind.credit =
+      (result.milliseconds ?? Infinity) < SHORT_MILLISECONDS ? LONG_RUNS_FORGIVEN : kind.credit - 1;
     return result;
   }
 
@@ -122,13 +133,16 @@ export class Batcher {
 }
 
 function settle({ kind, settle }: Waiting, answer: Parameters<Waiting["settle"]>[0]): void {
-  if (answer === undefined) [kind.isShort, kind.aloneUntil] = [false, performance.now() + ALONE_MILLISECONDS];
+  if (answer === undefined) kind.aloneUntil = performance.now() + ALONE_MILLISECONDS;
   settle(answer);
 }
 
 /** Programs that differ only in their strings and numbers look alike. */
 function likenessOf({ module, statement }: StatementInput): string {
   if ("operation" in module) return module.operation;
-  const name = "code" in module ? module.code.slice(0, MAX_CODE_LENGTH).replace(/"[^"]*"|'[^']*'|\d+/g, "") : nameOf(module);
+  const name =
+    "code" in module
+      ? module.code.slice(0, MAX_CODE_LENGTH).replace(/"[^"]*"|'[^']*'|\d+/g, "")
+      : nameOf(module);
   return `${statement} ${name}`;
 }

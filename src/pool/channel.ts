@@ -23,6 +23,7 @@ class HostNeeded extends Error {}
 export async function serveRequests<Request>(serve: (request: Request) => Promise<unknown>): Promise<never> {
   // Ctrl-C reaches the whole process group, and what happens then is for the host to decide.
   process.on("SIGINT", () => {});
+  send({ type: "ready" });
   for (;;) {
     try {
       send({ type: "done", value: await serve(receive() as Request) });

@@ -43,6 +43,8 @@ export class EvaluatorProcess {
   state: "idle" | "computing" | "waiting" | "sleeping" = "idle";
   /** As last measured, during a request. */
   usedMegabytes = 0;
+  /** When it had started. The time until then is no request's. */
+  readyAt = Infinity;
   private readonly child: ChildProcess;
   private readonly pipe: Socket | undefined;
   private readonly onRest: () => void;
@@ -136,6 +138,7 @@ export class EvaluatorProcess {
 
   private async receive(message: EvaluatorMessage): Promise<void> {
     const { running } = this;
+    if (message.type === "ready") return void (this.readyAt = performance.now());
     if (!running) return;
     if (message.type === "notice") return void running.answer(message.name, message.argument);
     this.deliverPosts(running);
@@ -170,7 +173,7 @@ export class EvaluatorProcess {
     let elapsed = 0;
     return setInterval(() => {
       const now = performance.now();
-      if (this.unreadSince === undefined) elapsed += now - checkedAt;
+      if (this.unreadSince === undefined) elapsed += Math.max(0, now - Math.max(checkedAt, this.readyAt));
       checkedAt = now;
       this.usedMegabytes = anonymousMegabytes(this.child.pid);
       if (elapsed > limits.seconds * 1000) this.kill(timeLimitError(limits));

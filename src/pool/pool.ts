@@ -121,10 +121,10 @@ export class Pool {
     const now = performance.now();
     const overtakes = urgency === "urgent" && now - since >= PATIENCE_MILLISECONDS;
     let [computing, short, long] = [0, 0, 0];
-    for (const [{ state }, lent] of this.inForeground) {
+    for (const [{ state, readyAt }, lent] of this.inForeground) {
       if (state === "sleeping" || state === "waiting") continue;
       computing++;
-      if (now - lent.since >= LONG_MILLISECONDS) long++;
+      if (now - Math.max(lent.since, readyAt) >= LONG_MILLISECONDS) long++;
       else if (!overtakes || lent.urgency === "urgent") short++;
     }
     return this.all.size < MAX_EVALUATORS && computing < MAX_COMPUTING && short < Math.max(CORES, long);
