@@ -33,13 +33,14 @@ function evaluateAsCurrentUser(evaluation: Evaluation, invocation: Invocation): 
   const database = databaseOf(options, caller);
   if (options.run.explicitCommit && evaluation.current.transaction.isExplicit)
     throw new CoppiceError("XDMP-NESTEDMULTI", "A multi-statement transaction cannot begin within another");
-  const run = (statements: readonly Runs[]): Sequence => {
+  const run = (statements: readonly Runs[], mainModule?: string): Sequence => {
     if (options.run.staticCheck) return [];
-    const script = { statements, variables: () => variables, database, modules: modulesOf(options, caller) };
+    const script = { statements, variables: () => variables, database, modules: modulesOf(options, caller), mainModule };
     return options.sameStatement ? runInCaller(evaluation, script) : runApart(evaluation, script, options);
   };
   if ("function" in target) return run([statementOf(target.function)]);
-  return withProgram(moduleOf(invocation, caller), caller, ({ statements }) => run(statements));
+  const module = moduleOf(invocation, caller);
+  return withProgram(module, caller, ({ statements }) => run(statements, "path" in module ? module.path : undefined));
 }
 
 /** A call of a function that has no parameters. */
@@ -52,7 +53,7 @@ function statementOf(callee: FunctionItem): Runs {
   };
 }
 
-function runInCaller(evaluation: Evaluation, { statements, variables, database, modules }: Script): Sequence {
+function runInCaller(evaluation: Evaluation, { statements, variables, database, modules, mainModule }: Script): Sequence {
   const frame = evaluation.current;
   if (statements.length > 1 || database !== frame.transaction.database) {
     throw new CoppiceError(
@@ -61,7 +62,7 @@ function runInCaller(evaluation: Evaluation, { statements, variables, database, 
     );
   }
   const items: Item[] = [];
-  const inner = { ...frame, modules, isBorrowed: true };
+  const inner = { ...frame, modules, mainModule, isBorrowed: true };
   evaluation.within(inner, () => evaluation.run(statements[0], variables(), (item) => items.push(item)));
   return items;
 }

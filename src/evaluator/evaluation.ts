@@ -15,10 +15,12 @@ import { LastingEffect } from "./transactions/interruptions.ts";
 import type { OpenTransaction } from "./transactions/open-transaction.ts";
 import type { Runs } from "./transactions/run-transaction.ts";
 import { Snapshots } from "./transactions/snapshots.ts";
+import { Web } from "./web/web.ts";
 
 /** What a running module has of its own. That of a same-statement eval shares the rest with its caller's. */
 export interface Frame {
   readonly modules: Modules;
+  readonly mainModule?: string;
   readonly transaction: OpenTransaction;
   /** The options of the module's next transaction. */
   readonly session: { options: RunOptions };
@@ -43,6 +45,7 @@ export class Evaluation {
   staysUndoable = false;
   /** That of the request's own statement. A task in a batch has none that anyone reads. */
   response = new ResponseWriter(() => false);
+  web = new Web(this, undefined);
   /** What an operation has returned. */
   value: unknown;
   private readonly documents: Documents = new CurrentDocuments(this);

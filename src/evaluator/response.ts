@@ -1,4 +1,5 @@
 import type { ResponseHead, ResponsePiece, StatementResult } from "../host/requests.ts";
+import type { Header } from "../http/messages.ts";
 import { host } from "./host-calls.ts";
 
 const CHUNK_BYTES = 64 * 1024;
@@ -9,7 +10,8 @@ export class OutputUnwanted extends Error {}
 /** What one statement writes, with the head of an HTTP response. A large one streams, and its head can then no longer change. */
 export class ResponseWriter implements ResponseHead {
   status: number | undefined;
-  headers: [name: string, value: string][] = [];
+  reason: string | undefined;
+  headers: Header[] = [];
   private readonly mayStream: () => boolean;
   private chunksStreamed = 0;
   private pieces: (string | Uint8Array)[] = [];
@@ -55,8 +57,8 @@ export class ResponseWriter implements ResponseHead {
 
   /** All that has not been sent. */
   private take(): ResponsePiece {
-    const { status, headers, pieces } = this;
-    const head = status === undefined && headers.length === 0 ? undefined : { status, headers };
+    const { status, reason, headers, pieces } = this;
+    const head = status === undefined && headers.length === 0 ? undefined : { status, reason, headers };
     [this.status, this.headers, this.pieces, this.length] = [undefined, [], [], 0];
     return { head, data: joined(pieces) };
   }

@@ -1,6 +1,7 @@
 import { itemText } from "../formats/serialize/item-text.ts";
 import { parseParameter, type SerializationParameters } from "../formats/serialize/parameters.ts";
 import { serialize } from "../formats/serialize/serialize.ts";
+import { standardParameterName } from "../functions/xdmp/quote.ts";
 import type { StatementInput, StatementResult } from "../host/requests.ts";
 import type { QName } from "../model/atomic/qname.ts";
 import type { Item } from "../model/item.ts";
@@ -14,6 +15,8 @@ import { ResponseWriter } from "./response.ts";
 import { toResultValue } from "./result-values.ts";
 import { arraySink, type Sink } from "./sink.ts";
 import { typedLine } from "./typed-item.ts";
+import { PageOutput } from "./web/page-output.ts";
+import { Web } from "./web/web.ts";
 
 export interface Results extends Sink {
   finish(): Omit<StatementResult, "next" | "options">;
@@ -21,20 +24,25 @@ export interface Results extends Sink {
 
 /** Takes a statement's items in the form that its request asks for. */
 export function resultsFor(
-  { output }: StatementInput,
+  { output, web: input }: StatementInput,
   statement: Partial<Statement>,
   evaluation: Evaluation,
   mayStream: () => boolean,
 ): Results {
   const response = (evaluation.response = new ResponseWriter(mayStream));
-  const items = itemsFor(output, statement, response);
+  const web = (evaluation.web = new Web(evaluation, input));
+  const items = itemsFor(output, statement, response, web);
   return {
     add: items.add,
     savepoint() {
       const undos = [items.savepoint?.(), response.savepoint()];
       return () => undos.forEach((undo) => undo?.());
     },
-    finish: () => ({ ...items.finish?.(), value: evaluation.value, ...response.finish() }),
+    finish() {
+      const finished = items.finish?.();
+      web.moveHeadTo(response);
+      return { ...finished, value: evaluation.value, web: input?.state, ...response.finish() };
+    },
   };
 }
 
@@ -42,6 +50,7 @@ function itemsFor(
   output: StatementInput["output"],
   { staticContext }: Partial<Statement>,
   response: ResponseWriter,
+  web: Web,
 ): Pick<Results, "add"> & Partial<Results> {
   if (output === "none") return { add: () => {} };
   if (typeof output === "object") return { add: (item) => writeItemPart(response, output.parts, item) };
@@ -56,6 +65,7 @@ function itemsFor(
     return { ...arraySink(items), finish: () => ({ items: toPortableSequence(items) }) };
   if (output === "jsonl") return { add: (item) => response.write(`${serialize([item], { method: "json" })}\n`) };
   const parameters = staticContext && declaredParameters(staticContext);
+  if (output === "page") return new PageOutput(web, response, parameters);
   if (!parameters) return { add: (item) => response.write(`${itemText(item)}\n`) };
   return { ...arraySink(items), finish: () => (response.append(`${serialize(items, parameters)}\n`), {}) };
 }
@@ -75,5 +85,5 @@ function parameterIn(option: QName, text: string): [name: string, value: string]
   if (option.namespace === OUTPUT_NAMESPACE) return [option.local, text];
   if (option.namespace !== XDMP_NAMESPACE || option.local !== "output") return undefined;
   const [name, ...value] = text.split("=");
-  return [name.trim(), value.join("=").trim()];
+  return [standardParameterName(name.trim()), value.join("=").trim()];
 }

@@ -12,6 +12,7 @@ import type { Services, Surroundings } from "../xquery/context.ts";
 import type { ModuleSource } from "../xquery/program.ts";
 import { type Invocation, mayReadFiles, type Modules, type TransactionMode } from "../xquery/runnable.ts";
 import type { SpawnOptions, TaskServices } from "../xquery/task-services.ts";
+import type { WebServices } from "../xquery/web-services.ts";
 import { evaluate } from "./evals.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
@@ -30,6 +31,10 @@ export class RequestServices implements Services {
     this.evaluation = evaluation;
     this.surroundings = new CurrentSurroundings(evaluation);
     this.tasks = new RequestTaskServices(evaluation);
+  }
+
+  get web(): WebServices {
+    return this.evaluation.web;
   }
 
   get principal(): Principal {
@@ -113,6 +118,10 @@ class CurrentSurroundings implements Surroundings {
 
   get modules(): Modules {
     return this.evaluation.current.modules;
+  }
+
+  get mainModule(): string | undefined {
+    return this.evaluation.current.mainModule;
   }
 
   get mode(): TransactionMode {

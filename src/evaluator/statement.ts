@@ -50,6 +50,7 @@ export function withScript<Result>(
       statements: input.forEach ? forEachDocument(statements, evaluation) : statements,
       database: context.database,
       modules: module.modules,
+      mainModule: "path" in module ? module.path : undefined,
       variables: () => fromPortableVariables(variables),
     });
   };

@@ -40,10 +40,20 @@ const MIMETYPES: readonly (readonly [name: string, format: Format, extensions: s
   ["application/gzip", "binary", "gz"],
   ["application/pdf", "binary", "pdf"],
   ["application/zip", "binary", "zip"],
+  ["application/wasm", "binary", "wasm"],
+  ["audio/mpeg", "binary", "mp3"],
+  ["font/otf", "binary", "otf"],
+  ["font/ttf", "binary", "ttf"],
+  ["font/woff", "binary", "woff"],
+  ["font/woff2", "binary", "woff2"],
+  ["image/avif", "binary", "avif"],
   ["image/gif", "binary", "gif"],
   ["image/jpeg", "binary", "jpg jpeg"],
   ["image/png", "binary", "png"],
   ["image/webp", "binary", "webp"],
+  ["image/x-icon", "binary", "ico"],
+  ["video/mp4", "binary", "mp4"],
+  ["video/webm", "binary", "webm"],
 ];
 
 const UNKNOWN: Mimetype = { name: "application/x-unknown-content-type", extension: [], format: "binary" };

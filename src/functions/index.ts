@@ -34,6 +34,9 @@ import { uriFunctions } from "./fn/uris.ts";
 import { geoMeasureFunctions } from "./geo/measures.ts";
 import { regionFunctions } from "./geo/regions.ts";
 import { httpClientFunctions } from "./http/client.ts";
+import { requestFunctions } from "./http/request.ts";
+import { responseFunctions } from "./http/response.ts";
+import { applicationStateFunctions } from "./http/state.ts";
 import { jsonContainerFunctions } from "./json/containers.ts";
 import { lexiconFunctions } from "./lexicons/index.ts";
 import { mapFunctions } from "./map/maps.ts";
@@ -105,6 +108,9 @@ export const builtins: readonly Builtin[] = [
   ...geoMeasureFunctions,
   ...regionFunctions,
   ...httpClientFunctions,
+  ...requestFunctions,
+  ...responseFunctions,
+  ...applicationStateFunctions,
   ...jsonContainerFunctions,
   ...lexiconFunctions,
   ...mapFunctions,

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type Commit, Committer, type Pin } from "../database/committer.ts";
 import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
+import { Throttle } from "../database/security/throttle.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { toReport } from "../pool/error-report.ts";
@@ -17,6 +18,7 @@ import { Party } from "./party.ts";
 import { removeOrphans } from "./receipts.ts";
 import { Repeats } from "./repeats.ts";
 import type { HostCalls, Kind, LogEntry } from "./requests.ts";
+import { serverFieldCalls } from "./server-fields.ts";
 import { keepSource, removeUnusedSources } from "./sources.ts";
 import type { Parent, Spawner } from "./tasks/spawner.ts";
 import { TaskServer } from "./tasks/task-server.ts";
@@ -36,6 +38,8 @@ export class Host {
   private readonly folder: DataFolder;
   private readonly pool: Pool;
   private readonly merger: Merger;
+  private readonly fieldCalls = serverFieldCalls();
+  private readonly logins = new Throttle();
 
   static async open(folder: DataFolder, store: Store, pool: Pool): Promise<Host> {
     const host = new Host(folder, store, pool, new Committer(store));
@@ -168,6 +172,8 @@ export class Host {
         return sendForEvaluator(request, work.signal);
       },
       keepSource: (source) => keepSource(this, source),
+      tryLogin: ({ address, user, isRight }) => this.logins.attempt(address, user, () => isRight),
+      ...this.fieldCalls,
       ...party.calls(commitEval),
     };
   }

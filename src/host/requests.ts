@@ -4,6 +4,7 @@ import type { Claim } from "../database/commit/locks.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
+import type { WebInput, WebState } from "../http/exchange.ts";
 import type { HttpRequest } from "../http/messages.ts";
 import type { Framing } from "../formats/multipart.ts";
 import type { PortableSequence } from "../model/portable.ts";
@@ -14,6 +15,7 @@ import type { KeptAnswer, KeptInput, KeptResult, KeptStep } from "./kept-transac
 import type { LoadInput, LoadResult } from "./load/batch.ts";
 import type { HttpAnswer } from "./outbound.ts";
 import type { TransactionCalls } from "./party.ts";
+import type { FieldCalls } from "./server-fields.ts";
 import type { TaskCalls } from "./tasks/calls.ts";
 import type { BatchResult } from "./tasks/run-batch.ts";
 import type { PipelineInput, PipelineResult } from "./pipeline-requests.ts";
@@ -64,7 +66,7 @@ export interface Rerun {
 }
 
 /** What an evaluator can ask of its host, or tell it, during a request. */
-export interface HostCalls extends TransactionCalls, TaskCalls {
+export interface HostCalls extends TransactionCalls, TaskCalls, FieldCalls {
   /** Stores the source of a function that is written out. */
   keepSource(source: { readonly hash: string; readonly listing: string }): Promise<void>;
   /** Answers whether more output is wanted. */
@@ -72,12 +74,15 @@ export interface HostCalls extends TransactionCalls, TaskCalls {
   /** Answers the last statement of a kept transaction, and waits for the next. */
   nextStep(answer: KeptAnswer | undefined): Promise<KeptStep>;
   log(entry: LogEntry): void;
+  /** Waits its turn after failed ones. Nothing if too many are waiting. */
+  tryLogin(attempt: { address?: string; user: string; isRight: boolean }): Promise<boolean | undefined>;
   http(request: HttpRequest): Promise<HttpAnswer>;
   stage(parts: Uint8Array[]): Promise<void>;
 }
 
 export interface ResponseHead {
   readonly status?: number;
+  readonly reason?: string;
   readonly headers: readonly (readonly [name: string, value: string])[];
 }
 
@@ -109,9 +114,11 @@ export interface StatementInput extends Omit<Runnable, "module"> {
   /** Which of the module's statements to start at, from 0. The rest of its transaction runs too. */
   readonly statement: number;
   /** Text and JSON stream, an item on each line, as do multipart parts. Values are JavaScript's and items are portable: both come all at once. */
-  readonly output: "text" | "jsonl" | "typed" | "values" | "items" | "none" | { readonly parts: Framing };
+  readonly output: "text" | "jsonl" | "typed" | "values" | "items" | "none" | "page" | { readonly parts: Framing };
   /** Run the module once for each document. */
   readonly forEach?: boolean;
+  /** The HTTP request that it answers. */
+  readonly web?: WebInput;
 }
 
 export interface StatementResult {
@@ -128,6 +135,7 @@ export interface StatementResult {
   /** An operation's. */
   readonly value?: unknown;
   readonly values?: unknown[];
+  readonly web?: WebState;
   readonly items?: PortableSequence;
 }
 

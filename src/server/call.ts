@@ -6,8 +6,10 @@ import { decodeText } from "../formats/encoding.ts";
 import { OutputRelay } from "../host/output-relay.ts";
 import type { StatementInput, StatementResult } from "../host/requests.ts";
 import type { Session, SubmitOptions } from "../host/session.ts";
+import { cookieIn, splitUrl } from "../http/exchange.ts";
 import { cancelledError } from "../tasks/edit.ts";
 import type { Principal } from "../database/security/principal.ts";
+import { WebContext } from "./apps/web-context.ts";
 import type { ClientTransaction } from "./code/transactions.ts";
 import { HttpError } from "./errors.ts";
 import { Responder } from "./responder.ts";
@@ -45,6 +47,7 @@ export class Call {
   private read: Promise<Buffer> | undefined;
   private bytesHeld = 0;
   private job: string | undefined;
+  private webContext: WebContext | undefined;
 
   constructor(request: IncomingMessage, response: ServerResponse, site: Site, shared: Shared, configuration: Configuration) {
     this.request = request;
@@ -53,10 +56,9 @@ export class Call {
     this.site = site;
     this.shared = shared;
     this.configuration = configuration;
-    const url = request.url as string;
-    const mark = url.indexOf("?");
-    this.path = mark < 0 ? url : url.slice(0, mark);
-    this.query = new URLSearchParams(mark < 0 ? "" : url.slice(mark + 1));
+    const { path, query } = splitUrl(request.url as string);
+    this.path = path;
+    this.query = new URLSearchParams(query);
   }
 
   get session(): Session {
@@ -66,6 +68,14 @@ export class Call {
   get user(): Principal {
     if (!this.principal) throw new Error("A public route has no user");
     return this.principal;
+  }
+
+  get port(): number {
+    return this.request.socket.localPort ?? 0;
+  }
+
+  get web(): WebContext {
+    return (this.webContext ??= new WebContext(this));
   }
 
   get database(): string {
@@ -112,8 +122,7 @@ export class Call {
   }
 
   cookie(name: string): string | undefined {
-    const pair = this.header("cookie")?.split(/;\s*/).find((each) => each.startsWith(`${name}=`));
-    return pair?.slice(name.length + 1);
+    return cookieIn(this.header("cookie"), name);
   }
 
   /** The whole body. */
@@ -156,7 +165,8 @@ export class Call {
     const timestamp = this.wholeNumber("timestamp");
     let options = timestamp === undefined ? input.options : { ...input.options, timestamp };
     for (let statement = 0; ; ) {
-      const result = await this.runStatement({ ...input, statement, options }, settings);
+      const { request, state } = this.web;
+      const result = await this.runStatement({ ...input, statement, options, web: { request, state } }, settings);
       if (result.next === undefined) return result;
       [statement, options] = [result.next, result.options];
     }
@@ -202,6 +212,7 @@ export class Call {
     const result = await (transaction?.database === database
       ? transaction.run(input, options())
       : this.shared.batcher.run(input, { user: this.user.name, database, limits }, () => session.submit("statement", input, options())));
+    if (result.web) this.web.follow(result.web);
     await relay.finish(result);
     return result;
   }

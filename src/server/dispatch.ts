@@ -4,6 +4,8 @@ import findMyWay from "find-my-way";
 import { isRestInstance, MAIN_SERVER } from "../database/config/app-server.ts";
 import { FIRST_CONFIGURATION } from "../database/config/configuration.ts";
 import { asCoppiceError } from "../pool/error-report.ts";
+import { servePage } from "./apps/serve.ts";
+import { applicationUser, hasOwnLogin } from "./apps/web-context.ts";
 import { unauthorized } from "./authentication/authenticator.ts";
 import { Call } from "./call.ts";
 import { refuseCrossSite } from "./cross-site.ts";
@@ -43,12 +45,15 @@ export async function dispatch(
 async function answer(call: Call): Promise<Reply | undefined> {
   const route = routeOf(call);
   if (route?.privilege !== "public") {
-    refuseCrossSite(call);
-    call.principal = await call.shared.authenticator.identify(call);
+    if (!hasOwnLogin(call)) refuseCrossSite(call);
+    call.principal = hasOwnLogin(call) ? applicationUser(call) : await call.shared.authenticator.identify(call);
     if (!call.principal) throw unauthorized(call);
     if (call.site.properties.privilege) call.user.require(call.site.properties.privilege);
   }
-  if (!route) throw missingError(call);
+  if (!route) {
+    refuseOtherMethod(call);
+    return call.shared.traffic.admit(() => servePage(call));
+  }
   if (route.privilege !== "public" && route.privilege !== "signed-in" && !call.user.has(route.privilege))
     throw new ForbiddenRoute(call.user.name, route.privilege);
   checkParameters(call, route);
@@ -66,17 +71,20 @@ async function answer(call: Call): Promise<Reply | undefined> {
 function routeOf(call: Call): Route | undefined {
   const { method: sent } = call.request;
   const method = ((sent === "POST" && call.header("x-http-method-override")) || sent) as Method;
-  const { name, properties } = call.site;
-  if (!METHODS.includes(method) || !(name === MAIN_SERVER || isRestInstance(properties))) return undefined;
+  if (!METHODS.includes(method) || !hasRoutes(call.site)) return undefined;
   const found = router.find(method, call.path) ?? (method === "HEAD" ? router.find("GET", call.path) : null);
   call.segments = found?.params ?? {};
   return found?.store as Route | undefined;
 }
 
-function missingError({ path, request }: Call): HttpError {
-  const allowed = METHODS.filter((method) => router.find(method, path)).join(", ");
-  if (allowed === "") return new HttpError(404, "REST-NOTFOUND", `There is nothing at ${path}`);
-  return new HttpError(405, "REST-UNSUPPORTEDMETHOD", `${path} takes ${allowed}, not ${request.method}`, {
+function hasRoutes({ name, properties }: Site): boolean {
+  return name === MAIN_SERVER || isRestInstance(properties);
+}
+
+function refuseOtherMethod({ path, request, site }: Call): void {
+  const allowed = hasRoutes(site) ? METHODS.filter((method) => router.find(method, path)).join(", ") : "";
+  if (allowed === "") return;
+  throw new HttpError(405, "REST-UNSUPPORTEDMETHOD", `${path} takes ${allowed}, not ${request.method}`, {
     Allow: allowed,
   });
 }

@@ -38,6 +38,7 @@ const STATUSES: readonly (readonly [status: number, codes: RegExp])[] = [
   [415, /^REST-INVALIDMIMETYPE$/],
   [416, /^RESTAPI-INVALIDRANGE$/],
   [428, /^RESTAPI-CONTENTNOVERSION$/],
+  [429, /^SEC-TOOMANYLOGINS$/],
   [503, /^(COPPICE-CLOSED|XDMP-MAXTASKS)$/],
   [
     400,

@@ -9,8 +9,10 @@ const HELD_BYTES = 256 * 1024;
 export class Responder {
   /** Makes it hold everything back, for a client that needs the length. */
   neverStreams = false;
+  /** As statements have set it. */
+  status: number | undefined;
   private readonly response: ServerResponse;
-  private status: number | undefined;
+  private reason: string | undefined;
   private headers: string[] = [];
   private held: (string | Uint8Array)[] = [];
   private length = 0;
@@ -39,20 +41,21 @@ export class Responder {
 
   /** Resolves when the client can take more, to false if it has gone. */
   readonly add = ({ head, data }: ResponsePiece): boolean | Promise<boolean> => {
-    this.status = head?.status ?? this.status;
+    if (head?.status !== undefined) [this.status, this.reason] = [head.status, head.reason];
     for (const [name, value] of head?.headers ?? []) {
       if (name.toLowerCase() === "content-type") this.removeHeader(name);
       this.addHeader(name, value);
     }
     this.hold(data);
     if (this.length < HELD_BYTES || this.neverStreams) return true;
-    if (!this.hasBegun) this.response.writeHead(this.status ?? 200, this.headers);
+    if (!this.hasBegun) this.begin(this.status ?? 200);
     return this.flush() || this.drained();
   };
 
-  /** Forgets what has not been sent. */
-  reset(): void {
-    [this.status, this.headers, this.held, this.length] = [undefined, [], [], 0];
+  /** Forgets what has not been sent, except the headers of one name. */
+  reset(kept?: string): void {
+    this.headers = this.headers.filter((_, index) => this.headers[index & ~1] === kept);
+    [this.status, this.held, this.length] = [undefined, [], 0];
   }
 
   /** The reply comes after the pieces, and its status and headers count if the response has not begun. */
@@ -63,12 +66,16 @@ export class Responder {
       status ??= body === undefined && this.isEmpty ? 204 : 200;
       const isMeasured = this.headers.includes("Content-Length") || status === 204 || status === 304;
       if (!isMeasured) this.addHeader("Content-Length", String(this.length));
-      this.addHeader("X-Content-Type-Options", "nosniff");
-      this.response.writeHead(status, this.headers);
+      this.begin(status);
     }
     const last = this.held.pop();
     this.flush();
     this.response.end(last);
+  }
+
+  private begin(status: number): void {
+    this.addHeader("X-Content-Type-Options", "nosniff");
+    this.response.writeHead(status, status === this.status ? this.reason : undefined, this.headers);
   }
 
   private hold(data: string | Uint8Array): void {

@@ -1,5 +1,6 @@
 import { Batcher } from "../host/batcher.ts";
 import type { Session } from "../host/session.ts";
+import { Sessions } from "./apps/sessions.ts";
 import { Authenticator } from "./authentication/authenticator.ts";
 import { Bodies } from "./body.ts";
 import { Transactions } from "./code/transactions.ts";
@@ -19,6 +20,7 @@ export class Shared {
   readonly authenticator = new Authenticator();
   readonly transactions = new Transactions();
   readonly batcher: Batcher;
+  readonly sessions = new Sessions();
   readonly bodies: Bodies;
   readonly traffic: Traffic;
   readonly sites: Sites;

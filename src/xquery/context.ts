@@ -10,12 +10,15 @@ import type { CompileOptions, ModuleSource, Program } from "./program.ts";
 import type { Invocation, Modules, TransactionMode } from "./runnable.ts";
 import type { Dialect, StaticContext } from "./syntax/static-context.ts";
 import type { SpawnOptions, TaskServices } from "./task-services.ts";
+import type { WebServices } from "./web-services.ts";
 
 export type { Dialect, StaticContext };
 
 /** The databases, modules and transaction around the running statement. */
 export interface Surroundings {
   readonly modules: Modules;
+  /** The path of the main module, if that is stored. */
+  readonly mainModule: string | undefined;
   /** That of the module's next transaction. */
   mode: TransactionMode;
   /** A recent one of the statement's database, for its name and the configuration; or of another. */
@@ -31,6 +34,7 @@ export interface Surroundings {
 export interface Services {
   readonly surroundings: Surroundings;
   readonly tasks: TaskServices;
+  readonly web: WebServices;
   /** Who the code runs as, with the roles that amps lend. */
   readonly principal: Principal;
   runAs<Result>(principal: Principal, action: () => Result): Result;

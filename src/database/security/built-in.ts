@@ -28,7 +28,7 @@ const NAMES = [
   ...each("xdmp-", "value with-namespaces login timestamp plan sleep add-response-header"),
   ...each("xdmp-", "user-roles role-roles privilege-roles amp-roles"),
   ...each("xdmp-", "get-session-field get-session-field-names set-session-field"),
-  ...each("xdmp-", "get-server-field get-server-field-names set-server-field"),
+  ...each("xdmp-", "get-server-field get-server-field-names set-server-field set-server-field-privilege"),
   ...words(`any-uri unprotected-uri any-collection unprotected-collections xslt-eval xslt-invoke status
     rest-reader rest-writer rest-admin manage manage-admin admin-module-read admin-module-write
     cancel-any-requests cancel-my-requests complete-any-transactions complete-my-transactions create-trigger`),

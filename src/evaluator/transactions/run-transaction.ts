@@ -22,6 +22,8 @@ export interface Script {
   readonly variables: () => Variables;
   readonly database: string;
   readonly modules: Modules;
+  /** Its path, if it is stored. */
+  readonly mainModule?: string;
 }
 
 /** Where a module goes on: with which statement, and under the mode that earlier ones have set. */
@@ -63,7 +65,8 @@ export function beginTransaction(evaluation: Evaluation, script: Script, progres
   // This one speaks only of its own statement. The others hold for the rest of the module.
   declared.delete("update");
   const session = { options: { ...progress.options, ...readMode(declared) } };
-  return { transaction, session, modules: script.modules, mayUpdate: mode.update !== false && !timestamp };
+  const { modules, mainModule } = script;
+  return { transaction, session, modules, mainModule, mayUpdate: mode.update !== false && !timestamp };
 }
 
 /** Runs statements until the transaction is over. It commits nothing itself. */

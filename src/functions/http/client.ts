@@ -30,6 +30,7 @@ function row(
     optional: hasBody ? 2 : 1,
     javascript,
     effects: ["side-effect"],
+    privilege: `xdmp-http-${method}`,
     doc: `Makes a ${method.toUpperCase()} request. Returns the response's code, message and headers, and then its body as a document.`,
     run: (context, uri: string, options?: Item, data?: XNode) => {
       const response = context.services.http(readRequest(method.toUpperCase(), uri, options, data));

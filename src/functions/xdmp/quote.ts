@@ -52,17 +52,20 @@ function quoteItems(items: Sequence, parameters?: SerializationParameters): stri
   return text;
 }
 
-function isXml(item: Item): boolean {
+export function isXml(item: Item): boolean {
   return isNode(item) && (item.kind === ELEMENT || (item.kind === DOCUMENT && item.children().some(isXml)));
 }
 
-function parametersOf(context: CallContext, options: Item): SerializationParameters {
+export function standardParameterName(name: string): string {
+  return PARAMETER_NAMES.get(name) ?? name;
+}
+
+export function parametersOf(context: CallContext, options: Item): SerializationParameters {
   let parameters: SerializationParameters = {};
   for (const [name, value] of readOptions(options)) {
-    const parameter = PARAMETER_NAMES.get(name) ?? name;
     parameters = {
       ...parameters,
-      ...parseParameter(parameter, value, (prefix) => context.namespaces.get(prefix)),
+      ...parseParameter(standardParameterName(name), value, (prefix) => context.namespaces.get(prefix)),
     };
   }
   return parameters;

@@ -1,14 +1,13 @@
 import type { Socket } from "node:net";
 import type { Configuration } from "../../database/config/configuration.ts";
 import { type Principal, principalOf } from "../../database/security/principal.ts";
+import { LONGEST_WAIT_SECONDS, Throttle } from "../../database/security/throttle.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { challenge, type Credentials, credentialsIn } from "./credentials.ts";
-import { Throttle } from "./throttle.ts";
 import { Tickets } from "./tickets.ts";
 
 const HOUR = 3600;
-const MAX_NAME_LENGTH = 256;
 
 interface Verified {
   readonly authorization: string;
@@ -53,9 +52,9 @@ export class Authenticator {
     const isKnown = this.proven.get(socket) === user;
     if (!isKnown || !check()) {
       this.proven.delete(socket);
-      const key = `${socket.remoteAddress} ${user.slice(0, MAX_NAME_LENGTH)}`;
-      if (!(await this.throttle.attempt(key, check)))
-        throw unauthorized(call, "The user name or the password is wrong");
+      const isRight = await this.throttle.attempt(socket.remoteAddress, user, check);
+      if (isRight === undefined) throw tooManyLogins();
+      if (!isRight) throw unauthorized(call, "The user name or the password is wrong");
       this.proven.set(socket, user);
     }
     return principalOf(call.configuration, user);
@@ -76,4 +75,9 @@ export function unauthorized(
     ? {}
     : { "WWW-Authenticate": challenge(call.site.properties.authentication) };
   return new HttpError(401, "SEC-UNAUTHORIZED", message, headers);
+}
+
+function tooManyLogins(): HttpError {
+  const headers = { "Retry-After": String(LONGEST_WAIT_SECONDS) };
+  return new HttpError(429, "SEC-TOOMANYLOGINS", "There were too many failed logins. Try again later", headers);
 }

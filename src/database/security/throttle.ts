@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { HttpError } from "../errors.ts";
 
 const FIRST_PAUSE_MILLISECONDS = 100;
 const LONGEST_PAUSE_MILLISECONDS = 2000;
-const LONGEST_WAIT_MILLISECONDS = 10_000;
+export const LONGEST_WAIT_SECONDS = 10;
+const MAX_NAME_LENGTH = 256;
 const MEMORY_MILLISECONDS = 600_000;
 const MAX_REMEMBERED = 100_000;
 
@@ -20,11 +20,13 @@ interface Penalty {
 export class Throttle {
   private readonly penalties = new Map<string, Penalty>();
 
-  async attempt(key: string, check: () => boolean): Promise<boolean> {
+  /** Nothing if so many are waiting that it is not made. */
+  async attempt(address: string | undefined, user: string, check: () => boolean): Promise<boolean | undefined> {
+    const key = `${address} ${user.slice(0, MAX_NAME_LENGTH)}`;
     const earlier = this.penalties.get(key);
     const isPenalized = earlier !== undefined && Date.now() - earlier.lastTurn < MEMORY_MILLISECONDS;
     const penalty = isPenalized ? earlier : { failures: 0, lastTurn: Date.now() };
-    if (isPenalized) await turnOf(penalty);
+    if (isPenalized && !(await turnOf(penalty))) return undefined;
     const isRight = check();
     this.penalties.delete(key);
     if (isRight) return true;
@@ -35,14 +37,11 @@ export class Throttle {
   }
 }
 
-async function turnOf(penalty: Penalty): Promise<void> {
+async function turnOf(penalty: Penalty): Promise<boolean> {
   const now = Date.now();
   const pause = Math.min(FIRST_PAUSE_MILLISECONDS * 2 ** (penalty.failures - 1), LONGEST_PAUSE_MILLISECONDS);
   const turn = Math.max(now, penalty.lastTurn + pause);
-  if (turn - now > LONGEST_WAIT_MILLISECONDS) {
-    const headers = { "Retry-After": String(LONGEST_WAIT_MILLISECONDS / 1000) };
-    throw new HttpError(429, "SEC-TOOMANYLOGINS", "There were too many failed logins. Try again later", headers);
-  }
+  if (turn - now > LONGEST_WAIT_SECONDS * 1000) return false;
   penalty.lastTurn = turn;
-  await delay(turn - now);
+  return delay(turn - now, true);
 }
