@@ -23,6 +23,10 @@ export const OPERATIONS = {
   collections: async () => (await import("./console/browse.ts")).collections,
   functions: async () => (await import("./console/functions.ts")).functions,
   editConfiguration: async () => (await import("./edit-configuration.ts")).editConfiguration,
+  staticDocument: async () => (await import("./apps/pages.ts")).staticDocument,
+  firstPage: async () => (await import("./apps/pages.ts")).firstPage,
+  errorVariables: async () => (await import("./apps/pages.ts")).errorVariables,
+  rewrite: async () => (await import("./apps/rewriter.ts")).rewrite,
 } satisfies Record<string, () => Promise<Operation>>;
 
 export type OperationName = keyof typeof OPERATIONS;

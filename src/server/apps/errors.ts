@@ -22,7 +22,7 @@ export async function answerError(call: Call, target: Target, thrown: unknown): 
   if (!target.errorHandler) return describedError(call, target, error);
   try {
     const report = error instanceof HttpError ? undefined : toReport(error);
-    const variables = await call.operate("error-variables", report);
+    const variables = await call.operate("errorVariables", report);
     await runModule(call, target, target.errorHandler, { output: "page", variables });
     return {};
   } catch (second) {

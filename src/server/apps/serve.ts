@@ -76,5 +76,5 @@ async function answer(call: Call, target: Target): Promise<Reply> {
 async function defaultPage(call: Call, { modules }: Target, folder: string): Promise<string | undefined> {
   const paths = DEFAULT_PAGES.map((name) => posix.join(folder, name));
   if (modules.database === undefined) return paths.find((path) => statFile(join(modules.root, path)));
-  return call.operate("first-page", { modules, paths }, { database: modules.database });
+  return call.operate("firstPage", { modules, paths }, { database: modules.database });
 }

@@ -17,7 +17,7 @@ export async function sendStatic(call: Call, { modules }: Target, path: string):
   if (!isRead) throw new HttpError(405, "REST-UNSUPPORTEDMETHOD", `A file takes GET and HEAD, not ${method}`, { Allow: "GET, HEAD" });
   if (modules.database !== undefined) {
     const uri = modules.root.replace(/\/$/, "") + path;
-    if (await call.operate("static-document", { uri, ...wanted }, { database: modules.database })) return {};
+    if (await call.operate("staticDocument", { uri, ...wanted }, { database: modules.database })) return {};
     throw notFound(call);
   }
   const file = await publicFile(call, modules.root, path);

@@ -1,0 +1,3 @@
+fn.collection("coupes")
+  .toArray()
+  .map(({ root }) => ({ name: root.textContent, year: Number(root.getAttribute("year")) }));
