@@ -35,12 +35,20 @@ function evaluateAsCurrentUser(evaluation: Evaluation, invocation: Invocation): 
     throw new CoppiceError("XDMP-NESTEDMULTI", "A multi-statement transaction cannot begin within another");
   const run = (statements: readonly Runs[], mainModule?: string): Sequence => {
     if (options.run.staticCheck) return [];
-    const script = { statements, variables: () => variables, database, modules: modulesOf(options, caller), mainModule };
+    const script = {
+      statements,
+      variables: () => variables,
+      database,
+      modules: modulesOf(options, caller),
+      mainModule,
+    };
     return options.sameStatement ? runInCaller(evaluation, script) : runApart(evaluation, script, options);
   };
   if ("function" in target) return run([statementOf(target.function)]);
   const module = moduleOf(invocation, caller);
-  return withProgram(module, caller, ({ statements }) => run(statements, "path" in module ? module.path : undefined));
+  return withProgram(module, caller, ({ statements }) =>
+    run(statements, "path" in module ? module.path : undefined),
+  );
 }
 
 /** A call of a function that has no parameters. */
@@ -53,7 +61,10 @@ function statementOf(callee: FunctionItem): Runs {
   };
 }
 
-function runInCaller(evaluation: Evaluation, { statements, variables, database, modules, mainModule }: Script): Sequence {
+function runInCaller(
+  evaluation: Evaluation,
+  { statements, variables, database, modules, mainModule }: Script,
+): Sequence {
   const frame = evaluation.current;
   if (statements.length > 1 || database !== frame.transaction.database) {
     throw new CoppiceError(

@@ -63,7 +63,8 @@ function itemsFor(
   const items: Item[] = [];
   if (output === "items")
     return { ...arraySink(items), finish: () => ({ items: toPortableSequence(items) }) };
-  if (output === "jsonl") return { add: (item) => response.write(`${serialize([item], { method: "json" })}\n`) };
+  if (output === "jsonl")
+    return { add: (item) => response.write(`${serialize([item], { method: "json" })}\n`) };
   const parameters = staticContext && declaredParameters(staticContext);
   if (output === "page") return new PageOutput(web, response, parameters);
   if (!parameters) return { add: (item) => response.write(`${itemText(item)}\n`) };

@@ -103,7 +103,8 @@ export class RequestServices implements Services {
   readResource(uri: string): Uint8Array | undefined {
     const { modules } = this.evaluation.current;
     const { root, database } = modules;
-    if (!mayReadFiles(modules, this.principal) || database !== undefined || !uri.startsWith("file:///")) return undefined;
+    if (!mayReadFiles(modules, this.principal) || database !== undefined || !uri.startsWith("file:///"))
+      return undefined;
     const file = fileURLToPath(uri);
     return isWithin(root, file) && statFile(file) ? readFileSync(file) : undefined;
   }

@@ -114,7 +114,8 @@ export interface StatementInput extends Omit<Runnable, "module"> {
   /** Which of the module's statements to start at, from 0. The rest of its transaction runs too. */
   readonly statement: number;
   /** Text and JSON stream, an item on each line, as do multipart parts. Values are JavaScript's and items are portable: both come all at once. */
-  readonly output: "text" | "jsonl" | "typed" | "values" | "items" | "none" | "page" | { readonly parts: Framing };
+  readonly output:
+    "text" | "jsonl" | "typed" | "values" | "items" | "none" | "page" | { readonly parts: Framing };
   /** Run the module once for each document. */
   readonly forEach?: boolean;
   /** The HTTP request that it answers. */

@@ -27,12 +27,15 @@ export function serverFieldCalls(): FieldCalls {
   return {
     serverField: ({ server, name }) => servers.get(server)?.get(name),
     serverFieldNames: (server) =>
-      [...(servers.get(server) ?? [])].filter(([, { value }]) => value).map(([name, { privilege }]) => [name, privilege]),
+      [...(servers.get(server) ?? [])]
+        .filter(([, { value }]) => value)
+        .map(([name, { privilege }]) => [name, privilege]),
     setServerField({ server, name, field }) {
       const fields = servers.get(server) ?? new Map<string, ServerField>();
       const changed = { ...fields.get(name), ...field };
       const growth = lengthOf(name, changed) - lengthOf(name, fields.get(name));
-      if (length + growth > MAX_MEGABYTES * 2 ** 20) return `Server fields can hold ${MAX_MEGABYTES} MB in all`;
+      if (length + growth > MAX_MEGABYTES * 2 ** 20)
+        return `Server fields can hold ${MAX_MEGABYTES} MB in all`;
       length += growth;
       if (lengthOf(name, changed) === 0) fields.delete(name);
       else servers.set(server, fields.set(name, changed));

@@ -12,5 +12,7 @@ export function staticHeaders({ name, format }: Mimetype, etag: string): Header[
 
 /** `known` is the request's If-None-Match. */
 export function isCurrentEtag(known: string | undefined, etag: string): boolean {
-  return known !== undefined && known.split(",").some((each) => ["*", etag, `W/${etag}`].includes(each.trim()));
+  return (
+    known !== undefined && known.split(",").some((each) => ["*", etag, `W/${etag}`].includes(each.trim()))
+  );
 }

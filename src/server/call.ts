@@ -49,7 +49,13 @@ export class Call {
   private job: string | undefined;
   private webContext: WebContext | undefined;
 
-  constructor(request: IncomingMessage, response: ServerResponse, site: Site, shared: Shared, configuration: Configuration) {
+  constructor(
+    request: IncomingMessage,
+    response: ServerResponse,
+    site: Site,
+    shared: Shared,
+    configuration: Configuration,
+  ) {
     this.request = request;
     this.response = response;
     this.responder = new Responder(response);
@@ -80,7 +86,9 @@ export class Call {
 
   get database(): string {
     const named = this.parameter("database");
-    return named === undefined ? (this.transaction?.database ?? this.site.database) : databaseNamed(this.configuration, named);
+    return named === undefined
+      ? (this.transaction?.database ?? this.site.database)
+      : databaseNamed(this.configuration, named);
   }
 
   /** Aborts soon after the client has gone. */
@@ -100,7 +108,9 @@ export class Call {
   get format(): "json" | "xml" {
     const named = this.query.get("format");
     if (named === "json" || named === "xml") return named;
-    return /json/.test(this.header("accept") ?? "") && !/xml.*json/.test(this.header("accept") ?? "") ? "json" : "xml";
+    return /json/.test(this.header("accept") ?? "") && !/xml.*json/.test(this.header("accept") ?? "")
+      ? "json"
+      : "xml";
   }
 
   /** The name is in lower case. */
@@ -118,7 +128,11 @@ export class Call {
   wholeNumber(name: string): number | undefined {
     const text = this.parameter(name);
     if (text === undefined || /^\d{1,15}$/.test(text)) return text === undefined ? text : Number(text);
-    throw new HttpError(400, "REST-INVALIDPARAM", `The parameter ${name} is a whole number, not ${JSON.stringify(text)}`);
+    throw new HttpError(
+      400,
+      "REST-INVALIDPARAM",
+      `The parameter ${name} is a whole number, not ${JSON.stringify(text)}`,
+    );
   }
 
   cookie(name: string): string | undefined {
@@ -164,9 +178,12 @@ export class Call {
   async run(input: Omit<StatementInput, "statement">, settings: RunSettings = {}): Promise<StatementResult> {
     const timestamp = this.wholeNumber("timestamp");
     let options = timestamp === undefined ? input.options : { ...input.options, timestamp };
-    for (let statement = 0; ; ) {
+    for (let statement = 0; ;) {
       const { request, state } = this.web;
-      const result = await this.runStatement({ ...input, statement, options, web: { request, state } }, settings);
+      const result = await this.runStatement(
+        { ...input, statement, options, web: { request, state } },
+        settings,
+      );
       if (result.next === undefined) return result;
       [statement, options] = [result.next, result.options];
     }
@@ -206,12 +223,18 @@ export class Call {
     const { transaction, session } = this;
     const { database = this.database, limits = this.site.limits } = settings;
     if (transaction && settings.database === undefined && transaction.database !== database)
-      throw new HttpError(400, "REST-INVALIDPARAM", `The transaction is in the database ${transaction.database}`);
+      throw new HttpError(
+        400,
+        "REST-INVALIDPARAM",
+        `The transaction is in the database ${transaction.database}`,
+      );
     const relay = new OutputRelay(this.responder.add);
     const options = (): SubmitOptions => ({ output: relay.write, ...this.submitOptions(settings) });
     const result = await (transaction?.database === database
       ? transaction.run(input, options())
-      : this.shared.batcher.run(input, { user: this.user.name, database, limits }, () => session.submit("statement", input, options())));
+      : this.shared.batcher.run(input, { user: this.user.name, database, limits }, () =>
+          session.submit("statement", input, options()),
+        ));
     if (result.web) this.web.follow(result.web);
     await relay.finish(result);
     return result;

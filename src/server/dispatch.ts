@@ -46,7 +46,9 @@ async function answer(call: Call): Promise<Reply | undefined> {
   const route = routeOf(call);
   if (route?.privilege !== "public") {
     if (!hasOwnLogin(call)) refuseCrossSite(call);
-    call.principal = hasOwnLogin(call) ? applicationUser(call) : await call.shared.authenticator.identify(call);
+    call.principal = hasOwnLogin(call)
+      ? applicationUser(call)
+      : await call.shared.authenticator.identify(call);
     if (!call.principal) throw unauthorized(call);
     if (call.site.properties.privilege) call.user.require(call.site.properties.privilege);
   }

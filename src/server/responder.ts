@@ -62,7 +62,8 @@ export class Responder {
   end({ status = this.status, headers, body }: Reply = {}): void {
     if (body !== undefined) this.hold(body);
     if (!this.hasBegun) {
-      for (const name in headers) for (const value of [headers[name] ?? []].flat()) this.addHeader(name, value);
+      for (const name in headers)
+        for (const value of [headers[name] ?? []].flat()) this.addHeader(name, value);
       status ??= body === undefined && this.isEmpty ? 204 : 200;
       const isMeasured = this.headers.includes("Content-Length") || status === 204 || status === 304;
       if (!isMeasured) this.addHeader("Content-Length", String(this.length));

@@ -28,7 +28,10 @@ const server = sharedServer({
 let pages = 0;
 
 /** Writes the page, and asks for it. */
-function page(source: string, { query = "", type = "xqy", ...sent }: Sent & { query?: string; type?: string } = {}) {
+function page(
+  source: string,
+  { query = "", type = "xqy", ...sent }: Sent & { query?: string; type?: string } = {},
+) {
   const name = `p${pages++}.${type}`;
   server.write(name, source);
   return server.fetch(`/${name}${query}`, sent);
@@ -58,8 +61,18 @@ describe("responses", () => {
       { "x-a": "1, 2" },
       201,
     ],
-    [`xdmp:set-response-code(409, "No"), xdmp:document-insert("/r.xml", <r/>), "a", xdmp:rollback()`, "", {}, 409],
-    [`xdmp:redirect-response("/x"), xdmp:redirect-response("/é?a=&#13;&#10;b")`, "", { location: "/%C3%A9?a=%0D%0Ab" }, 302],
+    [
+      `xdmp:set-response-code(409, "No"), xdmp:document-insert("/r.xml", <r/>), "a", xdmp:rollback()`,
+      "",
+      {},
+      409,
+    ],
+    [
+      `xdmp:redirect-response("/x"), xdmp:redirect-response("/é?a=&#13;&#10;b")`,
+      "",
+      { location: "/%C3%A9?a=%0D%0Ab" },
+      302,
+    ],
     [`xdmp:add-response-header("Content-Length", "1"), "abc"`, "abc", { "content-length": "3" }],
     [`xdmp:set-response-code(200, "OK&#13;&#10;X-A: 1")`, "", {}],
   ])("%s", async (source, body, headers, status = 200) => {
@@ -83,17 +96,26 @@ describe("responses", () => {
   test("another encoding has references for what it lacks", async () => {
     const response = await page(`xdmp:set-response-encoding("ISO-8859-1"), <a>é雪</a>`);
     expect(response.headers.get("content-type")).toBe("application/xml; charset=ISO-8859-1");
-    expect(Buffer.from(await response.arrayBuffer()).toString("latin1")).toMatch(/"ISO-8859-1"\?>\s*<a>é&#x96EA;<\/a>$/i);
+    expect(Buffer.from(await response.arrayBuffer()).toString("latin1")).toMatch(
+      /"ISO-8859-1"\?>\s*<a>é&#x96EA;<\/a>$/i,
+    );
   });
 
   test("a large page streams, before it has ended", async () => {
-    const response = await page(`xdmp:add-response-header("X-A", "1"), (1 to 100000) ! "0123456789", xdmp:sleep(60000)`);
-    expect([response.status, response.headers.get("x-a"), response.headers.get("content-length")]).toEqual([200, "1", null]);
+    const response = await page(
+      `xdmp:add-response-header("X-A", "1"), (1 to 100000) ! "0123456789", xdmp:sleep(60000)`,
+    );
+    expect([response.status, response.headers.get("x-a"), response.headers.get("content-length")]).toEqual([
+      200,
+      "1",
+      null,
+    ]);
     await response.body?.cancel();
   });
 
   test("an error names the page, and only an administrator sees its source", async () => {
-    const asked = async (user: string) => (await server.fetch("/fails.xqy", { user, headers: { Accept: "text/html" } })).text();
+    const asked = async (user: string) =>
+      (await server.fetch("/fails.xqy", { user, headers: { Accept: "text/html" } })).text();
     expect(await asked("admin")).toMatch(/XDMP-DIVBYZERO.* at \/fails.xqy:1.*a secret/);
     expect(await asked("ann")).toMatch(/^(?!.*secret).*XDMP-DIVBYZERO/s);
     expect((await page(`xdmp:invoke("gone.xqy")`)).status).toBe(500);
@@ -105,17 +127,41 @@ describe("requests", () => {
   const post = (type: string, body: string) => ({ body, headers: { "Content-Type": type } });
 
   test.each<[source: string, sent: Parameters<typeof page>[1], text: string]>([
-    [FIELDS, { query: "?a=1&database=é&timestamp=x", form: { a: "2 +" } }, "a=1,2 +\ndatabase=é\ntimestamp=x"],
+    [
+      FIELDS,
+      { query: "?a=1&database=é&timestamp=x", form: { a: "2 +" } },
+      "a=1,2 +\ndatabase=é\ntimestamp=x",
+    ],
     [FIELDS, post("application/x-www-form-urlencoded; charset=iso-8859-1", "a=%E9"), "a=é"],
     [`xdmp:get-request-field("a", "none"), count(xdmp:get-request-body())`, { form: { b: "1" } }, "none\n0"],
     [`xdmp:get-request-body()/a/string()`, post("text/xml", "<a>é</a>"), "é"],
-    [`xdmp:get-request-body("json")/a + 1, xdmp:get-request-method()`, { method: "PUT", body: `{"a":1}` }, "2\nPUT"],
-    [`xdmp:get-request-header("x-a"), xdmp:get-request-header("b", "no")`, { headers: { "X-A": "1" } }, "1\nno"],
+    [
+      `xdmp:get-request-body("json")/a + 1, xdmp:get-request-method()`,
+      { method: "PUT", body: `{"a":1}` },
+      "2\nPUT",
+    ],
+    [
+      `xdmp:get-request-header("x-a"), xdmp:get-request-header("b", "no")`,
+      { headers: { "X-A": "1" } },
+      "1\nno",
+    ],
     [`xdmp:get-request-header("Cookie")`, { headers: { Cookie: "a=1; coppice-1=t; SessionID-1=s" } }, "a=1"],
     [`xdmp:get-request-protocol(), xdmp:get-request-client-address()`, {}, "http\n127.0.0.1"],
-    [`xdmp:get-request-username(), xdmp:get-request-user() eq xdmp:user("ann")`, { user: "ann" }, "ann\ntrue"],
-    [`substring-after(xdmp:get-request-url(), "xqy"), xdmp:invoke("inner.xqy")`, { query: "?a=%41" }, "?a=%41\n/inner.xqy\nA"],
-    [`({ a: xdmp.getRequestField("a"), b: xdmp.getRequestField("b"), c: xdmp.getRequestField("c") })`, { type: "sjs", query: "?a=1&b=1&b=2" }, `{"a":"1","b":["1","2"],"c":null}`],
+    [
+      `xdmp:get-request-username(), xdmp:get-request-user() eq xdmp:user("ann")`,
+      { user: "ann" },
+      "ann\ntrue",
+    ],
+    [
+      `substring-after(xdmp:get-request-url(), "xqy"), xdmp:invoke("inner.xqy")`,
+      { query: "?a=%41" },
+      "?a=%41\n/inner.xqy\nA",
+    ],
+    [
+      `({ a: xdmp.getRequestField("a"), b: xdmp.getRequestField("b"), c: xdmp.getRequestField("c") })`,
+      { type: "sjs", query: "?a=1&b=1&b=2" },
+      `{"a":"1","b":["1","2"],"c":null}`,
+    ],
     [`xdmp.getRequestBody().toObject().a`, { type: "sjs", json: { a: 7 } }, "7"],
   ])("%s", async (source, sent, text) => expect(await textOf(source, sent)).toBe(text));
 
@@ -126,7 +172,15 @@ describe("requests", () => {
     body.append("file", new Blob(["<a>1</a>"], { type: "text/xml" }), "a.xml");
     const source = `let $files := xdmp:get-request-field("file") return (xdmp:get-request-field("note"),
       string($files[1]), $files[2]/a + 1, xdmp:get-request-field-filename("file"), xdmp:get-request-field-content-type("file"))`;
-    expect((await textOf(source, { body })).split("\n")).toEqual(["é", "00FF0D0A", "2", "雪.png", "a.xml", "image/png", "text/xml"]);
+    expect((await textOf(source, { body })).split("\n")).toEqual([
+      "é",
+      "00FF0D0A",
+      "2",
+      "雪.png",
+      "a.xml",
+      "image/png",
+      "text/xml",
+    ]);
   });
 
   test("an eval sees its request, and a task has none", async () => {
@@ -136,15 +190,31 @@ describe("requests", () => {
   });
 
   test("tasks share server fields, which a privilege can protect", async () => {
-    await server.query(`xdmp:set-server-field("f", map:entry("a", <b/>)), xdmp:set-server-field("gone", 1), xdmp:set-server-field("gone", ())`);
+    await server.query(
+      `xdmp:set-server-field("f", map:entry("a", <b/>)), xdmp:set-server-field("gone", 1), xdmp:set-server-field("gone", ())`,
+    );
     const task = `function () { xdmp:get-server-field-names(), map:get(xdmp:get-server-field("f"), "a") }`;
-    expect(await server.query(`xdmp:spawn-function(${task}, map:entry("result", true()))`)).toEqual(["f", "<b/>"]);
-    const privilege = ["get", "set"].map((how) => ({ "privilege-name": `xdmp-${how}-server-field`, action: `http://marklogic.com/xdmp/privileges/xdmp-${how}-server-field`, kind: "execute" }));
-    await server.configure([{ "role-name": "fielder", privilege }, { "user-name": "ann", role: ["fielder"] }]);
+    expect(await server.query(`xdmp:spawn-function(${task}, map:entry("result", true()))`)).toEqual([
+      "f",
+      "<b/>",
+    ]);
+    const privilege = ["get", "set"].map((how) => ({
+      "privilege-name": `xdmp-${how}-server-field`,
+      action: `http://marklogic.com/xdmp/privileges/xdmp-${how}-server-field`,
+      kind: "execute",
+    }));
+    await server.configure([
+      { "role-name": "fielder", privilege },
+      { "user-name": "ann", role: ["fielder"] },
+    ]);
     const asAnn = (source: string) => textOf(source, { user: "ann" });
     expect(await asAnn(`count(xdmp:get-server-field("f"))`)).toBe("1");
     await server.query(`xdmp:set-server-field-privilege("f", "urn:f")`);
-    for (const source of [`xdmp:get-server-field("f")`, `xdmp:set-server-field("f", 1)`, `xdmp:http-get("${server.url}")`])
+    for (const source of [
+      `xdmp:get-server-field("f")`,
+      `xdmp:set-server-field("f", 1)`,
+      `xdmp:http-get("${server.url}")`,
+    ])
       expect(await asAnn(source)).toContain("SEC-PRIV");
   });
 });
@@ -173,16 +243,35 @@ describe("paths", () => {
     symlinkSync(join(server.path, "fails.xqy"), join(server.path, "source.txt"));
     symlinkSync(join(process.cwd(), "package.json"), join(server.path, "outside.json"));
     await server.query(`xdmp:log("something")`);
-    const paths = ["/none.xqy", "/none.txt", "/none/", "/page.xqy.bak", "/.git/config.txt", "/%2egit/config.txt", "/source.txt", "/outside.json"];
-    paths.push("/shop/../note.txt", "/shop/%2e%2e%2fnote.txt", "/fails.xqy%00.txt", "/fails.xqy/", "/coppice-data/Logs/ErrorLog.txt");
+    const paths = [
+      "/none.xqy",
+      "/none.txt",
+      "/none/",
+      "/page.xqy.bak",
+      "/.git/config.txt",
+      "/%2egit/config.txt",
+      "/source.txt",
+      "/outside.json",
+    ];
+    paths.push(
+      "/shop/../note.txt",
+      "/shop/%2e%2e%2fnote.txt",
+      "/fails.xqy%00.txt",
+      "/fails.xqy/",
+      "/coppice-data/Logs/ErrorLog.txt",
+    );
     for (const path of paths) expect([path, await statusOf(path)]).toEqual([path, 404]);
     expect((await server.fetch("/note.txt", { user: null })).status).toBe(401);
   });
 
   test("a file is sent again only when it has changed", async () => {
     const first = await server.fetch("/big.txt");
-    expect([first.headers.get("content-length"), (await first.text()).length]).toEqual(["1000000", 1_000_000]);
-    const again = () => server.fetch("/big.txt", { headers: { "If-None-Match": first.headers.get("etag") ?? "" } });
+    expect([first.headers.get("content-length"), (await first.text()).length]).toEqual([
+      "1000000",
+      1_000_000,
+    ]);
+    const again = () =>
+      server.fetch("/big.txt", { headers: { "If-None-Match": first.headers.get("etag") ?? "" } });
     expect((await again()).status).toBe(304);
     server.write("big.txt", "small");
     expect(await (await again()).text()).toBe("small");
@@ -195,5 +284,7 @@ test("the example keeps what is posted, as text", async () => {
   const added = await server.fetch("/book/add.xqy", { form: { name: "<Long Copse>", year: "2026" } });
   expect([added.status, added.headers.get("location")]).toEqual([302, "./"]);
   expect(await (await server.fetch("/book/")).text()).toContain("<li>2026: &lt;Long Copse&gt;</li>");
-  expect(await (await server.fetch("/book/coupes.sjs")).json()).toEqual([{ name: "<Long Copse>", year: 2026 }]);
+  expect(await (await server.fetch("/book/coupes.sjs")).json()).toEqual([
+    { name: "<Long Copse>", year: 2026 },
+  ]);
 });

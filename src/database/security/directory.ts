@@ -12,9 +12,6 @@ export const NO_SECURITY: Security = {
   "protected-collection": [],
 };
 
-/** Code can run as this user, who has no role. It is not among `users`, so it has no password. */
-const NOBODY: User = { "user-name": "nobody", description: "", role: [], permission: [], collection: [], digest: "" };
-
 /** The stored security records together with the built-in ones, for looking up. */
 export class Directory {
   readonly users: ReadonlyMap<string, User>;
@@ -39,7 +36,7 @@ export class Directory {
   }
 
   user(name: string): User {
-    return this.users.get(name) ?? (name === "nobody" ? NOBODY : missing("SEC-USERDNE", `user ${JSON.stringify(name)}`));
+    return this.users.get(name) ?? missing("SEC-USERDNE", `user ${JSON.stringify(name)}`);
   }
 
   role(name: string): Role {
@@ -52,7 +49,7 @@ export class Directory {
   }
 
   userWithId(id: string): User {
-    const found = [...this.users.values(), NOBODY].find((user) => userId(user["user-name"]) === id);
+    const found = [...this.users.values()].find((user) => userId(user["user-name"]) === id);
     return found ?? missing("SEC-USERDNE", `user with the id ${id}`);
   }
 

@@ -21,7 +21,11 @@ export class Throttle {
   private readonly penalties = new Map<string, Penalty>();
 
   /** Nothing if so many are waiting that it is not made. */
-  async attempt(address: string | undefined, user: string, check: () => boolean): Promise<boolean | undefined> {
+  async attempt(
+    address: string | undefined,
+    user: string,
+    check: () => boolean,
+  ): Promise<boolean | undefined> {
     const key = `${address} ${user.slice(0, MAX_NAME_LENGTH)}`;
     const earlier = this.penalties.get(key);
     const isPenalized = earlier !== undefined && Date.now() - earlier.lastTurn < MEMORY_MILLISECONDS;
@@ -32,7 +36,8 @@ export class Throttle {
     if (isRight) return true;
     penalty.failures++;
     this.penalties.set(key, penalty);
-    if (this.penalties.size > MAX_REMEMBERED) this.penalties.delete(this.penalties.keys().next().value as string);
+    if (this.penalties.size > MAX_REMEMBERED)
+      this.penalties.delete(this.penalties.keys().next().value as string);
     return false;
   }
 }

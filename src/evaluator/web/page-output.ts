@@ -24,7 +24,12 @@ const TYPES_BY_METHOD: Readonly<Partial<Record<string, string>>> = {
   json: "application/json",
 };
 /** Unless the page declares otherwise: text is escaped as in XML, but no `<script/>` is left for a browser to misread. */
-const FOR_BROWSERS = { method: "xhtml", htmlVersion: 5, includeContentType: false, escapeUriAttributes: false } as const;
+const FOR_BROWSERS = {
+  method: "xhtml",
+  htmlVersion: 5,
+  includeContentType: false,
+  escapeUriAttributes: false,
+} as const;
 
 export class PageOutput {
   private readonly web: Web;
@@ -72,7 +77,8 @@ export class PageOutput {
       state.hasOutput = true;
       if (isBinary(item)) response.write(nodeBytes(item));
       else {
-        const text = (isFirst ? "" : (declared?.itemSeparator ?? "\n")) + this.textOf(item, parameters, isFirst);
+        const text =
+          (isFirst ? "" : (declared?.itemSeparator ?? "\n")) + this.textOf(item, parameters, isFirst);
         const hasMark = isFirst && (declared?.byteOrderMark ?? /^utf-?16$/i.test(encoding));
         response.write(encoding === UTF8 && !hasMark ? text : encodeText(text, encoding, hasMark));
       }
@@ -87,11 +93,14 @@ export class PageOutput {
   }
 
   private textOf(item: Item, parameters: SerializationParameters | undefined, isFirst: boolean): string {
-    if (parameters?.method === "json" || parameters?.method === "adaptive") return serialize([item], parameters);
+    if (parameters?.method === "json" || parameters?.method === "adaptive")
+      return serialize([item], parameters);
     if (!isXml(item)) return itemText(item);
     const isDocument = isFirst && isXmlType(this.state.contentType ?? "");
     if (!parameters) return (isDocument ? `<?xml version="1.0" encoding="UTF-8"?>\n` : "") + itemText(item);
-    const omitXmlDeclaration = isDocument ? (parameters.omitXmlDeclaration ?? false) : parameters.omitXmlDeclaration;
+    const omitXmlDeclaration = isDocument
+      ? (parameters.omitXmlDeclaration ?? false)
+      : parameters.omitXmlDeclaration;
     const text = serialize([item], { ...parameters, omitXmlDeclaration });
     // Pages write their own, as a string.
     return this.declared?.method && isFirst ? text : text.replace(/^<!DOCTYPE html>\n?/i, "");

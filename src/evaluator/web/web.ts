@@ -37,7 +37,10 @@ export class Web implements WebServices {
         if (json === undefined) fields.delete(name);
         else fields.set(name, json);
         if ([...fields].flat().reduce((sum, text) => sum + text.length, 0) > MAX_SESSION_KILOBYTES * 1024)
-          throw new CoppiceError("XDMP-TOOBIG", `The fields of a session can hold ${MAX_SESSION_KILOBYTES} KB`);
+          throw new CoppiceError(
+            "XDMP-TOOBIG",
+            `The fields of a session can hold ${MAX_SESSION_KILOBYTES} KB`,
+          );
         this.changeSession({ fields });
       },
     };

@@ -45,7 +45,9 @@ function bodyFields(request: WebRequest): Field[] {
   const type = contentTypeOf(request);
   const encoding = parameterOf(type, "charset") ?? UTF8;
   if (isForm(request)) return formFields(decodeText(body, { encoding, uri: "the form" }), encoding);
-  return mediaTypeOf(type) === "multipart/form-data" ? uploads(body, parameterOf(type, "boundary") ?? "") : [];
+  return mediaTypeOf(type) === "multipart/form-data"
+    ? uploads(body, parameterOf(type, "boundary") ?? "")
+    : [];
 }
 
 function formFields(text: string, encoding: string): Field[] {

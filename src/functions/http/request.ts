@@ -19,18 +19,35 @@ const OWN_COOKIE = /^(coppice|SessionID)-\d+=/;
 
 export const requestFunctions = [
   fact("get-request-method() as xs:string?", "the request's method", ({ method }) => method),
-  fact("get-request-url() as xs:string?", "the request's path and query, after any rewriting", ({ url }) => url),
-  fact("get-original-url() as xs:string?", "the request's path and query as they were sent", ({ originalUrl }) => originalUrl),
-  fact("get-request-path() as xs:string?", "the request's path, decoded, after any rewriting", ({ url }) => decodePath(splitUrl(url).path)),
-  fact("get-request-protocol() as xs:string?", "http or https", ({ isSecure }) => (isSecure ? "https" : "http")),
+  fact(
+    "get-request-url() as xs:string?",
+    "the request's path and query, after any rewriting",
+    ({ url }) => url,
+  ),
+  fact(
+    "get-original-url() as xs:string?",
+    "the request's path and query as they were sent",
+    ({ originalUrl }) => originalUrl,
+  ),
+  fact("get-request-path() as xs:string?", "the request's path, decoded, after any rewriting", ({ url }) =>
+    decodePath(splitUrl(url).path),
+  ),
+  fact("get-request-protocol() as xs:string?", "http or https", ({ isSecure }) =>
+    isSecure ? "https" : "http",
+  ),
   fact("get-request-port() as xs:integer?", "the port to which the request came", ({ port }) => port),
-  fact("get-request-client-address() as xs:string?", "the client's IP address", ({ clientAddress }) => clientAddress),
+  fact(
+    "get-request-client-address() as xs:string?",
+    "the client's IP address",
+    ({ clientAddress }) => clientAddress,
+  ),
   builtin({
     signature: "xdmp:get-request-header($name as xs:string, $default as xs:string?) as xs:string*",
     optional: 1,
     effects: [],
     doc: "Returns the values of the request's headers of that name, in any case, or else $default.",
-    run: (context, name: string, fallback?: string) => orElse(headerValues(headersOf(context), name.toLowerCase()), fallback),
+    run: (context, name: string, fallback?: string) =>
+      orElse(headerValues(headersOf(context), name.toLowerCase()), fallback),
   }),
   builtin({
     signature: "xdmp:get-request-header-names() as xs:string*",
@@ -67,13 +84,19 @@ export const requestFunctions = [
     signature: "xdmp:get-request-field-filename($name as xs:string) as xs:string*",
     effects: [],
     doc: "Returns the name of each file that was uploaded in a field.",
-    run: (context, name: string) => fieldsIn(context).get(name)?.flatMap(({ filename }) => filename ?? []) ?? [],
+    run: (context, name: string) =>
+      fieldsIn(context)
+        .get(name)
+        ?.flatMap(({ filename }) => filename ?? []) ?? [],
   }),
   builtin({
     signature: "xdmp:get-request-field-content-type($name as xs:string) as xs:string*",
     effects: [],
     doc: "Returns the content type of each file that was uploaded in a field.",
-    run: (context, name: string) => fieldsIn(context).get(name)?.flatMap(({ contentType }) => contentType ?? []) ?? [],
+    run: (context, name: string) =>
+      fieldsIn(context)
+        .get(name)
+        ?.flatMap(({ contentType }) => contentType ?? []) ?? [],
   }),
   builtin({
     signature: "xdmp:get-request-body($format as xs:string?) as document-node()?",
@@ -85,7 +108,12 @@ export const requestFunctions = [
       if (!request?.body?.length || isForm(request)) return undefined;
       const type = contentTypeOf(request);
       const format = formatOfContentType(type, configuredMimetypes(context));
-      const content = { bytes: request.body, uri: "the request's body", format, encoding: parameterOf(type, "charset") };
+      const content = {
+        bytes: request.body,
+        uri: "the request's body",
+        format,
+        encoding: parameterOf(type, "charset"),
+      };
       return readContent(content, new Map(chosen === undefined ? [] : [["format", chosen]]));
     },
   }),
@@ -105,7 +133,8 @@ export const requestFunctions = [
     signature: "xdmp:get-request-error-format() as xs:string",
     effects: [],
     doc: "Returns the format of this request's error responses: html, xml, json or compatible.",
-    run: (context) => context.services.web.exchange?.state.errorFormat ?? serverOf(context)["default-error-format"],
+    run: (context) =>
+      context.services.web.exchange?.state.errorFormat ?? serverOf(context)["default-error-format"],
   }),
   builtin({
     signature: "xdmp:get-url-rewriter-path() as xs:string",
@@ -117,7 +146,8 @@ export const requestFunctions = [
     signature: "xdmp:get-invoked-path() as xs:string",
     effects: ["reads-mutable"],
     doc: `Returns the path of the main module that is running, or "" for code that is evaluated.`,
-    run: ({ services: { surroundings } }) => pathBelowRoot(surroundings.modules, surroundings.mainModule ?? ""),
+    run: ({ services: { surroundings } }) =>
+      pathBelowRoot(surroundings.modules, surroundings.mainModule ?? ""),
   }),
 ];
 
@@ -129,7 +159,8 @@ export function serverOf(context: CallContext): AppServer {
 
 /** A page must not be able to act as its visitor elsewhere, so it sees no cookie that signs in at another place. */
 export function visibleHeaders({ rawHeaders, port }: WebRequest): Header[] {
-  const isVisible = (cookie: string): boolean => !OWN_COOKIE.test(cookie) || cookie.startsWith(`${sessionCookieName(port)}=`);
+  const isVisible = (cookie: string): boolean =>
+    !OWN_COOKIE.test(cookie) || cookie.startsWith(`${sessionCookieName(port)}=`);
   return headersOfRaw(rawHeaders).map(([name, value]) => [
     name,
     name.toLowerCase() === "cookie" ? value.split(/;\s*/).filter(isVisible).join("; ") : fromBytes(value),
@@ -170,7 +201,10 @@ function fieldsIn(context: CallContext): ReadonlyMap<string, readonly Field[]> {
 
 function fieldValues(context: CallContext, name: string, fallback?: string): Item[] {
   const fields = fieldsIn(context).get(name) ?? [];
-  return orElse(fields.map(({ filename, value }) => value(filename === undefined ? [] : configuredMimetypes(context))), fallback);
+  return orElse(
+    fields.map(({ filename, value }) => value(filename === undefined ? [] : configuredMimetypes(context))),
+    fallback,
+  );
 }
 
 function orElse<Value>(values: Value[], fallback: string | undefined): (Value | string)[] {

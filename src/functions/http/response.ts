@@ -18,7 +18,8 @@ export const responseFunctions = [
     effects: ["side-effect"],
     doc: "Sets the status of the response, from 200 to 599, and its message.",
     run: (context, code: Integer, message: string) => {
-      if (code < 200 || code > 599) throw new CoppiceError("XDMP-ARG", `A response's code is from 200 to 599, not ${code}`);
+      if (code < 200 || code > 599)
+        throw new CoppiceError("XDMP-ARG", `A response's code is from 200 to 599, not ${code}`);
       change(context, { status: Number(code), reason: message.replace(/[^ -~]+/g, " ") });
     },
   }),
@@ -84,5 +85,8 @@ function addHeader(context: CallContext, name: string, value: string): void {
 /** A line break would let the text pass for a header of its own. */
 function headerText(name: string, value: string): string {
   if (!/[^\t -~\u0080-\uffff]/.test(value)) return value;
-  throw new CoppiceError("XDMP-ARG", `The header ${name} cannot hold a line break or another control character`);
+  throw new CoppiceError(
+    "XDMP-ARG",
+    `The header ${name} cannot hold a line break or another control character`,
+  );
 }

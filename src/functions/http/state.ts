@@ -13,11 +13,13 @@ export const applicationStateFunctions = [
   ...fieldFunctions("server", ({ services }) => services.web.serverFields),
   ...fieldFunctions("session", ({ services }) => services.web.sessionFields),
   builtin({
-    signature: "xdmp:set-server-field-privilege($name as xs:string, $privilege as xs:string?) as empty-sequence()",
+    signature:
+      "xdmp:set-server-field-privilege($name as xs:string, $privilege as xs:string?) as empty-sequence()",
     effects: ["side-effect"],
     privilege: "xdmp-set-server-field-privilege",
     doc: "Keeps a server field from all users who lack the privilege.",
-    run: ({ services }, name: string, privilege?: string) => services.web.serverFields.protect(name, privilege),
+    run: ({ services }, name: string, privilege?: string) =>
+      services.web.serverFields.protect(name, privilege),
   }),
   builtin({
     signature:
@@ -79,7 +81,9 @@ function fieldFunctions(kind: string, fieldsOf: (context: CallContext) => Fields
 }
 
 function hasOwnLogin(context: CallContext): boolean {
-  return context.services.web.exchange !== undefined && serverOf(context).authentication === "application-level";
+  return (
+    context.services.web.exchange !== undefined && serverOf(context).authentication === "application-level"
+  );
 }
 
 function become(context: CallContext, user: string): void {

@@ -16,7 +16,8 @@ export async function answerError(call: Call, target: Target, thrown: unknown): 
   const error = asCoppiceError(thrown);
   const { status, code, message } = describe(error);
   if (call.response.destroyed || code === "COPPICE-INTERNAL") throw error;
-  if (status >= 500) call.session.log({ level: "notice", message: `${call.request.method} ${call.path}: ${message}` });
+  if (status >= 500)
+    call.session.log({ level: "notice", message: `${call.request.method} ${call.path}: ${message}` });
   if (call.responder.hasBegun) throw error;
   startOver(call, status);
   if (!target.errorHandler) return describedError(call, target, error);
@@ -50,8 +51,26 @@ function describedError(call: Call, { modules }: Target, error: CoppiceError): R
 function errorPage(error: CoppiceError): Reply {
   const { status, headers } = errorReply(error, "json");
   const title = `${status} ${STATUS_CODES[status as number]}`;
-  const body: Outline[] = [["h1", title], ["p", describe(error).message]];
+  const body: Outline[] = [
+    ["h1", title],
+    ["p", describe(error).message],
+  ];
   if (error.sourceLine) body.push(["pre", error.sourceLine]);
-  const page = serializeNode(elementOf(["html", [["head", [["title", title]]], ["body", body]]], ""));
-  return { status, headers: { ...headers, "Content-Type": "text/html; charset=UTF-8" }, body: `<!DOCTYPE html>\n${page}` };
+  const page = serializeNode(
+    elementOf(
+      [
+        "html",
+        [
+          ["head", [["title", title]]],
+          ["body", body],
+        ],
+      ],
+      "",
+    ),
+  );
+  return {
+    status,
+    headers: { ...headers, "Content-Type": "text/html; charset=UTF-8" },
+    body: `<!DOCTYPE html>\n${page}`,
+  };
 }

@@ -12,12 +12,19 @@ import { runModule } from "./run-module.ts";
 import { sendStatic } from "./static-files.ts";
 import { isHidden, isModule, mimetypeAt, notFound, type Target } from "./target.ts";
 
-const DEFAULT_PAGES = ["default", "index"].flatMap((name) => ["xqy", "sjs", "mjs", "html"].map((type) => `${name}.${type}`));
+const DEFAULT_PAGES = ["default", "index"].flatMap((name) =>
+  ["xqy", "sjs", "mjs", "html"].map((type) => `${name}.${type}`),
+);
 
 export async function servePage(call: Call): Promise<Reply> {
   const { site, web } = call;
   const { database, modules, properties } = site;
-  const target = { url: web.request.url, database, modules, errorHandler: ownModule(properties["error-handler"]) };
+  const target = {
+    url: web.request.url,
+    database,
+    modules,
+    errorHandler: ownModule(properties["error-handler"]),
+  };
   // The parameters of a page's query are its own, whatever the REST API means by their names.
   for (const name of new Set(call.query.keys())) call.query.delete(name);
   const hasBody = call.header("transfer-encoding") ?? Number(call.header("content-length") ?? 0) > 0;
@@ -43,7 +50,10 @@ async function rewrite(call: Call, target: Target): Promise<void> {
     const { values = [] } = await runModule(call, target, path, { output: "values" });
     if (values.length === 0) throw notFound(call);
     if (values.length > 1 || typeof values[0] !== "string")
-      throw new CoppiceError("XDMP-URLREWRITER", `The rewriter ${path} must return one string, the URL to go on with`);
+      throw new CoppiceError(
+        "XDMP-URLREWRITER",
+        `The rewriter ${path} must return one string, the URL to go on with`,
+      );
     target.url = values[0];
   }
   target.url = target.url.replace(/^\/?/, "/");

@@ -14,7 +14,10 @@ export async function sendStatic(call: Call, { modules }: Target, path: string):
   const { method } = call.request;
   const wanted = { type: mimetypeAt(call, path), known: call.header("if-none-match") };
   const isRead = method === "GET" || method === "HEAD";
-  if (!isRead) throw new HttpError(405, "REST-UNSUPPORTEDMETHOD", `A file takes GET and HEAD, not ${method}`, { Allow: "GET, HEAD" });
+  if (!isRead)
+    throw new HttpError(405, "REST-UNSUPPORTEDMETHOD", `A file takes GET and HEAD, not ${method}`, {
+      Allow: "GET, HEAD",
+    });
   if (modules.database !== undefined) {
     const uri = modules.root.replace(/\/$/, "") + path;
     if (await call.operate("staticDocument", { uri, ...wanted }, { database: modules.database })) return {};
@@ -50,5 +53,6 @@ async function publicFile(call: Call, root: string, path: string): Promise<strin
 async function sendBytes({ responder }: Call, file: string, size: number): Promise<void> {
   const stream = createReadStream(file, { end: size - 1 });
   for await (const data of stream as AsyncIterable<Buffer>) if (!(await responder.add({ data }))) return;
-  if (stream.bytesRead < size) throw new HttpError(500, "SVC-FILRD", "The file changed while it was being sent");
+  if (stream.bytesRead < size)
+    throw new HttpError(500, "SVC-FILRD", "The file changed while it was being sent");
 }

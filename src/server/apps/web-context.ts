@@ -63,6 +63,7 @@ export function applicationUser(call: Call): Principal {
 function refuseForeignName(call: Call): void {
   const name = URL.parse(`http://${call.header("host") ?? "localhost"}`)?.hostname ?? "";
   if (/(^|\.)localhost$/.test(name) || name.startsWith("[") || isIP(name)) return;
-  const message = "A server whose default user is an administrator answers only at localhost or at its address";
+  const message =
+    "A server whose default user is an administrator answers only at localhost or at its address";
   throw new HttpError(403, "SEC-CROSSSITE", message);
 }

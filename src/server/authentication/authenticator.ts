@@ -79,5 +79,10 @@ export function unauthorized(
 
 function tooManyLogins(): HttpError {
   const headers = { "Retry-After": String(LONGEST_WAIT_SECONDS) };
-  return new HttpError(429, "SEC-TOOMANYLOGINS", "There were too many failed logins. Try again later", headers);
+  return new HttpError(
+    429,
+    "SEC-TOOMANYLOGINS",
+    "There were too many failed logins. Try again later",
+    headers,
+  );
 }

@@ -33,7 +33,8 @@ export const staticDocument: Operation<StaticRequest, boolean> = {
     response.status = isCurrentEtag(known, etag) ? 304 : 200;
     response.headers.push(...staticHeaders(type, etag));
     if (response.status === 304) return true;
-    for (let at = 0; at < bytes.length; at += PIECE_BYTES) response.write(bytes.subarray(at, at + PIECE_BYTES));
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
+      response.write(bytes.subarray(at, at + PIECE_BYTES));
     return true;
   },
 };
@@ -54,13 +55,19 @@ export const errorVariables: Operation<ErrorReport | undefined, PortableVariable
   run(report, { context }) {
     const elements = report ? [errorElement(fromReport(report), context)] : [];
     const objects = report ? [errorObject(report)] : [];
-    return toPortableVariables(new Map<string, typeof elements | typeof objects>([[`{${ERROR_NAMESPACE}}errors`, elements], ["error", objects]]));
+    return toPortableVariables(
+      new Map<string, typeof elements | typeof objects>([
+        [`{${ERROR_NAMESPACE}}errors`, elements],
+        ["error", objects],
+      ]),
+    );
   },
 };
 
 function errorObject({ markLogicCode, message, data = [] }: ErrorReport): JsonObject {
   const object = new JsonObject();
-  for (const [key, value] of Object.entries({ name: markLogicCode, code: markLogicCode, message })) object.put(key, [value]);
+  for (const [key, value] of Object.entries({ name: markLogicCode, code: markLogicCode, message }))
+    object.put(key, [value]);
   object.put("data", [new JsonArray(data.map((datum) => [datum]))]);
   return object;
 }

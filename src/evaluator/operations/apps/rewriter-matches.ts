@@ -17,18 +17,27 @@ type Match = (rule: XNode, rewriting: Rewriting, outer: Captures) => Captures | 
 
 export const MATCHES: Readonly<Record<string, Match>> = {
   "match-path": matchPath,
-  "match-method": (rule, { request }, outer) => (words(rule, "any-of")?.includes(request.method) ? outer : undefined),
+  "match-method": (rule, { request }, outer) =>
+    words(rule, "any-of")?.includes(request.method) ? outer : undefined,
   "match-header": (rule, rewriting) => matchValues(rule, rewriting.header(attribute(rule, "name") ?? "")),
   "match-query-param": (rule, { query }) => matchValues(rule, query.getAll(attribute(rule, "name") ?? "")),
   "match-cookie": (rule, rewriting) => matchValues(rule, rewriting.cookie(attribute(rule, "name") ?? "")),
-  "match-accept": (rule, rewriting) => matchTypes(rule, rewriting.header("accept").flatMap((value) => value.split(","))),
+  "match-accept": (rule, rewriting) =>
+    matchTypes(
+      rule,
+      rewriting.header("accept").flatMap((value) => value.split(",")),
+    ),
   "match-content-type": (rule, rewriting) => matchTypes(rule, rewriting.header("content-type")),
-  "match-string": (rule, rewriting, outer) => matchPattern(rule, rewriting.expand(attribute(rule, "value") ?? "", outer)),
+  "match-string": (rule, rewriting, outer) =>
+    matchPattern(rule, rewriting.expand(attribute(rule, "value") ?? "", outer)),
   "match-role": (rule, { user }, outer) => (holds(rule, (role) => user.roles.has(role)) ? outer : undefined),
-  "match-execute-privilege": (rule, { user }, outer) => (holds(rule, (action) => user.has(action)) ? outer : undefined),
+  "match-execute-privilege": (rule, { user }, outer) =>
+    holds(rule, (action) => user.has(action)) ? outer : undefined,
   "match-user": (rule, { user, server }, outer) => {
     const isDefault = server.authentication === "application-level" && user.name === server["default-user"];
-    const fits = (attribute(rule, "name") ?? user.name) === user.name && flag(rule, "default-user", isDefault) === isDefault;
+    const fits =
+      (attribute(rule, "name") ?? user.name) === user.name &&
+      flag(rule, "default-user", isDefault) === isDefault;
     return fits && holds(rule, (name) => name === user.name) ? outer : undefined;
   },
 };
@@ -62,13 +71,20 @@ function matchPattern(rule: XNode, text: string): Captures | undefined {
   const { native } = compileRegex(pattern, attribute(rule, "flags") ?? "");
   native.lastIndex = 0;
   const found = native.exec(text);
-  return found ? { groups: Array.from(found, (group: string | undefined) => group ?? ""), all: [found[0]] } : undefined;
+  return found
+    ? { groups: Array.from(found, (group: string | undefined) => group ?? ""), all: [found[0]] }
+    : undefined;
 }
 
 function matchValues(rule: XNode, values: readonly string[]): Captures | undefined {
   if (values.length > 1 && !flag(rule, "repeated", false))
-    throw new CoppiceError("XDMP-RWREPEATEDPARAM", `The request has ${attribute(rule, "name")} more than once`);
-  const found = values.flatMap((value) => ((attribute(rule, "value") ?? value) === value && matchPattern(rule, value)) || []);
+    throw new CoppiceError(
+      "XDMP-RWREPEATEDPARAM",
+      `The request has ${attribute(rule, "name")} more than once`,
+    );
+  const found = values.flatMap(
+    (value) => ((attribute(rule, "value") ?? value) === value && matchPattern(rule, value)) || [],
+  );
   return found.length > 0 ? { groups: found[0].groups, all: found.flatMap(({ all }) => all) } : undefined;
 }
 

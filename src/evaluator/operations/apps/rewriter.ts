@@ -23,7 +23,9 @@ type Action = (rule: XNode, values: readonly string[], rewriting: Rewriting) => 
 const ACTIONS: Readonly<Record<string, Action>> = {
   "add-query-param": (rule, values, { changes }) => withParameter(changes, rule, values, false),
   "set-query-param": (rule, values, { changes }) => withParameter(changes, rule, values, true),
-  "set-var": (rule, values, { changes }) => ({ variables: new Map(changes.variables).set(attribute(rule, "name") ?? "", values) }),
+  "set-var": (rule, values, { changes }) => ({
+    variables: new Map(changes.variables).set(attribute(rule, "name") ?? "", values),
+  }),
   "set-error-format": (_, [errorFormat]) => ({ errorFormat }),
   "set-error-handler": (_, [errorHandler], { changes }) => ({ target: { ...changes.target, errorHandler } }),
   "set-database": (rule, [name], rewriting) => {
@@ -33,7 +35,12 @@ const ACTIONS: Readonly<Record<string, Action>> = {
   "set-modules-database": (rule, [name], rewriting) => {
     const { database: current, root } = rewriting.modules;
     const database = databaseFor(rule, name, rewriting, current, "xdmp-eval-modules-change");
-    return { target: { ...rewriting.changes.target, modules: { database, root: current === undefined ? "/" : root } } };
+    return {
+      target: {
+        ...rewriting.changes.target,
+        modules: { database, root: current === undefined ? "/" : root },
+      },
+    };
   },
   "set-modules-root": (_, [given], { modules, changes }) => {
     const root = modules.database === undefined ? resolve(modules.root, given) : given;
@@ -73,7 +80,10 @@ export const rewrite: Operation<string, Changes["target"] & { url: string }> = {
 function rootOf(text: string, uri: string): XNode {
   const root = rulesIn(parseDocument(text, "xml", { uri }))[0];
   if (root.name === nameId(NAMESPACE, "rewriter")) return root;
-  throw new CoppiceError("XDMP-RWINVAL", `The root of ${uri} must be a rewriter element in the namespace ${NAMESPACE}`);
+  throw new CoppiceError(
+    "XDMP-RWINVAL",
+    `The root of ${uri} must be a rewriter element in the namespace ${NAMESPACE}`,
+  );
 }
 
 function rulesIn(parent: XNode): XNode[] {
@@ -84,7 +94,9 @@ function rulesIn(parent: XNode): XNode[] {
 function applyRules(parent: XNode, rewriting: Rewriting, captures: Captures): XNode | undefined {
   for (const rule of rulesIn(parent)) {
     const name = localOf(rule.name);
-    const dispatch = Object.hasOwn(MATCHES, name) ? applyMatch(rule, rewriting, captures) : applyAction(rule, rewriting, captures);
+    const dispatch = Object.hasOwn(MATCHES, name)
+      ? applyMatch(rule, rewriting, captures)
+      : applyAction(rule, rewriting, captures);
     if (dispatch) return dispatch;
   }
   return undefined;
@@ -106,18 +118,33 @@ function applyAction(rule: XNode, rewriting: Rewriting, captures: Captures): XNo
     if (path) rewriting.changes = { ...rewriting.changes, path };
     return name === "dispatch" ? rule : undefined;
   }
-  if (!Object.hasOwn(ACTIONS, name)) throw new CoppiceError("XDMP-RWINVAL", `The rewriter's rule ${name} is not supported`);
-  rewriting.changes = { ...rewriting.changes, ...ACTIONS[name](rule, rewriting.valuesOf(text, captures), rewriting) };
+  if (!Object.hasOwn(ACTIONS, name))
+    throw new CoppiceError("XDMP-RWINVAL", `The rewriter's rule ${name} is not supported`);
+  rewriting.changes = {
+    ...rewriting.changes,
+    ...ACTIONS[name](rule, rewriting.valuesOf(text, captures), rewriting),
+  };
   return undefined;
 }
 
-function withParameter({ parameters }: Changes, rule: XNode, values: readonly string[], replaces: boolean): Partial<Changes> {
+function withParameter(
+  { parameters }: Changes,
+  rule: XNode,
+  values: readonly string[],
+  replaces: boolean,
+): Partial<Changes> {
   const name = attribute(rule, "name") ?? "";
   const added = values.map((value, index) => ({ name, value, replaces: replaces && index === 0 }));
   return { parameters: [...parameters, ...added] };
 }
 
-function databaseFor(rule: XNode, name: string, { context, user }: Rewriting, usual: string | undefined, privilege: string): string {
+function databaseFor(
+  rule: XNode,
+  name: string,
+  { context, user }: Rewriting,
+  usual: string | undefined,
+  privilege: string,
+): string {
   const database = databaseNamed(configurationOf(context), name);
   if (database !== usual && flag(rule, "checked", false)) user.require(privilege);
   return database;

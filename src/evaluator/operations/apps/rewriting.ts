@@ -56,7 +56,9 @@ export class Rewriting {
   /** Text that is just one variable can have several values. */
   valuesOf(text: string, captures: Captures): readonly string[] {
     const [only] = text.matchAll(VARIABLE);
-    return (only as RegExpExecArray | undefined)?.[0] === text ? this.variable(text.slice(1), captures) : [this.expand(text, captures)];
+    return (only as RegExpExecArray | undefined)?.[0] === text
+      ? this.variable(text.slice(1), captures)
+      : [this.expand(text, captures)];
   }
 
   expand(text: string, captures: Captures, escape: (value: string) => string = String): string {
