@@ -26,10 +26,13 @@ function createProgram(): Command {
     .description(packageJson.description)
     .version(packageJson.version)
     .addOption(
-      new Option("--data <folder>", "the data folder")
+      new Option("--data <folder>", "the data folder, or a postgres:// URL")
         .env("COPPICE_DATA")
         .default("./coppice-data")
         .argParser(nonEmpty),
+    )
+    .addOption(
+      new Option("--blobs <url>", "with PostgreSQL, the s3:// URL for large stands").env("COPPICE_BLOBS"),
     )
     .option("--database <name>", "the database in it", "Documents")
     .configureHelp({ showGlobalOptions: true })

@@ -1,6 +1,7 @@
 import type { Session } from "../host/session.ts";
 import type { TaskInfo } from "../host/tasks/task-info.ts";
 import { PRIORITIES } from "../tasks/spawn.ts";
+import type { TaskStatus } from "../tasks/status.ts";
 import { counted, describeError, print, printJson, say, shortPath } from "./report.ts";
 import { showTaskProgress } from "./task-progress.ts";
 import { type DataOptions, withSession } from "./with-session.ts";
@@ -18,6 +19,7 @@ export function showTasks(options: DataOptions & { readonly json?: boolean }): P
       return row(priority, [queued, running, done, failed, rate]);
     });
     await print(row("priority", ["queued", "running", "done", "failed", "rate/s"]) + rows.join(""));
+    if (status.hosts.length > 1) await print(describeHosts(status.hosts));
     if (status.paused) await print("The queue is paused.\n");
   });
 }
@@ -48,6 +50,12 @@ export function describeVariables({ variables }: TaskInfo): string {
     .map(([name, items]) => `${name}=${items.join(",")}`)
     .join(" ");
   return text.length > MAX_VARIABLES_LENGTH ? `${text.slice(0, MAX_VARIABLES_LENGTH)}…` : text;
+}
+
+function describeHosts(hosts: TaskStatus["hosts"]): string {
+  const width = Math.max(...hosts.map(({ name }) => name.length), COLUMN_WIDTH);
+  const rows = hosts.map(({ name, running, rate }) => row(name.padEnd(width), [running, rate]));
+  return `\n${row("host".padEnd(width), ["running", "rate/s"])}${rows.join("")}`;
 }
 
 function row(name: string, cells: readonly (string | number)[]): string {

@@ -7,7 +7,9 @@ import { describeError, say, shortPath, UsageError } from "./report.ts";
 
 /** The options that every command takes. */
 export interface DataOptions {
+  /** It may hold a password: show the session's `place`. */
   readonly data: string;
+  readonly blobs?: string;
   readonly database: string;
 }
 
@@ -28,6 +30,7 @@ export async function withSession(
 ): Promise<void> {
   const session = new Session({
     folder: options.data,
+    blobs: options.blobs,
     database: options.database,
     runTasks,
     onLog: (lines) => process.stderr.write(ERASE_BAR + lines),
@@ -37,7 +40,8 @@ export async function withSession(
     // Without a listener, the next signal ends the process at once.
     for (const name of SIGNALS) process.off(name, stop);
     if (typeof howToResume === "function") return howToResume();
-    const advice = howToResume ?? (runTasks !== "none" && session.hasJoined ? resumeTasks(options) : "");
+    const advice =
+      howToResume ?? (runTasks !== "none" && session.hasJoined ? resumeTasks(options, session) : "");
     say(`Stopped. ${advice}`.trim());
     const tidied = Promise.race([working, delay(GRACE_MILLISECONDS)]);
     void Promise.allSettled([session.close({ orderly: false }), tidied]).then(() =>
@@ -61,8 +65,8 @@ export function fail(error: unknown): void {
   process.exitCode = 1;
 }
 
-function resumeTasks({ data }: DataOptions): string {
-  const path = shortPath(data);
+function resumeTasks({ data }: DataOptions, { place, folderPath }: Session): string {
+  const path = place === folderPath ? shortPath(data) : place;
   const quoted = /^[\w./@:+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
   return `Unfinished tasks stay queued. To resume them: coppice tasks wait --data ${quoted}`;
 }

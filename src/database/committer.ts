@@ -1,7 +1,9 @@
 import { EventEmitter, once } from "node:events";
 import type { IndexDefinition } from "../index/columns/definition.ts";
+import { type Hosts, inTurn, type Leases } from "../store/hosts.ts";
 import type { RecordChange, Store } from "../store/store.ts";
-import { CommitLog, type Append, type Pin } from "./commit/commit-log.ts";
+import { CommitLog, type Append } from "./commit/commit-log.ts";
+import { Emptying } from "./commit/emptying.ts";
 import { History } from "./commit/history.ts";
 import { Locks, type Claim, type Lock } from "./commit/locks.ts";
 import {
@@ -12,17 +14,14 @@ import {
   RECLAIM_BYTES,
   weightOf,
 } from "./commit/merge-policy.ts";
+import type { Pin } from "./commit/pins.ts";
 import { RunningBuild } from "./commit/running-build.ts";
 import { RunningMerge } from "./commit/running-merge.ts";
-import {
-  databaseNames,
-  emptiedDatabases,
-  requireDatabase,
-  type Configuration,
-} from "./config/configuration.ts";
+import type { SegmentLease, Staging } from "./commit/staged-segment.ts";
+import { databaseNames, requireDatabase, type Configuration } from "./config/configuration.ts";
 import { indexesOf } from "./config/indexes.ts";
 import { hasStand, standsOf, type Deletion, type SnapshotRef, type StandState } from "./manifest.ts";
-import { blobsOf, hasColumn, segmentBlobs, standBlobs, type StandShape } from "./stand/layout.ts";
+import { blobsOf, hasColumn, segmentBlobs, type StandShape } from "./stand/layout.ts";
 import { type DatabaseStatus, databaseStatuses } from "./status.ts";
 import type { PreparedUpdate } from "./update-builder.ts";
 
@@ -34,6 +33,8 @@ export interface Commit {
   readonly records?: () => readonly RecordChange[];
   /** Its own locks do not stop it. */
   readonly party?: string;
+  /** Stops it until it is accepted. */
+  readonly signal?: AbortSignal;
 }
 
 // How much a merge could grow its largest input tells how far merging has fallen behind.
@@ -42,12 +43,14 @@ const GROWTH_THAT_SLOWS_WRITERS = 8 * MERGE_GROWTH;
 /** A merge starts beside others only if it is this many times smaller than each. */
 const SIDE_MERGE_RATIO = 256;
 
-/** Decides which updates commit, and in what order. There is one to a store, in the process that owns it. */
+/** Decides which updates commit, and in what order. Each host has one, which decides in that host's turns. */
 export class Committer {
+  readonly hosts: Hosts;
   private readonly store: Store;
   private readonly log: CommitLog;
-  private readonly history = new History();
-  private readonly locks = new Locks();
+  private readonly history: History;
+  private readonly locks: Locks;
+  private readonly segments: Leases<SegmentLease>;
   private readonly merges = new Set<RunningMerge>();
   private build: RunningBuild | undefined;
   private bytesAdded = 0;
@@ -55,7 +58,16 @@ export class Committer {
 
   constructor(store: Store) {
     this.store = store;
+    this.hosts = store.hosts;
     this.log = new CommitLog(store);
+    this.history = new History(store.hosts);
+    this.locks = new Locks(store.hosts);
+    this.segments = store.hosts.leases<SegmentLease>("segment", (now, before) => {
+      if (now) this.log.passSegment(now.segment);
+      else if (before) this.log.garbage.discard(before.segment);
+    });
+    this.discardUnleased();
+    this.followOthers();
   }
 
   databases(): string[] {
@@ -72,6 +84,11 @@ export class Committer {
     this.events.on("configured", listener);
   }
 
+  /** Calls the listener when `startMerge` or `startBuild` may have more to give than they had. */
+  onWorkDue(listener: () => void): void {
+    this.events.on("due", listener);
+  }
+
   /** The latest durable snapshot. Keep it pinned until the update made on it has committed. */
   pin(): Pin {
     // After another process has taken over, the snapshot would be stale, and its blobs may be gone.
@@ -80,18 +97,14 @@ export class Committer {
   }
 
   /** True once the commit is durable. False if it conflicts, and then nothing is written. */
-  async commit({ update, records, party }: Commit): Promise<boolean> {
-    if (update) {
-      while (this.isMerging && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS)) await once(this.events, "merged");
-      while (this.dropsUnwrittenMerge(update)) await this.log.flushed();
-      if (this.history.conflictsWith(update) || this.locks.blocks(update, party)) return false;
-      if (this.isOutdated(update)) return false;
-    }
-    const written = this.log.append({ records: records?.(), ...(update && this.accept(update)) });
-    // Both go into the same write.
-    await (update?.configuration ? this.configure(update.configuration) : written);
-    this.history.forgetUpTo(this.log.oldestPosition);
-    return true;
+  async commit(commit: Commit): Promise<boolean> {
+    const { update } = commit;
+    while (update && this.isMerging && this.couldGrow(GROWTH_THAT_SLOWS_WRITERS))
+      await once(this.events, "merged");
+    const emptying = update?.configuration && new Emptying(this.log, update.configuration);
+    return this.store.withParts(update?.stand?.parts ?? [], () =>
+      inTurn(this.hosts, () => this.decide(commit, emptying)),
+    );
   }
 
   /** The latest durable snapshot. It lasts as long as any pin that was taken before. */
@@ -113,6 +126,11 @@ export class Committer {
     return this.locks.request(claim, party);
   }
 
+  /** The parties whose locks this one waits for. */
+  blockers(party: string): string[] {
+    return this.locks.blockers(party);
+  }
+
   /** Resolves when every commit accepted so far is durable. */
   flushed(): Promise<void> {
     return this.log.flushed();
@@ -131,10 +149,12 @@ export class Committer {
       );
       if (!inputs || [...this.merges].some((other) => other.weight < SIDE_MERGE_RATIO * weightOf(inputs)))
         continue;
-      const merge: RunningMerge = new RunningMerge(this.log, this.history, database, inputs, () => {
+      if (!this.hosts.hasTurn) return void this.hosts.onTurn(this.announceWork);
+      const staging = this.staging(() => {
         this.merges.delete(merge);
         this.events.emit("merged");
       });
+      const merge: RunningMerge = new RunningMerge(staging, this.history, database, inputs);
       this.merges.add(merge);
       return merge;
     }
@@ -152,8 +172,12 @@ export class Committer {
         const index = this.missingIndex(database, stand);
         if (!index || this.isBusy(stand) || excluded?.has(stand.id)) continue;
         if (!hasStand(durableManifest, database, stand.id)) continue;
+        if (!this.hosts.hasTurn) return void this.hosts.onTurn(this.announceWork);
         const job = { database, stands: [stand.id], index: index.id } as const;
-        return (this.build = new RunningBuild(this.log, job, () => (this.build = undefined)));
+        return (this.build = new RunningBuild(
+          this.staging(() => (this.build = undefined)),
+          job,
+        ));
       }
     }
     return undefined;
@@ -193,32 +217,59 @@ export class Committer {
     if (!this.log.garbage.isEmpty) await this.log.append({});
   }
 
+  private readonly announceWork = (): void => void this.events.emit("due");
+
+  private staging(onEnd: () => void): Staging {
+    return { log: this.log, leases: this.segments, onEnd };
+  }
+
+  /** What hosts that have gone were staging. */
+  private discardUnleased(): void {
+    const leased = new Set(Array.from(this.segments.others.values(), ({ segment }) => segment));
+    for (const segment of this.log.garbage.stagedSegments)
+      if (!leased.has(segment)) this.log.garbage.discard(segment);
+  }
+
+  private followOthers(): void {
+    let { version } = this.configuration;
+    this.onConfigured(() => (version = this.configuration.version));
+    this.hosts.onWrite(() => {
+      this.history.forgetUpTo(this.log.pins.oldestUsed);
+      // The listeners must find the rest of the write heard too.
+      if (this.configuration.version !== version) queueMicrotask(() => this.events.emit("configured"));
+    });
+    this.hosts.onLeave(() => queueMicrotask(this.announceWork));
+  }
+
+  /** Call it in a turn. */
+  private async decide(commit: Commit, emptying: Emptying | undefined): Promise<boolean> {
+    const { update, records, party, signal } = commit;
+    signal?.throwIfAborted();
+    if (
+      update &&
+      (this.history.conflictsWith(update) || this.locks.blocks(update, party) || this.isOutdated(update))
+    )
+      return false;
+    if (emptying && !emptying.isReady) {
+      await emptying.readHeaders();
+      return inTurn(this.hosts, () => this.decide(commit, emptying));
+    }
+    const written = this.log.append({ records: records?.(), ...(update && this.accept(update)) });
+    // Both go into the same write.
+    await (emptying ? this.configure(emptying) : written);
+    this.history.forgetUpTo(this.log.pins.oldestUsed);
+    return true;
+  }
+
   /** An index added since its snapshot must have its say on the new values, and no configuration may be lost. */
   private isOutdated({ database, stand, configuration }: PreparedUpdate): boolean {
     if (configuration && configuration.version !== this.log.manifest.configuration.version) return true;
     return stand !== undefined && this.missingIndex(database, stand.shape) !== undefined;
   }
 
-  /** To drop a merged stand, its header must be read from the store. */
-  private dropsUnwrittenMerge({ configuration }: PreparedUpdate): boolean {
-    if (!configuration) return false;
-    const { manifest, durableManifest } = this.log;
-    return emptiedDatabases(manifest.configuration, configuration).some((database) =>
-      standsOf(manifest, database).some(
-        ({ id, sharesBlocks }) => sharesBlocks && !hasStand(durableManifest, database, id),
-      ),
-    );
-  }
-
-  private async configure(changed: Configuration): Promise<void> {
-    const { manifest, nextPosition } = this.log;
-    const emptied = emptiedDatabases(manifest.configuration, changed);
-    for (const database of emptied) this.history.recordEmptying(nextPosition, database);
-    const dropped = emptied.flatMap((database) => standsOf(manifest, database));
-    await this.log.configure(
-      changed,
-      dropped.flatMap((stand) => standBlobs(this.store, stand)),
-    );
+  private async configure(emptying: Emptying): Promise<void> {
+    for (const database of emptying.databases) this.history.recordEmptying(this.log.nextPosition, database);
+    await this.log.configure(emptying.changed, emptying.blobs);
     this.events.emit("configured");
   }
 
@@ -264,6 +315,7 @@ export class Committer {
   private isBusy(stand: StandState): boolean {
     if (this.build?.job.stands[0] === stand.id) return true;
     for (const merge of this.merges) if (merge.job.stands.includes(stand.id)) return true;
+    for (const { stands } of this.segments.others.values()) if (stands.includes(stand.id)) return true;
     return false;
   }
 

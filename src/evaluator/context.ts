@@ -8,6 +8,7 @@ import { builtins } from "../functions/index.ts";
 import type { EvaluatorRequest } from "../host/requests.ts";
 import type { PathCompiler } from "../index/columns/extract.ts";
 import type { StoreReader } from "../store/store.ts";
+import { host } from "./host-calls.ts";
 
 export interface RequestContext {
   readonly folder: string;
@@ -36,8 +37,8 @@ const NO_STORE: StoreReader = {
 
 const compilePath: PathCompiler = (path) => compileIndexPath(path, builtins);
 
-/** An evaluator serves one host, and so one folder. */
-let storeReader: DatabaseReader | undefined;
+/** The folder changes only when a host has had to open its store afresh. */
+let opened: { readonly folder: string; readonly reader: DatabaseReader } | undefined;
 
 export async function createContext({
   folder,
@@ -46,9 +47,7 @@ export async function createContext({
   snapshot,
   spawnRoom = 0,
 }: EvaluatorRequest): Promise<RequestContext> {
-  const reader = snapshot
-    ? (storeReader ??= await openReader(folder))
-    : new DatabaseReader(NO_STORE, compilePath);
+  const reader = snapshot ? await readerOf(folder) : new DatabaseReader(NO_STORE, compilePath);
   const pinned = snapshot ?? EMPTY_SNAPSHOT;
   return {
     folder,
@@ -62,7 +61,14 @@ export async function createContext({
   };
 }
 
-async function openReader(folder: string): Promise<DatabaseReader> {
+async function readerOf(folder: string): Promise<DatabaseReader> {
+  if (opened?.folder === folder) return opened.reader;
   const { openStoreReader } = await import("../store/lmdb-store.ts");
-  return new DatabaseReader(openStoreReader(folder), compilePath);
+  await opened?.reader.store.close();
+  opened = undefined;
+  const local = openStoreReader(folder);
+  const readLocal = local.readBlob.bind(local);
+  local.readBlob = (key) => readLocal(key) ?? host.fetchBlob(key);
+  opened = { folder, reader: new DatabaseReader(local, compilePath) };
+  return opened.reader;
 }

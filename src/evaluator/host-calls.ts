@@ -1,7 +1,7 @@
 import type { KeptStep } from "../host/kept-transaction.ts";
 import type { GiveWay } from "../host/party.ts";
 import type { HostCalls } from "../host/requests.ts";
-import { callHost, notifyHost } from "../pool/channel.ts";
+import { callHost, notifyHost, readFromHost } from "../pool/channel.ts";
 import { Restart } from "./transactions/interruptions.ts";
 
 /** The host, as an evaluator sees it: every call is synchronous. */
@@ -31,6 +31,7 @@ export const host: {
   cancelRequest: (id) => call("cancelRequest", id),
   batchStarted: () => notifyHost("batchStarted", undefined),
   release: (depth) => notifyHost("release", depth),
+  fetchBlob: (key) => readFromHost("fetchBlob", key) as Buffer | undefined,
   stage: (parts) => void callHost("stage", parts),
 };
 

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { CoppiceError } from "../model/errors.ts";
-import { storeExists } from "../store/folder.ts";
+import { type Place, placeOf } from "../store/place.ts";
 import { logFile, LOGS, rotateLog, type Rotation } from "./log-rotation.ts";
 
 export function noFolderError(path: string): CoppiceError {
@@ -13,21 +13,21 @@ export function noFolderError(path: string): CoppiceError {
 
 /** A data folder, which is made only when something is written. */
 export class DataFolder {
+  readonly place: Place;
+  /** On this machine, wherever the store is. */
   readonly path: string;
   private readonly onCreate: (path: string) => void;
   private dayOfLastEntry: string | undefined;
 
-  constructor(path: string, onCreate: (path: string) => void) {
-    if (/^[a-z][a-z0-9+.-]+:\/\//i.test(path)) {
-      throw new CoppiceError("COPPICE-UNSUPPORTED", "Data can only be kept in a folder, not at a URL");
-    }
-    this.path = resolve(path);
+  constructor(data: string, onCreate: (path: string) => void) {
+    this.place = placeOf(data);
+    this.path = this.place.folder;
     this.onCreate = onCreate;
   }
 
   /** An empty folder is a new database. One that holds other things was probably named by mistake. */
   get exists(): boolean {
-    if (storeExists(this.path)) return true;
+    if (this.place.mayExist()) return true;
     try {
       return readdirSync(this.path).every((name) => name === LOGS);
     } catch (error) {

@@ -18,6 +18,8 @@ import { type InputValue, type ResultValue, toPortableVariables } from "./values
 export interface OpenOptions {
   /** `Documents` by default. */
   readonly database?: string;
+  /** With data at a postgres:// URL: the s3:// URL for large stands. It is recorded, so it is needed only once. */
+  readonly blobs?: string;
   /** Whether a missing folder is created, or is an error. True by default. */
   readonly create?: boolean;
   /**
@@ -65,12 +67,13 @@ export type Variables = Readonly<Record<string, InputValue>>;
  * await db.close();
  */
 export async function open(folder: string, options: OpenOptions = {}): Promise<Database> {
-  const { database = "Documents", create = true, runTasks = "own", onLog } = options;
+  const { database = "Documents", create = true, runTasks = "own", blobs, onLog } = options;
   if (typeof folder !== "string" || folder === "") {
     throw new CoppiceError("XDMP-ARG", "open() needs the path of a data folder");
   }
   const session = new Session({
     folder,
+    blobs,
     database,
     runTasks,
     onLog: onLog && ((lines) => onLog(lines.slice(0, -1))),

@@ -6,9 +6,8 @@ import type { PreparedUpdate } from "../database/update-builder.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { toReport } from "../pool/error-report.ts";
 import type { Pool, Urgency } from "../pool/pool.ts";
-import type { Store } from "../store/store.ts";
+import type { BlobKey, Store } from "../store/store.ts";
 import type { Change } from "../tasks/queue.ts";
-import { recoverStages } from "../tasks/stage.ts";
 import { type Attempt, attempt, type AttemptContext, CONFLICT } from "./attempt.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
@@ -28,13 +27,13 @@ import type { Work } from "./work.ts";
 /** `job` is absent where the host itself has something to say. */
 export type LogListener = (lines: string, job: string | undefined) => void;
 
-/** The committer, queue and merges of a store that this process has claimed. */
+/** The committer, queue and merges that this process runs on a store. */
 export class Host {
   readonly store: Store;
   readonly committer: Committer;
   readonly tasks: TaskServer;
   readonly logListeners = new Set<LogListener>();
-  readonly waits = new Waits();
+  readonly waits: Waits;
   private readonly folder: DataFolder;
   private readonly pool: Pool;
   private readonly merger: Merger;
@@ -43,8 +42,8 @@ export class Host {
 
   static async open(folder: DataFolder, store: Store, pool: Pool): Promise<Host> {
     const host = new Host(folder, store, pool, new Committer(store));
+    await host.tasks.recover();
     await removeOrphans(host);
-    await recoverStages(host.tasks.queue);
     await removeUnusedSources(host);
     return host;
   }
@@ -54,8 +53,9 @@ export class Host {
     this.store = store;
     this.pool = pool;
     this.committer = committer;
+    this.waits = new Waits(committer);
     this.tasks = new TaskServer(this);
-    this.merger = new Merger(committer, pool, folder.path, (message) => this.report(message));
+    this.merger = new Merger(committer, pool, store, (message) => this.report(message));
   }
 
   /** Runs a request and commits what it did. One that loses a conflict takes locks and runs again. */
@@ -89,10 +89,10 @@ export class Host {
   attemptContext(urgency: Urgency, signal: AbortSignal, calls: Partial<HostCalls>): AttemptContext {
     return {
       pool: this.pool,
-      folder: this.folder.path,
+      folder: this.store.folder,
       urgency,
       signal,
-      calls,
+      calls: Object.assign(calls, { fetchBlob: (key: BlobKey) => this.store.fetchBlob(key) }),
       spawnRoom: this.tasks.firstRoom,
     };
   }
@@ -162,7 +162,7 @@ export class Host {
   /** A run that began before the folder existed has made its first `logged` entries already. */
   private callsOf(work: Work<Kind>, party: Party, logged: number): Partial<HostCalls> {
     const commitEval = (update: PreparedUpdate): Promise<boolean> =>
-      this.commit(work.irreversible, { update, party: party.name });
+      this.commit(work.irreversible, { update, party: party.name, signal: work.signal });
     return {
       output: work.output,
       nextStep: work.nextStep,
@@ -195,7 +195,7 @@ export class Host {
       if (!error || work.taskId === undefined) spawner.forget(edit);
       change?.(edit);
     };
-    return this.commit(withSpawns, { update, party: work.name });
+    return this.commit(withSpawns, { update, party: work.name, signal: work.signal });
   }
 
   private checkDatabase(name: string): void {

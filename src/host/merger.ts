@@ -2,6 +2,8 @@ import type { Committer, RunningBuild, RunningMerge } from "../database/committe
 import { asCoppiceError, fromReport } from "../pool/error-report.ts";
 import { NO_TIME_LIMIT } from "../pool/limits.ts";
 import { closedError, type Pool } from "../pool/pool.ts";
+import { inTurn } from "../store/hosts.ts";
+import type { BlobKey, Store } from "../store/store.ts";
 import { attempt, type Request } from "./attempt.ts";
 import type { InputOf, ResultOf } from "./requests.ts";
 
@@ -13,7 +15,7 @@ type Running = RunningMerge | RunningBuild;
 export class Merger {
   private readonly committer: Committer;
   private readonly pool: Pool;
-  private readonly folder: string;
+  private readonly store: Store;
   private readonly report: (message: string) => void;
   private readonly stopping = new AbortController();
   private readonly running = new Set<Promise<void>>();
@@ -22,12 +24,13 @@ export class Merger {
   /** A host that added an index builds it before it stops. Others do what they have time for. */
   private finishesBuilds = false;
 
-  constructor(committer: Committer, pool: Pool, folder: string, report: (message: string) => void) {
+  constructor(committer: Committer, pool: Pool, store: Store, report: (message: string) => void) {
     this.committer = committer;
     this.pool = pool;
-    this.folder = folder;
+    this.store = store;
     this.report = report;
     committer.onConfigured(() => (this.finishesBuilds = true));
+    committer.onWorkDue(() => this.wake());
     // A host that was stopped may have left some.
     this.startBuild();
   }
@@ -45,7 +48,11 @@ export class Merger {
     const { committer } = this;
     const mustWait = (): boolean =>
       (committer.isMerging && committer.mergesAreBehind) || (this.finishesBuilds && committer.isBuilding);
-    while (mustWait()) await Promise.race(this.running);
+    while (committer.mergesAreBehind || this.finishesBuilds) {
+      // What is due starts in a turn.
+      if (!(await inTurn(committer.hosts, mustWait))) return;
+      if (this.running.size > 0) await Promise.race(this.running);
+    }
   }
 
   /** Abandons the merges that are running. */
@@ -81,11 +88,14 @@ export class Merger {
     work: Running & { readonly job: InputOf<K> },
     publish: (result: ResultOf<K>) => Promise<void>,
   ): Promise<void> {
-    const { pool, folder } = this;
+    const { pool, store } = this;
     const { signal } = this.stopping;
     const request: Request<K> = { kind, input: work.job, database: work.job.database, limits: NO_TIME_LIMIT };
-    const calls = { stage: (parts: Uint8Array[]) => work.stage(parts) };
-    const context = { pool, folder, urgency: "background", signal, calls } as const;
+    const calls = {
+      stage: (parts: Uint8Array[]) => work.stage(parts),
+      fetchBlob: (key: BlobKey) => store.fetchBlob(key),
+    };
+    const context = { pool, folder: store.folder, urgency: "background", signal, calls } as const;
     try {
       const made = await attempt(request, context, () => work.job.snapshot);
       if (made.error) throw fromReport(made.error);

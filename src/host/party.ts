@@ -10,7 +10,7 @@ import { Deadlock, type Waits } from "./waits.ts";
  */
 export interface TransactionCalls {
   /** The latest, or the one at a position. Nothing if that is not to be had. */
-  snapshot(position: number | undefined): SnapshotRef | undefined;
+  snapshot(position: number | undefined): Promise<SnapshotRef | undefined>;
   lock(request: LockRequest): Promise<void>;
   /** The latest snapshot, and the documents written between it and an earlier position. */
   changes(since: { database: string; position: number }): { snapshot: SnapshotRef; written: Float64Array[] };
@@ -57,7 +57,11 @@ export class Party {
   calls(commit: (update: PreparedUpdate) => Promise<boolean>): TransactionCalls {
     const { committer } = this;
     return {
-      snapshot: (position) => (position === undefined ? committer.latest : this.pinAt(position)),
+      snapshot: async (position) => {
+        if (position !== undefined) return this.pinAt(position);
+        await committer.hosts.catchUp();
+        return committer.latest;
+      },
       lock: (request) => this.lock(request),
       changes: ({ database, position }) => ({
         snapshot: committer.latest,
@@ -98,7 +102,7 @@ export class Party {
   private async lock({ claim, depth }: LockRequest): Promise<void> {
     const lock = this.committer.lock(claim, this.name);
     this.locks.push({ lock, depth });
-    await this.waits.waitFor(this.name, () => lock.blockers(), lock.granted, true);
+    await this.waits.waitFor(this.name, lock.granted);
     // The next snapshot has to include what was committed before the lock was granted.
     await this.committer.flushed();
   }

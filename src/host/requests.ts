@@ -8,6 +8,7 @@ import type { WebInput, WebState } from "../http/exchange.ts";
 import type { HttpRequest } from "../http/messages.ts";
 import type { Framing } from "../formats/multipart.ts";
 import type { PortableSequence } from "../model/portable.ts";
+import type { BlobKey } from "../store/store.ts";
 import type { MainModule, Modules, Runnable, RunOptions } from "../xquery/runnable.ts";
 import type { SharedAnswers } from "./batcher.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
@@ -78,6 +79,8 @@ export interface HostCalls extends TransactionCalls, TaskCalls, FieldCalls {
   tryLogin(attempt: { address?: string; user: string; isRight: boolean }): Promise<boolean | undefined>;
   http(request: HttpRequest): Promise<HttpAnswer>;
   stage(parts: Uint8Array[]): Promise<void>;
+  /** For a blob that is not on this machine. */
+  fetchBlob(key: BlobKey): Promise<Buffer | undefined>;
 }
 
 export interface ResponseHead {

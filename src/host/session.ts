@@ -23,9 +23,13 @@ import type { HostCalls, InputOf, Kind, LogEntry, ResultOf } from "./requests.ts
 import type { TaskCommand, TaskCommands } from "./tasks/manage.ts";
 
 const REJOIN_MILLISECONDS = 15;
+const RETRY_MILLISECONDS = 1000;
 
 export interface SessionOptions {
+  /** Or a postgres:// URL. */
   readonly folder: string;
+  /** An s3:// URL, for the large stands of data in PostgreSQL. */
+  readonly blobs?: string;
   readonly database: string;
   readonly runTasks: TaskScope;
   /** Gets the log lines of this session's requests, and of the tasks in its scope. */
@@ -63,6 +67,7 @@ export class Session {
   private readonly unanswered = new Map<number, SubmitOptions>();
   private requests = 0;
   private jobs = 0;
+  private mayCreate = true;
   private joining: Promise<Connection> | undefined;
   private connection: Connection | undefined;
   private began: QueueMark | undefined;
@@ -84,6 +89,11 @@ export class Session {
     return this.options.database;
   }
 
+  /** Where the data is, with no password. */
+  get place(): string {
+    return this.folder.place.name;
+  }
+
   get folderPath(): string {
     return this.folder.path;
   }
@@ -101,6 +111,7 @@ export class Session {
   async open({ create }: { create: boolean }): Promise<void> {
     if (create) this.folder.create();
     else if (!this.joining && !this.folder.exists) throw noFolderError(this.folder.path);
+    this.mayCreate = create;
     await this.connect();
   }
 
@@ -260,7 +271,20 @@ export class Session {
       this.closing.signal.throwIfAborted();
       try {
         const { folder, pool, options } = this;
-        const connection = await join({ folder, pool, listener, onLost: (lost) => this.rejoin(lost) });
+        const opening = {
+          session: this.id,
+          create: this.mayCreate && !this.hasJoined,
+          isReturning: this.hasJoined,
+          blobs: options.blobs,
+          signal: this.signal,
+        };
+        const connection = await join({
+          folder,
+          opening,
+          pool,
+          listener,
+          onLost: (lost) => this.rejoin(lost),
+        });
         this.began = await connection.greet({
           session: this.id,
           runTasks: options.runTasks,
@@ -281,6 +305,7 @@ export class Session {
   /** At once, because the session's tasks run only while it is connected. The next request reports a failure. */
   private rejoin(lost: Connection): void {
     this.forget(lost);
-    if (this.hasJoined) this.connect().catch(() => {});
+    if (!this.hasJoined || this.isClosed) return;
+    this.connect().catch(() => setTimeout(() => this.rejoin(lost), RETRY_MILLISECONDS).unref());
   }
 }

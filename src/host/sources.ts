@@ -2,6 +2,7 @@
 import { seal, unseal } from "../store/seal.ts";
 import type { StoreReader } from "../store/store.ts";
 import { requestsWithLedgers } from "../tasks/ledger.ts";
+import { removalsUnder } from "../tasks/records.ts";
 import type { Host } from "./host.ts";
 
 const SOURCE = "source";
@@ -21,7 +22,10 @@ export function readSource(store: StoreReader, hash: string): string {
 
 /** Call it before any request runs. Nothing counts a source's users, so all go once no task or result is left. */
 export async function removeUnusedSources({ store, committer, tasks: { queue } }: Host): Promise<void> {
-  if (store.readRecords([SOURCE], { limit: 1 }).length === 0 || queue.unfinished > 0) return;
-  if (!queue.failedSince(0).next().done || [...requestsWithLedgers(store)].length > 0) return;
-  await committer.commit({ records: () => store.readRecords([SOURCE]).map(({ key }) => ({ key })) });
+  const areUnused = (): boolean =>
+    store.readRecords([SOURCE], { limit: 1 }).length > 0 &&
+    store.hosts.others.size + queue.unfinished + requestsWithLedgers(store).size === 0 &&
+    queue.failedSince(0).next().done === true;
+  if (areUnused())
+    await committer.commit({ records: () => (areUnused() ? removalsUnder(store, [SOURCE]) : []) });
 }

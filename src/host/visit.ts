@@ -38,7 +38,7 @@ const INTERRUPTED: Answer = {
 export class Visit implements Connection {
   protected readonly host: Host;
   private readonly listener: Listener;
-  private readonly isGuest: boolean;
+  private readonly needsReceipts: boolean;
   /** With their numbers. */
   private readonly requests = new Map<AbortController, number | undefined>();
   private session = "";
@@ -47,11 +47,11 @@ export class Visit implements Connection {
   private demand: Demand | undefined;
   private hasLeft = false;
 
-  /** Only a guest can outlive the owner, so only a guest needs receipts. */
-  constructor(host: Host, listener: Listener, isGuest: boolean) {
+  /** A session needs receipts if it can outlive the host. */
+  constructor(host: Host, listener: Listener, needsReceipts: boolean) {
     this.host = host;
     this.listener = listener;
-    this.isGuest = isGuest;
+    this.needsReceipts = needsReceipts;
   }
 
   get isBusy(): boolean {
@@ -79,6 +79,7 @@ export class Visit implements Connection {
     const known = isRepeat && findReceipt(this.host.store, key);
     if (known) return known;
     return this.during(async (controller) => {
+      await this.host.store.hosts.catchUp();
       const turn = request.inOrder ? this.ordered : undefined;
       const execution = this.host.execute({
         turn,
@@ -92,7 +93,7 @@ export class Visit implements Connection {
         output: (chunk) => this.listener.output({ number, chunk }),
         nextStep: (answer) => this.listener.nextStep({ number, answer }),
         hasLedger: isRepeat,
-        irreversible: (edit) => edit.write(this.isGuest ? [receipt(key, INTERRUPTED)] : []),
+        irreversible: (edit) => edit.write(this.needsReceipts ? [receipt(key, INTERRUPTED)] : []),
         conclude: (made, hasSpawned) => ({ change: this.receiptChange(submission, made, hasSpawned) }),
       });
       if (turn) this.ordered = Promise.allSettled([turn, execution]).then(() => {});
@@ -105,6 +106,7 @@ export class Visit implements Connection {
     const { demand } = this;
     const { queue, scheduler } = this.host.tasks;
     if (!demand) return { count: 0, first: [], until: since };
+    await queue.hosts.catchUp();
     // While tasks are delayed or paused, nothing else keeps the process alive.
     const keepAlive = setInterval(() => {}, MAX_TIMER_MILLISECONDS);
     await scheduler.whenMet(demand).finally(() => clearInterval(keepAlive));
@@ -118,8 +120,9 @@ export class Visit implements Connection {
     return { count, first, until: queue.mark };
   }
 
-  taskStatus(): Promise<TaskStatus> {
-    return Promise.resolve(this.host.tasks.scheduler.status());
+  async taskStatus(): Promise<TaskStatus> {
+    await this.host.store.hosts.catchUp();
+    return this.host.tasks.scheduler.status();
   }
 
   taskProgress(): Promise<TaskProgress> {
@@ -131,8 +134,9 @@ export class Visit implements Connection {
     return this.during(() => TASK_COMMANDS[name](this.host, argument as never) as Promise<unknown>);
   }
 
-  configuration(): Promise<Configuration> {
-    return Promise.resolve(this.host.committer.configuration);
+  async configuration(): Promise<Configuration> {
+    await this.host.store.hosts.catchUp();
+    return this.host.committer.configuration;
   }
 
   databaseStatuses(): Promise<DatabaseStatus[]> {
@@ -160,6 +164,7 @@ export class Visit implements Connection {
 
   async close(): Promise<void> {
     this.interrupt();
+    if (this.host.store.broken.aborted) return;
     const ledgers = [...requestsWithLedgers(this.host.store)].filter((name) =>
       name.startsWith(`${this.session}#`),
     );
@@ -193,7 +198,7 @@ export class Visit implements Connection {
     hasSpawned: boolean,
   ): Change | undefined {
     const { result, error, update, hadEffects } = made;
-    if (!this.isGuest || !(update || hasSpawned || hadEffects)) return undefined;
+    if (!this.needsReceipts || !(update || hasSpawned || hadEffects)) return undefined;
     const spent = spentReceipts(this.host.store, this.session, oldestUnanswered);
     return (edit) => edit.write([...spent, receipt(receiptKey(this.session, number), { result, error })]);
   }

@@ -40,6 +40,12 @@ export function callHost(name: string, argument: unknown): unknown {
   return ask({ type: "call", name, argument });
 }
 
+/** A call that changes nothing, so that speculative work may make it too. */
+export function readFromHost(name: string, argument: unknown): unknown {
+  send({ type: "call", name, argument });
+  return receive();
+}
+
 export function notifyHost(name: string, argument: unknown): void {
   if (speculation) speculation.notices.push([name, argument]);
   else send({ type: "notice", name, argument });

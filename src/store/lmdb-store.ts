@@ -2,8 +2,9 @@ import { mkdirSync } from "node:fs";
 import { open, type Database, type RootDatabase } from "lmdb";
 import { CoppiceError } from "../model/errors.ts";
 import { keepPrivate, storeFile } from "./folder.ts";
+import { SOLE_HOST } from "./hosts.ts";
 import { OpeningLock } from "./opening-lock.ts";
-import { FORMAT_VERSION } from "./store.ts";
+import { FORMAT_VERSION, formatError } from "./store.ts";
 import type { BlobKey, Owner, RecordKey, Store, StoredRecord, StoreReader, StoreWrite } from "./store.ts";
 
 type Key = (string | number)[];
@@ -21,17 +22,27 @@ const LAST_ELEMENT = Buffer.from([0xff]);
 /** Opens the store in a folder, and creates both if need be. */
 export function openStore(folder: string): Store {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const store = new LmdbStore(folder, false);
+  const store = new LmdbStore(folder, {});
   keepPrivate(folder);
   return store;
 }
 
 export function openStoreReader(folder: string): StoreReader {
-  return new LmdbStore(folder, true);
+  return new LmdbStore(folder, { readOnly: true });
 }
 
-class LmdbStore implements Store {
-  private readonly folder: string;
+/** Opens a store in a new folder, to hold a copy of what is safe elsewhere. */
+export function openLocalCopy(folder: string): LocalCopy {
+  return new LmdbStore(folder, { noSync: true });
+}
+
+export interface LocalCopy extends Store {
+  writeAtOnce(writes: readonly StoreWrite[]): void;
+}
+
+class LmdbStore implements LocalCopy {
+  readonly folder: string;
+  readonly hosts = SOLE_HOST;
   private readonly database: RootDatabase<Uint8Array, Key>;
   private readonly lock: OpeningLock;
   private readonly breaking = new AbortController();
@@ -39,13 +50,13 @@ class LmdbStore implements Store {
   private epoch = 0;
   private isClosed = false;
 
-  constructor(folder: string, readOnly: boolean) {
+  constructor(folder: string, mode: { readOnly?: boolean; noSync?: boolean }) {
     this.folder = folder;
     this.lock = OpeningLock.of(folder);
     const options = {
       path: storeFile(folder),
       noSubdir: true,
-      readOnly,
+      ...mode,
       encoding: "binary" as const,
       useVersions: true,
       maxReaders: 1024,
@@ -60,6 +71,14 @@ class LmdbStore implements Store {
 
   readBlob(key: BlobKey): Buffer | undefined {
     return this.get(blobKey(key));
+  }
+
+  fetchBlob(key: BlobKey): Promise<Buffer | undefined> {
+    return Promise.resolve(this.readBlob(key));
+  }
+
+  withParts<Value>(_: readonly Uint8Array[], write: () => Promise<Value>): Promise<Value> {
+    return write();
   }
 
   readEntry(position: number): Buffer | undefined {
@@ -101,21 +120,20 @@ class LmdbStore implements Store {
     return this.lock.during(() => database.transactionSync(claim));
   }
 
-  async write(write: StoreWrite): Promise<void> {
-    const { database } = this;
-    // A write that reaches lmdb while it closes can crash the process.
-    if (this.isClosed) throw new CoppiceError("COPPICE-CLOSED", "The database was closed");
-    const change = (): void => {
-      for (const key of write.removeBlobs ?? []) void database.remove(blobKey(key));
-      for (const position of write.removeEntries ?? []) void database.remove(entryKey(position));
-      for (const { key, bytes } of write.blobs ?? []) void database.put(blobKey(key), bytes);
-      for (const { key, value } of write.records ?? []) {
-        void (value ? database.put(recordKey(key), value) : database.remove(recordKey(key)));
-      }
-      if (write.entry) void database.put(entryKey(write.entry.position), write.entry.bytes);
-    };
-    const written = this.lock.duringWrite(() => database.ifVersion(OWNER, this.epoch, change));
+  async write(given: StoreWrite | (() => StoreWrite)): Promise<void> {
+    const write = typeof given === "function" ? given() : given;
+    this.checkOpen();
+    const written = this.lock.duringWrite(() =>
+      this.database.ifVersion(OWNER, this.epoch, () => this.change(write)),
+    );
     if (!(await written.catch((error: unknown) => this.explainFailure(error)))) this.failAsDeposed();
+  }
+
+  writeAtOnce(writes: readonly StoreWrite[]): void {
+    this.checkOpen();
+    this.lock.during(() =>
+      this.database.transactionSync(() => writes.forEach((write) => this.change(write))),
+    );
   }
 
   checkClaim(): void {
@@ -128,6 +146,23 @@ class LmdbStore implements Store {
     // This waits for the writes under way.
     await this.lock.close();
     await this.database.close();
+  }
+
+  /** Within a transaction. */
+  private change(write: StoreWrite): void {
+    const { database } = this;
+    for (const key of write.removeBlobs ?? []) void database.remove(blobKey(key));
+    for (const position of write.removeEntries ?? []) void database.remove(entryKey(position));
+    for (const { key, bytes } of write.blobs ?? []) void database.put(blobKey(key), bytes);
+    for (const { key, value } of write.records ?? []) {
+      void (value ? database.put(recordKey(key), value) : database.remove(recordKey(key)));
+    }
+    if (write.entry) void database.put(entryKey(write.entry.position), write.entry.bytes);
+  }
+
+  /** A write that reaches lmdb while it closes can crash the process. */
+  private checkOpen(): void {
+    if (this.isClosed) throw new CoppiceError("COPPICE-CLOSED", "The database was closed");
   }
 
   private get(key: Key): Buffer | undefined {
@@ -147,10 +182,7 @@ class LmdbStore implements Store {
     const format = this.get(FORMAT)?.toString();
     if (format === undefined || format === String(FORMAT_VERSION)) return;
     void this.close();
-    throw new CoppiceError(
-      "COPPICE-FORMAT",
-      `${this.folder} is in storage format ${format}, and this coppice reads format ${FORMAT_VERSION}. Upgrade coppice.`,
-    );
+    throw formatError(this.folder, format);
   }
 
   /** lmdb gives the reason for a failed commit through a second promise. */

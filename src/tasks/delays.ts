@@ -1,5 +1,5 @@
 import { MAX_TIMER_MILLISECONDS } from "../pool/evaluator-process.ts";
-import type { QueueEdit } from "./edit.ts";
+import type { QueueNews } from "./edit.ts";
 import type { TaskQueue } from "./queue.ts";
 
 const GROUPS_TO_A_COMMIT = 64;
@@ -20,8 +20,8 @@ export class Delays {
   }
 
   /** Call it when an edit is durable. */
-  notice(edit: QueueEdit): void {
-    for (const { header } of edit.added) this.wakeAt(header.due);
+  notice({ added }: QueueNews): void {
+    for (const { due } of added) this.wakeAt(due);
   }
 
   stop(): void {

@@ -1,7 +1,7 @@
-import type { QueueEdit } from "./edit.ts";
+import type { QueueNews } from "./edit.ts";
 import { noCounts, type TaskQueue } from "./queue.ts";
 import type { Priority } from "./spawn.ts";
-import type { TaskGroup } from "./task.ts";
+import type { GroupPlace, TaskGroup } from "./task.ts";
 
 /** Someone's wish to have the tasks of certain jobs run. */
 export class Demand {
@@ -27,8 +27,8 @@ export class Demand {
     return group;
   }
 
-  count(edit: QueueEdit): void {
-    for (const [job, { unfinished, done, failed }] of edit.counted) {
+  count(news: QueueNews): void {
+    for (const [job, { unfinished, done, failed }] of news.counted) {
       if (!this.covers(job)) continue;
       this.counts.unfinished += unfinished;
       this.counts.done += done;
@@ -37,7 +37,7 @@ export class Demand {
   }
 
   /** The group has tasks to hand out, again or for the first time. */
-  notice({ header: { job, priority, firstId } }: TaskGroup): void {
+  notice({ job, priority, firstId }: Pick<GroupPlace, "job" | "priority" | "firstId">): void {
     if (this.covers(job)) this.cursors[priority] = Math.min(this.cursors[priority], firstId);
   }
 }

@@ -6,7 +6,24 @@ import { ledgerRemovals, type Result, resultKey } from "./ledger.ts";
 import type { Counts, TaskQueue } from "./queue.ts";
 import { jsonRecord } from "./records.ts";
 import { type SpawnLine, specOf } from "./spawn.ts";
-import { type GroupHeader, type Origin, type Progress, type Task, TaskGroup, taskName } from "./task.ts";
+import {
+  type GroupHeader,
+  type GroupPlace,
+  type Origin,
+  type Progress,
+  type Task,
+  TaskGroup,
+  taskName,
+} from "./task.ts";
+
+/** What every host is told of an edit. */
+export interface QueueNews {
+  readonly added: readonly GroupPlace[];
+  readonly reduced: readonly GroupPlace[];
+  readonly counted: ReadonlyMap<string, Counts>;
+  /** The jobs whose spawns are dropped from now on, or no longer. */
+  readonly cancelledJobs: ReadonlyMap<string, boolean>;
+}
 
 /** The changes that one commit makes to the queue. A change to a task that has gone meanwhile is void. */
 export class QueueEdit {
@@ -20,9 +37,18 @@ export class QueueEdit {
   changesTotals = false;
   private readonly queue: TaskQueue;
   private readonly others: RecordChange[] = [];
+  private readonly cancelledJobs = new Map<string, boolean>();
 
   constructor(queue: TaskQueue) {
     this.queue = queue;
+  }
+
+  /** Nothing if it changes only records beside the queue. */
+  get news(): QueueNews | undefined {
+    const { added, reduced, counted, cancelledJobs } = this;
+    if (!this.changesTotals && reduced.size + cancelledJobs.size === 0) return undefined;
+    const placeOf = (group: TaskGroup): GroupPlace => group.place;
+    return { added: added.map(placeOf), reduced: Array.from(reduced, placeOf), counted, cancelledJobs };
   }
 
   /** The records of groups that were left go first, as a task's new group may have its old one's key. */
@@ -66,6 +92,11 @@ export class QueueEdit {
     this.changesTotals = true;
   }
 
+  setCancelled(job: string, isCancelled: boolean): void {
+    this.cancelledJobs.set(job, isCancelled);
+    this.queue.setCancelled(job, isCancelled);
+  }
+
   /** Removes a task in any state. */
   cancel(task: Task): void {
     if (task.isGone) return;
@@ -86,6 +117,7 @@ export class QueueEdit {
   revive(task: Task): void {
     if (task.isGone) return;
     const { statement, options, items, hasSpawned } = task.progress;
+    this.setCancelled(task.header.job, false);
     this.count(task.header, "failed", -1);
     this.count(task.header, "unfinished", 1);
     this.setResult(task, {});
@@ -152,7 +184,7 @@ export class QueueEdit {
   }
 
   private addGroup(header: GroupHeader, lines: readonly SpawnLine[]): TaskGroup {
-    const group = new TaskGroup(header, lines);
+    const group = new TaskGroup(header, lines, this.queue.elsewhere);
     this.added.push(group);
     return group;
   }

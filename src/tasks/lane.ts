@@ -27,6 +27,10 @@ export class Lane {
     return slots;
   }
 
+  get running(): number {
+    return [...this.runs].filter(({ tasks }) => tasks.some((task) => task.isTaken)).length;
+  }
+
   get rate(): number {
     return (this.recent * Math.exp((this.recentAt - performance.now()) / 1000 / RATE_SECONDS)) / RATE_SECONDS;
   }

@@ -1,9 +1,10 @@
 import type { Commit, Committer } from "../database/committer.ts";
+import type { Hosts } from "../store/hosts.ts";
 import type { RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
-import { QueueEdit } from "./edit.ts";
+import { QueueEdit, type QueueNews } from "./edit.ts";
 import { jsonRecord, readJsonRecord, scanRecords } from "./records.ts";
 import type { Priority } from "./spawn.ts";
-import { DELAYED, FAILED, QUEUED, type Task, TaskGroup } from "./task.ts";
+import { DELAYED, FAILED, type GroupPlace, QUEUED, type Task, TaskGroup } from "./task.ts";
 
 const TOTALS_KEY: RecordKey = ["task-totals"];
 /** Beyond this many, groups that are not in use are dropped from memory. */
@@ -44,8 +45,14 @@ export class TaskQueue {
   readonly cancelledJobs = new Set<string>();
   /** The edits that are on their way to the store. */
   readonly pending = new Set<QueueEdit>();
-  /** Called when an edit is durable. */
-  onPublish: (edit: QueueEdit) => void = () => {};
+  /** How many runs of other hosts have each task. */
+  readonly elsewhere = new Map<number, number>();
+  readonly hosts: Hosts;
+  /** Called when edits are durable, whichever host made them. */
+  onNews: (news: readonly QueueNews[]) => void = () => {};
+  /** Called when another host has removed a task that is running here. */
+  onCancelled: (task: Task) => void = () => {};
+  private readonly tell: (news: () => QueueNews) => void;
   private readonly committer: Committer;
   private readonly open = new Map<string, TaskGroup>();
   private readonly unused = new Set<TaskGroup>();
@@ -55,7 +62,9 @@ export class TaskQueue {
     const empty = { tasks: 0, failures: 0, higher: noCounts(), normal: noCounts() };
     this.store = store;
     this.committer = committer;
+    this.hosts = committer.hosts;
     this.totals = readJsonRecord(store, TOTALS_KEY) ?? empty;
+    this.tell = this.hosts.notes<QueueNews>("queue", (news) => this.hear(news));
   }
 
   get unfinished(): number {
@@ -71,14 +80,17 @@ export class TaskQueue {
   /** Makes the change in one commit with the update, unless that conflicts. Resolves once it is durable. */
   async commit(change: Change, alongside: Omit<Commit, "records"> = {}): Promise<boolean> {
     const edit = new QueueEdit(this);
+    let news: QueueNews | undefined;
     const records: Commit["records"] = () => {
       change(edit);
       this.hold(edit);
+      if ((news = edit.news)) this.tell(() => news as QueueNews);
       const changes = edit.allRecords();
       return edit.changesTotals ? [...changes, jsonRecord(TOTALS_KEY, this.totals)] : changes;
     };
     if (!(await this.committer.commit({ ...alongside, records }))) return false;
     this.publish(edit);
+    if (news) this.onNews([news]);
     return true;
   }
 
@@ -138,11 +150,52 @@ export class TaskQueue {
       this.open.delete(name);
   }
 
+  setCancelled(job: string, isCancelled: boolean): void {
+    if (isCancelled) this.cancelledJobs.add(job);
+    else this.cancelledJobs.delete(job);
+  }
+
+  /** Another host has started a run of these tasks, or ended it. */
+  countElsewhere(ids: readonly number[], change: 1 | -1): void {
+    for (const id of ids) {
+      const runs = (this.elsewhere.get(id) ?? 0) + change;
+      if (runs > 0) this.elsewhere.set(id, runs);
+      else this.elsewhere.delete(id);
+    }
+    if (change < 0) for (const group of this.open.values()) group.rewind();
+  }
+
+  /** The edits of one write by another host. */
+  private hear(news: readonly QueueNews[]): void {
+    const added = new Set(news.flatMap((each) => each.added.map(({ key }) => key.join())));
+    Object.assign(this.totals, readJsonRecord(this.store, TOTALS_KEY));
+    for (const { reduced, cancelledJobs } of news) {
+      for (const place of reduced) this.refresh(place, added.has(place.key.join()));
+      for (const [job, isCancelled] of cancelledJobs) this.setCancelled(job, isCancelled);
+    }
+    this.onNews(news);
+  }
+
+  /** A group that `isReplaced` has gone, though there is a record under its key. */
+  private refresh({ key }: GroupPlace, isReplaced: boolean): void {
+    const group = this.open.get(key.join());
+    if (!group) return;
+    const taken = [...group.taken.values()];
+    if (isReplaced || !this.store.readRecord(key)) {
+      group.lines.forEach((_, index) => group.remove(index));
+      this.open.delete(key.join());
+    } else group.restoreDepartures(this.store.readRecord(group.goneKey));
+    for (const task of taken.filter(({ isGone }) => isGone)) {
+      group.remove(task.index);
+      this.onCancelled(task);
+    }
+  }
+
   private load({ key, value }: StoredRecord): TaskGroup {
     const name = key.join();
     let group = this.open.get(name);
     if (!group) {
-      this.open.set(name, (group = TaskGroup.decode(value)));
+      this.open.set(name, (group = TaskGroup.decode(value, this.elsewhere)));
       if (group.lines.length > 1) group.restoreDepartures(this.store.readRecord(group.goneKey));
     }
     this.unused.delete(group);
@@ -166,6 +219,5 @@ export class TaskQueue {
       group.pendingEdits--;
       this.letGo(group);
     }
-    this.onPublish(edit);
   }
 }

@@ -1,31 +1,21 @@
 import { availableParallelism } from "node:os";
 import { closedError } from "../pool/pool.ts";
 import type { Demand } from "./demand.ts";
-import type { QueueEdit } from "./edit.ts";
+import type { QueueNews } from "./edit.ts";
 import { Lane, type Run } from "./lane.ts";
 import type { Ticket } from "./ledger.ts";
+import { OtherRuns, type RunLease } from "./other-runs.ts";
 import { Pace } from "./pace.ts";
 import type { TaskQueue } from "./queue.ts";
 import { PRIORITIES, type Priority } from "./spawn.ts";
-import type { Task, TaskGroup } from "./task.ts";
+import { statusOf, type TaskStatus } from "./status.ts";
+import type { GroupPlace, Task, TaskGroup } from "./task.ts";
 
 /** One for each core, and one whose commit is being written. */
 const MAX_BATCHES = availableParallelism() + 1;
 const MAX_BATCH_LENGTH = 1024 * 1024;
 
-export interface PriorityStatus {
-  /** With those that wait for a delay to pass. */
-  readonly queued: number;
-  readonly running: number;
-  readonly done: number;
-  readonly failed: number;
-  /** Tasks finished per second, over the last few seconds. */
-  readonly rate: number;
-}
-
-export interface TaskStatus extends Readonly<Record<Priority, PriorityStatus>> {
-  readonly paused: boolean;
-}
+export type { PriorityStatus, TaskStatus } from "./status.ts";
 
 /** Tasks that are still there when a run ends go back to the queue. If a run fails, the scheduler halts. */
 export interface Runner {
@@ -49,7 +39,9 @@ export class Scheduler {
   readonly demands = new Set<Demand>();
   /** These start at once, wherever they are in the queue. */
   readonly awaited = new Set<Awaited>();
+  readonly status: () => TaskStatus;
   private readonly queue: TaskQueue;
+  private readonly otherRuns: OtherRuns;
   private readonly runner: Runner;
   private readonly lanes: Record<Priority, Lane> = { higher: new Lane(), normal: new Lane() };
   private holds = 0;
@@ -58,6 +50,8 @@ export class Scheduler {
   constructor(queue: TaskQueue, runner: Runner) {
     this.queue = queue;
     this.runner = runner;
+    this.otherRuns = new OtherRuns(queue, (lease) => this.noticeEnd(lease));
+    this.status = statusOf(queue, this.lanes, this.otherRuns);
   }
 
   add(demand: Demand): void {
@@ -74,6 +68,7 @@ export class Scheduler {
   /** Whether no task that it wants is queued, delayed or running. */
   isMet(demand: Demand): boolean {
     if (this.halted) return true;
+    if (this.holds > 0 || this.otherRuns.all.some(({ jobs }) => jobs.some(demand.covers))) return false;
     const isWanted = ({ header }: Task | TaskGroup): boolean => demand.covers(header.job);
     for (const priority of PRIORITIES) {
       for (const run of this.lanes[priority].runs) if (run.tasks.some(isWanted)) return false;
@@ -90,27 +85,31 @@ export class Scheduler {
     });
   }
 
-  /** Call it when an edit is durable. */
-  notice(edit: QueueEdit): void {
-    if (!edit.changesTotals && edit.reduced.size === 0) return;
+  /** Call it when edits are durable. */
+  notice(news: readonly QueueNews[]): void {
     for (const demand of this.demands) {
-      demand.count(edit);
-      for (const group of edit.added) demand.notice(group);
+      for (const each of news) {
+        demand.count(each);
+        for (const place of each.added) demand.notice(place);
+      }
     }
-    const hasChanged = (id: number, { header, lines }: TaskGroup): boolean =>
-      id >= header.firstId && id < header.firstId + lines.length;
     for (const awaited of this.awaited) {
-      if ([...edit.reduced].some((group) => hasChanged(awaited.id, group))) this.attend(awaited);
+      const holds = ({ firstId, size }: GroupPlace): boolean =>
+        awaited.id >= firstId && awaited.id < firstId + size;
+      if (news.some(({ reduced }) => reduced.some(holds))) this.attend(awaited);
     }
     this.dispatch();
   }
 
   /** Starts a task that is waited for, unless it has started, or is delayed. */
   attend(awaited: Awaited): void {
+    const { hosts } = this.queue;
     const { priority, firstId, id } = awaited;
     const task = this.halted ? undefined : this.queue.find(priority, firstId, id);
-    if (!task) awaited.check();
-    else if (!task.isTaken) this.startAlone(task, "borrowing");
+    if (!task) return awaited.check();
+    if (task.isRunning) return;
+    if (hosts.hasTurn) this.startAlone(task, "borrowing");
+    else hosts.onTurn(() => this.awaited.has(awaited) && this.attend(awaited));
   }
 
   /** Starts nothing while the action lasts. */
@@ -124,7 +123,7 @@ export class Scheduler {
     }
   }
 
-  dispatch(): void {
+  readonly dispatch = (): void => {
     try {
       if (!this.halted && !this.queue.totals.paused && this.holds === 0) {
         for (const priority of PRIORITIES) while (this.fillSlot(priority));
@@ -135,7 +134,7 @@ export class Scheduler {
     } catch (error) {
       this.halt(error as Error);
     }
-  }
+  };
 
   /** Starts no more tasks, and fails whoever waits for some. */
   halt(reason: Error): void {
@@ -143,15 +142,10 @@ export class Scheduler {
     for (const demand of this.demands) this.wake(demand);
   }
 
-  status(): TaskStatus {
-    const { totals } = this.queue;
-    const statusOf = (priority: Priority): PriorityStatus => {
-      const { unfinished, done, failed } = totals[priority];
-      const { runs, rate } = this.lanes[priority];
-      const running = [...runs].filter(({ tasks }) => tasks.some((task) => task.isTaken)).length;
-      return { queued: unfinished - running, running, done, failed, rate: Math.round(rate * 10) / 10 };
-    };
-    return { higher: statusOf("higher"), normal: statusOf("normal"), paused: totals.paused ?? false };
+  private noticeEnd({ priority, ids, jobs, firstId }: RunLease): void {
+    for (const demand of this.demands) for (const job of jobs) demand.notice({ job, priority, firstId });
+    for (const awaited of this.awaited) if (ids.includes(awaited.id)) this.attend(awaited);
+    this.dispatch();
   }
 
   private wake(demand: Demand): void {
@@ -167,6 +161,7 @@ export class Scheduler {
     if (lane.isCut || lane.batches === MAX_BATCHES || lane.slotsInUse >= threads) return false;
     const first = this.firstFree(priority)?.peek();
     if (!first) return false;
+    if (!this.queue.hosts.hasTurn) return (this.queue.hosts.onTurn(this.dispatch), false);
     // With one thread, each task must see the updates of the one before.
     const batch = threads > 1 ? this.takeBatch(first) : [];
     if (batch.length > 1 || (batch.length === 1 && lane.batches > 0)) this.startBatch(lane, batch);
@@ -221,9 +216,13 @@ export class Scheduler {
 
   private start(run: Run, work: () => Promise<void>): void {
     const lane = this.lanes[run.tasks[0].header.priority];
+    const hide = this.otherRuns.show(run);
     lane.runs.add(run);
     work().then(
-      () => this.end(lane, run),
+      () => {
+        hide();
+        this.end(lane, run);
+      },
       (error: Error) => this.halt(error),
     );
   }
@@ -236,7 +235,7 @@ export class Scheduler {
     for (const { group, index } of unfinished) {
       group.giveBack(index);
       this.queue.letGo(group);
-      for (const demand of this.demands) demand.notice(group);
+      for (const demand of this.demands) demand.notice(group.header);
     }
     this.dispatch();
   }

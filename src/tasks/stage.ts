@@ -3,7 +3,7 @@ import { seal, unseal } from "../store/seal.ts";
 import type { RecordKey } from "../store/store.ts";
 import type { QueueEdit } from "./edit.ts";
 import type { TaskQueue } from "./queue.ts";
-import { jsonRecord, parseRecord, removalsUnder, scanRecords } from "./records.ts";
+import { jsonRecord, readJsonRecord, removalsUnder, scanRecords } from "./records.ts";
 import { CHUNK_LENGTH, type SpawnLine } from "./spawn.ts";
 import type { Origin } from "./task.ts";
 
@@ -21,7 +21,7 @@ export class Stage {
   private readonly queue: TaskQueue;
   private lines: SpawnLine[] = [];
   private length = 0;
-  /** Present while it has chunks in the store. */
+  /** Present while it has chunks in the store. It starts with the id of its host. */
   private name: string | undefined;
   private chunks = 0;
   private promisedTo: Origin | undefined;
@@ -68,7 +68,7 @@ export class Stage {
   }
 
   private writeChunk(edit: QueueEdit): void {
-    const key = [STAGED, (this.name ??= randomUUID()), this.chunks++];
+    const key = [STAGED, (this.name ??= `${this.queue.hosts.id} ${randomUUID()}`), this.chunks++];
     edit.write([{ key, value: seal(Buffer.from(this.takeLines().join("\n"))) }]);
   }
 
@@ -78,12 +78,21 @@ export class Stage {
   }
 }
 
-/** Settles the stages that an earlier host left. */
-export async function recoverStages(queue: TaskQueue): Promise<void> {
-  for (const { key, value } of queue.store.readRecords([PROMISED])) {
-    await keepPromise(queue, String(key[1]), parseRecord(value));
+/** Settles the stages of hosts that have gone. Until it `hasBegun` to work, a host's own id is an earlier one's. */
+export async function recoverStages(queue: TaskQueue, hasBegun: boolean): Promise<void> {
+  const { store, hosts } = queue;
+  const isLeft = (name: string): boolean => {
+    const [host] = name.split(" ");
+    return !hosts.others.has(host) && !(hasBegun && host === hosts.id);
+  };
+  const namesUnder = (kind: string): string[] =>
+    [...new Set(Array.from(scanRecords(store, [kind]), ({ key }) => String(key[1])))].filter(isLeft);
+  for (const name of namesUnder(PROMISED)) {
+    const origin = readJsonRecord<Origin>(store, [PROMISED, name]);
+    if (origin) await keepPromise(queue, name, origin);
   }
-  await discard(queue, [STAGED]);
+  for (const name of namesUnder(STAGED))
+    if (!store.readRecord([PROMISED, name])) await discard(queue, [STAGED, name]);
 }
 
 async function keepPromise(queue: TaskQueue, name: string, origin: Origin): Promise<void> {
@@ -94,6 +103,8 @@ async function keepPromise(queue: TaskQueue, name: string, origin: Origin): Prom
 async function drain(queue: TaskQueue, name: string, enqueue: Enqueue): Promise<void> {
   for (const { key, value } of scanRecords(queue.store, [STAGED, name])) {
     await queue.commit((edit) => {
+      // Every host recovers the stages of one that has gone.
+      if (!queue.store.readRecord(key)) return;
       enqueue(edit, unseal(value, "the task queue").toString().split("\n"));
       edit.write([{ key }]);
     });

@@ -52,6 +52,15 @@ export interface GroupHeader extends Origin {
   readonly failure?: { readonly number: number; readonly error: ErrorReport };
 }
 
+/** Enough of a group to tell whom it concerns. */
+export interface GroupPlace extends Pick<GroupHeader, "job" | "priority" | "firstId" | "due"> {
+  readonly key: RecordKey;
+  readonly size: number;
+}
+
+/** The ids of the tasks that other hosts are running. */
+export type Elsewhere = Pick<ReadonlySet<number>, "has">;
+
 /**
  * Tasks that were queued together share one record, which never changes. A second, small one lists
  * those that have left. A task that needs a state of its own leaves for a group of one.
@@ -64,21 +73,28 @@ export class TaskGroup {
   readonly taken = new Map<number, Task>();
   /** While changes to it are on their way to the store, only this object has the truth. */
   pendingEdits = 0;
+  readonly elsewhere: Elsewhere;
   private readonly gone: Uint8Array;
   private firstFree = 0;
 
-  static decode(value: Buffer): TaskGroup {
+  static decode(value: Buffer, elsewhere: Elsewhere): TaskGroup {
     const lines = unseal(value, "the task queue").toString().split("\n");
-    return new TaskGroup(JSON.parse(lines.shift() as string) as GroupHeader, lines);
+    return new TaskGroup(JSON.parse(lines.shift() as string) as GroupHeader, lines, elsewhere);
   }
 
-  constructor(header: GroupHeader, lines: readonly SpawnLine[]) {
+  constructor(header: GroupHeader, lines: readonly SpawnLine[], elsewhere: Elsewhere) {
     const { priority, due, failure, firstId, job } = header;
     const place = failure ? [FAILED, failure.number] : due ? [DELAYED, due] : [QUEUED, priority];
     this.header = header;
     this.lines = lines;
+    this.elsewhere = elsewhere;
     this.key = [...place, firstId, lines.length, job];
     this.gone = new Uint8Array(lines.length);
+  }
+
+  get place(): GroupPlace {
+    const { job, priority, firstId, due } = this.header;
+    return { key: this.key, job, priority, firstId, due, size: this.lines.length };
   }
 
   get goneKey(): RecordKey {
@@ -104,12 +120,21 @@ export class TaskGroup {
     return this.gone[index] === 0;
   }
 
-  /** The first task that is neither gone nor handed out. */
+  /** The first task that is neither gone nor handed out, by any host. */
   peek(): Task | undefined {
     for (; this.firstFree < this.lines.length; this.firstFree++) {
-      if (this.has(this.firstFree) && !this.taken.has(this.firstFree)) return new Task(this, this.firstFree);
+      if (this.has(this.firstFree) && !this.isRunning(this.firstFree)) return new Task(this, this.firstFree);
     }
     return undefined;
+  }
+
+  isRunning(index: number): boolean {
+    return this.taken.has(index) || this.elsewhere.has(this.header.firstId + index);
+  }
+
+  /** Another host may have handed tasks back. */
+  rewind(): void {
+    this.firstFree = 0;
   }
 
   taskAt(index: number): Task {
@@ -161,6 +186,11 @@ export class Task {
 
   get isTaken(): boolean {
     return this.group.taken.has(this.index);
+  }
+
+  /** Here or on another host. */
+  get isRunning(): boolean {
+    return this.group.isRunning(this.index);
   }
 
   take(): void {

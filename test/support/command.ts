@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, vi } from "vitest";
 import type * as Library from "../../src/index.ts";
+import { newPlace, type Servers } from "./places.ts";
 
 const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
@@ -54,9 +55,13 @@ export async function until(check: () => unknown): Promise<void> {
 /** A temporary current folder with some files, which is removed when the test ends. */
 export class Workspace {
   readonly path = realpathSync(mkdtempSync(join(tmpdir(), "coppice-test-")));
-  readonly data = join(this.path, "coppice-data");
+  /** The data folder, or that of a host. */
+  readonly folder = join(this.path, "coppice-data");
+  readonly data: string;
+  readonly env: NodeJS.ProcessEnv;
 
-  constructor(files: Record<string, string | Uint8Array> = {}) {
+  constructor(files: Record<string, string | Uint8Array> = {}, servers?: Servers) {
+    ({ data: this.data, env: this.env } = newPlace(this.folder, servers));
     for (const [name, content] of Object.entries(files)) this.write(name, content);
     onTestFinished(() => rmSync(this.path, { recursive: true, force: true, maxRetries: 3 }));
   }
@@ -67,7 +72,7 @@ export class Workspace {
   }
 
   start(...args: string[]): Running {
-    return new Running(this.path, args);
+    return new Running(this.path, args, this.env);
   }
 
   coppice(...args: string[]): Promise<Ending> {
@@ -82,7 +87,8 @@ export class Workspace {
   }
 
   async open(options?: Library.OpenOptions): Promise<Library.Database> {
-    const db = await library.open(this.data, options);
+    vi.stubEnv("COPPICE_HOST_FOLDER", this.folder);
+    const db = await library.open(this.data, { blobs: this.env.COPPICE_BLOBS, ...options });
     onTestFinished(() => db.close());
     return db;
   }

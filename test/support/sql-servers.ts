@@ -12,6 +12,8 @@ export interface SqlServer {
   readonly url: string;
   readonly port: number;
   stop(): Promise<void>;
+  /** As after a crash. */
+  restart(): Promise<void>;
 }
 
 export const PASSWORD = "hazel-and-ash";
@@ -48,22 +50,33 @@ function createHome() {
   return { cwd, uid, gid };
 }
 
-/** Resolves, once the server has logged `ready`, to the function that stops it. */
-async function whenReady(server: ChildProcess, ready: string, home: string, stopSignal: NodeJS.Signals) {
-  const closed = once(server, "close").finally(() => rmSync(home, { recursive: true, force: true }));
+/** Resolves once the server has logged `ready`. Its home is removed when it is stopped for good. */
+export async function supervise(
+  start: () => ChildProcess,
+  ready: string,
+  home: string,
+  stopSignal: NodeJS.Signals,
+) {
+  let server: ChildProcess;
+  let closed: Promise<unknown>;
   const kill = () => server.kill(stopSignal);
-  process.once("exit", kill);
-  let log = "";
-  await new Promise<void>((resolve, reject) => {
-    server.stderr?.on("data", (chunk: Buffer) => (log += chunk.toString()).includes(ready) && resolve());
-    closed.then(() => reject(new Error(`The server did not start:\n${log}`)), reject);
-  });
-  server.stderr?.removeAllListeners("data");
-  return async () => {
+  const launch = async () => {
+    closed = once((server = start()), "close");
+    let log = "";
+    await new Promise<void>((resolve, reject) => {
+      server.stderr?.on("data", (chunk: Buffer) => (log += chunk.toString()).includes(ready) && resolve());
+      closed.then(() => reject(new Error(`The server did not start:\n${log}`)), reject);
+    });
+    server.stderr?.removeAllListeners("data");
+  };
+  const stop = async () => {
     process.off("exit", kill);
     kill();
-    await closed;
+    await closed.finally(() => rmSync(home, { recursive: true, force: true }));
   };
+  process.once("exit", kill);
+  await launch().catch(async (error) => (await stop(), Promise.reject(error as Error)));
+  return { stop, restart: () => (kill(), closed.then(launch)) };
 }
 
 /** Its settings are PostgreSQL's defaults. */
@@ -74,9 +87,9 @@ export async function startPostgres(): Promise<SqlServer> {
   const login = ["--username=coppice", "--pwfile=password", "--auth=scram-sha-256"];
   await promisify(execFile)(initdb, ["data", ...login, "--encoding=UTF8", "--locale=C", "--no-sync"], home);
   const port = await freePort();
-  const server = spawn(postgres, ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", ""], home);
-  const stop = await whenReady(server, "ready to accept connections", home.cwd, "SIGQUIT");
-  return { url: `postgres://coppice:${PASSWORD}@127.0.0.1:${port}/postgres`, port, stop };
+  const start = () => spawn(postgres, ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", ""], home);
+  const control = await supervise(start, "ready to accept connections", home.cwd, "SIGQUIT");
+  return { url: `postgres://coppice:${PASSWORD}@127.0.0.1:${port}/postgres`, port, ...control };
 }
 
 export async function startMariaDb(): Promise<SqlServer> {
@@ -93,7 +106,7 @@ export async function startMariaDb(): Promise<SqlServer> {
   const port = await freePort();
   const network = ["--bind-address=127.0.0.1", `--port=${port}`, `--socket=${inHome("socket")}`];
   const setUp = ["--skip-name-resolve", `--init-file=${inHome("init.sql")}`];
-  const server = spawn(mariadbd, [...common, ...network, ...setUp], home);
-  const stop = await whenReady(server, "ready for connections", home.cwd, "SIGKILL");
-  return { url: `mysql://coppice:${PASSWORD}@127.0.0.1:${port}/coppice`, port, stop };
+  const start = () => spawn(mariadbd, [...common, ...network, ...setUp], home);
+  const control = await supervise(start, "ready for connections", home.cwd, "SIGKILL");
+  return { url: `mysql://coppice:${PASSWORD}@127.0.0.1:${port}/coppice`, port, ...control };
 }

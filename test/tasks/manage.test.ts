@@ -74,7 +74,7 @@ test.for([
 
 test("the log takes the configured levels, and is rotated", async () => {
   const space = new Workspace();
-  const logs = join(space.data, "Logs");
+  const logs = join(space.folder, "Logs");
   for (const day of [1, 2, 3]) {
     const entries: string[] = [];
     const db = await space.open({ onLog: (entry) => entries.push(entry.slice(24)) });

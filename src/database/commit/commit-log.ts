@@ -1,5 +1,12 @@
 import { unseal } from "../../store/seal.ts";
-import type { BlobKey, RecordChange, RecordKey, Store, StoreWrite } from "../../store/store.ts";
+import {
+  type BlobKey,
+  type RecordChange,
+  type RecordKey,
+  startsWith,
+  type Store,
+  type StoreWrite,
+} from "../../store/store.ts";
 import {
   applyChange,
   checkpointOf,
@@ -12,6 +19,7 @@ import type { Configuration } from "../config/configuration.ts";
 import type { Change, Manifest, SnapshotRef } from "../manifest.ts";
 import { readSections, sealSections } from "../sections.ts";
 import { GarbageList } from "./garbage.ts";
+import { type Pin, Pins } from "./pins.ts";
 
 const HEAD: RecordKey = ["database", "head"];
 
@@ -22,12 +30,6 @@ interface Head extends SnapshotRef {
   readonly nextSegment: number;
 }
 
-/** Keeps the blobs of a snapshot from being deleted. */
-export interface Pin {
-  readonly snapshot: SnapshotRef;
-  release(): void;
-}
-
 export interface Append {
   readonly change?: Change;
   readonly blobs?: StoreWrite["blobs"];
@@ -36,7 +38,7 @@ export interface Append {
   readonly unused?: readonly BlobKey[];
 }
 
-/** Writes the log. All that is appended during one write goes into the next, and shares its sync. */
+/** Writes the log, and follows it. All that is appended during one write goes into the next, and shares its sync. */
 export class CommitLog {
   readonly garbage: GarbageList;
   /** With every change appended so far. */
@@ -45,25 +47,29 @@ export class CommitLog {
   durableManifest: Manifest;
   /** The last entry that is on disk. */
   durable: SnapshotRef;
-  private readonly store: Store;
+  readonly store: Store;
+  readonly pins: Pins;
   /** The last entry handed to the store. */
   private written: SnapshotRef;
   private nextSegment: number;
+  /** As the head in the store has it. */
+  private storedSegment: number;
   private group: Append[] = [];
   /** Once a write has failed, `manifest` is ahead of the disk for good, so this stays rejected. */
   private lastWrite: Promise<void> = Promise.resolve();
-  private readonly pins = new Set<Pin>();
 
   constructor(store: Store) {
-    const stored = store.readRecord(HEAD);
-    const { nextSegment, ...head } = stored
-      ? readSections<Head>(unseal(stored, "the head of the commit log"))[0]
-      : { ...EMPTY_SNAPSHOT, nextSegment: 1 };
+    const { nextSegment, ...head } = readHead(store);
     this.store = store;
     this.garbage = new GarbageList(store);
     this.durable = this.written = head;
     this.manifest = this.durableManifest = readManifest(store, head);
-    this.nextSegment = nextSegment;
+    this.nextSegment = this.storedSegment = nextSegment;
+    this.pins = new Pins(store.hosts, () => this.durable.position);
+    this.passSegment(this.garbage.lastStaged);
+    store.hosts.onWrite((records) => {
+      if (records.some(({ key }) => startsWith(key, HEAD))) this.follow();
+    });
   }
 
   /** The position at which a change appended now will appear. */
@@ -71,29 +77,26 @@ export class CommitLog {
     return this.written.position + 1;
   }
 
-  /** No snapshot in use, or to come, is older than this position. */
-  get oldestPosition(): number {
-    let oldest = this.durable.position;
-    for (const pin of this.pins) oldest = Math.min(oldest, pin.snapshot.position);
-    return oldest;
-  }
-
   pinAt(position: number): Pin | undefined {
-    if (position < this.oldestPosition || position > this.durable.position) return undefined;
-    return this.pin({ position, checkpoint: position - ((position - 1) % CHECKPOINT_INTERVAL) });
+    if (position < this.pins.oldestKept || position > this.durable.position) return undefined;
+    return this.pins.add({ position, checkpoint: position - ((position - 1) % CHECKPOINT_INTERVAL) });
   }
 
-  pin(snapshot: SnapshotRef = this.durable): Pin {
-    const pin: Pin = { snapshot, release: () => void this.pins.delete(pin) };
-    this.pins.add(pin);
-    return pin;
+  pin(): Pin {
+    return this.pins.add(this.durable);
   }
 
+  /** Call it in a turn. */
   newSegment(): number {
     return this.nextSegment++;
   }
 
-  /** Applies the change to `manifest` at once, and resolves when it is durable. */
+  /** Says that a segment's number has been given out. */
+  passSegment(segment: number): void {
+    this.nextSegment = Math.max(this.nextSegment, segment + 1);
+  }
+
+  /** Applies the change to `manifest` at once, and resolves when it is durable. A change needs the turn. */
   append(append: Append): Promise<void> {
     if (this.store.broken.aborted) return Promise.reject(this.store.broken.reason as Error);
     const { change, unused = [] } = append;
@@ -116,19 +119,42 @@ export class CommitLog {
     return this.lastWrite;
   }
 
+  /** Another host has written. This one has no change under way, as it did not have the turn. */
+  private follow(): void {
+    const { nextSegment, ...head } = readHead(this.store);
+    const known = { position: this.durable.position, manifest: this.manifest };
+    this.manifest = this.durableManifest = readManifest(this.store, head, known);
+    this.durable = this.written = head;
+    this.storedSegment = nextSegment;
+    this.passSegment(nextSegment - 1);
+  }
+
   private async writeGroup(): Promise<void> {
-    const { group, manifest } = this;
-    this.group = [];
-    const freed = this.garbage.collect(this.oldestPosition);
-    const { entry, records: bookkeeping = [] } = this.nextEntry(group);
-    await this.store.write({
-      ...freed,
-      entry,
-      blobs: group.flatMap((append) => append.blobs ?? []),
-      records: [...freed.records, ...bookkeeping, ...group.flatMap((append) => append.records ?? [])],
+    let { manifest } = this;
+    await this.store.write(() => {
+      manifest = this.manifest;
+      return this.takeGroup();
     });
     this.durable = this.written;
     this.durableManifest = manifest;
+  }
+
+  private takeGroup(): StoreWrite {
+    const group = this.group.splice(0);
+    const freed = this.garbage.collect(this.pins.oldestKeptAnywhere);
+    const { entry, records: unused = [] } = this.nextEntry(group);
+    const head = entry || this.nextSegment > this.storedSegment ? [this.headRecord()] : [];
+    return {
+      ...freed,
+      entry,
+      blobs: group.flatMap((append) => append.blobs ?? []),
+      records: [...freed.records, ...head, ...unused, ...group.flatMap((append) => append.records ?? [])],
+    };
+  }
+
+  private headRecord(): RecordChange {
+    const head: Head = { ...this.written, nextSegment: (this.storedSegment = this.nextSegment) };
+    return { key: HEAD, value: sealSections(head) };
   }
 
   private nextEntry(group: readonly Append[]): Pick<StoreWrite, "entry" | "records"> {
@@ -139,17 +165,21 @@ export class CommitLog {
     const isCheckpoint = position - previous >= CHECKPOINT_INTERVAL;
     this.written = { checkpoint: isCheckpoint ? position : previous, position };
 
-    const head: Head = { ...this.written, nextSegment: this.nextSegment };
-    const records: RecordChange[] = [{ key: HEAD, value: sealSections(head) }];
     const blobs = group.flatMap((append) => append.unused ?? []);
     const entries = Array.from(
       { length: this.written.checkpoint - previous },
       (_, index) => previous + index,
     );
-    if (blobs.length + entries.length > 0) records.push(this.garbage.add(position, { blobs, entries }));
     return {
       entry: { position, bytes: sealEntry(isCheckpoint ? checkpointOf(this.manifest) : changes) },
-      records,
+      records: blobs.length + entries.length > 0 ? [this.garbage.add(position, { blobs, entries })] : [],
     };
   }
+}
+
+function readHead(store: Store): Head {
+  const stored = store.readRecord(HEAD);
+  return stored
+    ? readSections<Head>(unseal(stored, "the head of the commit log"))[0]
+    : { ...EMPTY_SNAPSHOT, nextSegment: 1 };
 }

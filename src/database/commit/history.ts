@@ -1,4 +1,5 @@
 import { shareElement } from "../../index/sorted.ts";
+import type { Hosts } from "../../store/hosts.ts";
 import type { Deletion } from "../manifest.ts";
 import type { PreparedUpdate } from "../update-builder.ts";
 
@@ -21,18 +22,37 @@ export class History {
   private readonly moved = new Map<number, Moved>();
   /** Where each database was last cleared or deleted. */
   private readonly emptied = new Map<string, number>();
+  private readonly tellWritten: (note: () => Written) => void;
+  private readonly tellMoved: (note: () => [from: number, Moved]) => void;
+  private readonly tellEmptied: (note: () => [database: string, position: number]) => void;
+
+  constructor(hosts: Hosts) {
+    this.tellEmptied = hosts.notes<[string, number]>("emptied", (notes) => {
+      for (const [database, position] of notes) this.emptied.set(database, position);
+    });
+    this.tellWritten = hosts.notes<Written>("written", (notes) => {
+      for (const written of notes) this.written.push(written);
+    });
+    this.tellMoved = hosts.notes<[number, Moved]>("moved", (notes) => {
+      for (const [from, move] of notes) this.moved.set(from, move);
+    });
+  }
 
   recordEmptying(position: number, database: string): void {
     this.emptied.set(database, position);
+    this.tellEmptied(() => [database, position]);
   }
 
   recordUpdate(position: number, { database, writes }: PreparedUpdate): void {
     // A copy, since the array is a view of the whole message that it came in.
-    this.written.push({ position, database, writes: writes.slice() });
+    const written = { position, database, writes: writes.slice() };
+    this.written.push(written);
+    this.tellWritten(() => written);
   }
 
   recordMove(from: number, move: Moved): void {
     this.moved.set(from, move);
+    this.tellMoved(() => [from, move]);
   }
 
   /** Whether a later commit wrote a document that the update read or wrote. */

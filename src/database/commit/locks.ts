@@ -1,5 +1,6 @@
 import { shareElement } from "../../index/sorted.ts";
 import type { Term } from "../../index/terms.ts";
+import type { Hosts, Leases } from "../../store/hosts.ts";
 
 /** Documents, by their URI terms in ascending order. A lock shares those read, but not those written. */
 export interface Claim {
@@ -8,38 +9,76 @@ export interface Claim {
   readonly writes: Float64Array;
 }
 
-/** While it is held, no other party may commit a write to its documents. */
-export interface Lock {
+interface Asked {
   readonly claim: Claim;
   readonly party: string;
+}
+
+interface Leased extends Asked {
+  readonly isHeld: boolean;
+}
+
+/** While it is held, no other party may commit a write to its documents. */
+export interface Lock extends Asked {
   readonly granted: Promise<void>;
-  /** The parties that it waits for. */
-  blockers(): string[];
   /** Also withdraws a lock that is still waiting. */
   release(): void;
 }
 
 /** The locks on each document of one database. */
-type Holders = Map<Term, Lock[]>;
+type Holders = Map<Term, Asked[]>;
 
-/** A lock's documents are granted all at once, in the order asked for. A party never waits for itself. */
+/**
+ * A lock's documents are granted all at once, in the order asked for. A party never waits for itself.
+ * Each host grants its own, in its turn, and shows them to the others as leases.
+ */
 export class Locks {
   private readonly tables = new Map<string, Record<"reads" | "writes", Holders>>();
-  private readonly held = new Map<string, Set<Lock>>();
-  private readonly waiting = new Map<Lock, () => void>();
+  private readonly held = new Map<string, Set<Asked>>();
+  /** With the function that grants it, if it is this host's. */
+  private readonly waiting = new Map<Asked, (() => void) | undefined>();
+  private readonly hosts: Hosts;
+  private readonly leases: Leases<Leased>;
+  private requests = 0;
 
-  request(claim: Claim, party: string): Lock {
+  constructor(hosts: Hosts) {
+    this.hosts = hosts;
+    this.leases = hosts.leases<Leased>("lock", (now, before) => {
+      if (now?.isHeld) this.hold(now);
+      else if (now) this.waiting.set(now, undefined);
+      if (before) this.remove(before);
+    });
+  }
+
+  request({ database, reads, writes }: Claim, party: string): Lock {
+    const name = ++this.requests;
+    const claim = { database, reads, writes };
+    const show = (isHeld: boolean): void => this.leases.hold(name, () => ({ claim, party, isHeld }));
     let wake = (): void => {};
     const lock: Lock = {
       claim,
       party,
       granted: new Promise((resolve) => (wake = resolve)),
-      blockers: () => (this.waiting.has(lock) ? [...new Set(this.blockersOf(lock))] : []),
-      release: () => this.release(lock),
+      release: () => {
+        this.leases.release(name);
+        this.remove(lock);
+      },
     };
-    this.waiting.set(lock, wake);
-    this.grantIfFree(lock, wake);
+    const grant = (): void => {
+      this.hold(lock);
+      show(true);
+      wake();
+    };
+    show(false);
+    this.waiting.set(lock, grant);
+    this.grantIfFree(lock, grant);
     return lock;
+  }
+
+  /** The parties whose locks this one waits for, on any host. */
+  blockers(party: string): string[] {
+    const waits = [...this.waiting.keys()].filter((lock) => lock.party === party);
+    return [...new Set(waits.flatMap((lock) => [...this.blockersOf(lock)]))];
   }
 
   /** Whether another party has locked one of the documents that the claim writes. */
@@ -48,7 +87,7 @@ export class Locks {
     return [table.writes, table.reads].some((holders) => !othersIn(holders, writes, party).next().done);
   }
 
-  private *blockersOf(lock: Lock): Generator<string> {
+  private *blockersOf(lock: Asked): Generator<string> {
     const { claim, party } = lock;
     const table = this.tableOf(claim.database);
     yield* othersIn(table.writes, claim.writes, party);
@@ -62,23 +101,31 @@ export class Locks {
     }
   }
 
-  private grantIfFree(lock: Lock, wake: () => void): void {
+  private readonly grantAll = (): void => {
+    for (const [lock, grant] of this.waiting) if (grant) this.grantIfFree(lock, grant);
+  };
+
+  private grantIfFree(lock: Asked, grant: () => void): void {
     if (!this.blockersOf(lock).next().done) return;
-    this.waiting.delete(lock);
-    this.held.set(lock.party, (this.held.get(lock.party) ?? new Set<Lock>()).add(lock));
-    this.changeHolders(lock, (locks) => [...locks, lock]);
-    wake();
+    if (this.hosts.hasTurn) grant();
+    else this.hosts.onTurn(this.grantAll);
   }
 
-  private release(lock: Lock): void {
+  private hold(lock: Asked): void {
+    this.waiting.delete(lock);
+    this.held.set(lock.party, (this.held.get(lock.party) ?? new Set<Asked>()).add(lock));
+    this.changeHolders(lock, (locks) => [...locks, lock]);
+  }
+
+  private remove(lock: Asked): void {
     const own = this.held.get(lock.party);
     if (own?.delete(lock)) this.changeHolders(lock, (locks) => locks.filter((other) => other !== lock));
     if (own?.size === 0) this.held.delete(lock.party);
     this.waiting.delete(lock);
-    for (const [waiter, wake] of this.waiting) this.grantIfFree(waiter, wake);
+    this.grantAll();
   }
 
-  private changeHolders({ claim }: Lock, change: (locks: Lock[]) => Lock[]): void {
+  private changeHolders({ claim }: Asked, change: (locks: Asked[]) => Asked[]): void {
     for (const side of ["reads", "writes"] as const) {
       const holders = this.tableOf(claim.database)[side];
       for (const key of claim[side]) {

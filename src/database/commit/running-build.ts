@@ -1,33 +1,32 @@
+import { inTurn } from "../../store/hosts.ts";
 import type { BuildJob, BuildResult, Refusal } from "../build.ts";
 import { requireDatabase, withDatabase } from "../config/configuration.ts";
 import { indexesOf, keepingIndexes } from "../config/indexes.ts";
-import { hasStand } from "../manifest.ts";
-import type { CommitLog } from "./commit-log.ts";
-import { StagedSegment } from "./staged-segment.ts";
+import { StagedSegment, type Staging } from "./staged-segment.ts";
 
 /** The committer's side of the build of one column. It ends with `publish` or `abandon`. */
 export class RunningBuild extends StagedSegment {
   readonly job: BuildJob;
 
-  constructor(log: CommitLog, job: Omit<BuildJob, "snapshot">, onEnd: () => void) {
-    super(log, onEnd);
+  constructor(staging: Staging, job: Omit<BuildJob, "snapshot">) {
+    super(staging, job.database, job.stands);
     this.job = { ...job, snapshot: this.pin.snapshot };
   }
 
   async publish(result: BuildResult): Promise<void> {
     const { database, stands } = this.job;
-    // The database was cleared or deleted meanwhile.
-    if (!hasStand(this.log.manifest, database, stands[0])) return this.abandon();
-    if ("refusal" in result) return this.withdraw(result.refusal).finally(() => this.abandon());
+    if ("refusal" in result)
+      return inTurn(this.log.store.hosts, () => this.withdraw(result.refusal)).finally(() => this.abandon());
     const column = { ...result.column, segment: this.segment, firstPart: 0 };
     await this.commit(
-      { database, built: { stand: stands[0], column }, remove: [], deletions: [] },
+      () => ({ database, built: { stand: stands[0], column }, remove: [], deletions: [] }),
       result.parts,
     );
   }
 
   /** Takes the index out of the configuration, and leaves the reason there for whoever waits for it. */
   private async withdraw(refusal: Refusal): Promise<void> {
+    if (this.isObsolete) return;
     const { configuration } = this.log.manifest;
     const { index } = this.job;
     const database = requireDatabase(configuration, this.job.database);

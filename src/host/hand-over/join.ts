@@ -1,6 +1,7 @@
+import type { CoppiceError } from "../../model/errors.ts";
 import { discardSpare } from "../../pool/launch.ts";
 import type { Pool } from "../../pool/pool.ts";
-import { openStore } from "../../store/lmdb-store.ts";
+import type { Opening } from "../../store/place.ts";
 import type { Owner as Claim, Store } from "../../store/store.ts";
 import { type Connection, ConnectionLost, type Listener } from "../connection.ts";
 import type { DataFolder } from "../data-folder.ts";
@@ -12,16 +13,23 @@ import { Reception } from "./reception.ts";
 
 export interface Joining {
   readonly folder: DataFolder;
+  readonly opening: Opening;
   readonly pool: Pool;
   readonly listener: Listener;
-  /** Called when the connection to another process has ended. */
+  /** Called when the connection to another process has ended, or this host has been evicted. */
   readonly onLost: (connection: Connection) => void;
 }
 
 /** Connects to the folder's owner, or becomes it. Throws ConnectionLost if that must be tried again. */
-export async function join(joining: Joining): Promise<Connection> {
+export function join(joining: Joining): Promise<Connection> {
+  return tryToJoin(joining).catch((error: CoppiceError) => {
+    throw error.code === "COPPICE-NOTOWNER" ? new ConnectionLost() : error;
+  });
+}
+
+async function tryToJoin(joining: Joining): Promise<Connection> {
   const { folder, listener, onLost } = joining;
-  const store = openStore(folder.path);
+  const store = await folder.place.open(joining.opening);
   let owner: Owner | undefined;
   try {
     const claim = store.owner();
@@ -42,12 +50,14 @@ export async function join(joining: Joining): Promise<Connection> {
 }
 
 async function takeOver(store: Store, previous: Claim | undefined, joining: Joining): Promise<Owner> {
-  const { folder, pool, listener } = joining;
+  const { folder, pool, listener, onLost } = joining;
   const reception = new Reception();
   try {
     await reception.listen();
     if (!store.claim(previous, addressOf(reception.path, folder.path))) throw new ConnectionLost();
-    return new Owner(await Host.open(folder, store, pool), listener, reception);
+    const owner = new Owner(await Host.open(folder, store, pool), listener, reception);
+    if (store.hosts.canLapse) store.broken.addEventListener("abort", () => onLost(owner));
+    return owner;
   } catch (error) {
     reception.close();
     throw error;

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { Configuration } from "../../database/config/configuration.ts";
 import type { CoppiceError } from "../../model/errors.ts";
 import type { QueueMark } from "../../tasks/queue.ts";
 import type { TaskStatus } from "../../tasks/scheduler.ts";
@@ -10,6 +11,7 @@ import {
   type TaskFailures,
 } from "../connection.ts";
 import type { Host } from "../host.ts";
+import type { TaskCommand } from "../tasks/manage.ts";
 import { Visit } from "../visit.ts";
 import type { Reception } from "./reception.ts";
 
@@ -22,7 +24,7 @@ export class Owner extends Visit {
   private closing: Promise<void> | undefined;
 
   constructor(host: Host, listener: Listener, reception: Reception) {
-    super(host, listener, false);
+    super(host, listener, host.store.hosts.canLapse);
     this.reception = reception;
     reception.serve(host);
     host.store.broken.addEventListener("abort", () => {
@@ -44,6 +46,14 @@ export class Owner extends Visit {
     return this.whileOwning(() => super.taskStatus());
   }
 
+  override configuration(): Promise<Configuration> {
+    return this.whileOwning(() => super.configuration());
+  }
+
+  override manageTasks(command: TaskCommand): Promise<unknown> {
+    return this.whileOwning(() => super.manageTasks(command));
+  }
+
   /** A close that is not orderly also cuts short an earlier one's wait for guests and merges. */
   override close(orderly: boolean = true): Promise<void> {
     if (!orderly) this.hurry.abort();
@@ -57,6 +67,7 @@ export class Owner extends Visit {
       if (!broken.aborted) return await ask();
     } catch (error) {
       if (!broken.aborted || (error as CoppiceError).code === "COPPICE-WRITE") throw error;
+      if ((broken.reason as CoppiceError).code === "COPPICE-UNAVAILABLE") throw broken.reason;
     }
     await this.close(false);
     throw new ConnectionLost();

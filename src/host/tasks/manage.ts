@@ -19,10 +19,7 @@ export const TASK_COMMANDS = {
   runs: (host: Host): Promise<RunInfo[]> => Promise.resolve(host.tasks.listRuns()),
   cancel: cancelTasks,
   retry: (host: Host, filter: TaskFilter): Promise<number> =>
-    editEach(host, [FAILED], matcher(filter), (edit, task) => {
-      host.tasks.queue.cancelledJobs.delete(task.header.job);
-      edit.revive(task);
-    }),
+    editEach(host, [FAILED], matcher(filter), (edit, task) => edit.revive(task)),
   purge: (host: Host, filter: TaskFilter): Promise<number> =>
     editEach(host, [FAILED], matcher(filter), (edit, task) => edit.cancel(task)),
   setPaused: async (host: Host, paused: boolean): Promise<void> => {
@@ -65,8 +62,9 @@ export function cancelTasks(host: Host, filter: TaskFilter): Promise<number> {
   const { ids, job, module } = filter;
   const matches = matcher(filter);
   return scheduler.holding(async () => {
-    if (job !== undefined && !ids && module === undefined) queue.cancelledJobs.add(job);
     host.tasks.stop(matches);
+    if (job !== undefined && !ids && module === undefined)
+      await queue.commit((edit) => edit.setCancelled(job, true));
     let count = 0;
     // Delayed tasks first, as they move to the other places meanwhile.
     for (const place of UNFINISHED.toReversed()) {

@@ -1,6 +1,6 @@
 // A batch is speculative: nothing that its tasks do, not even a log entry, exists until the host accepts
 // it, task by task and in queue order. So the host can take a batch back at any time, and lose only time.
-import type { Pin } from "../../database/committer.ts";
+import type { Commit, Pin } from "../../database/committer.ts";
 import type { PreparedUpdate } from "../../database/update-builder.ts";
 import type { Notice } from "../../pool/channel.ts";
 import { POSTED } from "../../pool/protocol.ts";
@@ -100,7 +100,7 @@ async function accept(
     const { update, notices = [] } = effects.get(index) ?? {};
     const completions = update ? new Completions() : withoutUpdate;
     completions.add(task, notices);
-    if (update && !(await isAccepted(host, update, completions, commits))) {
+    if (update && !(await isAccepted(host, { update, signal }, completions, commits))) {
       host.tasks.scheduler.pace.distrust([task], RUNS_AFTER_CUT);
       break;
     }
@@ -115,7 +115,7 @@ async function accept(
 /** Resolves as soon as the committer has decided, so that the next update can share the same sync. */
 function isAccepted(
   host: Host,
-  update: PreparedUpdate,
+  alongside: Commit,
   completions: Completions,
   commits: Promise<unknown>[],
 ): Promise<boolean> {
@@ -124,7 +124,7 @@ function isAccepted(
       completions.writeTo(edit);
       resolve(true);
     };
-    const commit = host.commit(change, { update });
+    const commit = host.commit(change, alongside);
     commit.then(resolve, reject);
     commits.push(commit);
   });

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { ScheduledTask } from "../../database/config/scheduled-task.ts";
 import { DEFAULT_LIMITS } from "../../pool/limits.ts";
+import { startsWith } from "../../store/store.ts";
 import { jsonRecord, readJsonRecord } from "../../tasks/records.ts";
 import { type SpawnLine, spawnLine } from "../../tasks/spawn.ts";
 import { nextTime } from "../../tasks/timetable.ts";
@@ -23,11 +24,16 @@ export class Schedules {
   constructor(server: TaskServer, report: (message: string) => void) {
     this.server = server;
     this.report = report;
-    this.lastTimes = readJsonRecord(server.queue.store, LAST_TIMES) ?? {};
+    const { store, hosts } = server.queue;
+    const read = (): Record<string, number> => readJsonRecord(store, LAST_TIMES) ?? {};
+    this.lastTimes = read();
+    hosts.onWrite((records) => {
+      if (records.some(({ key }) => startsWith(key, LAST_TIMES))) this.lastTimes = read();
+    });
   }
 
   /** Queues what is due. Call it when the configuration or the demand for tasks has changed. */
-  check(): void {
+  readonly check = (): void => {
     const { properties, queue, scheduler } = this.server;
     const tasks = properties["scheduled-task"].filter((task) => task["task-enabled"]);
     if (this.stopped || tasks.length + Object.keys(this.lastTimes).length === 0) return;
@@ -38,11 +44,14 @@ export class Schedules {
     const times = Object.fromEntries(
       tasks.map((task) => [keyOf(task), due.includes(task) ? now : lastOf(task)]),
     );
-    if (JSON.stringify(times) !== JSON.stringify(this.lastTimes)) this.commit(due, times, now);
+    if (JSON.stringify(times) !== JSON.stringify(this.lastTimes)) {
+      if (queue.hosts.hasTurn) this.commit(due, times, now);
+      else queue.hosts.onTurn(this.check);
+    }
     const next = Math.min(now + MAX_WAIT_MILLISECONDS, ...tasks.map((task) => nextTime(task, now)));
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.check(), next - now).unref();
-  }
+  };
 
   stop(): void {
     this.stopped = true;
@@ -71,5 +80,13 @@ function lineOf(task: ScheduledTask): SpawnLine {
     database === ""
       ? { modules: { root: join(root, ".") }, path: join(root, below) }
       : { modules: { root, database }, path: `${root.replace(/\/$/, "")}/${below.replace(/^\//, "")}` };
-  return spawnLine({ module, database: task["task-database"], priority: task["task-priority"], user: task["task-user"] || undefined }, []);
+  return spawnLine(
+    {
+      module,
+      database: task["task-database"],
+      priority: task["task-priority"],
+      user: task["task-user"] || undefined,
+    },
+    [],
+  );
 }

@@ -37,10 +37,10 @@ export function runInfo(tasks: readonly Task[], startedAt: number): RunInfo {
   return { ...first, tasks: tasks.length, startedAt: new Date(startedAt).toISOString() };
 }
 
-export function stateOf({ header: { failure, due }, isTaken }: Task): TaskState {
+export function stateOf({ header: { failure, due }, isRunning }: Task): TaskState {
   if (failure) return failure.error.code === INTERRUPTED ? "interrupted" : "failed";
   if (due) return "delayed";
-  return isTaken ? "running" : "queued";
+  return isRunning ? "running" : "queued";
 }
 
 export function taskInfo(task: Task): TaskInfo {

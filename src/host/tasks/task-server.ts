@@ -5,6 +5,7 @@ import { closedError } from "../../pool/pool.ts";
 import { Delays } from "../../tasks/delays.ts";
 import { TaskQueue } from "../../tasks/queue.ts";
 import { type Runner, Scheduler } from "../../tasks/scheduler.ts";
+import { recoverStages } from "../../tasks/stage.ts";
 import type { Task } from "../../tasks/task.ts";
 import { nameOf } from "../../xquery/runnable.ts";
 import type { RequestState, ServerState } from "../../xquery/task-services.ts";
@@ -40,6 +41,7 @@ export class TaskServer implements Runner {
   private readonly host: Host;
   private readonly delays: Delays;
   private readonly requests = new Set<RunningRequest>();
+  private recovery = Promise.resolve();
   private lastRequestId = FIRST_REQUEST_ID;
   private readonly runs = new Map<AbortController, { tasks: readonly Task[]; startedAt: number }>();
 
@@ -51,10 +53,12 @@ export class TaskServer implements Runner {
     this.scheduler = new Scheduler(this.queue, this);
     this.delays = new Delays(this.queue, (error) => this.scheduler.halt(error));
     this.schedules = new Schedules(this, (message) => host.report(message));
-    this.queue.onPublish = (edit) => {
-      this.delays.notice(edit);
-      this.scheduler.notice(edit);
+    this.queue.onNews = (news) => {
+      for (const each of news) this.delays.notice(each);
+      this.scheduler.notice(news);
     };
+    this.queue.onCancelled = (cancelled) => this.stop((task) => task === cancelled);
+    store.hosts.onLeave(() => this.recoverOthers());
     committer.onConfigured(() => {
       this.properties = serverProperties(committer.configuration);
       this.schedules.check();
@@ -119,7 +123,7 @@ export class TaskServer implements Runner {
       posted: (lines) => spawner.receive(lines),
       flushSpawns: (how) => spawner.flush(how).then(() => this.room),
       awaitResult: (ordinal) =>
-        spawner.result(ordinal, (task, wait) => this.host.waits.waitFor(name, () => [task], wait)),
+        spawner.result(ordinal, (task, wait) => this.host.waits.waitFor(name, wait, task)),
       ownRequest: () => state,
       serverState: () => this.state,
       cancelRequest: async (id) =>
@@ -164,6 +168,19 @@ export class TaskServer implements Runner {
     this.delays.stop();
     this.schedules.stop();
     this.stop(() => true);
+  }
+
+  /** One recovery at a time, since a commit does not see those that share its write. */
+  private recoverOthers(): void {
+    const earlier = this.recovery;
+    this.recovery = this.scheduler
+      .holding(() => earlier.then(() => recoverStages(this.queue, true)))
+      .catch((error: Error) => this.scheduler.halt(error));
+  }
+
+  /** Settles what earlier hosts left. Call it before any request runs. */
+  recover(): Promise<void> {
+    return (this.recovery = recoverStages(this.queue, false));
   }
 
   private async stoppable(

@@ -1,0 +1,45 @@
+import type { Leases } from "../store/hosts.ts";
+import type { Run } from "./lane.ts";
+import type { TaskQueue } from "./queue.ts";
+import type { Priority } from "./spawn.ts";
+
+/** While a host holds it, no other starts these tasks. */
+export interface RunLease {
+  readonly priority: Priority;
+  readonly ids: readonly number[];
+  readonly jobs: readonly string[];
+  /** No group of theirs comes before this one. */
+  readonly firstId: number;
+}
+
+/** Shows this host's runs to the others, and keeps the queue told of theirs. */
+export class OtherRuns {
+  private readonly leases: Leases<RunLease>;
+  private started = 0;
+
+  /** A run also ends when its host is evicted. Its unfinished tasks are then free again. */
+  constructor(queue: TaskQueue, onEnd: (lease: RunLease) => void) {
+    this.leases = queue.hosts.leases<RunLease>("run", (now, before) => {
+      if (now) queue.countElsewhere(now.ids, 1);
+      if (!before) return;
+      queue.countElsewhere(before.ids, -1);
+      onEnd(before);
+    });
+  }
+
+  get all(): RunLease[] {
+    return [...this.leases.others.values()];
+  }
+
+  /** Call it in the turn that took the tasks. Returns the function to call when the run has ended. */
+  show({ tasks }: Run): () => void {
+    const name = ++this.started;
+    this.leases.hold(name, () => ({
+      priority: tasks[0].header.priority,
+      ids: tasks.map(({ id }) => id),
+      jobs: [...new Set(tasks.map(({ header }) => header.job))],
+      firstId: Math.min(...tasks.map(({ header }) => header.firstId)),
+    }));
+    return () => this.leases.release(name);
+  }
+}
