@@ -42,6 +42,7 @@ import { lexiconFunctions } from "./lexicons/index.ts";
 import { mapFunctions } from "./map/maps.ts";
 import { elementaryMathFunctions } from "./math/elementary.ts";
 import { statisticsFunctions } from "./math/statistics.ts";
+import { searchApiFunctions } from "./search-api/rows.ts";
 import { w3cMapFunctions } from "./w3c-map/maps.ts";
 import { binaryFunctions } from "./xdmp/binaries.ts";
 import { databaseFunctions } from "./xdmp/databases.ts";
@@ -78,6 +79,7 @@ export const builtins: readonly Builtin[] = [
   ...queryFunctions,
   ...relevanceFunctions,
   ...searchFunctions,
+  ...searchApiFunctions,
   ...tokenFunctions,
   ...wordLexiconFunctions,
   ...accessorFunctions,

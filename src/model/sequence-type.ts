@@ -26,6 +26,8 @@ export interface NodeType {
   readonly nodeKind?: number;
   /** Absent for any name. The target of a processing instruction and a JSON key are local names. */
   readonly name?: { readonly namespace: string; readonly local: string };
+  /** Where it takes any name of one namespace. */
+  readonly namespace?: string;
   /** The second argument of element() or attribute(). */
   readonly annotation?: SchemaType;
   /** The argument of document-node(). */

@@ -21,20 +21,56 @@ interface Sorter {
   compare(a: Key, b: Key): number;
 }
 
+/** How many more candidates than are wanted may pile up between sorts. */
+const SORT_SLACK = 256;
+
 export function* orderedNodes(search: Search): Generator<XNode> {
-  const { orders } = search.options;
-  const [first] = orders;
-  const isPlain = orders.length === 0 || (first.key === "document" && !first.descending);
-  const isByRelevance = orders.length === 1 && first.key === "score" && first.descending;
-  if (!isPlain && !isByRelevance)
-    return yield* sorted(
-      search,
-      orders.map((order) => sorterOf(search, order)),
-    );
+  const candidates = unsorted(search);
+  if (!candidates) return yield* sorted(search, sortersOf(search));
   let rank = 0;
-  for (const candidate of isPlain ? search.inDocumentOrder() : byRelevance(search)) {
+  for (const candidate of candidates) {
     for (const node of search.nodesOf(candidate, rank++)) yield node;
   }
+}
+
+/** The first `count` of the candidates that `keeps` takes, in the order of whole documents. None is read. */
+export function firstCandidates(search: Search, count: number, keeps: (candidate: Candidate) => boolean): Candidate[] {
+  const candidates = unsorted(search);
+  const first: Candidate[] = [];
+  for (const candidate of candidates ?? []) if (keeps(candidate) && first.push(candidate) === count) break;
+  if (candidates) return first;
+
+  const sorters = sortersOf(search);
+  let best: { candidate: Candidate; keys: Key[] }[] = [];
+  let last: Key[] | undefined;
+  const trim = (): void => {
+    best = best.sort((a, b) => compareKeys(sorters, a.keys, b.keys)).slice(0, count);
+    last = best.at(count - 1)?.keys;
+  };
+  for (const candidate of search.inDocumentOrder()) {
+    if (!keeps(candidate)) continue;
+    const keys = sorters.map((sorter) => sorter.keyOfDocument(candidate));
+    if (last && compareKeys(sorters, keys, last) >= 0) continue;
+    if (best.push({ candidate, keys }) > 2 * count + SORT_SLACK) trim();
+  }
+  trim();
+  return best.map(({ candidate }) => candidate);
+}
+
+/** The candidates, if their order needs no sort. */
+function unsorted(search: Search): Iterable<Candidate> | undefined {
+  const { orders } = search.options;
+  const [first] = orders;
+  if (orders.length === 0 || (first.key === "document" && !first.descending)) return search.inDocumentOrder();
+  return orders.length === 1 && first.key === "score" && first.descending ? byRelevance(search) : undefined;
+}
+
+function sortersOf(search: Search): Sorter[] {
+  return search.options.orders.map((order) => sorterOf(search, order));
+}
+
+function compareKeys(sorters: readonly Sorter[], a: readonly Key[], b: readonly Key[]): number {
+  return sorters.reduce((order, { compare }, at) => order || compare(a[at], b[at]), 0);
 }
 
 /** Scores take few distinct values, so the candidates are dealt into a list for each. */
@@ -75,11 +111,7 @@ function* sorted(search: Search, sorters: readonly Sorter[]): Generator<XNode> {
         waiting.push({ node, position, keys: sorters.map((sorter) => sorter.keyOfNode(candidate, node)) });
       }
     }
-    waiting.sort(
-      (a, b) =>
-        sorters.reduce((order, { compare }, at) => order || compare(a.keys[at], b.keys[at]), 0) ||
-        a.position - b.position,
-    );
+    waiting.sort((a, b) => compareKeys(sorters, a.keys, b.keys) || a.position - b.position);
     const next = documents.at(rank);
     const held = next ? waiting.findIndex(({ keys }) => first.compare(keys[0], next.key) >= 0) : -1;
     for (const { node } of held < 0 ? waiting : waiting.slice(0, held)) yield node;

@@ -1,5 +1,5 @@
 import type { Snapshot } from "../database/snapshot.ts";
-import { type StandView, StoredBlock } from "../database/stored-block.ts";
+import { type StandView, StoredBlock, StoredDocument } from "../database/stored-block.ts";
 import type { Transaction } from "../database/transaction.ts";
 import { type Bitmap, countBits, hasBit, keepFirst, nextBit, subtract } from "../index/bitmap.ts";
 import { type Query, UNKNOWN } from "../index/query.ts";
@@ -100,6 +100,12 @@ export class Search {
     return this.scores[among.index]?.of(number) ?? 0;
   }
 
+  /** Its nodes are not read. */
+  documentOf({ among, number }: Candidate): StoredDocument {
+    this.transaction.onRead(among.view, number);
+    return new StoredDocument(among.view, number);
+  }
+
   *inDocumentOrder(): Generator<Candidate> {
     for (let index = 0; index < this.snapshot.states.length; index++) {
       const among = this.candidatesIn(index);
@@ -179,7 +185,7 @@ export class Search {
   }
 }
 
-function formatOf(table: NodeTable, root: number): string {
+export function formatOf(table: NodeTable, root: number): string {
   const kind = table.kind(contentRow(table, root));
   return kind === TEXT ? "text" : kind === BINARY ? "binary" : kind >= OBJECT ? "json" : "xml";
 }

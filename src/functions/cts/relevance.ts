@@ -34,8 +34,7 @@ export const relevanceFunctions = [
       doc: "Returns the node's score, without its quality, on a scale from 0 to 1.",
       run: (context, node: XNode) => {
         const weight = findingOf(node)?.search.options.qualityWeight ?? 0;
-        const score = Math.max(0, scoreOf(node) - weight * qualityOf(context, node));
-        return new Float(score / (score + MIDDLING_SCORE));
+        return confidenceOf(scoreOf(node), weight * qualityOf(context, node));
       },
     }),
   ),
@@ -72,6 +71,11 @@ export const relevanceFunctions = [
     run: () => new Order(),
   }),
 ];
+
+export function confidenceOf(score: number, fromQuality: number): Float {
+  const own = Math.max(0, score - fromQuality);
+  return new Float(own / (own + MIDDLING_SCORE));
+}
 
 function findingOf({ table }: XNode): Finding | undefined {
   return table.origin instanceof Finding ? table.origin : undefined;

@@ -115,7 +115,7 @@ function asNode(item: Item): XNode {
   return isNode(item) ? item : buildNode((builder) => builder.leaf(TEXT, NO_NAME, stringOf(item)));
 }
 
-function planOf(search: Search): XNode {
+export function planOf(search: Search): XNode {
   const element = (builder: TreeBuilder, local: string, fill: () => void): void => {
     builder.open(ELEMENT, nameId(QUERY_NAMESPACE, local), prefixId("qry"));
     fill();

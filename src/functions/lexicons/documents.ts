@@ -34,13 +34,17 @@ export function chooseDocuments(
   return {
     documents: isCut
       ? byRelevance(search, skip, truncate)
-      : snapshot.states.map((_, stand) => matching(search, stand)),
+      : matchingDocuments(search),
     sample:
       sample === undefined ? undefined : byRelevance(search, skip, Math.min(sample, truncate ?? Infinity)),
   };
 }
 
 /** It reads only the documents that the indexes leave in doubt. */
+export function matchingDocuments(search: Search): Chosen {
+  return search.snapshot.states.map((_, stand) => matching(search, stand));
+}
+
 function matching(search: Search, stand: number): Bitmap | undefined {
   const among = search.candidatesIn(stand);
   if (!among) return undefined;
@@ -48,7 +52,7 @@ function matching(search: Search, stand: number): Bitmap | undefined {
     search.snapshot.matching(search.index, stand, "sure") ?? emptyBitmap(among.stand.documentCount);
   const unsure = subtract(among.documents.slice(), found);
   for (let number = -1; unsure && (number = nextBit(unsure, number + 1)) >= 0;) {
-    if (search.nodesOf({ among, number }, 0).length > 0) setBit(found, number);
+    if (search.nodesOf({ among, number }, 0, 1).length > 0) setBit(found, number);
   }
   return found;
 }

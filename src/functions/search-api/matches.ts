@@ -7,7 +7,7 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { quote } from "../../model/types/describe.ts";
 import { Order, type OrderKey } from "../../search/options.ts";
 import { firstCandidates, orderedNodes } from "../../search/ordering.ts";
-import { type Candidate, Finding, type Search } from "../../search/search.ts";
+import type { Candidate, Finding, Search } from "../../search/search.ts";
 import { EVERY_DOCUMENT, searchFor } from "../cts/searching.ts";
 import { type Chosen, matchingDocuments } from "../lexicons/documents.ts";
 import { allOf } from "./combine.ts";
@@ -52,9 +52,10 @@ function emptyQuery({ tag }: QueryOptions): CtsQuery {
   return new CtsQuery(rule === "all-results" ? "and" : "or", [[]]);
 }
 
-/** One result. Its content is read only when `node` is called. */
+/** One result. Its content is read only by `nodeOf`. */
 export interface Hit {
   readonly document: StoredDocument;
+  readonly stand: number;
   readonly score: number;
   /** Absent where the result is the whole document. */
   readonly part?: XNode;
@@ -91,7 +92,7 @@ export class Matches {
     if (this.hasPath) {
       const parts: XNode[] = [];
       for (const node of orderedNodes(this.search)) if (parts.push(node) === end) break;
-      return parts.slice(start - 1).map((part) => this.partHit(part));
+      return parts.slice(start - 1).map((part) => ({ ...this.hitOf((part.table.origin as Finding).candidate), part }));
     }
     const { documents } = this;
     const matches = ({ among, number }: Candidate): boolean => {
@@ -100,13 +101,11 @@ export class Matches {
     };
     return firstCandidates(this.search, end, matches)
       .slice(start - 1)
-      .map((candidate) => ({ document: this.search.documentOf(candidate), score: this.search.scoreOf(candidate) }));
+      .map((candidate) => this.hitOf(candidate));
   }
 
-  private partHit(part: XNode): Hit {
-    const { origin } = part.table;
-    if (!(origin instanceof Finding)) throw unsupported("a searchable-expression that selects properties");
-    return { document: origin.documentAt(part.row), score: this.search.scoreOf(origin.candidate), part };
+  private hitOf(candidate: Candidate): Hit {
+    return { document: this.search.documentOf(candidate), stand: candidate.among.index, score: this.search.scoreOf(candidate) };
   }
 }
 

@@ -1,6 +1,5 @@
 // Runs a search, and gathers what its options ask to be told.
 import { mimetypeOf } from "../../formats/mimetypes.ts";
-import { Float } from "../../model/atomic/numbers.ts";
 import type { CtsQuery } from "../../model/cts/query.ts";
 import type { Sequence } from "../../model/item.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
@@ -134,7 +133,7 @@ class ResultWriter {
     const [decorator, extraction, wanted] = ["result-decorator", "extract-document-data", "extract-metadata"].map((name) =>
       options.tag.first(name),
     );
-    const fitness = new Float(confidenceOf(hit.score, (options.tag.number("quality-weight") ?? 1) * metadata.quality));
+    const fitness = confidenceOf(hit.score, (options.tag.number("quality-weight") ?? 1) * metadata.quality);
     const path = hit.part ? readablePath(hit.part, true) : `fn:doc(${stringLiteral(uri)})`;
     const isOurs = decorator === undefined || decorator.get("apply") === "href-decorator";
     return {

@@ -52,13 +52,17 @@ export function membersOf(node: XNode): XNode[] {
   return node.kind === ARRAY ? node.children().flatMap(membersOf) : [node];
 }
 
+export function propertyOf(object: XNode, key: string): XNode | undefined {
+  return object.children().find(({ name }) => localOf(name) === key);
+}
+
 export function tagFromJson(name: string, node: XNode, inherited?: ReadonlyMap<string, string>): Tag {
   if (node.kind === NULL) return new Tag(name);
   if (QUERY_HOLDERS.includes(name)) return new Tag(name, [queryIn(node)]);
   if (node.kind !== OBJECT) return new Tag(name, [node.stringValue()], {}, inherited);
 
   const properties = node.children().flatMap((child) => inlined(child));
-  const bindings = properties.find((property) => localOf(property.name) === "namespaces")?.children();
+  const bindings = propertyOf(node, "namespaces")?.children();
   const namespaces = bindings ? new Map(bindings.map((uri) => [localOf(uri.name), uri.stringValue()])) : inherited;
   const attributes = new Map<string, string>();
   const content = properties.flatMap((property): Content[] => {

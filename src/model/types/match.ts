@@ -74,6 +74,7 @@ export function matchesNode(table: NodeTable, row: number, type: NodeType): bool
     const id = table.name(row);
     if (id === NO_NAME || localOf(id) !== name.local || namespaceOf(id) !== name.namespace) return false;
   }
+  if (type.namespace !== undefined && namespaceOf(table.name(row)) !== type.namespace) return false;
   if (annotation !== undefined && !isSchemaSubtype(annotationOf(table.kind(row)), annotation)) return false;
   return element === undefined || hasSoleElement(table, row, element);
 }

@@ -151,7 +151,7 @@ function matches({ code, table, tags, test, inXml }: Walk, row: string): string 
   if (test.kind !== "name") {
     if (test.nodeKind === undefined)
       return name === undefined ? "true" : `${tag} >> ${KIND_BITS} === ${name}`;
-    if (test.annotation || test.element) return code.call(matchesNode, table, row, code.constant(test));
+    if (test.annotation || test.element || test.namespace) return code.call(matchesNode, table, row, code.constant(test));
     return name === undefined
       ? `(${tag} & ${KIND_MASK}) === ${test.nodeKind}`
       : `${tag} === ${tagOf(test.nodeKind, name)}`;

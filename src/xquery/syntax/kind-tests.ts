@@ -43,8 +43,9 @@ export function parseKindTest(parser: Parser): NodeType {
   const word = parser.takeWord("a kind of node");
   const type: NodeType = { kind: "node", nodeKind: MARKLOGIC_KINDS.get(word) };
   parser.expect("(");
-  if (word.startsWith("schema-")) reportSchemaName(parser, word);
-  const details = parser.at(")") ? {} : parseDetails(parser, type.nodeKind);
+  const details = word.startsWith("schema-")
+    ? parseSchemaName(parser, word)
+    : parser.at(")") ? {} : parseDetails(parser, type.nodeKind);
   parser.expect(")");
   return { ...type, ...details };
 }
@@ -113,9 +114,12 @@ function parseTarget(parser: Parser): string {
   return target;
 }
 
-function reportSchemaName(parser: Parser, word: string): void {
+/** Of MarkLogic's own schemas, only the name of any query's XML form is known. */
+function parseSchemaName(parser: Parser, word: string): Partial<NodeType> {
   const location = parser.location();
   const name = parseName(parser, "");
   if (!parser.at(")")) throw parser.expected('")"');
+  if (word === "schema-element" && name.clarkName === `{${CTS_NAMESPACE}}query`) return { namespace: CTS_NAMESPACE };
   parser.report("XPST0008", `${word}(${name}) needs a schema, and schemas are not supported.`, location);
+  return {};
 }

@@ -1,0 +1,116 @@
+// What the operations of the Search API share: reading a request, and answering it.
+import { OWNER } from "../../../database/security/principal.ts";
+import { parseDocument } from "../../../formats/parse.ts";
+import { buildNode } from "../../../functions/build-node.ts";
+import { CombinedQuery } from "../../../functions/search-api/combined.ts";
+import type { Criteria } from "../../../functions/search-api/matches.ts";
+import { overridden, QueryOptions } from "../../../functions/search-api/options.ts";
+import { translateExample } from "../../../functions/search-api/qbe.ts";
+import { appendTag, Tag } from "../../../functions/search-api/tag.ts";
+import { type Json, jsonDocument } from "../../../functions/search-api/tag-json.ts";
+import { CtsQuery } from "../../../model/cts/query.ts";
+import { CoppiceError } from "../../../model/errors.ts";
+import type { FunctionItem } from "../../../model/function-item.ts";
+import { DOCUMENT } from "../../../model/nodes/kinds.ts";
+import type { XNode } from "../../../model/nodes/node.ts";
+import { stringLiteral } from "../../../model/string-literal.ts";
+import type { CallContext } from "../../../xquery/context.ts";
+import { type Content, represent, TYPES } from "../documents/content.ts";
+import { setTimestamp } from "../documents/parts.ts";
+import { answerWith } from "../documents/read.ts";
+import type { TransformCall } from "../documents/settings.ts";
+import type { Library } from "../extensions/library.ts";
+import { applyTransform } from "../extensions/transforms.ts";
+import type { OperationContext } from "../operation.ts";
+import { type Markup, type OptionsPlace, optionsUri, type QueryInput } from "./settings.ts";
+
+function parseMarkup(text: Markup): XNode {
+  return parseDocument(text, text.trimStart().startsWith("<") ? "xml" : "json", { uri: "the query" });
+}
+
+export function readBodies(bodies: readonly Markup[], context: CallContext): CombinedQuery {
+  return bodies.reduce((combined, body) => combined.add(parseMarkup(body)), new CombinedQuery(context));
+}
+
+/** The route has checked the privilege, so permissions do not apply. */
+export function storedOptions(place: OptionsPlace, name: string, context: CallContext): Tag | undefined {
+  const { services } = context;
+  const stored = services.runAs(OWNER, () => services.surroundings.snapshot(place.library.database).find(optionsUri(place, name)));
+  return stored && new CombinedQuery(context).add(stored.node()).options.at(0);
+}
+
+export interface Asked {
+  readonly criteria: Criteria;
+  readonly options: QueryOptions;
+}
+
+/** `defaults` override the stored options, and are overridden by those in the request. */
+export function askedBy(
+  input: QueryInput,
+  context: CallContext,
+  defaults: readonly (Tag | undefined)[] = [],
+  combined: CombinedQuery = readBodies(input.bodies, context),
+): Asked {
+  const stored = storedOptions(input, input.options ?? "default", context);
+  if (!stored && input.options !== undefined && input.options !== "default") {
+    throw new CoppiceError("REST-INVALIDPARAM", `There are no options named ${JSON.stringify(input.options)}`);
+  }
+  const example = combined.example && translateExample(combined.example.qbe, combined.example.isJson);
+  const layers = [stored, new Tag("options", defaults), ...combined.options, example?.options];
+  const options = layers.filter((layer) => layer !== undefined).reduce(overridden);
+  return {
+    criteria: {
+      texts: [...input.texts, ...combined.texts],
+      queries: [...combined.queries, ...(example ? [example.query] : [])],
+      limits: limitsOf(input),
+    },
+    options: new QueryOptions(withExtensions(context, input.library), options),
+  };
+}
+
+function limitsOf({ collections, directory }: QueryInput): CtsQuery[] {
+  return [
+    ...(collections.length > 0 ? [new CtsQuery("collection", [collections])] : []),
+    ...(directory === undefined ? [] : [new CtsQuery("directory", [[directory], ["infinity"]])]),
+  ];
+}
+
+/** A module under /ext/ is in the server's library, even if its other modules are in a folder. */
+function withExtensions(context: CallContext, { database, root }: Library): CallContext {
+  const findFunction: CallContext["findFunction"] = (name, arity, path) => {
+    if (path === undefined) return context.findFunction(name, arity);
+    const code = `import module namespace library = ${stringLiteral(name.namespace)} at ${stringLiteral(path)};
+      declare variable $name external;
+      fn:function-lookup($name, ${arity})`;
+    const found = context.services.surroundings.evaluate({
+      target: { code, language: "xquery" },
+      caller: undefined,
+      variables: new Map([["name", [name]]]),
+      options: { ...(path.startsWith("/ext/") && { modules: database, root }), sameStatement: true, defaults: {}, run: {} },
+    });
+    return found.at(0) as FunctionItem | undefined;
+  };
+  return { ...context, findFunction };
+}
+
+export interface Forms {
+  readonly xml: () => Tag;
+  readonly json: () => Json;
+}
+
+export function contentIn(format: QueryInput["format"], forms: Forms): Content {
+  if (format === "json") return { node: jsonDocument(forms.json()), type: TYPES.json };
+  const node = buildNode((builder) => {
+    builder.open(DOCUMENT);
+    appendTag(builder, forms.xml());
+    builder.close();
+  });
+  return { node, type: TYPES.xml };
+}
+
+export function answer(content: Content, operation: OperationContext, transform?: TransformCall): void {
+  const transformed = transform ? applyTransform(transform, content, operation) : content;
+  setTimestamp(operation);
+  operation.response.status = transformed ? 200 : 204;
+  if (transformed) answerWith(represent(transformed), operation.response);
+}

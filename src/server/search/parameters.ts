@@ -1,0 +1,55 @@
+import type { QueryInput } from "../../evaluator/operations/search/settings.ts";
+import { decodeText } from "../../formats/encoding.ts";
+import { mediaTypeOf, parameterOf } from "../../formats/media-types.ts";
+import { readParts } from "../../formats/multipart-reader.ts";
+import type { Call } from "../call.ts";
+import { HttpError } from "../errors.ts";
+import { libraryOf } from "../extensions/library.ts";
+import { DATA_PARAMETERS } from "../route.ts";
+
+export const QUERY_PARAMETERS = [...DATA_PARAMETERS, "options", "format", "collection", "directory"];
+
+export async function queryInputOf(call: Call): Promise<QueryInput> {
+  choice(call, "format", ["json", "xml"]);
+  const inline = ["structuredQuery", "query"].flatMap((name) => call.parameter(name) ?? []);
+  return {
+    ...scopeOf(call),
+    library: libraryOf(call),
+    server: call.site.name,
+    options: call.parameter("options"),
+    texts: call.query.getAll("q"),
+    bodies: [...inline, ...(await bodiesOf(call))].filter((body) => body.trim() !== ""),
+    format: call.format,
+  };
+}
+
+export function scopeOf(call: Call): Pick<QueryInput, "collections" | "directory"> {
+  const directory = call.parameter("directory");
+  if (directory === "") throw new HttpError(400, "REST-INVALIDPARAM", "The parameter directory is empty");
+  return { collections: call.query.getAll("collection"), directory: directory?.replace(/\/?$/, "/") };
+}
+
+export function wantsDocuments(call: Call): boolean {
+  return mediaTypeOf(call.header("accept") ?? "") === "multipart/mixed";
+}
+
+async function bodiesOf(call: Call): Promise<string[]> {
+  if (call.request.method !== "POST") return [];
+  const type = call.header("content-type") ?? "";
+  const boundary = mediaTypeOf(type) === "multipart/mixed" ? parameterOf(type, "boundary") : undefined;
+  if (boundary === undefined) return [await call.text()];
+  return Array.from(readParts([await call.bytes()], boundary), ({ headers, bytes }) =>
+    decodeText(bytes, { encoding: parameterOf(headers.get("content-type") ?? "", "charset"), uri: "the request's body" }),
+  );
+}
+
+export function choices(call: Call, name: string, known: readonly string[]): string[] {
+  const values = call.query.getAll(name);
+  const other = values.find((value) => !known.includes(value));
+  if (other === undefined) return values;
+  throw new HttpError(400, "REST-INVALIDPARAM", `The ${name} ${JSON.stringify(other)} is none of: ${known.join(", ")}`);
+}
+
+export function choice(call: Call, name: string, known: readonly string[]): string | undefined {
+  return choices(call, name, known).length === 0 ? undefined : call.parameter(name);
+}
