@@ -8,6 +8,7 @@ import { extensionRoutes } from "./extensions/routes.ts";
 import { manageRoutes } from "./manage/routes.ts";
 import { ownRoutes } from "./own/routes.ts";
 import type { Route } from "./route.ts";
+import { searchRoutes } from "./search/routes.ts";
 
 const ping: Route = {
   method: "GET",
@@ -28,6 +29,7 @@ export const ROUTES: readonly Route[] = [
   ...transactionRoutes,
   ...documentRoutes,
   ...extensionRoutes,
+  ...searchRoutes,
   ...restPropertyRoutes,
   ...manageRoutes,
   ...ownRoutes(() => ROUTES),

@@ -1,6 +1,7 @@
 // From a parsed query back to its text: search:unparse and search:remove-constraint.
 import { CTS_NAMESPACE } from "../../model/namespaces.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, prefixId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -82,12 +83,8 @@ export function withStates(query: XNode, states: readonly Tag[]): XNode {
 
 export function statesIn(query: XNode): Tag[] {
   const [operator, state] = ["operator-ref", "state-ref"].map((name) => query.attributeValue("", name));
-  if (operator === undefined) return elementsIn(query).flatMap(statesIn);
+  if (operator === undefined) return childElements(query).flatMap(statesIn);
   return [new Tag("operator-state", [leaf("operator-name", operator), leaf("state-name", state)])];
-}
-
-function elementsIn(node: XNode): XNode[] {
-  return node.children().filter(({ kind }) => kind === ELEMENT);
 }
 
 /** Words and operators that have no annotation are written in the default grammar. */
@@ -98,15 +95,15 @@ export function unparse(query: XNode, isNested = false): string {
   const needsGroup = isNested && joiner && note("qtextjoin") === undefined && note("qtextconst") === undefined;
   const [open = "", close = ""] = (note("qtextgroup") ?? (needsGroup ? "( )" : "")).split(" ");
   const parts = (): string[] =>
-    elementsIn(query)
-      .flatMap((child) => (/^(?:positive|negative|matching-query|boosting-query)$/.test(localOf(child.name)) ? elementsIn(child) : child))
+    childElements(query)
+      .flatMap((child) => (/^(?:positive|negative|matching-query|boosting-query)$/.test(localOf(child.name)) ? childElements(child) : child))
       .filter((child) => localOf(child.name).endsWith("-query") || child.attributeValue("", "qtextconst") !== undefined)
       .map((child) => unparse(child, true));
   const symbol = note("qtextjoin") ?? (local === "near-query" ? `NEAR/${note("distance") ?? 10}` : joiner?.symbol);
   const text = (): string => {
     if (symbol !== undefined) return parts().join(symbol === "" ? " " : ` ${symbol} `);
     if (local === "not-query") return (note("qtextpre") ?? "-") + parts().join(" ");
-    const words = elementsIn(query).filter((child) => localOf(child.name) === "text");
+    const words = childElements(query).filter((child) => localOf(child.name) === "text");
     if (local === "word-query" && words.length === 1) return asTerm(words[0].stringValue());
     throw invalid(`search:unparse cannot write a ${local} that was not parsed as a "cts:annotated-query"`);
   };

@@ -1,5 +1,6 @@
 // What a request's body asks: a structured query, a cts query, an example, or a combined query with options.
 import { CTS_NAMESPACE } from "../../model/namespaces.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { ELEMENT, NULL, OBJECT } from "../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -35,7 +36,7 @@ export class CombinedQuery {
     if (namespace === CTS_NAMESPACE) this.queries.push(readQuery(element));
     else if (namespace === QBE_NAMESPACE) this.addExample(exampleFromXml(element), false);
     else if (!isSearchElement(element)) throw unsupported(`Q{${namespace}}${local} as a query`);
-    else if (local === "search") element.children().filter(({ kind }) => kind === ELEMENT).forEach((child) => this.addXml(child));
+    else if (local === "search") childElements(element).forEach((child) => this.addXml(child));
     else if (local === "qtext") this.texts.push(element.stringValue());
     else (local === "options" ? this.options : this.queries).push(tagFromXml(element));
   }

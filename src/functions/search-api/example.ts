@@ -1,4 +1,5 @@
 // A query by example, read from XML or JSON into one form.
+import { childElements } from "../../model/nodes/children.ts";
 import { ARRAY, BOOLEAN, ELEMENT, NULL, NUMBER, OBJECT } from "../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -23,7 +24,7 @@ export function exampleFromXml(node: XNode, isInOperator = false): Example {
   const name = (isOurs ? "$" : "") + localOf(node.name);
   const value = { text: node.stringValue(), type: "string" } as const;
   if (node.kind !== ELEMENT) return { name, namespace, isAttribute: true, children: [], value };
-  const elements = node.children().filter(({ kind }) => kind === ELEMENT);
+  const elements = childElements(node);
   const children = [...attributesOf(node), ...elements].map((child) => exampleFromXml(child, isOurs));
   const hasValue = elements.length === 0 && (value.text.trim() !== "" || children.length === 0);
   return { name, namespace, children, value: hasValue ? value : undefined };

@@ -77,11 +77,13 @@ function passageOf(node: XNode, stretches: readonly Stretch[]): Passage {
   let text = "";
   for (const row of textRows(node)) {
     let at = offsets[row];
-    for (let stretch; (stretch = stretches.at(marks.length))?.row === row; at = stretch.end) {
+    while (stretches.at(marks.length)?.row === row) {
+      const stretch = stretches[marks.length];
       text += bytes.toString("utf8", at, stretch.start);
       const start = text.length;
       text += bytes.toString("utf8", stretch.start, stretch.end);
       marks.push([start, text.length]);
+      at = stretch.end;
     }
     text += bytes.toString("utf8", at, offsets[row + 1]);
   }
