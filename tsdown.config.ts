@@ -17,6 +17,13 @@ const replaceAtomically: Rolldown.Plugin = {
   },
 };
 
+/** See src/functions/load-now.ts. */
+const requireAtOnce: Rolldown.Plugin = {
+  name: "require-at-once",
+  renderChunk: (code) =>
+    code.replace(/(loadNow\(\(\) => )Promise\.resolve\(\)\.then\(\(\) => (require\([^)]*\))\)/g, "$1$2"),
+};
+
 const common: UserConfig = {
   platform: "node",
   target: "node20",
@@ -26,7 +33,7 @@ const common: UserConfig = {
   clean: false,
   report: false,
   logLevel: "warn",
-  plugins: [replaceAtomically],
+  plugins: [requireAtOnce, replaceAtomically],
 };
 
 /** What a process runs is CommonJS, for a quick start. Each has a build of its own, which makes for fewer chunks. */

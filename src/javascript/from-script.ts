@@ -46,9 +46,17 @@ export function toArgument(
     return [functionItem(realm, value, type.signature?.parameters.length ?? 0)];
   }
   const given = toItems(realm, value);
+  if (type.kind === "marklogic" && type.name === "map:map") keepFunctions(realm, value, given);
   const takesArrays = type.kind === "marklogic" && type.name === "json:array";
   const items = spreads && allowsMany(occurrence) && !takesArrays ? spread(given) : given;
   return type.kind === "atomic" || type.kind === "node" ? items.map((item) => fit(item, type)) : items;
+}
+
+/** An object that is given as a map, such as the bindings of cts.parse, is not JSON. */
+function keepFunctions(realm: Realm, value: Crossing, [map]: Sequence): void {
+  if (!(map instanceof JsonObject) || !isObject(value) || heldBy(value) !== undefined) return;
+  for (const [key, member] of realm.entriesOf(value))
+    if (typeof member === "function") map.put(key, toItems(realm, member));
 }
 
 /** The script's own function, if the item stands for one. */

@@ -19,7 +19,7 @@ export const INSERT_BOOKS = `
   return xdmp:document-insert("/b/" || $n || ".xml", $book, (), "shelf/" || $book/@lang),
   xdmp:document-insert("/j/4.json", object-node { "title": "Fox facts", "author": "Cy", "year": 2010,
     "about": object-node { "tags": array-node { "wild", "red" }, "new": true() } }, (), "other");
-  xdmp:document-set-property("/b/3.xml", <note>signed</note>)`;
+  xdmp:document-set-property("/j/4.json", <note>signed</note>)`;
 
 export const CONSTRAINTS = `
   <constraint name="title"><word><element ns="" name="title"/></word></constraint>

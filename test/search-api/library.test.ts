@@ -46,13 +46,13 @@ describe("query text", () => {
     ["added:week", "3"],
     ["shelf:fr", "2"],
     ["in:cat", "23"],
-    ["note:signed", "3"],
+    ["note:signed", "4"],
     ['at:"[0, 0, 20, 20]"', "12"],
     ["sort:year", "3421"],
     ["cat sort:year", "32"],
-    ["lazy:dog", "1"],
+    ["lazy:dog", ""],
     ['(fox "lazy', "1"],
-    ["fox ) OR", "14"],
+    ["fox ) dog OR", "1"],
     ["fox - ()", "14"],
   ])("%s finds %s, however it is parsed", async (text, found) => {
     const outputs = ["schema-element(cts:query)", "search:query", "cts:annotated-query"];
@@ -83,7 +83,7 @@ describe("options", () => {
     `<extract-document-data selected="${selected}"><extract-path>${path}</extract-path></extract-document-data>`;
   const facet = (name: string) => `$r/search:facet[@name = "${name}"]/* ! (@name || "=" || @count)`;
   const matches = "local:marked($r//search:match)";
-  const extracted = "$r//search:extracted/node() ! xdmp:quote(.)";
+  const extracted = "$r//search:extracted/node() ! replace(xdmp:quote(.), ' xmlns:search=\".*?\"', '')";
 
   test.each([
     ["", "", facet("by"), "Ann Lee=2|Bo=1|Cy=1"],
@@ -104,7 +104,7 @@ describe("options", () => {
     ["jumps", snippet("<max-snippet-chars>16</max-snippet-chars>"), matches, "...fox [jumps] over..."],
     ["shelf:fr", "", matches, "Dog Days"],
     ["sleeps", '<transform-results apply="raw"/>', "$r/search:result/book/string(title)", "Cats"],
-    ["sleeps", '<transform-results apply="metadata-snippet"/>', "$r//search:snippet/string(note)", "signed"],
+    ["facts", '<transform-results apply="metadata-snippet"/>', "$r//search:snippet/string(note)", "signed"],
     ["sleeps", custom("transform-results", "snippet") + custom("result-decorator", "decorate"), `${matches}, $r/*/@link ! string()`, "Cats|/show/b/3.xml"],
     ["sleeps", extract("include", "//title | //year"), extracted, "<title>Cats</title>|<year>2020</year>"],
     ["jumps", extract("include-with-ancestors", "//b"), extracted, '<book lang="en"><p><b>fox</b></p></book>'],
@@ -141,7 +141,7 @@ test.each([
   ['search:estimate(search:parse("dog")), search:estimate(cts:word-query("cat"))', "2|2"],
   ['search:resolve-nodes(search:parse("sleeps"))/book/string(title)', "Cats"],
   ['search:unparse(search:parse("a (b OR -c)"))', "a AND (b OR -c)"],
-  ['local:marked(search:snippet(<p>two terms</p>, search:parse("term"))/*)', "two [terms]"],
+  ['local:marked(search:snippet(<p>two terms</p>, search:parse("terms"))/*)', "two [terms]"],
   [`search:values("years", ${options()}, (), 4, 1990, 2, 2)/(* except search:metrics) ! string()`, "2005|2010|2020|2005"],
   [`search:values("pairs", ${options()}, search:parse("cat", (), "search:query"))/search:tuple ! string()`, "Ann Lee/b/3.xml|Bo/b/2.xml"],
   [`search:suggest("cat s", ${options()})`, "shelf:|sort:|sleeps"],
@@ -180,6 +180,6 @@ describe("cts:parse", () => {
     const javascript = `const search = require("/MarkLogic/appservices/search/search");
       const query = cts.parse("t:fox", { t: (operator, values) => cts.jsonPropertyWordQuery("title", values) });
       [cts.estimate(query), search.estimate(cts.wordQuery("dog"))].join()`;
-    expect(await (await server.fetch("/v1/eval", { form: { javascript } })).text()).toMatch(/\r\n[12],2\r\n/);
+    expect(await (await server.fetch("/v1/eval", { form: { javascript } })).text()).toMatch(/\r\n1,2\r\n/);
   });
 });

@@ -59,7 +59,7 @@ describe("/v1/search", () => {
       results: [
         {
           ...{ index: 1, uri: "/j/4.json", href: "/v1/documents?uri=%2Fj%2F4.json", mimetype: "application/json", format: "json" },
-          matches: [{ path: 'fn:doc("/j/4.json")/text("title")', "match-text": ["Fox ", { highlight: "facts" }] }],
+          matches: [{ path: 'fn:doc("/j/4.json")/title', "match-text": ["Fox ", { highlight: "facts" }] }],
         },
       ],
       facets: { by: { type: "xs:string", facetValues: [{ name: "Cy", count: 1, value: "Cy" }] }, at: { boxes: [] } },

@@ -42,6 +42,13 @@ export const queryFunctions = [
       .map((row) => ({ ...row, signature: row.signature.replace(name, alias) })),
   ),
   builtin({
+    signature: "cts:uri($value as xs:string?) as xs:string?",
+    javascript: false,
+    effects: [],
+    doc: "Returns its argument. In MarkLogic it constructs the type of the URIs in a query.",
+    run: (_, uri?: string) => uri,
+  }),
+  builtin({
     signature: "cts:query($query as node()) as cts:query",
     effects: [],
     doc: "Reads a query from its XML or JSON form.",

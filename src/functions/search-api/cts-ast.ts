@@ -1,20 +1,22 @@
 // The npm client sends a cts query as its calls: {"ns": "cts", "fn": "word-query", "args": ["cat"]}.
 import { QName } from "../../model/atomic/qname.ts";
-import { typedValue } from "../../model/atomize.ts";
+import { isAtomicType } from "../../model/atomic/types.ts";
+import { atomize, typedValue } from "../../model/atomize.ts";
+import { cast } from "../../model/cast.ts";
 import type { Sequence } from "../../model/item.ts";
-import { MARKLOGIC_PREFIXES } from "../../model/namespaces.ts";
-import { NULL, OBJECT } from "../../model/nodes/kinds.ts";
+import { OBJECT, TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { CallContext } from "../../xquery/context.ts";
+import { builtinNamed } from "./call-builtin.ts";
 import { unsupported } from "./tag.ts";
 import { membersOf, propertyOf } from "./tag-json.ts";
 
 /** Whoever may search can send calls, so they can only construct values. */
-const CONSTRUCTORS = /^(?:xs:\w+|fn:QName|cts:(?:[\w-]+-(?:query|reference)|point|box|circle|(?:complex-)?polygon|parse))$/;
+const CONSTRUCTORS = /^(?:fn:QName|cts:(?:[\w-]+-(?:query|reference)|point|box|circle|(?:complex-)?polygon|parse))$/;
 
 export function evaluateCalls(context: CallContext, json: XNode): Sequence {
   return membersOf(json).flatMap((node) => {
-    if (node.kind === NULL) return [];
+    if (node.kind === TEXT) return node.stringValue();
     return node.kind === OBJECT && propertyOf(node, "fn") ? call(context, node) : (typedValue(node.table, node.row) ?? []);
   });
 }
@@ -22,9 +24,10 @@ export function evaluateCalls(context: CallContext, json: XNode): Sequence {
 function call(context: CallContext, node: XNode): Sequence {
   const [prefix, local] = ["ns", "fn"].map((key) => propertyOf(node, key)?.stringValue() ?? "");
   const args = (propertyOf(node, "args")?.children() ?? []).map((argument) => evaluateCalls(context, argument));
-  const name = new QName(MARKLOGIC_PREFIXES.get(prefix) ?? "", local);
-  const callee = CONSTRUCTORS.test(`${prefix}:${local}`) ? context.findFunction(name, args.length) : undefined;
-  if (!callee) throw unsupported(`${prefix}:${local} with ${args.length} arguments in a query`);
+  const name = `${prefix}:${local}`;
+  if (isAtomicType(name)) return atomize(args.flat()).map((value) => cast(value, name));
+  if (!CONSTRUCTORS.test(name)) throw unsupported(`${name} in a query`);
+  const callee = builtinNamed(context, name, args.length);
   return callee.call(
     ...args.map((argument, at) => {
       const { item } = callee.signature.parameters[at];

@@ -3,9 +3,10 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { MutableMap } from "../../model/marklogic-values.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { SEARCH_API } from "./api.ts";
+import { loadNow } from "../load-now.ts";
 
 function callSearchApi(context: CallContext, name: string, ...args: Sequence[]): Sequence {
+  const { SEARCH_API } = loadNow(() => import("./api.ts"));
   const implementation = Object.hasOwn(SEARCH_API, name) ? SEARCH_API[name] : undefined;
   if (implementation) return implementation(context, ...args);
   throw new CoppiceError("XPST0017", `The Search API has no function ${name}`);

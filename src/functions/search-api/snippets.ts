@@ -2,6 +2,7 @@
 import { ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
+import type { NodeTable } from "../../model/nodes/table.ts";
 import { matchingText, type Stretch } from "../../search/highlight.ts";
 import type { Matcher } from "../../search/matcher.ts";
 import { readablePath } from "../xdmp/nodes.ts";
@@ -47,8 +48,11 @@ function* passagesOf(node: XNode, stretches: readonly Stretch[], preferred: read
   const { table } = node;
   const isPreferred = (row: number): boolean =>
     row >= node.row && (preferred.includes(table.name(row)) || isPreferred(table.parent(row)));
-  const holderOf = (row: number): number =>
-    row > node.row && table.kind(table.parent(row)) === ELEMENT ? table.parent(row) : row;
+  const holderOf = (text: number): number => {
+    let row = text;
+    while (row > node.row && (row === text ? table.kind(table.parent(row)) === ELEMENT : isInline(table, row))) row = table.parent(row);
+    return row;
+  };
   if (stretches.length === 0) {
     const texts = textRows(node).filter((row) => table.value(row).trim() !== "");
     const first = (preferred.length > 0 ? texts.find(isPreferred) : undefined) ?? texts.at(0);
@@ -63,6 +67,14 @@ function* passagesOf(node: XNode, stretches: readonly Stretch[], preferred: read
     while (at < chosen.length && chosen[at].row < table.end(holder)) at++;
     yield passageOf(new XNode(table, holder), chosen.slice(first, at));
   }
+}
+
+/** Whether an element stands in running text. */
+function isInline(table: NodeTable, element: number): boolean {
+  const parent = table.parent(element);
+  return [element - 1, table.end(element)].some(
+    (row) => row < table.end(parent) && table.kind(row) === TEXT && table.parent(row) === parent && table.value(row).trim() !== "",
+  );
 }
 
 function textRows({ table, row }: XNode): number[] {

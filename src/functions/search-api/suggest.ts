@@ -3,13 +3,13 @@ import { stringOf } from "../../model/atomize.ts";
 import type { CtsQuery } from "../../model/cts/query.ts";
 import { asTerm } from "./annotations.ts";
 import { bucketsOf } from "./buckets.ts";
+import { callCts } from "./call-builtin.ts";
 import { EVERY_MATCH } from "./combine.ts";
 import { labelledCounts, lexiconCall } from "./facets.ts";
 import { type Criteria, resolve } from "./matches.ts";
 import { definitionOf, type QueryOptions } from "./options.ts";
 import { Tag } from "./tag.ts";
 import { rangeTypeOf, referenceOf, targetOf } from "./targets.ts";
-import { callCts } from "./values.ts";
 
 export interface SuggestRequest {
   readonly text: string;

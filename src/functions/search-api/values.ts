@@ -1,8 +1,7 @@
 // search:values: the values or tuples of lexicons, and their aggregates.
-import { QName } from "../../model/atomic/qname.ts";
 import { stringOf } from "../../model/atomize.ts";
 import type { CtsQuery } from "../../model/cts/query.ts";
-import type { Atomic, Sequence } from "../../model/item.ts";
+import type { Atomic } from "../../model/item.ts";
 import { CTS_NAMESPACE, XS_NAMESPACE } from "../../model/namespaces.ts";
 import { quote } from "../../model/types/describe.ts";
 import type { CallContext } from "../../xquery/context.ts";
@@ -10,6 +9,7 @@ import type { LexiconCall } from "../lexicons/call.ts";
 import { arranged, itemOf } from "../lexicons/frequency.ts";
 import { tuplesOf } from "../lexicons/tuples.ts";
 import { boundFor } from "../lexicons/values.ts";
+import { callCts } from "./call-builtin.ts";
 import { EVERY_MATCH } from "./combine.ts";
 import { labelledCounts, lexiconCall } from "./facets.ts";
 import { type Criteria, resolve } from "./matches.ts";
@@ -64,12 +64,6 @@ const AGGREGATES: ReadonlyMap<string, readonly [string, number]> = new Map([
   ["covariance", ["covariance", 2]],
   ["covariance-population", ["covariance-p", 2]],
 ]);
-
-export function callCts(context: CallContext, name: string, ...args: Sequence[]): Sequence {
-  const found = context.findFunction(new QName(CTS_NAMESPACE, name), args.length);
-  if (!found) throw unsupported(`cts:${name}`);
-  return found.call(...args);
-}
 
 export function valuesOf(request: ValuesRequest, criteria: Criteria, given: QueryOptions): ValuesResponse {
   const watch = new Stopwatch();

@@ -77,8 +77,7 @@ function limitsOf({ collections, directory }: QueryInput): CtsQuery[] {
 
 /** A module under /ext/ is in the server's library, even if its other modules are in a folder. */
 function withExtensions(context: CallContext, { database, root }: Library): CallContext {
-  const findFunction: CallContext["findFunction"] = (name, arity, path) => {
-    if (path === undefined) return context.findFunction(name, arity);
+  const findFunction: CallContext["findFunction"] = (name, arity, path = "") => {
     const code = `import module namespace library = ${stringLiteral(name.namespace)} at ${stringLiteral(path)};
       declare variable $name external;
       fn:function-lookup($name, ${arity})`;
