@@ -5,6 +5,7 @@ import { nodeBytes } from "../formats/serialize/node.ts";
 import { uriOfNode } from "../functions/database-access.ts";
 import { lexicalName } from "../functions/node-names.ts";
 import { readablePath } from "../functions/xdmp/nodes.ts";
+import { Double } from "../model/atomic/numbers.ts";
 import { type AtomicType, primitiveOf, typeOf } from "../model/atomic/types.ts";
 import { isNode, type Item } from "../model/item.ts";
 import { JsonArray, MutableMap, specializes } from "../model/marklogic-values.ts";
@@ -18,8 +19,10 @@ type Description = readonly [contentType: string, primitive: string];
 const PLAIN = "text/plain";
 const JSON_TYPE = "application/json";
 
-export function writeItemPart(response: ResponseWriter, framing: Framing, item: Item): void {
-  const [contentType, primitive] = describePart(item);
+export function writeItemPart(response: ResponseWriter, framing: Framing, item: Item, isOfScript?: boolean): void {
+  // JavaScript has one type of number, which MarkLogic calls decimal unless it is whole.
+  const isFraction = isOfScript && item instanceof Double && Number.isFinite(item.value) && !Number.isInteger(item.value);
+  const [contentType, primitive] = isFraction ? [PLAIN, "decimal"] : describePart(item);
   const headers = { "Content-Type": contentType, "X-Primitive": primitive };
   if (!isNode(item)) return response.write(partHead(framing, headers) + itemText(item));
   response.write(partHead(framing, Object.assign(headers, placeOf(item))));

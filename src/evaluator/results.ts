@@ -48,12 +48,12 @@ export function resultsFor(
 
 function itemsFor(
   output: StatementInput["output"],
-  { staticContext }: Partial<Statement>,
+  { staticContext, mayBecomeUpdate: isScript }: Partial<Statement>,
   response: ResponseWriter,
   web: Web,
 ): Pick<Results, "add"> & Partial<Results> {
   if (output === "none") return { add: () => {} };
-  if (typeof output === "object") return { add: (item) => writeItemPart(response, output.parts, item) };
+  if (typeof output === "object") return { add: (item) => writeItemPart(response, output.parts, item, isScript) };
   if (output === "typed") return { add: (item) => response.write(typedLine(item)) };
   if (output === "values") {
     const values: unknown[] = [];

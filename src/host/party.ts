@@ -11,6 +11,8 @@ import { Deadlock, type Waits } from "./waits.ts";
 export interface TransactionCalls {
   /** The latest, or the one at a position. Nothing if that is not to be had. */
   snapshot(position: number | undefined): Promise<SnapshotRef | undefined>;
+  /** Keeps a snapshot that the request is reading, for other requests to ask for. */
+  keepSnapshot(lease: { readonly position: number; readonly milliseconds: number }): void;
   lock(request: LockRequest): Promise<void>;
   /** The latest snapshot, and the documents written between it and an earlier position. */
   changes(since: { database: string; position: number }): { snapshot: SnapshotRef; written: Float64Array[] };
@@ -61,6 +63,10 @@ export class Party {
         if (position !== undefined) return this.pinAt(position);
         await committer.hosts.catchUp();
         return committer.latest;
+      },
+      keepSnapshot: ({ position, milliseconds }) => {
+        const pin = committer.pinAt(position);
+        setTimeout(() => pin?.release(), milliseconds).unref();
       },
       lock: (request) => this.lock(request),
       changes: ({ database, position }) => ({

@@ -81,7 +81,8 @@ export class History {
   }
 
   forgetUpTo(position: number): void {
-    while (this.written.length > 0 && this.written[0].position <= position) this.written.shift();
+    const kept = this.written.findIndex((commit) => commit.position > position);
+    this.written.splice(0, kept < 0 ? Infinity : kept);
     for (const [from, move] of this.moved) {
       if (move.position > position) break;
       this.moved.delete(from);

@@ -60,7 +60,7 @@ export class Snapshots {
     }
     const found = host.snapshot(timestamp);
     if (found) return found;
-    throw new CoppiceError("XDMP-OLDSTAMP", `The timestamp ${timestamp} is older than any running request`);
+    throw new CoppiceError("XDMP-OLDSTAMP", `The timestamp ${timestamp} is no longer kept`);
   }
 
   fallBehind(): void {

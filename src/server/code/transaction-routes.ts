@@ -1,4 +1,6 @@
+import { hostname } from "node:os";
 import { databaseId } from "../../database/config/configuration.ts";
+import { HOST_ID } from "../../database/config/group.ts";
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { REST_NAMESPACE } from "../../model/namespaces.ts";
 import { elementOf, type Outline } from "../../model/nodes/outline.ts";
@@ -20,7 +22,8 @@ export const transactionRoutes: readonly Route[] = [
       if (seconds === 0 || (seconds ?? 0) > MAX_SECONDS)
         throw new HttpError(400, "REST-INVALIDPARAM", `timeLimit is from 1 to ${MAX_SECONDS} seconds`);
       const { id } = call.shared.transactions.begin(call, { name: call.parameter("name"), seconds });
-      return { status: 303, headers: { Location: `/v1/transactions/${id}` } };
+      // The cookie is for a load balancer, to send the rest of the transaction here.
+      return { status: 303, headers: { Location: `/v1/transactions/${id}`, "Set-Cookie": `HostId=${HOST_ID}` } };
     },
   },
   {
@@ -55,6 +58,7 @@ function transactionOf(call: Call): ClientTransaction {
 
 function statusOf(transaction: ClientTransaction, format: "json" | "xml"): Reply {
   const database = { "database-id": String(databaseId(transaction.database)), "database-name": transaction.database };
+  const host = { "host-id": String(HOST_ID), "host-name": hostname() };
   const fields = {
     "transaction-id": transaction.id,
     "transaction-name": transaction.name,
@@ -64,7 +68,7 @@ function statusOf(transaction: ClientTransaction, format: "json" | "xml"): Reply
     "max-time-limit": String(MAX_SECONDS),
     user: transaction.user,
   };
-  if (format === "json") return json({ "transaction-status": { database, ...fields } });
-  const children: Outline[] = [["database", Object.entries(database)], ...Object.entries(fields)];
+  if (format === "json") return json({ "transaction-status": { host, database, ...fields } });
+  const children: Outline[] = [["host", Object.entries(host)], ["database", Object.entries(database)], ...Object.entries(fields)];
   return xml(serializeNode(elementOf(["transaction-status", children], REST_NAMESPACE, "rapi")));
 }

@@ -7,6 +7,7 @@ import type { OperationContext } from "../operation.ts";
 import { type Content, represent, storedContent, writePieces } from "./content.ts";
 import { metadataContent } from "./metadata.ts";
 import { ALL_FACETS, categoryOf, type ReadOptions } from "./settings.ts";
+import { setTimestamp } from "./timestamps.ts";
 import { versionOf } from "./versions.ts";
 
 /** Writes a multipart response. One with no part has no body, which is what clients expect. */
@@ -67,8 +68,4 @@ export class DocumentParts extends ResponseParts {
     }
     if (content) attach(content, ["content"]);
   }
-}
-
-export function setTimestamp({ response, transaction }: OperationContext): void {
-  response.setHeader("ML-Effective-Timestamp", String(transaction.snapshot.position));
 }

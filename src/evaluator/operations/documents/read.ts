@@ -5,8 +5,9 @@ import { applyTransforms } from "../extensions/transforms.ts";
 import type { Operation, OperationContext } from "../operation.ts";
 import { represent, type Representation, storedContent, typeWithCharset, writePieces } from "./content.ts";
 import { metadataContent } from "./metadata.ts";
-import { DocumentParts, setTimestamp } from "./parts.ts";
+import { DocumentParts } from "./parts.ts";
 import type { ReadOptions } from "./settings.ts";
+import { setTimestamp } from "./timestamps.ts";
 import { versionOf } from "./versions.ts";
 
 interface SingleRead {
