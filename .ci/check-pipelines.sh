@@ -73,3 +73,32 @@ for ((round = 0; round < kills; round++)); do
 done
 coppice watch in --pipeline "$by_segment" --archive archive --once
 all_are_stored
+
+start_afresh "Into a server that is killed and started again"
+export COPPICE_ADMIN_PASSWORD=$RANDOM$RANDOM$RANDOM
+trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$scratch"' EXIT
+
+# serve PORT
+serve() {
+  : >listening
+  node "$cli" serve --port "$1" >listening &
+  server=$!
+  for ((tries = 0; tries < 600; tries++)); do grep -q Listening listening && break || sleep 0.1; done
+  port=$(sed -n 's/^Listening on .*://p' listening)
+}
+
+serve 0
+node "$cli" watch in --pipeline "$by_segment" --archive archive --once --data elsewhere 2>errors \
+  xdb.host=127.0.0.1 "xdb.port=$port" xdb.user=admin "xdb.password=$COPPICE_ADMIN_PASSWORD" &
+watcher=$!
+for ((tries = 0; tries < 6000 && $(count in) == files; tries++)); do sleep 0.01; done
+kill -KILL $server
+wait $server 2>/dev/null || true
+for ((tries = 0; tries < 600; tries++)); do grep -q SVC-SOC errors && break || sleep 0.1; done
+expect "the watcher waits for the server" yes "$(grep -q SVC-SOC errors && echo yes)"
+serve "$port"
+wait $watcher
+all_are_stored
+expect "the watcher's own data folder is empty" 0 "$(coppice run -e 'count(doc())' --data elsewhere)"
+kill $server
+wait $server

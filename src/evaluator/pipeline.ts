@@ -75,7 +75,7 @@ async function run(
     const outputs = input.wantsOutputs ? serializeOutputs(pipeline, results) : {};
     return { counts: environment.endRun(true), outputs };
   } catch (error) {
-    if (error instanceof FolderNeeded || error instanceof ServerFault) throw error;
+    if (error instanceof FolderNeeded || (error as Error).cause instanceof ServerFault) throw error;
     return {
       counts: environment.endRun(false),
       outputs: {},

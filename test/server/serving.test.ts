@@ -67,7 +67,7 @@ describe("credentials", () => {
   });
 
   test("a new password ends a browser's sign-in", async () => {
-    await server.configure({ "user-name": "bob", password: "first" });
+    await server.configure({ "user-name": "bob", password: "first", role: ["rest-reader"] });
     const signedIn = await server.fetch("/coppice/v1/session", {
       user: null,
       json: { user: "bob", password: "first" },

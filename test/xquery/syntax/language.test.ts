@@ -69,7 +69,7 @@ describe("1.0-ml", () => {
     ["let $a := 1 return (xdmp:set($a, 2), $a)", "2"],
     ['binary { "4142" } instance of binary()', "true"],
     ['document { object-node { "j": 1, "k": array-node { 2, 3 } } }/node("k")/string()', "[2,3]"],
-    ['object-node { "j": 1, "k": 2 }/node() ! (. instance of node("k"))', "false true"],
+    ['object-node { "j": 1, "k": 2 }/node() ! (. instance of node("k"))', "false|true"],
     ['object-node { "k": array-node { 1, null-node {} } }/array-node("k")/number-node()/data()', "1"],
     ['<a xmlns:p="u"/>/namespace::p/string()', "u"],
     ["declare function local:f($n as xs:integer) { -$n }; local:f((1, 2))", "-1|-2"],
