@@ -4,6 +4,7 @@ import { dispositionOf, type Part } from "../../../formats/multipart-reader.ts";
 import { serializeNode } from "../../../formats/serialize/node.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import { REST_NAMESPACE } from "../../../model/namespaces.ts";
+import { TreeBuilder } from "../../../model/nodes/builder.ts";
 import { elementOf, type Outline } from "../../../model/nodes/outline.ts";
 import type { Operation, OperationContext } from "../operation.ts";
 import { type Body, entityOf, partsOf } from "./body.ts";
@@ -13,6 +14,9 @@ import { fieldsIn, parseStructured, storeMetadata, withDefaults } from "./metada
 import { existing } from "./read.ts";
 import type { MetadataFormat, TransformCall, Versioning } from "./settings.ts";
 import { asksRepair, generatedUri, storeContent } from "./store.ts";
+
+const SMALL_BYTES = 32 * 1024;
+const TABLE_BYTES = 1024 * 1024;
 
 interface BulkWrite {
   readonly body: Body;
@@ -47,6 +51,7 @@ class BulkWriter {
   private readonly operation: OperationContext;
   private readonly summaries: Summary[] = [];
   private readonly uris = new Set<string>();
+  private builder = new TreeBuilder();
   private defaults: Metadata;
   /** One document's metadata, whose content may be the next part. */
   private own: { readonly uri: string; readonly metadata: Metadata } | undefined;
@@ -60,13 +65,22 @@ class BulkWriter {
   add(part: Part): void {
     const disposition = dispositionOf(part);
     const unsupported = ["extract", "temporal-document"].find((name) => disposition.has(name));
-    if (unsupported) throw new CoppiceError("REST-UNSUPPORTEDPARAM", `The parameter ${unsupported} of a part is not supported`);
+    if (unsupported)
+      throw new CoppiceError(
+        "REST-UNSUPPORTEDPARAM",
+        `The parameter ${unsupported} of a part is not supported`,
+      );
     const uri = disposition.get("filename");
     const isContent = (disposition.get("category") ?? "content") === "content";
     if (!isContent || uri !== this.own?.uri) this.storeOwnMetadata();
     if (isContent) return this.addContent(part, uri ?? this.generatedUri(disposition), disposition);
-    const fields = fieldsIn(parseStructured(entityOf(part), uri === undefined ? "the default metadata" : `the metadata of ${uri}`));
-    const metadata = withDefaults(metadataOf(fields, this.operation.transaction.configuration), this.operation);
+    const fields = fieldsIn(
+      parseStructured(entityOf(part), uri === undefined ? "the default metadata" : `the metadata of ${uri}`),
+    );
+    const metadata = withDefaults(
+      metadataOf(fields, this.operation.transaction.configuration),
+      this.operation,
+    );
     if (uri === undefined) this.defaults = metadata;
     else this.own = { uri, metadata };
   }
@@ -81,9 +95,17 @@ class BulkWriter {
     const metadata = this.own?.metadata ?? this.defaults;
     this.own = undefined;
     this.claim(uri);
-    const write = { uri, versioning, transform, version: disposition.get("versionid"), repair: asksRepair(disposition.get("repair")) };
+    const write = {
+      uri,
+      versioning,
+      transform,
+      version: disposition.get("versionid"),
+      repair: asksRepair(disposition.get("repair")),
+      builder: transform ? undefined : this.builderFor(part),
+    };
     const written = storeContent(entityOf(part), write, (old) => replacing(old, metadata), this.operation);
-    if (written) this.summaries.push({ uri: written.uri, "mime-type": written.type, category: ["metadata", "content"] });
+    if (written)
+      this.summaries.push({ uri: written.uri, "mime-type": written.type, category: ["metadata", "content"] });
   }
 
   private storeOwnMetadata(): void {
@@ -96,8 +118,19 @@ class BulkWriter {
     this.summaries.push({ uri, category: ["metadata"] });
   }
 
+  /** A table for each small document would take several times the document's size. */
+  private builderFor({ bytes }: Part): TreeBuilder | undefined {
+    if (bytes.length > SMALL_BYTES) return undefined;
+    if (this.builder.byteCount + 16 * this.builder.table.rowCount > TABLE_BYTES)
+      this.builder = new TreeBuilder();
+    return this.builder;
+  }
+
   private claim(uri: string): void {
-    if (this.uris.has(uri)) throw invalidPart(`${JSON.stringify(uri)} comes twice. A document's metadata goes just before its content`);
+    if (this.uris.has(uri))
+      throw invalidPart(
+        `${JSON.stringify(uri)} comes twice. A document's metadata goes just before its content`,
+      );
     this.uris.add(uri);
   }
 
@@ -115,12 +148,12 @@ function replacing(old: StoredDocument | undefined, metadata: Metadata): Metadat
 }
 
 function summaryXml(documents: readonly Summary[]): string {
-  const outlines = documents.map(
-    (summary): Outline => [
-      "document",
-      Object.entries<string | readonly string[]>({ ...summary }).flatMap(([name, value]) => [value].flat().map((text): Outline => [name, text])),
-    ],
-  );
+  const outlines = documents.map((summary): Outline => [
+    "document",
+    Object.entries<string | readonly string[]>({ ...summary }).flatMap(([name, value]) =>
+      [value].flat().map((text): Outline => [name, text]),
+    ),
+  ]);
   return serializeNode(elementOf(["documents", outlines], REST_NAMESPACE, "rapi"));
 }
 

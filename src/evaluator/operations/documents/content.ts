@@ -3,10 +3,11 @@ import type { Configuration } from "../../../database/config/configuration.ts";
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { formatOfContentType, mediaTypeOf, parameterOf } from "../../../formats/media-types.ts";
 import { type Format, mimetypeOf } from "../../../formats/mimetypes.ts";
-import { parseDocument } from "../../../formats/parse.ts";
+import { parseDocument, parseInto } from "../../../formats/parse.ts";
 import { nodeBytes } from "../../../formats/serialize/node.ts";
+import type { TreeBuilder } from "../../../model/nodes/builder.ts";
 import { BINARY, DOCUMENT, TEXT } from "../../../model/nodes/kinds.ts";
-import { contentRow, type XNode } from "../../../model/nodes/node.ts";
+import { contentRow, XNode } from "../../../model/nodes/node.ts";
 import type { ResponseWriter } from "../../response.ts";
 import type { Entity } from "./body.ts";
 
@@ -23,6 +24,8 @@ export interface ParseSettings {
   /** For when neither the URI nor the type tells. */
   readonly format?: Format;
   readonly repair?: boolean;
+  /** By default the document gets a table of its own. */
+  readonly builder?: TreeBuilder;
 }
 
 export const TYPES: Readonly<Record<Format, string>> = {
@@ -39,18 +42,25 @@ const SLICE_BYTES = 1024 * 1024;
 /** The URI's extension decides the format, and else the content type. */
 export function parseContent(
   { type, bytes }: Entity,
-  { uri, format: fallback = "binary", repair }: ParseSettings,
+  { uri, format: fallback = "binary", repair, builder }: ParseSettings,
   { server }: Configuration,
 ): Content {
   const byUri = mimetypeOf(uri ?? "", server.mimetype);
   const given = mediaTypeOf(type);
   const byType = SOURCE_TYPES.test(given) ? "text" : formatOfContentType(given, server.mimetype);
   const format = byUri.extension.length > 0 ? byUri.format : byType === "binary" ? fallback : byType;
-  const node = parseDocument(bytes, format, { uri, encoding: parameterOf(type, "charset"), repair });
+  const options = { uri, encoding: parameterOf(type, "charset"), repair };
+  const node = builder
+    ? new XNode(builder.table, parseInto(builder, bytes, format, options))
+    : parseDocument(bytes, format, options);
   return { node, uri, type: given || TYPES[format] };
 }
 
-export function storedContent(stored: StoredDocument, configuration: Configuration, node: XNode = stored.node()): Content {
+export function storedContent(
+  stored: StoredDocument,
+  configuration: Configuration,
+  node: XNode = stored.node(),
+): Content {
   const { uri } = stored;
   const { name, format } = mimetypeOf(uri, configuration.server.mimetype);
   const actual = formatOf(node);
@@ -90,6 +100,8 @@ export function typeWithCharset({ type, format }: Pick<Representation, "type" | 
 export function writePieces(response: ResponseWriter, pieces: readonly (string | Uint8Array)[]): void {
   for (const piece of pieces) {
     if (typeof piece === "string") response.write(piece);
-    else for (let at = 0; at < piece.length; at += SLICE_BYTES) response.write(piece.subarray(at, at + SLICE_BYTES));
+    else
+      for (let at = 0; at < piece.length; at += SLICE_BYTES)
+        response.write(piece.subarray(at, at + SLICE_BYTES));
   }
 }

@@ -16,7 +16,7 @@ import type { XNode } from "../../../model/nodes/node.ts";
 import { stringLiteral } from "../../../model/string-literal.ts";
 import type { CallContext } from "../../../xquery/context.ts";
 import { type Content, represent, TYPES } from "../documents/content.ts";
-import { setTimestamp } from "../documents/parts.ts";
+import { setTimestamp } from "../documents/timestamps.ts";
 import { answerWith } from "../documents/read.ts";
 import type { TransformCall } from "../documents/settings.ts";
 import type { Library } from "../extensions/library.ts";
@@ -35,7 +35,9 @@ export function readBodies(bodies: readonly Markup[], context: CallContext): Com
 /** The route has checked the privilege, so permissions do not apply. */
 export function storedOptions(place: OptionsPlace, name: string, context: CallContext): Tag | undefined {
   const { services } = context;
-  const stored = services.runAs(OWNER, () => services.surroundings.snapshot(place.library.database).find(optionsUri(place, name)));
+  const stored = services.runAs(OWNER, () =>
+    services.surroundings.snapshot(place.library.database).find(optionsUri(place, name)),
+  );
   return stored && new CombinedQuery(context).add(stored.node()).options.at(0);
 }
 
@@ -53,7 +55,10 @@ export function askedBy(
 ): Asked {
   const stored = storedOptions(input, input.options ?? "default", context);
   if (!stored && input.options !== undefined && input.options !== "default") {
-    throw new CoppiceError("REST-INVALIDPARAM", `There are no options named ${JSON.stringify(input.options)}`);
+    throw new CoppiceError(
+      "REST-INVALIDPARAM",
+      `There are no options named ${JSON.stringify(input.options)}`,
+    );
   }
   const example = combined.example && translateExample(combined.example.qbe, combined.example.isJson);
   const layers = [stored, new Tag("options", defaults), ...combined.options, example?.options];
@@ -85,7 +90,12 @@ function withExtensions(context: CallContext, { database, root }: Library): Call
       target: { code, language: "xquery" },
       caller: undefined,
       variables: new Map([["name", [name]]]),
-      options: { ...(path.startsWith("/ext/") && { modules: database, root }), sameStatement: true, defaults: {}, run: {} },
+      options: {
+        ...(path.startsWith("/ext/") && { modules: database, root }),
+        sameStatement: true,
+        defaults: {},
+        run: {},
+      },
     });
     return found.at(0) as FunctionItem | undefined;
   };
