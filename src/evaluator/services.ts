@@ -6,7 +6,7 @@ import type { Snapshot } from "../database/snapshot.ts";
 import type { HttpRequest, HttpResponse } from "../http/messages.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
-import { sleep } from "../pool/channel.ts";
+import { endSpeculation, setTimeLimit, sleep } from "../pool/channel.ts";
 import { fromReport } from "../pool/error-report.ts";
 import type { Services, Surroundings } from "../xquery/context.ts";
 import type { ModuleSource } from "../xquery/program.ts";
@@ -65,8 +65,18 @@ export class RequestServices implements Services {
     sleep(milliseconds);
   }
 
+  beforeOutsideChange(): void {
+    endSpeculation();
+  }
+
+  setTimeLimit(seconds: number): void {
+    setTimeLimit(seconds);
+  }
+
   http(request: HttpRequest): HttpResponse {
     const { evaluation } = this;
+    if (evaluation.current.modules.readsFiles === false)
+      throw new CoppiceError("SEC-PRIV", "A request that may not read files may not use the network either");
     evaluation.snapshots.requireFolder();
     evaluation.beforeLastingEffect();
     evaluation.current.transaction.countEffect();

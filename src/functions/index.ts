@@ -7,6 +7,8 @@ import { relevanceFunctions } from "./cts/relevance.ts";
 import { searchFunctions } from "./cts/search.ts";
 import { tokenFunctions } from "./cts/tokens.ts";
 import { wordLexiconFunctions } from "./cts/words.ts";
+import { fileDocumentFunctions } from "./files/documents.ts";
+import { filesystemFunctions } from "./files/filesystem.ts";
 import { accessorFunctions } from "./fn/accessors.ts";
 import { aggregateFunctions } from "./fn/aggregates.ts";
 import { booleanFunctions } from "./fn/booleans.ts";
@@ -31,9 +33,11 @@ import { stringFunctions } from "./fn/strings.ts";
 import { transformFunctions } from "./fn/transform.ts";
 import { unparsedTextFunctions } from "./fn/unparsed-text.ts";
 import { uriFunctions } from "./fn/uris.ts";
+import { forestAssignmentFunctions } from "./forests.ts";
 import { geoMeasureFunctions } from "./geo/measures.ts";
 import { regionFunctions } from "./geo/regions.ts";
 import { httpClientFunctions } from "./http/client.ts";
+import { multipartFunctions } from "./http/multipart.ts";
 import { requestFunctions } from "./http/request.ts";
 import { responseFunctions } from "./http/response.ts";
 import { applicationStateFunctions } from "./http/state.ts";
@@ -109,6 +113,10 @@ export const builtins: readonly Builtin[] = [
   ...uriFunctions,
   ...geoMeasureFunctions,
   ...regionFunctions,
+  ...multipartFunctions,
+  ...filesystemFunctions,
+  ...fileDocumentFunctions,
+  ...forestAssignmentFunctions,
   ...httpClientFunctions,
   ...requestFunctions,
   ...responseFunctions,

@@ -1,11 +1,16 @@
 import type { ModuleSource } from "../xquery/program.ts";
 import { adminLibrary } from "./admin/library.ts";
+import { CONVERSION_LIBRARY } from "./conversion-library.ts";
+import { functxLibrary } from "./functx-library.ts";
 import { JSON_LIBRARY, SEARCH_UTIL_LIBRARY } from "./json/library.ts";
 import { searchLibrary } from "./search-api/library.ts";
 
 /** The library modules that come with coppice, by path. */
 const LIBRARIES: Readonly<Record<string, () => string>> = {
   "/MarkLogic/admin.xqy": adminLibrary,
+  "/MarkLogic/conversion/convert.xqy": () => CONVERSION_LIBRARY,
+  "/MarkLogic/functx/functx-1.0-doc-2007-01.xqy": functxLibrary,
+  "/MarkLogic/functx/functx-1.0-nodoc-2007-01.xqy": functxLibrary,
   "/MarkLogic/json/json.xqy": () => JSON_LIBRARY,
   "/MarkLogic/rest-api/lib/search-util.xqy": () => SEARCH_UTIL_LIBRARY,
   "/MarkLogic/appservices/search/search.xqy": searchLibrary,

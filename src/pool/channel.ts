@@ -85,11 +85,20 @@ export function sleep(milliseconds: number): void {
   ask({ type: "sleep", milliseconds });
 }
 
+/** For the running request, counted from its start. */
+export function setTimeLimit(seconds: number): void {
+  ask({ type: "limit", seconds });
+}
+
+/** Gives up speculative work, which is then run again in earnest. */
+export function endSpeculation(): void {
+  if (!speculation) return;
+  speculation.neededHost = true;
+  throw new HostNeeded();
+}
+
 function ask(message: EvaluatorMessage): unknown {
-  if (speculation) {
-    speculation.neededHost = true;
-    throw new HostNeeded();
-  }
+  endSpeculation();
   send(message);
   return receive();
 }

@@ -29,7 +29,7 @@ export interface Assignment {
 }
 
 interface Running {
-  readonly limits: Limits;
+  limits: Limits;
   readonly answer: Assignment["answer"];
   readonly resolve: (value: unknown) => void;
   readonly reject: (error: unknown) => void;
@@ -84,7 +84,7 @@ export class EvaluatorProcess {
   }
 
   async run({ limits, answer, signal }: Assignment, request: unknown): Promise<unknown> {
-    const watch = this.watchLimits(limits);
+    const watch = this.watchLimits();
     const abort = (): void => this.kill(signal.reason);
     signal.addEventListener("abort", abort);
     keepHostAlive(this.child, true);
@@ -149,6 +149,9 @@ export class EvaluatorProcess {
         return running.reject(fromReport(message.error));
       case "sleep":
         return this.sleep(message.milliseconds);
+      case "limit":
+        running.limits = { ...running.limits, seconds: message.seconds };
+        return this.send(undefined);
       case "outbox":
         return this.send((this.outbox ??= new Outbox()).path);
       case "call":
@@ -168,10 +171,12 @@ export class EvaluatorProcess {
     this.onRest();
   }
 
-  private watchLimits(limits: Limits): NodeJS.Timeout {
+  private watchLimits(): NodeJS.Timeout {
     let checkedAt = performance.now();
     let elapsed = 0;
     return setInterval(() => {
+      if (!this.running) return;
+      const { limits } = this.running;
       const now = performance.now();
       if (this.unreadSince === undefined) elapsed += Math.max(0, now - Math.max(checkedAt, this.readyAt));
       checkedAt = now;

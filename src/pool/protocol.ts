@@ -3,10 +3,11 @@ import type { ErrorReport } from "./error-report.ts";
 /** The evaluator's end of its pipe to the host. */
 export const CHANNEL_FD = 3;
 
-/** What an evaluator sends once it has started, and while it serves a request. The host answers `call`, `sleep` and `outbox`. */
+/** What an evaluator sends once it has started, and while it serves a request. The host answers `call`, `sleep`, `limit` and `outbox`. */
 export type EvaluatorMessage =
   | { readonly type: "call" | "notice"; readonly name: string; readonly argument: unknown }
   | { readonly type: "sleep"; readonly milliseconds: number }
+  | { readonly type: "limit"; readonly seconds: number }
   | { readonly type: "outbox" }
   | { readonly type: "ready" }
   | { readonly type: "done"; readonly value: unknown }

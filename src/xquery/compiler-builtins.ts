@@ -1,7 +1,10 @@
 // The built-ins that need more than their arguments. The compiler adds them to every function table.
 import type { Integer } from "../model/atomic/numbers.ts";
 import type { QName } from "../model/atomic/qname.ts";
+import { cast } from "../model/cast.ts";
 import type { Callable } from "../model/item.ts";
+import { FN_NAMESPACE } from "../model/namespaces.ts";
+import { ARITIES } from "./analysis/unknown-names.ts";
 import { type Builtin, builtin } from "./builtin.ts";
 import type { CallContext } from "./context.ts";
 import { fail } from "./runtime/errors.ts";
@@ -28,6 +31,19 @@ export const COMPILER_BUILTINS: readonly Builtin[] = [
     effects: [],
     doc: "Returns the function in scope that has this name and number of parameters.",
     run: (context: CallContext, name: QName, arity: Integer) => context.findFunction(name, Number(arity)),
+  }),
+  builtin({
+    signature: "fn:function-available($name as xs:string, $arity as xs:integer) as xs:boolean",
+    optional: 1,
+    dialect: "1.0-ml",
+    javascript: false,
+    effects: [],
+    doc: "Tells whether a function of that name is in scope, with that number of parameters or with any.",
+    run: (context: CallContext, text: string, arity?: Integer) => {
+      const resolve = (prefix: string): string | undefined => (prefix === "" ? FN_NAMESPACE : context.namespaces.get(prefix));
+      const name = cast(text, "xs:QName", resolve) as QName;
+      return (arity === undefined ? ARITIES : [Number(arity)]).some((each) => context.findFunction(name, each));
+    },
   }),
   builtin({
     signature: "xdmp:functions() as function(*)*",

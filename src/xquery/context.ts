@@ -49,6 +49,9 @@ export interface Services {
   /** Makes the running statement an update, for a language that cannot tell before it runs. */
   declareUpdate(explicitCommit: boolean): void;
   sleep(milliseconds: number): void;
+  /** Before a change to a file, which a task must not make while it may yet be dropped unseen. */
+  beforeOutsideChange(): void;
+  setTimeLimit(seconds: number): void;
   http(request: HttpRequest): HttpResponse;
   /** The bytes at an absolute URI, for fn:unparsed-text and fn:json-doc; undefined if there are none. */
   readResource(uri: string): Uint8Array | undefined;

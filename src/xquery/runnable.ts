@@ -18,8 +18,13 @@ export interface Modules {
 }
 
 /** Whether code may read any file under the root, and move the root to another folder. */
-export function mayReadFiles({ readsFiles }: Modules, principal: Principal): boolean {
-  return (readsFiles ?? principal.user !== undefined) && principal.has("coppice-file-access");
+export function mayReadFiles(modules: Modules, principal: Principal): boolean {
+  return !isConfined(modules, principal) && principal.has("coppice-file-access");
+}
+
+/** Whether code is kept from files and the network, whatever its privileges. */
+export function isConfined({ readsFiles }: Modules, principal: Principal): boolean {
+  return !(readsFiles ?? principal.user !== undefined);
 }
 
 /** The id that stands for it among modules databases. */

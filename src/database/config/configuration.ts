@@ -33,7 +33,7 @@ export interface DatabaseConfiguration {
 export const FIRST_CONFIGURATION: Configuration = {
   version: 0,
   server: {},
-  databases: ["Documents", "Modules", "Security", "Triggers"].map((name) => ({ name, properties: {} })),
+  databases: ["Documents", "Modules", "Schemas", "Security", "Triggers"].map((name) => ({ name, properties: {} })),
 };
 
 /** A folder of an earlier release lacks some of the databases that every folder has. */

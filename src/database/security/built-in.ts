@@ -31,7 +31,7 @@ const NAMES = [
   ...each("xdmp-", "get-server-field get-server-field-names set-server-field set-server-field-privilege"),
   ...words(`any-uri unprotected-uri any-collection unprotected-collections xslt-eval xslt-invoke status
     rest-reader rest-writer rest-admin manage manage-admin admin-module-read admin-module-write
-    cancel-any-requests cancel-my-requests complete-any-transactions complete-my-transactions create-trigger`),
+    set-my-time-limit cancel-any-requests cancel-my-requests complete-any-transactions complete-my-transactions create-trigger`),
 ];
 
 /** The URI of a privilege, given that or the short name of a built-in one, such as `xdmp-spawn`. */

@@ -12,17 +12,20 @@ import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { buildNode } from "../build-node.ts";
 import { transactionOf } from "../database-access.ts";
+import { inForests } from "../forests.ts";
 import { EVERY_DOCUMENT, matcherFor, pathOf, Results, searchFor, searchOf } from "./searching.ts";
 
 const QUERY_NAMESPACE = "http://marklogic.com/cts/query";
 const SETTINGS = "$options as item()*, $quality-weight as xs:double?";
 
-type Given = [query: CtsQuery | undefined, options?: Sequence, qualityWeight?: number];
+type Given = [query: CtsQuery | undefined, options?: Sequence, qualityWeight?: number, forests?: Sequence];
 
+const searchIn = (context: CallContext, path: Parameters<typeof searchFor>[1], ...[query, options, weight, forests]: Given): ReturnType<typeof searchFor> =>
+  searchFor(context, path, inForests(context, query, forests), options, weight);
 const searchPath = (context: CallContext, path: Sequence, ...given: Given): Results =>
-  new Results(searchFor(context, pathOf(path), ...given));
+  new Results(searchIn(context, pathOf(path), ...given));
 const searchDocuments = (context: CallContext, ...given: Given): Results =>
-  new Results(searchFor(context, EVERY_DOCUMENT, ...given));
+  new Results(searchIn(context, EVERY_DOCUMENT, ...given));
 
 export const searchFunctions = [
   builtin({
@@ -62,16 +65,16 @@ export const searchFunctions = [
       query?: CtsQuery,
       options?: Sequence,
       _weight?: number,
-      _forests?: Sequence,
+      forests?: Sequence,
       maximum?: number,
-    ) => searchFor(context, EVERY_DOCUMENT, query, options).countDocuments(maximum),
+    ) => searchFor(context, EVERY_DOCUMENT, inForests(context, query, forests), options).countDocuments(maximum),
   }),
   builtin({
     signature: `cts:exists($query as cts:query?, ${SETTINGS}, $forests as item()*) as xs:boolean`,
     optional: 3,
     effects: ["reads-database"],
     doc: "Returns whether any document matches the query.",
-    run: (context, ...given: Given) => searchFor(context, EVERY_DOCUMENT, ...given).countDocuments(1) > 0,
+    run: (context, ...given: Given) => searchIn(context, EVERY_DOCUMENT, ...given).countDocuments(1) > 0,
   }),
   builtin({
     signature: "xdmp:estimate($path as item()*, $maximum as xs:double?) as xs:integer",
@@ -100,7 +103,7 @@ export const searchFunctions = [
     optional: 2,
     effects: ["reads-database", "non-deterministic"],
     doc: "Shows what the query asks of the indexes, and how many documents they leave.",
-    run: (context, ...given: Given) => planOf(searchFor(context, EVERY_DOCUMENT, ...given)),
+    run: (context, ...given: Given) => planOf(searchIn(context, EVERY_DOCUMENT, ...given)),
   }),
   builtin({
     signature: "cts:doc($uri as xs:string?) as document-node()?",

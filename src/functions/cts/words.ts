@@ -6,6 +6,7 @@ import { requireCollation } from "../../model/collation.ts";
 import { CtsQuery } from "../../model/cts/query.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item } from "../../model/item.ts";
+import type { Sequence } from "../../model/item.ts";
 import { MutableMap } from "../../model/marklogic-values.ts";
 import { fieldsOf } from "../../search/fields.ts";
 import { allOf, anyOf } from "../../search/matcher.ts";
@@ -18,6 +19,7 @@ import { sensitivityOf } from "../../search/sensitivity.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { transactionOf } from "../database-access.ts";
+import { inForests } from "../forests.ts";
 import { searchFor } from "./searching.ts";
 
 type NameList = readonly (QName | string)[];
@@ -81,10 +83,12 @@ function rowOf(lexicon: Lexicon, isMatch: boolean): Builtin {
     doc: `Returns in order the distinct words of ${lexicon.of} ${isMatch ? "that fit a pattern with wildcards" : "from a start value on"}.`,
     run: (context, ...args: unknown[]) => {
       const sources = lexicon.sources(context, args as NameList[]);
-      const [text = "", options = [], query] = args.slice(parameters.length) as [
+      const [text = "", options = [], query, , forests] = args.slice(parameters.length) as [
         string?,
         string[]?,
         CtsQuery?,
+        number?,
+        Sequence?,
       ];
       const unknown = options.find((option) => !KNOWN.test(option) && !(isMatch && SENSITIVITY.test(option)));
       if (unknown !== undefined) {
@@ -93,7 +97,7 @@ function rowOf(lexicon: Lexicon, isMatch: boolean): Builtin {
           `cts:${prefix}${name} does not support the option "${unknown}"`,
         );
       }
-      const words = wordsIn(context, sources, isMatch ? patternOf(text, options) : undefined, query);
+      const words = wordsIn(context, sources, isMatch ? patternOf(text, options) : undefined, inForests(context, query, forests));
       return arranged(context, words, isMatch ? "" : text, options);
     },
   });

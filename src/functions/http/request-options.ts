@@ -2,23 +2,23 @@ import { nodeBytes } from "../../formats/serialize/node.ts";
 import {
   basicAuthorization,
   type Credentials,
-  type Header,
   headerValues,
   type HttpRequest,
 } from "../../http/messages.ts";
 import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item } from "../../model/item.ts";
-import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { itemText } from "../../formats/serialize/item-text.ts";
+import type { CallContext } from "../../xquery/context.ts";
 import { BOOLEANS, choose } from "../../xquery/transaction-mode.ts";
 import { CONTENT_OPTIONS, requireKnownOptions } from "../xdmp/content.ts";
 import { readOptions } from "../xdmp/options.ts";
+import { fieldsOf, headersIn, partsOf } from "./headers.ts";
 
-const KNOWN_OPTIONS = [
+export const HTTP_OPTIONS = [
   ...[
     "headers",
     "data",
@@ -36,17 +36,16 @@ const DEFAULT_TIMEOUT_SECONDS = 60;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
 /** The request that the arguments of an xdmp:http- function describe. */
-export function readRequest(
+export function readRequest(context: CallContext, 
   method: string,
   url: string,
   options: Item | undefined,
-  data: XNode | undefined,
+  data?: XNode,
 ): HttpRequest {
   if (!/^https?:\/\//i.test(url))
     throw new CoppiceError("XDMP-URI", "The URI must start with http:// or https://");
   const given = readOptions(options);
-  requireKnownOptions(given.keys(), KNOWN_OPTIONS);
-  const headers = headersIn(partsOf(options, "headers"));
+  const headers = headersIn(options);
   const credentials = partsOf(options, "authentication").map(credentialsIn).at(0);
   const body = data ? nodeBytes(data) : partsOf(options, "data").map(dataIn).at(0);
   if (body && headerValues(headers, "content-type").length === 0)
@@ -60,28 +59,6 @@ export function readRequest(
     ciphers: given.get("ciphers"),
   };
   return { method, url, headers, body, credentials, tls, timeout: timeoutIn(given.get("timeout")) };
-}
-
-/** Each holder has a child element, or a key, for each header. */
-export function headersIn(holders: readonly Item[]): Header[] {
-  return holders.flatMap(fieldsOf).map(([name, value]) => [name, stringOf(value).trim()]);
-}
-
-export function partsOf(holder: Item | undefined, name: string): Item[] {
-  return fieldsOf(holder).flatMap(([each, value]) => (each === name ? [value] : []));
-}
-
-/** The child elements of an element, or the items of a map, with their names. */
-function fieldsOf(holder: Item | undefined): [name: string, value: Item][] {
-  if (holder instanceof MutableMap) {
-    return [...holder.entries].flatMap(([name, items]) =>
-      items
-        .flatMap((item) => (item instanceof JsonArray && name !== "data" ? item.members.flat() : [item]))
-        .map((item): [string, Item] => [name, item]),
-    );
-  }
-  const children = holder !== undefined && isNode(holder) ? holder.children() : [];
-  return children.filter(({ kind }) => kind === ELEMENT).map((child) => [localOf(child.name), child]);
 }
 
 function dataIn(data: Item): Buffer {

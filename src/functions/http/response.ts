@@ -4,11 +4,11 @@ import { UTF8 } from "../../formats/encoding.ts";
 import type { WebState } from "../../http/exchange.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
+import { checkedHeader } from "./headers.ts";
+import { serverOf } from "./request.ts";
 
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 /** The server frames the response itself. A wrong one would let the body pass for the next response. */
 const FRAMING_HEADER = /^(content-length|transfer-encoding|connection|keep-alive|trailer|upgrade)$/i;
 
@@ -36,7 +36,7 @@ export const responseFunctions = [
     signature: "xdmp:set-response-content-type($type as xs:string) as empty-sequence()",
     effects: ["side-effect"],
     doc: "Sets a page's content type. By default its first item decides.",
-    run: (context, type: string) => change(context, { contentType: headerText("Content-Type", type) }),
+    run: (context, type: string) => addHeader(context, "Content-Type", type),
   }),
   builtin({
     signature: "xdmp:set-response-encoding($encoding as xs:string) as empty-sequence()",
@@ -58,6 +58,17 @@ export const responseFunctions = [
     run: addHeader,
   }),
   builtin({
+    signature: "xdmp:set-request-time-limit($seconds as xs:unsignedInt) as empty-sequence()",
+    effects: ["side-effect"],
+    privilege: "set-my-time-limit",
+    doc: "Gives the running statement another time limit, counted from its start, up to the server's max-time-limit.",
+    run: (context, seconds: number) => {
+      const most = serverOf(context)["max-time-limit"];
+      if (seconds < 1 || seconds > most) throw new CoppiceError("XDMP-TIMELIMIT", `A time limit is from 1 to ${most} seconds, not ${seconds}`);
+      context.services.setTimeLimit(seconds);
+    },
+  }),
+  builtin({
     signature: "xdmp:redirect-response($location as xs:string) as empty-sequence()",
     effects: ["side-effect"],
     doc: "Makes the response a redirect, with the status 302.",
@@ -76,17 +87,7 @@ function change({ services }: CallContext, changes: Partial<WebState>): void {
 }
 
 function addHeader(context: CallContext, name: string, value: string): void {
-  if (!HEADER_NAME.test(name)) throw new CoppiceError("XDMP-ARG", `${quote(name)} is no name for a header`);
-  const text = headerText(name, value);
-  if (name.toLowerCase() === "content-type") change(context, { contentType: text });
-  else if (!FRAMING_HEADER.test(name)) context.services.web.exchange?.headers.push([name, text]);
-}
-
-/** A line break would let the text pass for a header of its own. */
-function headerText(name: string, value: string): string {
-  if (!/[^\t -~\u0080-\uffff]/.test(value)) return value;
-  throw new CoppiceError(
-    "XDMP-ARG",
-    `The header ${name} cannot hold a line break or another control character`,
-  );
+  const header = checkedHeader(name, value);
+  if (name.toLowerCase() === "content-type") change(context, { contentType: value });
+  else if (!FRAMING_HEADER.test(name)) context.services.web.exchange?.headers.push(header);
 }

@@ -6,6 +6,7 @@ import type { Sequence } from "../../model/item.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { transactionOf } from "../database-access.ts";
+import { inForests } from "../forests.ts";
 import { type Choice, chooseDocuments } from "./documents.ts";
 import { type Lexicon, lexiconOf } from "./lexicon.ts";
 import { LexiconOptions } from "./options.ts";
@@ -104,19 +105,13 @@ export function lexiconRow({
         given,
         `(type|collation|coordinate-system|precision)(-[12])?=.+|${row.options ?? ""}`,
       );
-      if (((rest[weight.length] ?? []) as Sequence).length > 0) {
-        throw new CoppiceError(
-          "XDMP-UNSUPPORTED",
-          `cts:${name} takes no forest IDs, as a database has no forests`,
-        );
-      }
       const { snapshot } = transactionOf(context);
       const references = naming.references(context, args.slice(0, naming.parameters.length), options.all);
       const lexicons = references.map((reference) => lexiconOf(snapshot, reference));
       const choice = chooseDocuments(
         context,
         options,
-        query,
+        inForests(context, query, rest[weight.length] as Sequence | undefined),
         isAggregate ? undefined : (rest[0] as number | undefined),
       );
       return run({ context, lexicons, options, ...choice }, args[naming.parameters.length] as never);

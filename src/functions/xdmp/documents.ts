@@ -1,10 +1,12 @@
 import { inCollections, inDirectories } from "../../index/scopes.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
-import type { Sequence } from "../../model/item.ts";
+import type { Item, Sequence } from "../../model/item.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
+import { choose } from "../../xquery/transaction-mode.ts";
 import { documentsMatching, streamDocuments, transactionOf, uriOfNode } from "../database-access.ts";
 import { insertMetadata } from "./insert-options.ts";
+import { readOptions } from "./options.ts";
 
 export const storedDocumentFunctions = [
   builtin({
@@ -26,16 +28,26 @@ export const storedDocumentFunctions = [
     ) => transactionOf(context).insert(uri, root, insertMetadata(transactionOf(context), options, collections, quality)),
   }),
   builtin({
-    signature: "xdmp:document-delete($uri as xs:string) as empty-sequence()",
+    signature: "xdmp:document-delete($uri as xs:string, $options as item()?) as empty-sequence()",
+    optional: 1,
     effects: ["updates"],
-    doc: "Deletes the document at $uri, with its properties. A missing one is XDMP-DOCNOTFOUND.",
-    run: (context, uri: string) => transactionOf(context).delete(uri),
+    doc: "Deletes the document at $uri, with its properties. A missing one is XDMP-DOCNOTFOUND, unless the option if-not-exists is allow.",
+    run: (context, uri: string, options?: Item) => {
+      const mayBeMissing = options !== undefined && choose(readOptions(options), "if-not-exists", { allow: true, error: false });
+      if (!mayBeMissing || context.documents.doc(uri)) transactionOf(context).delete(uri);
+    },
   }),
   builtin({
     signature: "xdmp:collection-delete($name as xs:string) as empty-sequence()",
     effects: ["updates"],
     doc: "Deletes every document in a collection.",
     run: (context, name: string) => transactionOf(context).deleteAll(inCollections([name])),
+  }),
+  builtin({
+    signature: "xdmp:directory-create($uri as xs:string) as empty-sequence()",
+    effects: ["updates"],
+    doc: "Stores nothing: a directory needs no creating, and is there for as long as a document is in it.",
+    run: (context, uri: string) => transactionOf(context).requireUpdate(uri),
   }),
   builtin({
     signature: "xdmp:directory($uris as xs:string*, $depth as xs:string?) as document-node()*",

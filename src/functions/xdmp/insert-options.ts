@@ -7,13 +7,16 @@ import { castText } from "../../model/cast.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { readMarkup } from "../../model/marklogic-markup.ts";
-import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
+import { MutableMap } from "../../model/marklogic-values.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { describeItem } from "../../model/types/describe.ts";
+import { membersOf } from "../http/headers.ts";
 import { distinct, valuesOfMap } from "./document-metadata.ts";
 import { readPermissions } from "./permissions.ts";
+
+export const METADATA_OPTIONS = ["permissions", "collections", "quality", "metadata", "forests"];
 
 const NAMESPACE = "xdmp:document-insert";
 
@@ -36,6 +39,12 @@ export function insertMetadata(
   return metadata;
 }
 
+/** Where the options of a function say more than that. */
+export function metadataAmong(transaction: Transaction, options: Item | undefined): Metadata {
+  const own = options === undefined ? [] : optionsOf(options).filter(([name]) => METADATA_OPTIONS.includes(name));
+  return own.reduce((metadata, [name, value]) => ({ ...metadata, ...readOption(name, value) }), defaultMetadata(transaction));
+}
+
 /** What the user's documents get unless they say otherwise. */
 export function defaultMetadata(transaction: Transaction): Metadata {
   const { principal } = transaction;
@@ -50,10 +59,7 @@ export function defaultMetadata(transaction: Transaction): Metadata {
 
 /** Undefined if the item is a permission. */
 function optionsIn(item: Item): [name: string, value: Sequence][] | undefined {
-  if (item instanceof MutableMap) {
-    if (item.entries.has("capability")) return undefined;
-    return Array.from(item.entries, ([name, value]) => [name, value.flatMap(membersOf)]);
-  }
+  if (item instanceof MutableMap) return item.entries.has("capability") ? undefined : optionsOf(item);
   if (!isNode(item) || localOf(item.name) !== "options") return undefined;
   if (item.name !== nameId(NAMESPACE, "options")) {
     throw new CoppiceError(
@@ -61,7 +67,12 @@ function optionsIn(item: Item): [name: string, value: Sequence][] | undefined {
       `The options element of ${NAMESPACE} must be in the namespace "${NAMESPACE}"`,
     );
   }
-  return childElements(item).map((option) => {
+  return optionsOf(item);
+}
+
+function optionsOf(item: Item): [name: string, value: Sequence][] {
+  if (item instanceof MutableMap) return Array.from(item.entries, ([name, value]) => [name, value.flatMap(membersOf)]);
+  return childElements(item as XNode).map((option) => {
     const parts = childElements(option);
     return [localOf(option.name), parts.length > 0 || option.stringValue().trim() === "" ? parts : [option]];
   });
@@ -89,10 +100,6 @@ function asMap(item: Item): MutableMap {
   const map = isNode(item) ? readMarkup(item) : item;
   if (map instanceof MutableMap) return map;
   throw new CoppiceError("XDMP-OPTION", `The option "metadata" takes a map, not ${describeItem(item)}`);
-}
-
-function membersOf(item: Item): Sequence {
-  return item instanceof JsonArray ? item.members.flat() : [item];
 }
 
 function childElements(node: XNode): XNode[] {

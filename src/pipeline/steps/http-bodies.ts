@@ -1,5 +1,6 @@
 // c:body and c:multipart, to bytes and back.
 import { isXmlType, mediaTypeOf, parameterOf } from "../../formats/media-types.ts";
+import { readParts } from "../../formats/multipart-reader.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -84,11 +85,11 @@ function keptInBase64({ headers, bytes }: Entity): Entity {
 }
 
 /** A c:body or a c:multipart. */
-export function decodeEntity(uri: string, headers: Headers, bytes: Buffer): XNode {
+export function decodeEntity(uri: string, headers: Headers | ReadonlyMap<string, string>, bytes: Buffer): XNode {
   const contentType = headers.get("content-type") ?? "application/octet-stream";
   const boundary = parameterOf(contentType, "boundary");
   if (mediaTypeOf(contentType).startsWith("multipart/") && boundary !== undefined) {
-    const parts = splitMultipart(bytes, boundary).map((part) => decodeEntity(uri, part.headers, part.bytes));
+    const parts = [...readParts([bytes], boundary)].map((part) => decodeEntity(uri, part.headers, part.bytes));
     return elementDocument(
       { name: stepName("multipart"), attributes: plainAttributes({ "content-type": contentType, boundary }) },
       parts,
@@ -96,7 +97,7 @@ export function decodeEntity(uri: string, headers: Headers, bytes: Buffer): XNod
     );
   }
   const described = Object.entries(BODY_HEADERS).map(
-    ([attribute, name]) => [attribute, headers.get(name) ?? undefined] as const,
+    ([attribute, name]) => [attribute, headers.get(name.toLowerCase()) ?? undefined] as const,
   );
   const attributes = plainAttributes(Object.fromEntries(described));
   const resource = { uri, bytes, contentType };
@@ -106,17 +107,4 @@ export function decodeEntity(uri: string, headers: Headers, bytes: Buffer): XNod
     attributes: [...plainAttributes({ "content-type": contentType }), ...attributes],
   };
   return elementDocument(tag, [parseResource(resource, "XC0030")], uri);
-}
-
-export function splitMultipart(bytes: Buffer, boundary: string): { headers: Headers; bytes: Buffer }[] {
-  const sections = `\n${bytes.toString("latin1")}`.split(`\n--${boundary}`).slice(1, -1);
-  return sections.map((section) => {
-    const [, head = "", body = ""] = /^(.*?)\r?\n\r?\n(.*?)\r?$/s.exec(section) ?? [];
-    const fields = [...head.replace(/\r?\n[ \t]/g, " ").matchAll(/^([\w-]+):(.*)$/gm)];
-    const headers = new Headers(fields.map(([, name, value]): [string, string] => [name, value.trim()]));
-    return {
-      headers,
-      bytes: Buffer.from(body, headers.get("content-transfer-encoding") === "base64" ? "base64" : "latin1"),
-    };
-  });
 }

@@ -1,6 +1,6 @@
 // What a port does with a path that is no built-in route.
 import { join, posix } from "node:path";
-import { isRestInstance } from "../../database/config/app-server.ts";
+import { isRestInstance, MAIN_SERVER } from "../../database/config/app-server.ts";
 import { statFile } from "../../evaluator/modules/folder-shelf.ts";
 import { extensionOf } from "../../formats/mimetypes.ts";
 import { decodePath, splitUrl } from "../../http/exchange.ts";
@@ -66,6 +66,7 @@ async function answer(call: Call, target: Target): Promise<Reply> {
   if (!path.startsWith("/") || isHidden(path)) throw notFound(call);
   if (path.endsWith("/") || mimetypeAt(call, path).extension.length === 0) {
     const page = await defaultPage(call, target, path);
+    if (page === undefined && path === "/" && call.site.name === MAIN_SERVER) return { status: 302, headers: { Location: "/console/" } };
     if (page === undefined) throw notFound(call);
     // The relative links of a folder's page need the slash.
     if (!path.endsWith("/") && sent === call.path)

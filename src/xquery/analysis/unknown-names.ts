@@ -8,7 +8,7 @@ import type { Variable } from "../syntax/tree.ts";
 import type { Symbols } from "./symbols.ts";
 
 /** Above the arity of any built-in that is not variadic. */
-const ARITIES = Array.from({ length: 12 }, (_, arity) => arity);
+export const ARITIES = Array.from({ length: 12 }, (_, arity) => arity);
 
 export function unknownVariable(
   name: QName,

@@ -19,7 +19,7 @@ import { asString, itemValue, settled, stringItemValue } from "./value.ts";
 
 type Call = ExprOf<"builtin-call" | "declared-call">;
 
-const FINDS_FUNCTIONS = ["fn:function-lookup", "xdmp:function", "xdmp:functions", "xdmp:value"];
+const FINDS_FUNCTIONS = ["fn:function-lookup", "xdmp:function", "xdmp:functions", "fn:function-available", "xdmp:value"];
 
 export function namedCall(scope: Scope, call: Call, type: SequenceType): Stream {
   const { code, types } = scope;

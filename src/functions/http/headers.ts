@@ -1,0 +1,55 @@
+// Headers as programs give and get them: elements, or the keys of a map.
+import { type Header, headerValues } from "../../http/messages.ts";
+import { stringOf } from "../../model/atomize.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { isNode, type Item } from "../../model/item.ts";
+import { JsonArray, JsonObject, MutableMap } from "../../model/marklogic-values.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { localOf } from "../../model/nodes/names.ts";
+import type { Outline } from "../../model/nodes/outline.ts";
+import { quote } from "../../model/types/describe.ts";
+
+/** The child elements of an element, or the items of a map, with their names. */
+export function fieldsOf(holder: Item | undefined): [name: string, value: Item][] {
+  if (holder instanceof MutableMap)
+    return [...holder.entries].flatMap(([name, items]) => items.map((item): [string, Item] => [name, item]));
+  const children = holder !== undefined && isNode(holder) ? holder.children() : [];
+  return children.filter(({ kind }) => kind === ELEMENT).map((child) => [localOf(child.name), child]);
+}
+
+export function partsOf(holder: Item | undefined, name: string): Item[] {
+  return fieldsOf(holder).flatMap(([each, value]) => (each === name ? [value] : []));
+}
+
+export function membersOf(item: Item): Item[] {
+  return item instanceof JsonArray ? item.members.flat() : [item];
+}
+
+/** Those in the holder's `headers`. */
+export function headersIn(holder: Item | undefined): Header[] {
+  const fields = partsOf(holder, "headers").flatMap(fieldsOf);
+  return fields.flatMap(([name, value]) => membersOf(value).map((each) => checkedHeader(name, stringOf(each).trim())));
+}
+
+/** A line break would let the text pass for a header of its own. */
+export function checkedHeader(name: string, value: string): Header {
+  if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) throw new CoppiceError("XDMP-ARG", `${quote(name)} is no name for a header`);
+  if (!/[^\t -~\u0080-\uffff]/.test(value)) return [name, value];
+  throw new CoppiceError("XDMP-ARG", `The header ${name} cannot hold a line break or another control character`);
+}
+
+/** A header's name can hold characters that an element's cannot. */
+export function headersOutline(headers: readonly Header[]): Outline {
+  return ["headers", headers.map(([name, value]) => [name.replace(/^(?=[\d.-])|[^\w.-]/g, "_"), value])];
+}
+
+/** Its key `headers` has them, with an array for one that is repeated. */
+export function objectWithHeaders(headers: readonly Header[], others: Record<string, Item> = {}): JsonObject {
+  const [object, inner] = [new JsonObject(), new JsonObject()];
+  for (const [name] of headers) {
+    const values = headerValues(headers, name.toLowerCase());
+    inner.put(name, values.length > 1 ? [new JsonArray(values.map((value) => [value]))] : values);
+  }
+  for (const [name, value] of Object.entries({ ...others, headers: inner })) object.put(name, [value]);
+  return object;
+}
