@@ -18,6 +18,7 @@ import { checkConfiguring } from "./security/configuring.ts";
 import { OWNER, type Principal } from "./security/principal.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { StoredBlock, StoredDocument, type StandView } from "./stored-block.ts";
+import type { DocumentChange } from "./triggers/events.ts";
 import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
 import { PendingDocument, type MetadataChange, type Undo } from "./updates/pending-document.ts";
 import { checkContent, checkEdit } from "./updates/shape-rules.ts";
@@ -100,6 +101,10 @@ export class Transaction implements Documents {
 
   changedUris(): string[] {
     return [...this.pending.keys()].filter((uri) => this.changes(uri));
+  }
+
+  documentChanges(): DocumentChange[] {
+    return [...this.pending.values()].filter(({ isChanged }) => isChanged).map((pending) => pending.change());
   }
 
   /** Throws unless this statement may write the document. */

@@ -43,6 +43,8 @@ export class Evaluation {
   readonly keptSources = new Set<string>();
   frame: Frame | undefined;
   staysUndoable = false;
+  /** See `RunOptions.triggerChain`. */
+  triggerChain: readonly string[] = [];
   /** That of the request's own statement. A task in a batch has none that anyone reads. */
   response = new ResponseWriter(() => false);
   web = new Web(this, undefined);

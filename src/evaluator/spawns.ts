@@ -5,6 +5,7 @@ import { EMPTY, type Sequence } from "../model/item.ts";
 import { post } from "../pool/channel.ts";
 import { fromReport } from "../pool/error-report.ts";
 import { CHUNK_LENGTH, type SpawnLine, spawnHash, spawnLine, type Spec } from "../tasks/spawn.ts";
+import type { Variables } from "../xquery/context.ts";
 import type { Invocation } from "../xquery/runnable.ts";
 import type { SpawnOptions } from "../xquery/task-services.ts";
 import type { Evaluation, Frame } from "./evaluation.ts";
@@ -45,6 +46,20 @@ export class Spawns {
     if (options.discardOnRollback) return (this.conditional.push({ transaction, line }), EMPTY);
     const ordinal = this.post(line, this.howToFlush);
     return options.result ? future(() => this.resultOf(ordinal)) : EMPTY;
+  }
+
+  /** Queues a task in the running statement's database and as its user, if its transaction commits. */
+  addOnCommit(task: Pick<Spec, "module" | "options" | "priority">, variables: Variables): void {
+    const { current, snapshots } = this.evaluation;
+    const { transaction } = current;
+    const spec = {
+      ...task,
+      database: transaction.database,
+      user: snapshots.principal.user,
+      discardOnRollback: !transaction.outer || undefined,
+    };
+    this.claimRoom();
+    this.conditional.push({ transaction, line: spawnLine(spec, toPortableVariables(variables)) });
   }
 
   /** An eval's transaction has committed, or the request's own is ready to. */

@@ -47,6 +47,7 @@ import { mapFunctions } from "./map/maps.ts";
 import { elementaryMathFunctions } from "./math/elementary.ts";
 import { statisticsFunctions } from "./math/statistics.ts";
 import { searchApiFunctions } from "./search-api/rows.ts";
+import { securityRecordFunctions } from "./security/records.ts";
 import { w3cMapFunctions } from "./w3c-map/maps.ts";
 import { binaryFunctions } from "./xdmp/binaries.ts";
 import { databaseFunctions } from "./xdmp/databases.ts";
@@ -152,5 +153,6 @@ export const builtins: readonly Builtin[] = [
   ...markLogicStringFunctions,
   ...typeFunctions,
   ...userFunctions,
+  ...securityRecordFunctions,
   ...xsltFunctions,
 ];

@@ -4,6 +4,8 @@ import { CONVERSION_LIBRARY } from "./conversion-library.ts";
 import { functxLibrary } from "./functx-library.ts";
 import { JSON_LIBRARY, SEARCH_UTIL_LIBRARY } from "./json/library.ts";
 import { searchLibrary } from "./search-api/library.ts";
+import { securityLibrary } from "./security/library.ts";
+import { triggersLibrary } from "./security/triggers-library.ts";
 
 /** The library modules that come with coppice, by path. */
 const LIBRARIES: Readonly<Record<string, () => string>> = {
@@ -14,6 +16,8 @@ const LIBRARIES: Readonly<Record<string, () => string>> = {
   "/MarkLogic/json/json.xqy": () => JSON_LIBRARY,
   "/MarkLogic/rest-api/lib/search-util.xqy": () => SEARCH_UTIL_LIBRARY,
   "/MarkLogic/appservices/search/search.xqy": searchLibrary,
+  "/MarkLogic/security.xqy": securityLibrary,
+  "/MarkLogic/triggers.xqy": triggersLibrary,
 };
 
 export function builtInLibrary(path: string): ModuleSource | undefined {

@@ -61,6 +61,8 @@ export interface TransactionMode {
 export interface RunOptions extends TransactionMode {
   /** The position in the commit log that a query reads. By default the latest. */
   readonly timestamp?: number;
+  /** The firings of triggers that led to this run, which limit what it fires. */
+  readonly triggerChain?: readonly string[];
   /** Compile, but do not run. */
   readonly staticCheck?: boolean;
 }

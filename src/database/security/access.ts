@@ -3,6 +3,7 @@ import type { Query } from "../../index/query.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Configuration } from "../config/configuration.ts";
 import { type Metadata, NO_METADATA } from "../metadata.ts";
+import { TRIGGERS_DIRECTORY } from "../triggers/trigger.ts";
 import { directoryOf } from "./directory.ts";
 import type { Principal } from "./principal.ts";
 
@@ -28,6 +29,8 @@ export class WriteChecks {
     this.principal = principal;
     this.configuration = configuration;
     this.uri = uri;
+    // A trigger runs its code as whoever fires it.
+    if (uri.startsWith(TRIGGERS_DIRECTORY)) principal.require("create-trigger");
   }
 
   /** `update` always suffices. */

@@ -1,4 +1,4 @@
-import type { NamedPermission, Privilege, Role } from "./records.ts";
+import type { NamedPermission, Privilege, Role, User } from "./records.ts";
 
 const MARKLOGIC_PRIVILEGES = "http://marklogic.com/xdmp/privileges/";
 const OWN_PRIVILEGES = "urn:coppice:privileges:";
@@ -72,6 +72,15 @@ const FOR_COMPATIBILITY =
   flexrep-user pipeline-execution pipeline-management pki query-view-admin redaction-user
   sparql-update-user tde-admin tde-view temporal-admin view-admin`);
 
+/** It has no password, so no one can sign in as it. */
+export const NOBODY: User = {
+  "user-name": "nobody",
+  description: "The default user of application servers",
+  role: ["app-user"],
+  permission: [],
+  collection: [],
+};
+
 export function builtInPrivileges(): Privilege[] {
   return NAMES.map(privilege);
 }
@@ -103,7 +112,7 @@ export function builtInRoles(): Role[] {
       inherits: "manage-user",
       has: "manage-admin",
     }),
-    role("trigger-management", "Manages triggers", { has: "create-trigger" }),
+    role("trigger-management", "Manages triggers", { has: "create-trigger unprotected-uri unprotected-collections" }),
     role("filesystem-access", "Reads and writes the server's files", { has: "coppice-file-access" }),
     role("network-access", "Makes HTTP requests from the server", { has: "coppice-outbound-http" }),
     ...FOR_COMPATIBILITY.map((name) => role(name, "A role of MarkLogic's that has no privilege here")),

@@ -1,7 +1,7 @@
 import { CoppiceError } from "../../model/errors.ts";
 import type { Configuration } from "../config/configuration.ts";
 import { roleId } from "../metadata.ts";
-import { builtInPrivileges, builtInRoles, marklogicPrivilege } from "./built-in.ts";
+import { builtInPrivileges, builtInRoles, marklogicPrivilege, NOBODY } from "./built-in.ts";
 import type { Amp, Privilege, ProtectedCollection, Role, Security, User } from "./records.ts";
 
 export const NO_SECURITY: Security = {
@@ -25,7 +25,7 @@ export class Directory {
   private namesById: ReadonlyMap<string, string> | undefined;
 
   constructor(stored: Security) {
-    this.users = new Map(stored.user.map((user) => [user["user-name"], user]));
+    this.users = new Map([NOBODY, ...stored.user].map((user) => [user["user-name"], user]));
     this.roles = new Map([...builtInRoles(), ...stored.role].map((role) => [role["role-name"], role]));
     this.privileges = [...builtInPrivileges(), ...stored.privilege];
     this.protectedPrefixes = stored.privilege.flatMap(({ kind, action }) => (kind === "uri" ? action : []));

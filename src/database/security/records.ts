@@ -39,7 +39,7 @@ export type SecurityKind = keyof typeof SECURITY_PROPERTIES;
 type PropertiesOf<Kind extends SecurityKind> = ValuesOf<(typeof SECURITY_PROPERTIES)[Kind]>;
 
 export type NamedPermission = ReturnType<typeof PERMISSIONS.read>[number];
-export type User = Omit<PropertiesOf<"user">, "password"> & { readonly digest: string };
+export type User = Omit<PropertiesOf<"user">, "password"> & { readonly digest?: string };
 export type Role = PropertiesOf<"role">;
 /** Which roles have it is kept with the roles. */
 export type Privilege = Omit<PropertiesOf<"privilege">, "role">;

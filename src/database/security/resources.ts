@@ -2,7 +2,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { Configuration } from "../config/configuration.ts";
 import { configurationError, isObject, readGiven, record } from "../config/property.ts";
 import { roleId } from "../metadata.ts";
-import { actionOf, builtInPrivileges, builtInRoles } from "./built-in.ts";
+import { actionOf, builtInPrivileges, builtInRoles, NOBODY } from "./built-in.ts";
 import { type Directory, directoryOf, missing, NO_SECURITY, userId } from "./directory.ts";
 import { passwordDigest, SECURITY_PROPERTIES } from "./records.ts";
 import type { Privilege, Role, Security, SecurityKind } from "./records.ts";
@@ -183,8 +183,8 @@ function store<Kind extends SecurityKind>(
 }
 
 function refuseBuiltIn(kind: SecurityKind, properties: Properties): void {
-  const builtIn = kind === "role" ? builtInRoles() : kind === "privilege" ? builtInPrivileges() : [];
-  if (builtIn.some((each) => hasKey(kind, each, properties)))
+  const builtIn: Partial<Record<SecurityKind, Properties[]>> = { user: [NOBODY], role: builtInRoles(), privilege: builtInPrivileges() };
+  if (builtIn[kind]?.some((each) => hasKey(kind, each, properties)))
     throw configurationError(`The ${describeResource(kind, properties)} is built in, and must stay`);
 }
 

@@ -4,10 +4,12 @@ import { applyEdits } from "../../model/nodes/apply-edits.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
 import { TreeEdits, type Edit } from "../../model/nodes/edits.ts";
 import { DOCUMENT } from "../../model/nodes/kinds.ts";
-import type { XNode } from "../../model/nodes/node.ts";
+import { XNode } from "../../model/nodes/node.ts";
 import { NO_METADATA, type Metadata } from "../metadata.ts";
 import { editedProperties } from "../properties.ts";
 import type { StoredDocument } from "../stored-block.ts";
+import type { DocumentChange } from "../triggers/events.ts";
+import { readTrigger, TRIGGERS_DIRECTORY } from "../triggers/trigger.ts";
 import type { UpdateBuilder } from "../update-builder.ts";
 import { checkRoot } from "./shape-rules.ts";
 
@@ -85,6 +87,13 @@ export class PendingDocument {
     return () => this.changes.pop();
   }
 
+  change(): DocumentChange {
+    const isOnlyProperties =
+      !this.content && !hasEdits(this.nodeEdits) && this.changes.every(({ facet }) => facet === "properties");
+    const after = this.deletions > 0 ? undefined : this.newMetadata();
+    return { uri: this.uri, before: this.old?.metadata, after, isOnlyProperties };
+  }
+
   writeTo(update: UpdateBuilder): void {
     const key: Term = uriTerm(this.uri);
     if (this.deletions > 0) return update.remove(key, this.old);
@@ -93,6 +102,8 @@ export class PendingDocument {
     if (this.nodeEdits && !this.content) applyEdits(this.nodeEdits, builder);
     else copyAsDocument(this.content?.node ?? this.old?.node(), builder);
     checkRoot(builder.table, root, this.uri);
+    // One that cannot be read would stop every update that it might be for.
+    if (this.uri.startsWith(TRIGGERS_DIRECTORY)) readTrigger(new XNode(builder.table, root));
     update.write(this.uri, key, this.newMetadata(), root, this.old);
   }
 

@@ -12,6 +12,7 @@ import { host } from "../host-calls.ts";
 import type { Sink } from "../sink.ts";
 import { Restart, Rollback } from "./interruptions.ts";
 import { OpenTransaction } from "./open-transaction.ts";
+import { fireTriggers } from "./triggers.ts";
 
 export type Runs = Pick<Statement, "isUpdate" | "options" | "run"> & Partial<Statement>;
 
@@ -48,6 +49,7 @@ const MODE_OPTIONS = ["transaction-mode", "commit", "update"];
 export function beginTransaction(evaluation: Evaluation, script: Script, progress: Progress): Frame {
   const { snapshots, frame: caller } = evaluation;
   const { timestamp } = progress.options;
+  evaluation.triggerChain = progress.options.triggerChain ?? evaluation.triggerChain;
   const first = script.statements[progress.statement];
   const declared = declaredOptions(first);
   const mode = { ...progress.options, ...readMode(declared) };
@@ -87,6 +89,7 @@ export function runTransaction(
     const { effects } = transaction;
     try {
       evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables(), sink.add));
+      fireTriggers(evaluation, frame);
       const next = after(index);
       if (!transaction.isExplicit || transaction.commitsAfterStatement)
         return { next, update: transaction.prepare(), commits: true };

@@ -1,3 +1,4 @@
+import type { Configuration } from "../../database/config/configuration.ts";
 import { EMPTY_SNAPSHOT, type SnapshotRef } from "../../database/manifest.ts";
 import { type Principal, principalOf } from "../../database/security/principal.ts";
 import type { Snapshot } from "../../database/snapshot.ts";
@@ -33,12 +34,16 @@ export class Snapshots {
   }
 
   principalOf(user: string | undefined, lent?: readonly string[]): Principal {
-    return principalOf(this.recent(this.context.database).configuration, user, lent);
+    return principalOf(this.configuration, user, lent);
   }
 
   /** For modules and configuration: it has all that the request has done, and seldom costs a call. */
   recent(database: string): Snapshot {
-    return this.open(this.isBehind ? this.latest() : this.newest, database);
+    return this.open(this.recentRef(), database);
+  }
+
+  get configuration(): Configuration {
+    return this.context.reader.manifest(this.recentRef()).configuration;
   }
 
   open(at: SnapshotRef, database: string): Snapshot {
@@ -61,6 +66,10 @@ export class Snapshots {
     const found = host.snapshot(timestamp);
     if (found) return found;
     throw new CoppiceError("XDMP-OLDSTAMP", `The timestamp ${timestamp} is no longer kept`);
+  }
+
+  private recentRef(): SnapshotRef {
+    return this.isBehind ? this.latest() : this.newest;
   }
 
   fallBehind(): void {

@@ -4,6 +4,7 @@ import {
   databaseNames,
   requireDatabase,
 } from "../../database/config/configuration.ts";
+import { triggersDatabaseOf } from "../../database/triggers/defined.ts";
 import { StoredBlock } from "../../database/stored-block.ts";
 import { BUILT_IN_MIMETYPES, type Mimetype, mimetypeOf } from "../../formats/mimetypes.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
@@ -39,6 +40,17 @@ export const databaseFunctions = [
     effects: ["reads-database"],
     doc: "Returns the ids of all databases.",
     run: (context) => databaseNames(configurationOf(context)).map(databaseId),
+  }),
+  builtin({
+    signature: "xdmp:triggers-database($id as xs:unsignedLong) as xs:unsignedLong",
+    optional: 1,
+    effects: ["reads-database"],
+    doc: "Returns the id of the database that holds the triggers of that one, or of the statement's own; 0 if there is none.",
+    run({ services }, id?: Integer) {
+      const { configuration, database } = services.surroundings.snapshot();
+      const name = triggersDatabaseOf(configuration, databaseNamed(configuration, String(id ?? database)));
+      return name === undefined ? 0 : databaseId(name);
+    },
   }),
   builtin({
     signature: "xdmp:node-database($node as node()) as xs:unsignedLong?",
