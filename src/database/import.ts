@@ -75,6 +75,6 @@ function labelsOf({ collections, permissions }: Metadata): unknown {
   return { collections, permissions };
 }
 
-function isWritten(outcome: ImportOutcome | undefined): boolean {
+export function isWritten(outcome: ImportOutcome | undefined): boolean {
   return outcome === "created" || outcome === "replaced";
 }

@@ -1,9 +1,11 @@
 import type { PathCompiler } from "../index/columns/extract.ts";
+import { EVERYTHING } from "../index/query.ts";
 import { uriTerm } from "../index/terms.ts";
 import { withDeleted, type StandState } from "./manifest.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { PartCache } from "./stand/part-cache.ts";
 import { Stand } from "./stand/stand.ts";
+import type { StoredDocument } from "./stored-block.ts";
 import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
 
 /** What the finished statements of a multi-statement transaction have written. Nobody else sees it yet. */
@@ -55,9 +57,13 @@ export class PrivateStands {
     return base.withStands([...states, ...this.states], ({ id }) => this.stands[-id - 1], this.configuration);
   }
 
+  documents(base: Snapshot): Iterable<StoredDocument> {
+    return this.alone(base).search(EVERYTHING).documents();
+  }
+
   /** All of it as one update, of documents that the transaction has locked. */
   prepare(base: Snapshot): PreparedUpdate {
-    const own = base.withStands(this.states, ({ id }) => this.stands[-id - 1]);
+    const own = this.alone(base);
     const update = new UpdateBuilder(base);
     for (const uri of this.uris) {
       const key = uriTerm(uri);
@@ -70,5 +76,9 @@ export class PrivateStands {
       } else update.remove(key, base.find(uri, key));
     }
     return { ...update.finish([]), configuration: this.configuration };
+  }
+
+  private alone(base: Snapshot): Snapshot {
+    return base.withStands(this.states, ({ id }) => this.stands[-id - 1]);
   }
 }

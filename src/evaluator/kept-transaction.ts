@@ -11,6 +11,7 @@ import { loadFor, withScript } from "./statement.ts";
 import { Restart, Rollback } from "./transactions/interruptions.ts";
 import { OpenTransaction } from "./transactions/open-transaction.ts";
 import { deadlockError, type Script } from "./transactions/run-transaction.ts";
+import { fireTriggers } from "./transactions/triggers.ts";
 
 export async function handle({ update }: KeptInput, context: RequestContext): Promise<Outcome<"transaction">> {
   const evaluation = new Evaluation(context);
@@ -59,6 +60,7 @@ function runStep(
     const { effects } = transaction;
     try {
       evaluation.within(frame, () => evaluation.run(statement, script.variables(), results.add));
+      fireTriggers(evaluation, frame);
       transaction.keepStatement();
       const next = index + 1 < script.statements.length ? index + 1 : undefined;
       return { result: { next, options: session.options, ...results.finish() } };

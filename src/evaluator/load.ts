@@ -16,8 +16,9 @@ import {
 } from "../host/load/batch.ts";
 import { addFailure, emptyReport, failureOf, REFUSED, unpackError } from "../host/load/report.ts";
 import { sameUriError } from "../host/load/walk.ts";
-import type { Outcome } from "../host/requests.ts";
+import type { Outcome, Rerun } from "../host/requests.ts";
 import type { RequestContext } from "./context.ts";
+import { firingTriggers } from "./transactions/import-triggers.ts";
 
 const MAX_BATCH_BYTES = 2 * BATCH_BYTES;
 const IN_UTF8: ParseOptions = { encoding: UTF8 };
@@ -26,12 +27,12 @@ const readBuffer = Buffer.allocUnsafe(2 ** 20);
 /** Recording access times would write to the disk for every file. Only Linux can skip it, and only for the owner. */
 let openFlags = constants.O_RDONLY | (constants.O_NOATIME ?? 0);
 
-export function handle(input: LoadInput, context: RequestContext): Outcome<"load"> {
+export function handle(input: LoadInput, context: RequestContext): Outcome<"load"> | Rerun {
   const snapshot = context.snapshot();
   const { mimetype = [] } = snapshot.configuration.server;
   const loader = new BatchLoader(input, new Import(snapshot, input.policy), mimetype);
   const rest = input.pieces.flatMap((piece) => loader.add(piece));
-  return { result: { report: loader.report, rest }, update: loader.batch.prepare() };
+  return firingTriggers<"load">({ result: { report: loader.report, rest }, update: loader.batch.prepare() }, context);
 }
 
 class BatchLoader {

@@ -1,14 +1,16 @@
-import type { ImportOutcome, ImportPolicy, Version } from "../database/import.ts";
+import { type ImportOutcome, importOutcome, type ImportPolicy, isWritten, type Version } from "../database/import.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import { type InsertCounts, noInserts, type PipelineInput } from "../host/pipeline-requests.ts";
+import { FunctionItem } from "../model/function-item.ts";
 import type { Sequence } from "../model/item.ts";
+import { ANY_SEQUENCE } from "../model/sequence-type.ts";
 import { Insertions } from "../pipeline/insertions.ts";
 import type { DatabaseQuery, Environment, Insertion } from "../pipeline/model.ts";
 import type { DynamicContext } from "../xquery/context.ts";
 import { evaluate } from "./evals.ts";
 import type { Evaluation } from "./evaluation.ts";
-import { host } from "./host-calls.ts";
 import { OpenTransaction } from "./transactions/open-transaction.ts";
+import { triggersOf } from "./transactions/triggers.ts";
 
 /** The world as the runs of one request see it. To the database they are a query, whose ml: steps are its evals. */
 export class PipelineEnvironment implements Environment {
@@ -39,6 +41,11 @@ export class PipelineEnvironment implements Environment {
     this.context = evaluation.dynamicContext();
     this.policy = replace ? "replace" : "refuse";
     this.insertions = new Insertions(snapshots.context.snapshot(), this.policy);
+  }
+
+  /** If so, each insertion needs a transaction to fire them in. */
+  get hasTriggers(): boolean {
+    return triggersOf(this.evaluation, this.evaluation.snapshots.context.database).length > 0;
   }
 
   insert({ uri, document, metadata, database }: Insertion): boolean {
@@ -77,19 +84,21 @@ export class PipelineEnvironment implements Environment {
   }
 
   private commit(uri: string, version: Version, database: string | undefined): ImportOutcome {
-    const { snapshots } = this.evaluation;
-    snapshots.requireFolder();
-    for (;;) {
-      const single = new Insertions(
-        snapshots.open(snapshots.latest(), database ?? snapshots.context.database),
-        this.policy,
-      );
-      const outcome = single.add(uri, version);
-      single.endRun(true);
-      const update = single.prepare();
-      if (update && !host.commit(update)) continue;
-      snapshots.fallBehind();
-      return outcome;
-    }
+    const { evaluation, policy } = this;
+    let outcome!: ImportOutcome;
+    const insert = (): Sequence => {
+      const { statement } = evaluation.current.transaction;
+      outcome = importOutcome(statement.find(uri), version, policy);
+      if (isWritten(outcome)) statement.insert(uri, version.node(), version.metadata);
+      return [];
+    };
+    evaluation.snapshots.requireFolder();
+    evaluate(evaluation, {
+      target: { function: new FunctionItem(undefined, { parameters: [], result: ANY_SEQUENCE }, insert) },
+      variables: new Map(),
+      caller: undefined,
+      options: { database, defaults: {}, run: { update: true } },
+    });
+    return outcome;
   }
 }

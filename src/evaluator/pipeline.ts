@@ -37,7 +37,7 @@ async function runAll(input: PipelineInput, environment: PipelineEnvironment): P
   const place = { baseUri: input.baseUri, namespaces: pipeline.namespaces };
   const options = new Map(Object.entries(input.options).map(([name, text]) => [name, { text, ...place }]));
   pipeline.checkOptions(options);
-  environment.commitsEach = pipeline.hasOwnTransactions;
+  environment.commitsEach = pipeline.hasOwnTransactions || environment.hasTriggers;
   const started = performance.now();
   const runs: RunResult[] = [];
   for (const documents of input.runs) runs.push(await run(pipeline, documents, options, input, environment));

@@ -31,6 +31,8 @@ export class OpenTransaction {
   /** How many of its evals have committed, and how many HTTP requests it has made. */
   effects = 0;
   holdsLocks = false;
+  /** The error of a pre-commit trigger. What fired it has been kept, so the transaction can only roll back. */
+  veto: { readonly error: unknown } | undefined;
   private readonly snapshots: Snapshots;
   private readonly written = new PrivateStands();
   private readonly locked = new Set<string>();
@@ -111,6 +113,7 @@ export class OpenTransaction {
 
   /** Nothing if it has written nothing. */
   prepare(): PreparedUpdate | undefined {
+    if (this.veto) throw this.veto.error;
     if (!this.hasChanges) return undefined;
     this.requireCurrent();
     const { keepUpdate } = this.snapshots.context;

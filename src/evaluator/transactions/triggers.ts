@@ -52,10 +52,15 @@ class TriggerRun {
   run(): void {
     const { transaction } = this.frame;
     const firings = this.firings(this.evaluation.triggerChain);
-    const keeps = firings.some(({ trigger }) => trigger.when === "pre-commit");
-    if (keeps) transaction.keepStatement();
-    this.fire(firings);
-    if (keeps) transaction.beginStatement();
+    if (firings.every(({ trigger }) => trigger.when === "post-commit")) return this.fire(firings);
+    transaction.keepStatement();
+    try {
+      this.fire(firings);
+    } catch (error) {
+      transaction.veto = { error };
+      throw error;
+    }
+    transaction.beginStatement();
   }
 
   private fire(firings: readonly Firing[]): void {
