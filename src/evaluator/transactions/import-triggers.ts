@@ -1,5 +1,6 @@
 import { PrivateStands } from "../../database/private-stands.ts";
 import type { Kind, Outcome, Rerun } from "../../host/requests.ts";
+import type { Item } from "../../model/item.ts";
 import type { RequestContext } from "../context.ts";
 import { Evaluation } from "../evaluation.ts";
 import { arraySink } from "../sink.ts";
@@ -20,7 +21,7 @@ export function firingTriggers<K extends Kind>(outcome: Outcome<K>, context: Req
   const statements = [{ isUpdate: true, options: new Map(), run: insert }];
   const script = { statements, database, modules: { root: "/", database }, variables: () => new Map() };
   const frame = beginTransaction(evaluation, script, { statement: 0, options: {} });
-  const ending = runTransaction(evaluation, script, 0, frame, arraySink([]));
+  const ending = runTransaction(evaluation, script, 0, frame, arraySink<Item>([]));
   if (ending.rerun) return { rerun: { claim: ending.rerun } };
   if (ending.commits) evaluation.spawns.confirm(frame.transaction);
   return { result: outcome.result, update: ending.update };
