@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { library, until } from "../support/command.ts";
+import { library, Running, until } from "../support/command.ts";
 import { sharedServer } from "../support/server.ts";
 import { outcome, role } from "./support.ts";
 
@@ -100,10 +100,10 @@ test("REST, loads, pipelines and the library fire them too", async () => {
   try {
     await db.load([`${server.path}/in`], { uriPrefix: "/bulk/" });
     await db.insert("/bulk/inserted.xml", "<a>inserted</a>");
-    await db.pipeline(`${server.path}/store.xpl`);
   } finally {
     await db.close();
   }
+  expect(await new Running(server.path, ["pipeline", "store.xpl"]).ended).toMatchObject({ status: 0 });
   const texts = 'string-join(for $each in /fired[@name = "bulk"] order by $each return $each, " ")';
   await until(async () => expect(await run(texts)).toBe("inserted loaded piped put"));
 });

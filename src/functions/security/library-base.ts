@@ -1,3 +1,6 @@
+/** A script gives a list of permissions as an array. */
+export const MEMBERS = `$items ! (if (. instance of Q{http://marklogic.com/xdmp/json}array) then Q{http://marklogic.com/xdmp/json}array-values(.) else .)`;
+
 /** The start of /MarkLogic/security.xqy. A record is a map of the Management API's properties. */
 export const base = (): string => `xquery version "3.1";
 module namespace sec = "http://marklogic.com/xdmp/security";
@@ -49,9 +52,11 @@ declare %private function sec:amp-key($namespace, $local-name, $document-uri, $d
 
 declare %private function sec:role-id($name) { xs:unsignedLong(sec:get("role", sec:role-key($name))?id) };
 
+declare %private function sec:members($items) { ${MEMBERS} };
+
 (: From sec:permission elements, or the objects that a script has for them. :)
 declare %private function sec:named-permissions($permissions) {
-  for $each in $permissions
+  for $each in sec:members($permissions)
   let $parts :=
     if ($each instance of node()) then ($each/sec:role-id, $each/sec:capability)
     else (mutable:get($each, "roleId"), mutable:get($each, "capability"))

@@ -1,5 +1,6 @@
 // /MarkLogic/triggers.xqy. A trigger is a document of the database that the functions run against.
 import { TRIGGERS_DIRECTORY, TRIGGERS_NAMESPACE } from "../../database/triggers/trigger.ts";
+import { MEMBERS } from "./library-base.ts";
 
 const S = "as xs:string";
 const NOTHING = "as empty-sequence()";
@@ -12,7 +13,7 @@ declare function trgr:trigger-set-${name}($name ${S}, $value as ${type}) ${NOTHI
 
 const permissions = (verb: string): string => `
 declare function trgr:trigger-${verb}-permissions($name ${S}, $permissions as item()*) ${NOTHING} {
-  xdmp:document-${verb}-permissions(trgr:uri-of($name), $permissions)
+  xdmp:document-${verb}-permissions(trgr:uri-of($name), trgr:members($permissions))
 };`;
 
 const NEW = `$name ${S}, $description ${S}?, $event as element(), $module as element(trgr:module), $enabled as xs:boolean, $permissions as item()*`;
@@ -61,6 +62,7 @@ declare function trgr:triggers-namespace() ${S} { "${TRIGGERS_NAMESPACE}" };
 declare function trgr:get-unique-trigger-id() as xs:unsignedLong { xdmp:random() };
 
 declare %private function trgr:all() { xdmp:directory(trgr:triggers-uri())/trgr:trigger };
+declare %private function trgr:members($items) { ${MEMBERS} };
 declare %private function trgr:uri-of($name) { xdmp:node-uri(trgr:get-trigger($name)) };
 
 declare %private function trgr:found($trigger, $key) {
@@ -93,7 +95,7 @@ declare function trgr:create-trigger(${NEW}, $recursive as xs:boolean?, $priorit
       <trgr:recursive>{ ($recursive, true())[1] }</trgr:recursive>
       <trgr:task-priority>{ $priority }</trgr:task-priority>
     </trgr:trigger>
-  return (xdmp:document-insert(trgr:triggers-uri() || $id, $trigger, $permissions, trgr:triggers-collection()), $id)
+  return (xdmp:document-insert(trgr:triggers-uri() || $id, $trigger, trgr:members($permissions), trgr:triggers-collection()), $id)
 };
 
 declare function trgr:remove-trigger($name ${S}) ${NOTHING} { xdmp:document-delete(trgr:uri-of($name)) };
