@@ -30,8 +30,8 @@ const FORBIDDEN = "You do not have permission to this method and URL.";
 /** The first row that matches decides. Any other error is a 500. */
 const STATUSES: readonly (readonly [status: number, codes: RegExp])[] = [
   [403, /^SEC-(PRIV|PERMDENIED|URIPRIV|COLPERM|NOADMIN)/],
-  [404, /^(RESTAPI-NODOCUMENT|MANAGE-OBJNOTFOUND|XDMP-(DOCNOTFOUND|NOSUCHDB))$/],
-  [400, /^COPPICE-(JOB|SQL)/],
+  [404, /^(RESTAPI-NODOCUMENT|MANAGE-OBJNOTFOUND|TRGR-TRIGGERDNE|XDMP-(DOCNOTFOUND|NOSUCHDB))$/],
+  [400, /^(COPPICE-(JOB|SQL)|TRGR-|XDMP-MUSTHAVEUPDATE$)/],
   [406, /^REST-UNACCEPTABLETYPE$/],
   [409, /^XDMP-(DEADLOCK|TXNLOST)$/],
   [412, /^RESTAPI-CONTENTWRONGVERSION$/],

@@ -122,3 +122,19 @@ test("triggers.xqy changes and removes triggers, and refuses bad ones", async ()
   for (const [code, expected] of steps) expect.soft(await manage(code), code).toBe(expected);
   expect(await run('xdmp:document-insert("/later/6", <a>bad</a>), xdmp:database-name(xdmp:triggers-database())')).toBe("Triggers");
 });
+
+test("the Management API creates, shows, changes and deletes a trigger", async () => {
+  const path = "/manage/v2/databases/Triggers/triggers";
+  const status = async (below: string, method: string, json?: object): Promise<number> =>
+    (await server.fetch(path + below, { method, json })).status;
+  const event = { "collection-scope": { uri: "managed" }, "document-content": { "update-kind": "create" }, when: "pre-commit" };
+  const permission = [{ "role-name": "authors", capability: "read" }];
+  const trigger = { name: "managed", event: { "data-event": event }, module: "veto.xqy", "module-root": server.path, permission };
+  const insert = (): Promise<string> => run('xdmp:document-insert("/m/" || xdmp:random(), <a>bad</a>, (), "managed")');
+  expect(await status("", "POST", { ...trigger, event: { "data-event": { when: "pre-commit" } } })).toBe(400);
+  expect([await status("", "POST", trigger), await status("", "POST", trigger), await insert()]).toEqual([201, 400, "VETO"]);
+  expect(await (await server.fetch(`${path}?format=xml`)).text()).toContain("<nameref>managed</nameref>");
+  expect([await status("/managed/properties", "PUT", { enabled: false }), await insert()]).toEqual([204, ""]);
+  expect(await (await server.fetch(`${path}/managed/properties?format=json`)).json()).toMatchObject({ ...trigger, enabled: false });
+  expect([await status("/managed", "DELETE"), await status("/managed", "GET")]).toEqual([204, 404]);
+});

@@ -1,9 +1,8 @@
-import { inDirectories } from "../../index/scopes.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { type Configuration, databaseNames, databaseProperties, requireDatabase } from "../config/configuration.ts";
 import type { DatabaseConfiguration } from "../config/configuration.ts";
 import type { Snapshot } from "../snapshot.ts";
-import { readTrigger, type Trigger, TRIGGERS_DIRECTORY } from "./trigger.ts";
+import { EVERY_TRIGGER, readTrigger, type Trigger } from "./trigger.ts";
 
 export interface StoredTrigger extends Trigger {
   readonly element: XNode;
@@ -29,8 +28,8 @@ export function enabledTriggers(triggersDatabase: Snapshot): readonly StoredTrig
   return triggers;
 }
 
-export function storedTriggers(triggersDatabase: Snapshot): StoredTrigger[] {
-  return Array.from(triggersDatabase.search(inDirectories([TRIGGERS_DIRECTORY], "1")).documents(), (stored) => {
+function storedTriggers(triggersDatabase: Snapshot): StoredTrigger[] {
+  return Array.from(triggersDatabase.search(EVERY_TRIGGER).documents(), (stored) => {
     const document = stored.node();
     return { ...readTrigger(document), element: document.children()[0] };
   });

@@ -1,4 +1,5 @@
 // A trigger, as its document in a triggers database describes it.
+import { inDirectories } from "../../index/scopes.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { localOf, nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -6,8 +7,10 @@ import type { XNode } from "../../model/nodes/node.ts";
 export const TRIGGERS_NAMESPACE = "http://marklogic.com/xdmp/triggers";
 export const TRIGGERS_DIRECTORY = `${TRIGGERS_NAMESPACE}/`;
 
-export const SCOPES = ["document-scope", "collection-scope", "directory-scope"] as const;
-export const CONTENTS = ["document-content", "any-property-content", "any-custom-property-content", "property-content"] as const;
+export const EVERY_TRIGGER = inDirectories([TRIGGERS_DIRECTORY], "1");
+
+const SCOPES = ["document-scope", "collection-scope", "directory-scope"] as const;
+const CONTENTS = ["document-content", "any-property-content", "any-custom-property-content", "property-content"] as const;
 
 export interface Trigger {
   readonly id: string;

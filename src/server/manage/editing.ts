@@ -57,7 +57,7 @@ export function pathOf(kind: ResourceKind, resource?: Properties): string {
 /** Clients have several ways to say that modules are files. */
 export function normalized(properties: Properties): Properties {
   const isFiles = (key: string, value: unknown): boolean =>
-    /^(modules-database|task-modules)$/.test(key) &&
+    /^(modules-database|task-modules|module-db)$/.test(key) &&
     [FILE_SYSTEM, "file-system", "0", 0].includes(value as string);
   return Object.fromEntries(
     Object.entries(properties).map(([key, value]) => [key, isFiles(key, value) ? "" : value]),

@@ -12,11 +12,13 @@ import { addressed, commitEdits, editOf, keyOf } from "./editing.ts";
 import { MANAGE_NAMESPACE, readPayload, viewReply } from "./messages.ts";
 import { resourceRoutes } from "./resource-routes.ts";
 import { restApiRoutes } from "./rest-apis.ts";
+import { triggerRoutes } from "./trigger-routes.ts";
 import { listOf } from "./views.ts";
 
 export const manageRoutes: readonly Route[] = [
   ...RESOURCE_KINDS.flatMap(resourceRoutes),
   ...restApiRoutes,
+  ...triggerRoutes,
   {
     method: "GET",
     path: "/manage/v2",

@@ -7,6 +7,7 @@ import { focusOfBuiltin } from "../inference/dependencies.ts";
 import { isEmpty, mayBeMany } from "../inference/static-type.ts";
 import { allBare, boxResult, isDerivedInteger, isPassedBare } from "../runtime/boxing.ts";
 import { callContext } from "../runtime/function-items.ts";
+import { countItems } from "../runtime/sequences.ts";
 import type { ExprOf } from "../syntax/tree.ts";
 import { converted, valueStream } from "./conversion.ts";
 import { capturedFocus, contextItem } from "./focus.ts";
@@ -108,7 +109,7 @@ function streamedCall(scope: Scope, call: ExprOf<"builtin-call">, type: Sequence
     const item = code.name("value");
     code.loop(`for (const ${item} of ${items()})`, () => sink.item(itemValue(item, type.item)));
   });
-  return { ...each, count: () => code.define(`${items()}.count()`) };
+  return { ...each, count: () => code.define(code.call(countItems, items())) };
 }
 
 function resultOf(

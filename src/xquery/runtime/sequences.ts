@@ -8,10 +8,15 @@ import { type Atomic, EMPTY, type Item, type Sequence } from "../../model/item.t
 import { mapKey } from "../../model/keys.ts";
 import { XMap } from "../../model/map.ts";
 import { describeItem, quote } from "../../model/types/describe.ts";
+import type { LazyItems } from "../builtin.ts";
 import { fail } from "./errors.ts";
 
 /** A longer range can be looped over and counted, but not kept. */
 const MAX_STORED_RANGE = 100_000_000;
+
+export function countItems(items: LazyItems): number {
+  return items.count?.() ?? Array.from(items).length;
+}
 
 export function rangeSize(from: Integer, to: Integer): Integer {
   return from > to ? 0 : addIntegers(subtractIntegers(to, from), 1);

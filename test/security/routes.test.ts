@@ -1,0 +1,130 @@
+import { beforeAll, expect, test } from "vitest";
+import { ROUTES } from "../../src/server/routes.ts";
+import { sharedServer } from "../support/server.ts";
+
+const server = sharedServer({
+  users: { stranger: [], reader: ["rest-reader"], writer: ["rest-writer"], manager: ["manage-admin"] },
+  configuration: [{ "range-element-index": [{ "scalar-type": "string", localname: "tag" }] }],
+});
+
+/** Each may do all that those before it may. */
+const CALLERS = ["nobody", "stranger", "reader", "writer", "admin"] as const;
+
+const resource = (kind: string): string[] =>
+  [`GET,POST /manage/v2/${kind}`, `GET,DELETE /manage/v2/${kind}/:name`, `GET,PUT /manage/v2/${kind}/:name/properties`];
+
+const SECURITY_KINDS = ["users", "roles", "privileges", "amps", "protected-collections", "connections"];
+
+/** Every route, under the first caller who may use it. A new route needs a row here. */
+const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
+  nobody: ["GET /console", "GET /console/*"],
+  stranger: [
+    "GET,POST,DELETE /coppice/v1/session",
+    ...["functions", "database-names", "health", "openapi.json"].map((name) => `GET /coppice/v1/${name}`),
+    "GET /admin/v1/timestamp",
+  ],
+  reader: [
+    "GET /v1/ping",
+    "GET /v1/documents",
+    "GET /v1/config/resources",
+    "GET /v1/config/transforms",
+    "GET /v1/resources/:name",
+    "GET /coppice/v1/browse",
+    "GET /coppice/v1/collections",
+  ],
+  writer: [
+    "PUT,POST,PATCH,DELETE /v1/documents",
+    "POST /v1/transactions",
+    "GET,POST /v1/transactions/:id",
+    "POST,PUT,DELETE /v1/resources/:name",
+  ],
+  admin: [
+    "POST /v1/eval",
+    "POST /v1/invoke",
+    "GET /v1/ext",
+    "GET,PUT,DELETE /v1/ext/*",
+    "GET,PUT,DELETE /v1/config/resources/:name",
+    "GET,PUT,DELETE /v1/config/transforms/:name",
+    "GET,PUT,DELETE /v1/config/properties",
+    "GET,PUT,DELETE /v1/config/properties/:name",
+    "GET,POST /v1/rest-apis",
+    "GET,DELETE /v1/rest-apis/:name",
+    "GET /manage/v2",
+    "GET /manage/v2/requests",
+    ...["databases", "forests", "servers", "task-servers", "tasks", "hosts", "groups", "mimetypes"].flatMap(resource),
+    ...SECURITY_KINDS.flatMap(resource),
+    "POST /manage/v2/databases/:name",
+    "POST /manage/v2/forests/:name",
+    "GET,POST /manage/v2/databases/:name/triggers",
+    "GET,DELETE /manage/v2/databases/:name/triggers/:trigger",
+    "GET,PUT /manage/v2/databases/:name/triggers/:trigger/properties",
+    ...["query", "plan", "mrsql/preview", "mrsql/run"].map((name) => `POST /coppice/v1/${name}`),
+    ...["cancel", "retry", "purge", "pause", "resume"].map((name) => `POST /coppice/v1/tasks/${name}`),
+    ...["tasks", "tasks/status", "tasks/:id", "logs", "databases", "databases/:name", "mrsql/connections", "metrics"].map(
+      (name) => `GET /coppice/v1/${name}`,
+    ),
+  ],
+};
+
+const routesIn = (rows: readonly string[]): string[] =>
+  rows.flatMap((row) => {
+    const [methods, path] = row.split(" ");
+    return methods.split(",").map((method) => `${method} ${path}`);
+  });
+
+const ROWS = CALLERS.flatMap((caller) => routesIn(FIRST_ALLOWED[caller]).map((route) => [route, caller] as const));
+
+/** The request names nothing that exists, so an allowed one changes nothing. */
+async function verdict(route: string, caller: string): Promise<number | "allowed"> {
+  const [method, path] = route.split(" ");
+  const response = await server.fetch(path.replace(/:\w+|\*/g, "404"), { method, user: caller === "nobody" ? null : caller });
+  await response.arrayBuffer();
+  const { status } = response;
+  return status === 401 || status === 403 || status >= 500 ? status : "allowed";
+}
+
+test("every route has a row", () => {
+  expect(ROWS.map(([route]) => route).sort()).toEqual(ROUTES.map(({ method, path }) => `${method} ${path}`).sort());
+});
+
+test.each(ROWS)("%s is for %s and above", async (route, first) => {
+  const verdicts = await Promise.all(CALLERS.map((caller) => verdict(route, caller)));
+  expect(verdicts).toEqual(CALLERS.map((_, index) => (index >= CALLERS.indexOf(first) ? "allowed" : index === 0 ? 401 : 403)));
+});
+
+test("a manager without the role security reaches no user, role or connection, and makes no trigger", async () => {
+  expect(await verdict("GET /manage/v2/databases", "manager")).toBe("allowed");
+  for (const route of [...routesIn(SECURITY_KINDS.flatMap(resource)), "DELETE /manage/v2/databases/Triggers/triggers/a"])
+    expect.soft(await verdict(route, "manager"), route).toBe(403);
+});
+
+beforeAll(async () => {
+  await server.query(`
+    xdmp:document-insert("/d/open.xml", <a><tag>open</tag> common</a>, xdmp:permission("rest-reader", "read"), "open"),
+    xdmp:document-insert("/d/secret.xml", <a><tag>secret</tag> common</a>, xdmp:permission("admin", "read"), "secret")`);
+});
+
+test.each([
+  "/v1/documents?uri=/d/open.xml&uri=/d/secret.xml&category=content&category=metadata",
+  "/coppice/v1/browse?directory=/d/",
+  "/coppice/v1/collections",
+])("%s shows a reader nothing of a document that they may not read", async (path) => {
+  const [all, seen] = await Promise.all(
+    ["admin", "reader"].map(async (user) => (await server.fetch(path, { user })).text()),
+  );
+  expect(all).toContain("secret");
+  expect(seen).toContain("open");
+  expect(seen).not.toContain("secret");
+});
+
+test.each(["GET", "HEAD", "PATCH", "DELETE"])("%s answers for an unreadable document as for a missing one", async (method) => {
+  const json = method === "PATCH" ? { patch: [{ delete: { select: "/a" } }] } : undefined;
+  const [hidden, missing] = await Promise.all(
+    ["secret", "absent"].map(async (name) => {
+      const response = await server.fetch(`/v1/documents?uri=/d/${name}.xml`, { method, json, user: "writer" });
+      return [response.status, response.headers.get("ETag"), (await response.text()).replaceAll(name, "")];
+    }),
+  );
+  expect(hidden).toEqual(missing);
+  expect(await server.query('doc-available("/d/secret.xml")')).toEqual(["true"]);
+});
