@@ -142,7 +142,7 @@ function commit(
 ): boolean {
   if (update) {
     evaluation.beforeLastingEffect();
-    if (!transaction.commitWithin(update)) return false;
+    if (!transaction.commitWithin({ update, tasks: evaluation.spawns.triggeredIn(transaction) })) return false;
   }
   if (commits) evaluation.spawns.confirm(transaction);
   return true;

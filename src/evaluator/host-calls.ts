@@ -24,7 +24,7 @@ export const host: {
   changes: (since) => call("changes", since),
   lock: (request) => call("lock", request),
   relock: (request) => call("relock", request),
-  commit: (update) => call("commit", update),
+  commit: (request) => call("commit", request),
   flushSpawns: (how) => call("flushSpawns", how),
   awaitResult: (ordinal) => call("awaitResult", ordinal),
   ownRequest: () => call("ownRequest", undefined),

@@ -30,7 +30,7 @@ export class Spawns {
   /** By hash, the spawns that it was too late to take back. Code that runs again finds them here. */
   private repeatable: Map<number, number[]> | undefined;
   /** Those that a rollback discards wait here, and are posted only when their transaction is ready to commit. */
-  private conditional: { readonly transaction: OpenTransaction; readonly line: SpawnLine }[] = [];
+  private conditional: { readonly transaction: OpenTransaction; readonly line: SpawnLine; readonly isTrigger?: true }[] = [];
   private latest: { key: string; frame: Frame; user: string | undefined; text: string } | undefined;
 
   constructor(evaluation: Evaluation) {
@@ -59,7 +59,12 @@ export class Spawns {
       discardOnRollback: !transaction.outer || undefined,
     };
     this.claimRoom();
-    this.conditional.push({ transaction, line: spawnLine(spec, toPortableVariables(variables)) });
+    this.conditional.push({ transaction, line: spawnLine(spec, toPortableVariables(variables)), isTrigger: true });
+  }
+
+  /** An eval hands these to the host with its update. */
+  triggeredIn(transaction: OpenTransaction): SpawnLine[] {
+    return this.conditional.flatMap((each) => (each.isTrigger && each.transaction === transaction ? each.line : []));
   }
 
   /** An eval's transaction has committed, or the request's own is ready to. */
@@ -67,7 +72,7 @@ export class Spawns {
     if (this.conditional.length === 0) return;
     const own = this.conditional.filter((spawn) => spawn.transaction === transaction);
     this.conditional = this.conditional.filter((spawn) => spawn.transaction !== transaction);
-    for (const { line } of own) this.post(line, "hold");
+    for (const { line, isTrigger } of own) if (!isTrigger || !transaction.outer) this.post(line, "hold");
   }
 
   /** Returns a function that takes back the spawns made from now on, for code that is about to run again. */

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { type Commit, Committer, type Pin } from "../database/committer.ts";
 import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
 import { Throttle } from "../database/security/throttle.ts";
-import type { PreparedUpdate } from "../database/update-builder.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { toReport } from "../pool/error-report.ts";
 import type { Pool, Urgency } from "../pool/pool.ts";
@@ -13,7 +12,7 @@ import type { DataFolder } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
 import { Merger } from "./merger.ts";
 import { sendForEvaluator } from "./outbound.ts";
-import { Party } from "./party.ts";
+import { type EvalCommit, Party } from "./party.ts";
 import { removeOrphans } from "./receipts.ts";
 import { Repeats } from "./repeats.ts";
 import type { HostCalls, Kind, LogEntry } from "./requests.ts";
@@ -161,8 +160,13 @@ export class Host {
 
   /** A run that began before the folder existed has made its first `logged` entries already. */
   private callsOf(work: Work<Kind>, party: Party, logged: number): Partial<HostCalls> {
-    const commitEval = (update: PreparedUpdate): Promise<boolean> =>
-      this.commit(work.irreversible, { update, party: party.name, signal: work.signal });
+    const commitEval = ({ update, tasks }: EvalCommit): Promise<boolean> => {
+      const change: Change = (edit) => {
+        work.irreversible(edit);
+        if (tasks.length > 0) edit.add(tasks, { job: work.job, limits: work.request.limits });
+      };
+      return this.commit(change, { update, party: party.name, signal: work.signal });
+    };
     return {
       output: work.output,
       nextStep: work.nextStep,

@@ -2,7 +2,14 @@ import { type Claim, claimOf, type Lock } from "../database/commit/locks.ts";
 import type { Committer, Pin } from "../database/committer.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
+import type { SpawnLine } from "../tasks/spawn.ts";
 import { Deadlock, type Waits } from "./waits.ts";
+
+export interface EvalCommit {
+  readonly update: PreparedUpdate;
+  /** Its post-commit triggers, which the same commit queues. */
+  readonly tasks: readonly SpawnLine[];
+}
 
 /**
  * What an evaluator asks about its transactions. They nest: the request's own has depth 0, that of
@@ -17,7 +24,7 @@ export interface TransactionCalls {
   /** The latest snapshot, and the documents written between it and an earlier position. */
   changes(since: { database: string; position: number }): { snapshot: SnapshotRef; written: Float64Array[] };
   /** Commits an eval's update. False if it conflicts. */
-  commit(update: PreparedUpdate): Promise<boolean>;
+  commit(request: EvalCommit): Promise<boolean>;
   /** Trades the locks of a transaction that must run again for one that covers them and the claim. */
   relock(request: LockRequest): Promise<void>;
   release(depth: number): void;
@@ -56,7 +63,7 @@ export class Party {
   }
 
   /** The attempt's own pin keeps every later snapshot too. */
-  calls(commit: (update: PreparedUpdate) => Promise<boolean>): TransactionCalls {
+  calls(commit: (request: EvalCommit) => Promise<boolean>): TransactionCalls {
     const { committer } = this;
     return {
       snapshot: async (position) => {
@@ -73,10 +80,10 @@ export class Party {
         snapshot: committer.latest,
         written: committer.writtenSince(database, position),
       }),
-      commit: async (update) => {
+      commit: async (request) => {
         // The attempt may be killed, and lose its pin, before the commit is checked.
-        const pin = committer.pinAt(update.position);
-        const committed = await commit(update).finally(() => pin?.release());
+        const pin = committer.pinAt(request.update.position);
+        const committed = await commit(request).finally(() => pin?.release());
         if (committed) this.effects++;
         return committed;
       },

@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { ROUTES } from "../../src/server/routes.ts";
 import { sharedServer } from "../support/server.ts";
 
@@ -17,9 +17,9 @@ const SECURITY_KINDS = ["users", "roles", "privileges", "amps", "protected-colle
 
 /** Every route, under the first caller who may use it. A new route needs a row here. */
 const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
-  nobody: ["GET /console", "GET /console/*"],
+  nobody: ["POST /coppice/v1/session", "GET /console", "GET /console/*"],
   stranger: [
-    "GET,POST,DELETE /coppice/v1/session",
+    "GET,DELETE /coppice/v1/session",
     ...["functions", "database-names", "health", "openapi.json"].map((name) => `GET /coppice/v1/${name}`),
     "GET /admin/v1/timestamp",
   ],
@@ -29,6 +29,8 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
     "GET /v1/config/resources",
     "GET /v1/config/transforms",
     "GET /v1/resources/:name",
+    ...["search", "qbe", "suggest", "values/:name"].map((name) => `GET,POST /v1/${name}`),
+    ...["values", "config/query", "config/query/:name", "config/query/:name/:child"].map((name) => `GET /v1/${name}`),
     "GET /coppice/v1/browse",
     "GET /coppice/v1/collections",
   ],
@@ -41,6 +43,10 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
   admin: [
     "POST /v1/eval",
     "POST /v1/invoke",
+    "DELETE /v1/search",
+    "DELETE /v1/config/query",
+    "PUT,POST,DELETE /v1/config/query/:name",
+    "PUT,POST,DELETE /v1/config/query/:name/:child",
     "GET /v1/ext",
     "GET,PUT,DELETE /v1/ext/*",
     "GET,PUT,DELETE /v1/config/resources/:name",
@@ -74,7 +80,7 @@ const routesIn = (rows: readonly string[]): string[] =>
 
 const ROWS = CALLERS.flatMap((caller) => routesIn(FIRST_ALLOWED[caller]).map((route) => [route, caller] as const));
 
-/** The request names nothing that exists, so an allowed one changes nothing. */
+/** The request has no body, and names nothing that exists. */
 async function verdict(route: string, caller: string): Promise<number | "allowed"> {
   const [method, path] = route.split(" ");
   const response = await server.fetch(path.replace(/:\w+|\*/g, "404"), { method, user: caller === "nobody" ? null : caller });
@@ -98,7 +104,11 @@ test("a manager without the role security reaches no user, role or connection, a
     expect.soft(await verdict(route, "manager"), route).toBe(403);
 });
 
+describe("an unreadable document", () => {
 beforeAll(async () => {
+  const range = { type: "xs:string", element: { ns: "", name: "tag" } };
+  const options = { constraint: [{ name: "tag", range }], values: [{ name: "tag", range }], "default-suggestion-source": { range } };
+  expect((await server.fetch("/v1/config/query/tags", { method: "PUT", json: { options } })).ok).toBe(true);
   await server.query(`
     xdmp:document-insert("/d/open.xml", <a><tag>open</tag> common</a>, xdmp:permission("rest-reader", "read"), "open"),
     xdmp:document-insert("/d/secret.xml", <a><tag>secret</tag> common</a>, xdmp:permission("admin", "read"), "secret")`);
@@ -108,7 +118,12 @@ test.each([
   "/v1/documents?uri=/d/open.xml&uri=/d/secret.xml&category=content&category=metadata",
   "/coppice/v1/browse?directory=/d/",
   "/coppice/v1/collections",
-])("%s shows a reader nothing of a document that they may not read", async (path) => {
+  "/v1/search?q=common&options=tags",
+  "/v1/search?options=tags&view=facets",
+  "/v1/values/tag?options=tags",
+  "/v1/suggest?options=tags&partial-q=",
+  `/v1/qbe?format=json&query=${encodeURIComponent('{"$query": {"a": {"$word": "common"}}, "$format": "xml"}')}`,
+])("is not in %s", async (path) => {
   const [all, seen] = await Promise.all(
     ["admin", "reader"].map(async (user) => (await server.fetch(path, { user })).text()),
   );
@@ -117,7 +132,7 @@ test.each([
   expect(seen).not.toContain("secret");
 });
 
-test.each(["GET", "HEAD", "PATCH", "DELETE"])("%s answers for an unreadable document as for a missing one", async (method) => {
+test.each(["GET", "HEAD", "PATCH", "DELETE"])("is a missing one to %s", async (method) => {
   const json = method === "PATCH" ? { patch: [{ delete: { select: "/a" } }] } : undefined;
   const [hidden, missing] = await Promise.all(
     ["secret", "absent"].map(async (name) => {
@@ -127,4 +142,12 @@ test.each(["GET", "HEAD", "PATCH", "DELETE"])("%s answers for an unreadable docu
   );
   expect(hidden).toEqual(missing);
   expect(await server.query('doc-available("/d/secret.xml")')).toEqual(["true"]);
+});
+
+test("is in no total", async () => {
+  const totals = await Promise.all(
+    ["admin", "reader"].map(async (user) => (await server.fetch("/v1/search?q=common&format=json", { user })).json()),
+  );
+  expect(totals).toMatchObject([{ total: 2 }, { total: 1 }]);
+});
 });

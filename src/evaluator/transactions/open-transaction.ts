@@ -5,6 +5,7 @@ import type { Snapshot } from "../../database/snapshot.ts";
 import { Transaction, type TransactionKind } from "../../database/transaction.ts";
 import type { PreparedUpdate } from "../../database/update-builder.ts";
 import { noFolderError } from "../../host/data-folder.ts";
+import type { EvalCommit } from "../../host/party.ts";
 import { uriTerm } from "../../index/terms.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { host } from "../host-calls.ts";
@@ -123,14 +124,14 @@ export class OpenTransaction {
   }
 
   /** Commits an eval's update. The transactions around it read on as if they had written it themselves. */
-  commitWithin(update: PreparedUpdate): boolean {
+  commitWithin(request: EvalCommit): boolean {
     const uris = [...this.written.uris, ...this.statement.changedUris()];
     this.snapshots.requireFolder();
     this.checkOuterLets(uris);
     this.outer?.beforeWaiting();
     // This is the last moment at which they can restart without repeating anything.
     for (const outer of this.outers()) if (outer.effects === 0) outer.catchUp();
-    if (!host.commit(update)) return false;
+    if (!host.commit(request)) return false;
     this.snapshots.fallBehind();
     for (const outer of this.outers()) {
       outer.effects++;
