@@ -31,19 +31,50 @@ describe("patch", () => {
 
   beforeAll(async () => {
     await install("ext/twice.sjs", JAVASCRIPT, "exports.twice = (node, tail) => `${node}${node}${tail}`");
-    await install("ext/wrap.xqy", XQUERY, libraryOf("wrap", "declare function my:wrap($node, $with) { <w>{$node, $with}</w> };"));
+    await install(
+      "ext/wrap.xqy",
+      XQUERY,
+      libraryOf("wrap", "declare function my:wrap($node, $with) { <w>{$node, $with}</w> };"),
+    );
   });
 
   test.each([
-    [json({ insert: { context: "/list[1]", position: "after", content: 7 } }), { list: [{ k: 1 }, 7, { k: 2 }] }],
-    [json({ insert: { context: "/o", position: "last-child", content: { a: [1], b: null } } }), { o: { n: 0, a: [1], b: null } }],
+    [
+      json({ insert: { context: "/list[1]", position: "after", content: 7 } }),
+      { list: [{ k: 1 }, 7, { k: 2 }] },
+    ],
+    [
+      json({ insert: { context: "/o", position: "last-child", content: { a: [1], b: null } } }),
+      { o: { n: 0, a: [1], b: null } },
+    ],
     [json({ replace: { select: '/node("list")', content: "none" } }), { list: "none" }],
-    [json({ delete: { select: "/list[k = 1]" } }, { delete: { select: "/o/n" } }), { list: [{ k: 2 }], o: {} }],
-    [json({ "replace-insert": { select: "n", context: "/o | /list", position: "last-child", content: 9 } }), { o: { n: 9 }, list: [{ k: 1, n: 9 }, { k: 2, n: 9 }] }],
+    [
+      json({ delete: { select: "/list[k = 1]" } }, { delete: { select: "/o/n" } }),
+      { list: [{ k: 2 }], o: {} },
+    ],
+    [
+      json({ "replace-insert": { select: "n", context: "/o | /list", position: "last-child", content: 9 } }),
+      {
+        o: { n: 9 },
+        list: [
+          { k: 1, n: 9 },
+          { k: 2, n: 9 },
+        ],
+      },
+    ],
     [json({ replace: { select: "/n", apply: "ml.multiply", content: [{ $value: 0.2 }] } }), { n: 0.3 }],
-    [json({ replace: { select: "/s", apply: "ml.replace-regex", content: ["(B)", "$1$1", "i"] } }), { s: "abbc" }],
+    [
+      json({ replace: { select: "/s", apply: "ml.replace-regex", content: ["(B)", "$1$1", "i"] } }),
+      { s: "abbc" },
+    ],
     [json({ replace: { select: "/s", apply: "ml.substring-after", content: "a" } }), { s: "bc" }],
-    [json({ "replace-library": { at: "/ext/twice.sjs" } }, { replace: { select: "/s", apply: "twice", content: "!" } }), { s: "abcabc!" }],
+    [
+      json(
+        { "replace-library": { at: "/ext/twice.sjs" } },
+        { replace: { select: "/s", apply: "twice", content: "!" } },
+      ),
+      { s: "abcabc!" },
+    ],
     [jsonPath({ replace: { select: "$.list[1].k", content: 5 } }), { list: [{ k: 1 }, { k: 5 }] }],
     [jsonPath({ delete: { select: "$['list'][?(@.k == 2 || @.k > 7)]" } }), { list: [{ k: 1 }] }],
     [jsonPath({ replace: { select: "$..n", content: true } }), { n: true, o: { n: true } }],
@@ -54,13 +85,31 @@ describe("patch", () => {
   });
 
   test.each([
-    ['<rapi:insert context="/a/b" position="before"> <x:c/> <!--d--> </rapi:insert>', '<a n="1"><x:c xmlns:x="urn:x"/><!--d--><b>2</b></a>'],
-    ['<rapi:insert context="/a/b" position="last-child"><rapi:attribute-list m="3"/></rapi:insert>', '<a n="1"><b m="3">2</b></a>'],
+    [
+      '<rapi:insert context="/a/b" position="before"> <x:c/> <!--d--> </rapi:insert>',
+      '<a n="1"><x:c xmlns:x="urn:x"/><!--d--><b>2</b></a>',
+    ],
+    [
+      '<rapi:insert context="/a/b" position="last-child"><rapi:attribute-list m="3"/></rapi:insert>',
+      '<a n="1"><b m="3">2</b></a>',
+    ],
     ['<rapi:replace select="/a/b | /a/@n">&lt;</rapi:replace>', '<a n="&lt;"><b>&lt;</b></a>'],
-    ['<rapi:replace select="/a/b" apply="ml.add">40</rapi:replace><rapi:delete select="//@n"/>', "<a><b>42</b></a>"],
-    ['<rapi:replace-insert select="c" context="/a" position="last-child"><c/></rapi:replace-insert>', '<a n="1"><b>2</b><c/></a>'],
-    ['<rapi:replace select="/a/b" apply="ml.concat-between"><rapi:value>[</rapi:value><rapi:value>]</rapi:value></rapi:replace>', '<a n="1"><b>[2]</b></a>'],
-    ['<rapi:replace-library at="/ext/wrap.xqy" ns="http://marklogic.com/rest-api/wrap"/><rapi:replace select="/a/b" apply="wrap"><c/></rapi:replace>', '<a n="1"><w><b>2</b><c/></w></a>'],
+    [
+      '<rapi:replace select="/a/b" apply="ml.add">40</rapi:replace><rapi:delete select="//@n"/>',
+      "<a><b>42</b></a>",
+    ],
+    [
+      '<rapi:replace-insert select="c" context="/a" position="last-child"><c/></rapi:replace-insert>',
+      '<a n="1"><b>2</b><c/></a>',
+    ],
+    [
+      '<rapi:replace select="/a/b" apply="ml.concat-between"><rapi:value>[</rapi:value><rapi:value>]</rapi:value></rapi:replace>',
+      '<a n="1"><b>[2]</b></a>',
+    ],
+    [
+      '<rapi:replace-library at="/ext/wrap.xqy" ns="http://marklogic.com/rest-api/wrap"/><rapi:replace select="/a/b" apply="wrap"><c/></rapi:replace>',
+      '<a n="1"><w><b>2</b><c/></w></a>',
+    ],
   ])("%s", async (operations, result) => {
     await put("/p.xml", '<a n="1"><b>2</b></a>');
     expect(await (await patch("/p.xml", xml(operations))).text()).toBe("");
@@ -75,7 +124,18 @@ describe("patch", () => {
         <rapi:replace select="/rapi:metadata/rapi:collections/rapi:collection[. = 'old']">new</rapi:replace>`),
     );
     await patch("/both.xml&category=quality", json({ replace: { select: "/quality", content: 4 } }));
-    expect([await text("/both.xml"), await metadata("/both.xml")]).toMatchObject(["<a>text</a>", { collections: ["new"], quality: 4 }]);
+    expect([await text("/both.xml"), await metadata("/both.xml")]).toMatchObject([
+      "<a>text</a>",
+      { collections: ["new"], quality: 4 },
+    ]);
+  });
+
+  test("properties are patched as the Java client does it", async () => {
+    await put("/java.json&prop:a=1", "{}");
+    const insert = { context: "/array-node('properties')", position: "last-child", content: { b: "3" } };
+    const replace = { select: '/properties/node("a")', content: { a: "2" } };
+    await patch("/java.json&category=properties", json({ insert }, { replace }));
+    expect((await metadata("/java.json")).properties).toEqual({ a: "2", b: "3" });
   });
 
   test.each([
@@ -97,27 +157,56 @@ describe("patch", () => {
 
 describe("transforms", () => {
   test.each([
-    [XQUERY, libraryOf("transform/mark", `declare function my:transform($context, $params, $content) {
-        document { <seen uri="{map:get($context, "uri")}" by="{map:get($params, "by")}">{$content}</seen> } };`)],
-    [JAVASCRIPT, `exports.transform = (context, params, content) =>
-        xdmp.unquote(\`<seen uri="\${context.uri}" by="\${params.by}">\${xdmp.quote(content)}</seen>\`)`],
-    ["application/xslt+xml", stylesheetOf(`<xsl:param name="context" as="m:map" xmlns:m="http://marklogic.com/xdmp/map"/><xsl:param name="params"/>
-        <xsl:template match="/" xmlns:m="http://marklogic.com/xdmp/map"><seen xsl:exclude-result-prefixes="m" uri="{m:get($context, 'uri')}" by="{m:get($params, 'by')}"><xsl:copy-of select="*"/></seen></xsl:template>`)],
+    [
+      XQUERY,
+      libraryOf(
+        "transform/mark",
+        `declare function my:transform($context, $params, $content) {
+        document { <seen uri="{map:get($context, "uri")}" by="{map:get($params, "by")}">{$content}</seen> } };`,
+      ),
+    ],
+    [
+      JAVASCRIPT,
+      `exports.transform = (context, params, content) =>
+        xdmp.unquote(\`<seen uri="\${context.uri}" by="\${params.by}">\${xdmp.quote(content)}</seen>\`)`,
+    ],
+    [
+      "application/xslt+xml",
+      stylesheetOf(`<xsl:param name="context" as="m:map" xmlns:m="http://marklogic.com/xdmp/map"/><xsl:param name="params"/>
+        <xsl:template match="/" xmlns:m="http://marklogic.com/xdmp/map"><seen xsl:exclude-result-prefixes="m" uri="{m:get($context, 'uri')}" by="{m:get($params, 'by')}"><xsl:copy-of select="*"/></seen></xsl:template>`),
+    ],
   ])("one in %s applies to writes and reads", async (type, source) => {
     await install("config/transforms/mark?title=Mark", type, source);
     await put("/t.xml&transform=mark&trans:by=write", "<a/>");
-    expect(await text("/t.xml&transform=mark&trans:by=read")).toBe('<seen uri="/t.xml" by="read"><seen uri="/t.xml" by="write"><a/></seen></seen>');
+    expect(await text("/t.xml&transform=mark&trans:by=read")).toBe(
+      '<seen uri="/t.xml" by="read"><seen uri="/t.xml" by="write"><a/></seen></seen>',
+    );
     const { transforms } = await (await manage("GET", "config/transforms?format=json")).json();
     expect(transforms.transform.filter(({ name }) => name === "mark")).toMatchObject([{ title: "Mark" }]);
   });
 
   test("the default one hides a field from readers, whatever other they name", async () => {
-    await install("config/transforms/hide", JAVASCRIPT, "exports.transform = (_, __, content) => ({ ...content.toObject(), pin: undefined })");
-    await install("config/transforms/keys", JAVASCRIPT, 'exports.transform = (context, _, content) => (context.outputType = "text/csv", Object.keys(content.toObject()).join())');
+    await install(
+      "config/transforms/hide",
+      JAVASCRIPT,
+      "exports.transform = (_, __, content) => ({ ...content.toObject(), pin: undefined })",
+    );
+    await install(
+      "config/transforms/keys",
+      JAVASCRIPT,
+      'exports.transform = (context, _, content) => (context.outputType = "text/csv", Object.keys(content.toObject()).join())',
+    );
     await put("/card.json", '{"name":"Ann","pin":1}');
-    await install("config/properties", "application/xml", `<properties xmlns="http://marklogic.com/rest-api"><document-transform-out>hide</document-transform-out><document-transform-all>false</document-transform-all></properties>`);
+    await install(
+      "config/properties",
+      "application/xml",
+      `<properties xmlns="http://marklogic.com/rest-api"><document-transform-out>hide</document-transform-out><document-transform-all>false</document-transform-all></properties>`,
+    );
     const read = await server.fetch("/v1/documents?uri=/card.json&transform=keys", { user: "reader" });
-    expect([read.headers.get("Content-Type"), await read.text()]).toEqual(["text/csv; charset=utf-8", "name"]);
+    expect([read.headers.get("Content-Type"), await read.text()]).toEqual([
+      "text/csv; charset=utf-8",
+      "name",
+    ]);
     expect(await text("/card.json&transform=keys")).toBe("name,pin");
     await manage("DELETE", "config/properties");
     await manage("DELETE", "config/transforms/keys");
@@ -128,17 +217,28 @@ describe("transforms", () => {
 describe("resources", () => {
   beforeAll(async () => {
     await install("ext/lib/greeting.sjs", JAVASCRIPT, 'exports.word = "Hello"');
-    await install("config/resources/hello", JAVASCRIPT, `
+    await install(
+      "config/resources/hello",
+      JAVASCRIPT,
+      `
       exports.GET = (context, params) => {
         if (!params.who) fn.error(null, "RESTAPI-SRVEXERR", Sequence.from([418, "Teapot", "Say who"]));
         context.outputHeaders = { "X-Count": String([params.who].flat().length) };
         return { [require("/ext/lib/greeting.sjs").word]: params.who };
-      };`);
-    await install("config/resources/notes?method=put&put:uri=string", XQUERY, libraryOf("resource/notes", `
+      };`,
+    );
+    await install(
+      "config/resources/notes?method=put&put:uri=string",
+      XQUERY,
+      libraryOf(
+        "resource/notes",
+        `
       declare function my:get($context, $params) { xdmp:document-delete("/note.xml") };
       declare function my:put($context, $params, $input) {
         xdmp:document-insert(map:get($params, "uri"), $input), map:put($context, "output-status", (201, "Created")) };
-      declare function my:post($context, $params, $input) { reverse($input), map:get($context, "input-types")[1] };`));
+      declare function my:post($context, $params, $input) { reverse($input), map:get($context, "input-types")[1] };`,
+      ),
+    );
   });
 
   test("JavaScript gets parameters, requires a library, and sets headers or an error", async () => {
@@ -148,12 +248,21 @@ describe("resources", () => {
   });
 
   test("XQuery updates in a PUT but not in a GET, and takes and gives parts", async () => {
-    const call = (method, query, body?, headers?) => server.fetch(`/v1/resources/notes${query}`, { method, body, headers, user: "writer" });
-    expect((await call("PUT", "?rs:uri=/note.xml", "<note/>", { "Content-Type": "text/xml" })).status).toBe(201);
+    const call = (method, query, body?, headers?) =>
+      server.fetch(`/v1/resources/notes${query}`, { method, body, headers, user: "writer" });
+    expect((await call("PUT", "?rs:uri=/note.xml", "<note/>", { "Content-Type": "text/xml" })).status).toBe(
+      201,
+    );
     expect(await (await call("GET", "")).text()).toContain("XDMP-UPDATEFUNCTIONFROMQUERY");
     expect((await call("DELETE", "")).status).toBe(400);
     expect(await text("/note.xml")).toBe("<note/>");
-    const parts = await partsOf(await call("POST", "", ...multipart(["inline", "a", "text/csv"], ["inline", "[1]", "application/json"])));
+    const parts = await partsOf(
+      await call(
+        "POST",
+        "",
+        ...multipart(["inline", "a", "text/csv"], ["inline", "[1]", "application/json"]),
+      ),
+    );
     expect(parts.map(({ text }) => text)).toEqual(["[1]", "a", "text/csv"]);
   });
 
@@ -182,14 +291,23 @@ describe("json.xqy", () => {
   const custom = (settings: string) => `json:config("custom") => map:with(${settings})`;
 
   test.each([
-    ['{"a b":[1.5,null,true,{"c":""}],"d":[]}', 'json:config("basic")', '<a_20_b type="array"><item type="number">1.5</item><item type="null"/>'],
-    ['{"a":{"_attributes":{"n":"1"},"_children":["x",{"b":{}},"y"]}}', 'json:config("full")', '<a n="1">x<b/>y</a>'],
+    [
+      '{"a b":[1.5,null,true,{"c":""}],"d":[]}',
+      'json:config("basic")',
+      '<a_20_b type="array"><item type="number">1.5</item><item type="null"/>',
+    ],
+    [
+      '{"a":{"_attributes":{"n":"1"},"_children":["x",{"b":{}},"y"]}}',
+      'json:config("full")',
+      '<a n="1">x<b/>y</a>',
+    ],
     ['{"a":{"b":["1","2"],"c":"3"}}', 'json:config("custom")', "<a><b>1</b><b>2</b><c>3</c></a>"],
     ['{"a":{"b":["1"]}}', custom('"array-element-names", "b"'), "<a><b>1</b></a>"],
     ['{"a":{"@n":"1","_value":"x"}}', custom('"attribute-prefix", "@"'), '<a n="1">x</a>'],
     ['{"oakTree":"1"}', custom('"camel-case", true()'), "<oak-tree>1</oak-tree>"],
   ])("%s goes to XML and back", async (json, config, xml) => {
-    const results = await server.query(`import module namespace json = "http://marklogic.com/xdmp/json" at "/MarkLogic/json/json.xqy";
+    const results =
+      await server.query(`import module namespace json = "http://marklogic.com/xdmp/json" at "/MarkLogic/json/json.xqy";
       let $xml := json:transform-from-json('${json}', ${config}) return ($xml, json:transform-to-json($xml, ${config}))`);
     expect(results).toEqual([expect.stringContaining(xml), json]);
   });

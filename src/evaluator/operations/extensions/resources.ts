@@ -4,7 +4,14 @@ import { MutableMap } from "../../../model/marklogic-values.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import type { ResponseWriter } from "../../response.ts";
 import { type Body, type Entity, entityOf, isMultipart, partsOf, wholeBody } from "../documents/body.ts";
-import { formatOf, parseContent, represent, TYPES, typeWithCharset, writePieces } from "../documents/content.ts";
+import {
+  formatOf,
+  parseContent,
+  represent,
+  TYPES,
+  typeWithCharset,
+  writePieces,
+} from "../documents/content.ts";
 import { ResponseParts } from "../documents/parts.ts";
 import type { Pairs } from "../documents/settings.ts";
 import type { Operation, OperationContext } from "../operation.ts";
@@ -29,14 +36,18 @@ function callResource(
   { context, transaction, response }: OperationContext,
 ): void {
   const call = new ExtensionCall({ library, kind: "resource", name }, parameters, accept, context);
-  const inputs = body && entitiesOf(body).map((entity) => parseContent(entity, {}, transaction.configuration));
-  if (inputs) call.setList("input-types", inputs.map(({ type }) => type));
+  const inputs =
+    body && entitiesOf(body).map((entity) => parseContent(entity, {}, transaction.configuration));
+  if (inputs)
+    call.setList(
+      "input-types",
+      inputs.map(({ type }) => type),
+    );
   const rest = inputs ? [inputs.map(({ node }) => node)] : [];
   const nodes = call.call(call.isScript ? method : method.toLowerCase(), ...rest);
   setHead(call, response);
-  // The Node.js client posts a multipart body, accepts JSON, and reads parts.
-  const wantsParts = accept?.includes("multipart/") || (method === "POST" && body && isMultipart(body));
-  writeResult(nodes, call.texts("output-types"), nodes.length > 1 || wantsParts === true, response);
+  const wantsParts = accept?.includes("multipart/") ?? false;
+  writeResult(nodes, call.texts("output-types"), nodes.length > 1 || wantsParts, response);
 }
 
 function entitiesOf(body: Body): Entity[] {
@@ -47,16 +58,28 @@ function entitiesOf(body: Body): Entity[] {
 function setHead(call: ExtensionCall, response: ResponseWriter): void {
   const status = call.texts("output-status").at(0);
   if (status !== undefined && !/^[2-5]\d\d$/.test(status))
-    throw new CoppiceError("RESTAPI-INVALIDRESULT", `The output-status ${JSON.stringify(status)} is no HTTP status`);
+    throw new CoppiceError(
+      "RESTAPI-INVALIDRESULT",
+      `The output-status ${JSON.stringify(status)} is no HTTP status`,
+    );
   if (status !== undefined) response.status = Number(status);
   for (const headers of call.items("output-headers")) {
-    if (!(headers instanceof MutableMap)) throw new CoppiceError("RESTAPI-INVALIDRESULT", "The output-headers must be a map");
-    for (const [name, values] of headers.entries) for (const value of values) response.headers.push([name, stringOf(value)]);
+    if (!(headers instanceof MutableMap))
+      throw new CoppiceError("RESTAPI-INVALIDRESULT", "The output-headers must be a map");
+    for (const [name, values] of headers.entries)
+      for (const value of values) response.headers.push([name, stringOf(value)]);
   }
 }
 
-function writeResult(nodes: readonly XNode[], types: readonly string[], inParts: boolean, response: ResponseWriter): void {
-  const results = nodes.map((node, index) => represent({ node, type: types.at(index) ?? types.at(-1) ?? TYPES[formatOf(node)] }));
+function writeResult(
+  nodes: readonly XNode[],
+  types: readonly string[],
+  inParts: boolean,
+  response: ResponseWriter,
+): void {
+  const results = nodes.map((node, index) =>
+    represent({ node, type: types.at(index) ?? types.at(-1) ?? TYPES[formatOf(node)] }),
+  );
   if (inParts && results.length > 0) {
     const parts = new ResponseParts(response);
     for (const { type, pieces } of results) parts.write({ "Content-Type": type }, ...pieces);

@@ -14,6 +14,8 @@ export interface Instruction {
   readonly cardinality?: string;
   /** The function that computes the new value. */
   readonly apply?: string;
+  /** What it means for metadata, if that differs. */
+  readonly onMetadata?: Instruction;
   readonly arguments: () => Sequence;
   /** The edits that put the content, or what the function gave, in place of the target or beside it. */
   readonly edits: (kind: EditKind, target: XNode, computed?: Sequence) => NodeEdit[];
@@ -33,7 +35,11 @@ export interface Patch {
 
 type Fields = Pick<Instruction, "select" | "context" | "position" | "cardinality" | "apply">;
 
-const POSITIONS = new Map<string, EditKind>([["before", "before"], ["after", "after"], ["last-child", "append"]]);
+const POSITIONS = new Map<string, EditKind>([
+  ["before", "before"],
+  ["after", "after"],
+  ["last-child", "append"],
+]);
 
 const REQUIRED = new Map([
   ["insert", ["context", "position"]],
@@ -45,7 +51,8 @@ const REQUIRED = new Map([
 /** `field` gives an attribute or a property of the instruction. */
 export function readFields(name: string, field: (name: string) => string | undefined): Fields {
   const required = REQUIRED.get(name);
-  if (!required) fail(`There is no operation ${JSON.stringify(name)}. Use: ${[...REQUIRED.keys()].join(", ")}`);
+  if (!required)
+    fail(`There is no operation ${JSON.stringify(name)}. Use: ${[...REQUIRED.keys()].join(", ")}`);
   const [select, context, position] = ["select", "context", "position"].map((each) => {
     if (!required.includes(each)) return undefined;
     return field(each) ?? fail(`The operation ${name} needs "${each}"`);
@@ -53,7 +60,10 @@ export function readFields(name: string, field: (name: string) => string | undef
   return {
     select,
     context,
-    position: position === undefined ? undefined : (POSITIONS.get(position) ?? fail(`The position ${position} is not before, after or last-child`)),
+    position:
+      position === undefined
+        ? undefined
+        : (POSITIONS.get(position) ?? fail(`The position ${position} is not before, after or last-child`)),
     cardinality: field("cardinality"),
     apply: field("apply"),
   };

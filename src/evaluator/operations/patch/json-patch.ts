@@ -17,47 +17,65 @@ export function readJsonPatch(document: XNode): Patch {
   const [root] = document.children();
   const list = member(root, "patch");
   if (list?.kind !== ARRAY) fail('It needs an array "patch"');
-  const entries = list.children().flatMap((each) => (each.kind === OBJECT ? each.children() : fail("Each operation is an object")));
+  const entries = list
+    .children()
+    .flatMap((each) => (each.kind === OBJECT ? each.children() : fail("Each operation is an object")));
   const isSetting = ({ name }: XNode): boolean => ["pathlang", "replace-library"].includes(localOf(name));
-  const setting = (key: string): XNode | undefined => member(root, key) ?? entries.find(({ name }) => localOf(name) === key);
+  const setting = (key: string): XNode | undefined =>
+    member(root, key) ?? entries.find(({ name }) => localOf(name) === key);
   const language = setting("pathlang")?.stringValue() ?? "xpath";
-  if (language !== "xpath" && language !== "jsonpath") fail(`The pathlang is xpath or jsonpath, not ${language}`);
+  if (language !== "xpath" && language !== "jsonpath")
+    fail(`The pathlang is xpath or jsonpath, not ${language}`);
   const library = setting("replace-library");
   return {
-    instructions: entries.filter((each) => !isSetting(each)).map((each) => readInstruction(each, language === "jsonpath")),
-    library: library && { path: textOf(library, "at") ?? fail('A replace-library needs "at"'), namespace: textOf(library, "ns") },
+    instructions: entries
+      .filter((each) => !isSetting(each))
+      .map((each) => readInstruction(each, language === "jsonpath")),
+    library: library && {
+      path: textOf(library, "at") ?? fail('A replace-library needs "at"'),
+      namespace: textOf(library, "ns"),
+    },
   };
 }
 
 function readInstruction(node: XNode, isJsonPath: boolean): Instruction {
   const name = localOf(node.name);
   const fields = readFields(name, (key) => textOf(node, key));
-  const [select, context] = [fields.select, fields.context].map((path) => (path && isJsonPath ? jsonPathToXPath(path) : path));
+  const [select, context] = [fields.select, fields.context].map((path) =>
+    path && isJsonPath ? jsonPathToXPath(path) : path,
+  );
   const content = name === "delete" ? undefined : member(node, "content");
   if (!content && name !== "delete" && !fields.apply) fail(`The operation ${name} needs "content"`);
-  const match = name === "replace-insert" ? LAST_NAME.exec(select ?? "") : null;
+  const match = LAST_NAME.exec(select ?? "");
   const key = match ? ((match[1] as string | undefined) ?? match[2]) : undefined;
-  return {
+  const instruction = (context: string | undefined, key: string | undefined): Instruction => ({
     ...fields,
     select,
     context,
     namespaces: {},
-    arguments: () => (content?.kind === ARRAY ? content.children() : content ? [content] : []).flatMap(argumentOf),
+    arguments: () =>
+      (content?.kind === ARRAY ? content.children() : content ? [content] : []).flatMap(argumentOf),
     edits(kind, target, computed) {
       const value = computed ? (computed.length > 0 ? jsonValue(computed, NO_NAME) : undefined) : content;
       return [editOf(kind, target, value, key)];
     },
+  });
+  return {
+    ...instruction(context, name === "replace-insert" ? key : undefined),
+    // The Java client takes the properties for an array, and replaces a property with an object that has it.
+    onMetadata: instruction(context?.replace("/array-node('properties')", "/properties"), key),
   };
 }
 
-/** `key` names the property that a replace-insert is about: its content is the value, or an object with that property. */
+/** `key` names the property that is selected: the content is then the value, or an object with that property. */
 function editOf(kind: EditKind, target: XNode, value: XNode | undefined, key: string | undefined): NodeEdit {
   const container = kind === "append" ? target : target.parent();
   if (!value || container?.kind !== OBJECT) return { kind, target, nodes: value ? [value] : [] };
   const own = key !== undefined && value.children().length === 1 ? member(value, key) : undefined;
   if (kind === "replace") return { kind, target, nodes: [own ?? value] };
   if (value.kind === OBJECT) return { kind, target, nodes: value.children() };
-  if (key === undefined) fail("What is inserted into an object must be an object, whose properties are added");
+  if (key === undefined)
+    fail("What is inserted into an object must be an object, whose properties are added");
   return { kind, target, nodes: [jsonValue([value], nameId("", key))] };
 }
 

@@ -13,7 +13,13 @@ import { RecentlyUsed } from "../../../model/recently-used.ts";
 import { type Body, wholeBody } from "../documents/body.ts";
 import { formatOf } from "../documents/content.ts";
 import { metadataOf } from "../documents/metadata-fields.ts";
-import { fieldsIn, metadataContent, parseStructured, storeMetadata, withFacets } from "../documents/metadata.ts";
+import {
+  fieldsIn,
+  metadataContent,
+  parseStructured,
+  storeMetadata,
+  withFacets,
+} from "../documents/metadata.ts";
 import { existing } from "../documents/read.ts";
 import type { Categories, Facet, VersionCheck } from "../documents/settings.ts";
 import { checkVersion } from "../documents/versions.ts";
@@ -35,12 +41,18 @@ interface PatchInput extends VersionCheck {
 
 /** Where an instruction applies. */
 interface Match {
+  readonly instruction: Instruction;
   readonly kind: EditKind;
   readonly target: XNode;
 }
 
 /** The fewest and the most matches. */
-const CARDINALITIES = new Map([["*", [0, Infinity]], ["+", [1, Infinity]], ["?", [0, 1]], [".", [1, 1]]]);
+const CARDINALITIES = new Map([
+  ["*", [0, Infinity]],
+  ["+", [1, Infinity]],
+  ["?", [0, 1]],
+  [".", [1, 1]],
+]);
 
 const paths = new RecentlyUsed<PathMatcher>(256);
 
@@ -57,53 +69,77 @@ export const patchDocument: Operation<PatchInput, void> = {
     const patch = format === "xml" ? readXmlPatch(source) : readJsonPatch(source);
     const content = categories.content && formatOf(stored.node()) === format ? stored.node() : undefined;
     const { facets } = categories;
-    const metadata = facets.length > 0 ? metadataContent(stored.metadata, facets, format, transaction.configuration).node : undefined;
-    const roots = [content ?? [], metadata ?? []].flat();
-    if (roots.length === 0) fail(`It is ${format}, and ${JSON.stringify(uri)} is ${formatOf(stored.node())}`);
+    const metadata =
+      facets.length > 0
+        ? metadataContent(stored.metadata, facets, format, transaction.configuration).node
+        : undefined;
+    if (!content && !metadata)
+      fail(`It is ${format}, and ${JSON.stringify(uri)} is ${formatOf(stored.node())}`);
 
     const compute = (name: string, old: XNode | undefined, args: Sequence): Sequence =>
       patch.library && !name.startsWith("ml.")
-        ? callLibrary(operation.context, { ...input.library, ...patch.library, name }, [old ? [old] : [], args])
+        ? callLibrary(operation.context, { ...input.library, ...patch.library, name }, [
+            old ? [old] : [],
+            args,
+          ])
         : asPatchFault(() => applyBuiltIn(name, old, args));
-    const edits = patch.instructions.flatMap((instruction) =>
-      asPatchFault(() => matchesOf(instruction, roots)).flatMap(({ kind, target }) => {
+    const edits = patch.instructions.flatMap((given) =>
+      asPatchFault(() => matchesOf(given, content, metadata)).flatMap(({ kind, target, instruction }) => {
         const { apply } = instruction;
-        const computed = apply === undefined ? undefined : compute(apply, kind === "replace" ? target : undefined, instruction.arguments());
+        const computed =
+          apply === undefined
+            ? undefined
+            : compute(apply, kind === "replace" ? target : undefined, instruction.arguments());
         return instruction.edits(kind, target, computed);
       }),
     );
     const isOfMetadata = ({ target }: NodeEdit): boolean => target.table === metadata?.table;
     asPatchFault(() => {
-      for (const edit of edits) if (!isOfMetadata(edit)) transaction.editNode(edit.kind, edit.target, edit.nodes);
+      for (const edit of edits)
+        if (!isOfMetadata(edit)) transaction.editNode(edit.kind, edit.target, edit.nodes);
       if (metadata) editMetadata(stored, facets, edited(metadata, edits.filter(isOfMetadata)), operation);
     });
   },
 };
 
-function matchesOf(instruction: Instruction, roots: readonly XNode[]): Match[] {
+function matchesOf(
+  instruction: Instruction,
+  content: XNode | undefined,
+  metadata: XNode | undefined,
+): Match[] {
   const { cardinality = "*", select, context } = instruction;
-  const [fewest, most] = CARDINALITIES.get(cardinality) ?? fail(`A cardinality is one of . ? * +, not ${cardinality}`);
-  let matches: Match[] = [];
-  for (const root of roots) if (matches.length === 0) matches = matchesIn(instruction, root);
+  const [fewest, most] =
+    CARDINALITIES.get(cardinality) ?? fail(`A cardinality is one of . ? * +, not ${cardinality}`);
+  const inContent = content ? matchesIn(instruction, content) : [];
+  const matches =
+    inContent.length === 0 && metadata
+      ? matchesIn(instruction.onMetadata ?? instruction, metadata)
+      : inContent;
   if (matches.length >= fewest && matches.length <= most) return matches;
   fail(`${select ?? context} has ${matches.length} matches, and the cardinality "${cardinality}"`);
 }
 
-function matchesIn({ select, context, position, namespaces }: Instruction, root: XNode): Match[] {
+function matchesIn(instruction: Instruction, root: XNode): Match[] {
+  const { select, context, position, namespaces } = instruction;
   const find = (path: string | undefined, { table, row }: XNode): XNode[] => {
     if (path === undefined) return [];
     // As the path of an index, it can call no function that reaches beyond the document.
-    const matcher = paths.get(JSON.stringify([path, namespaces]), () => compileIndexPath({ path, namespaces }, builtins));
+    const matcher = paths.get(JSON.stringify([path, namespaces]), () =>
+      compileIndexPath({ path, namespaces }, builtins),
+    );
     return matcher(table, row).map((each) => new XNode(table, each));
   };
   const replaceOrInsert = (start: XNode, places: readonly XNode[]): Match[] => {
     const selected = find(select, start);
-    if (selected.length > 0 || position === undefined) return selected.map((target) => ({ kind: "replace", target }));
-    return places.map((target) => ({ kind: position, target }));
+    if (selected.length > 0 || position === undefined)
+      return selected.map((target) => ({ instruction, kind: "replace", target }));
+    return places.map((target) => ({ instruction, kind: position, target }));
   };
   const places = find(context, root);
   const isRelative = context !== undefined && select !== undefined && !/^\s*\(*\//.test(select);
-  return isRelative ? places.flatMap((place) => replaceOrInsert(place, [place])) : replaceOrInsert(root, places);
+  return isRelative
+    ? places.flatMap((place) => replaceOrInsert(place, [place]))
+    : replaceOrInsert(root, places);
 }
 
 function edited(root: XNode, edits: readonly NodeEdit[]): XNode {
@@ -117,7 +153,12 @@ function edited(root: XNode, edits: readonly NodeEdit[]): XNode {
   return buildNode((builder) => applyEdits(tree, builder));
 }
 
-function editMetadata(stored: StoredDocument, facets: readonly Facet[], document: XNode, operation: OperationContext): void {
+function editMetadata(
+  stored: StoredDocument,
+  facets: readonly Facet[],
+  document: XNode,
+  operation: OperationContext,
+): void {
   const given = metadataOf(fieldsIn(document), operation.transaction.configuration);
   storeMetadata(stored, withFacets(stored.metadata, given, facets), operation);
 }
