@@ -1,5 +1,6 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
+import { addBackupCommands } from "./backup-commands.ts";
 import { addPipelineCommands } from "./pipeline-commands.ts";
 import { describeError, say, UsageError } from "./report.ts";
 import { addServeCommand } from "./serve-command.ts";
@@ -45,6 +46,7 @@ function createProgram(): Command {
   addPipelineCommands(program);
   addTaskCommands(program);
   addMrsqlCommand(program);
+  addBackupCommands(program);
   program
     .command("check")
     .description("verify the data and the indexes")
@@ -56,7 +58,7 @@ function createProgram(): Command {
 function addLoadCommand(program: Command): void {
   program
     .command("load")
-    .description("load files, folders, .gz, .zip and JSON Lines")
+    .description("load files, folders, .gz, .zip, JSON Lines, exports and mlcp archives")
     .argument("<path...>", "files or folders; the extension decides the format")
     .option("--collection <name>", "put the documents in a collection (repeatable)", collect)
     .option("--uri-prefix <directory>", "what the URIs start with (default: /)")

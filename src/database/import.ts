@@ -3,7 +3,7 @@ import { uriTerm } from "../index/terms.ts";
 import type { TreeBuilder } from "../model/nodes/builder.ts";
 import { identicalTrees } from "../model/nodes/identical.ts";
 import { XNode } from "../model/nodes/node.ts";
-import { checkUri, keepingProperties, type Metadata } from "./metadata.ts";
+import { checkUri, keepingProperties, type Metadata, NO_METADATA } from "./metadata.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { StoredDocument } from "./stored-block.ts";
 import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
@@ -47,7 +47,7 @@ export class Import {
     }
     this.uris.add(uri);
     if (isWritten(outcome)) {
-      this.update.write(uri, key, old ? keepingProperties(metadata, old.metadata) : metadata, root, old);
+      this.update.write(uri, key, old && metadata.properties === undefined ? keepingProperties(metadata, old.metadata) : metadata, root, old);
     }
     return outcome;
   }
@@ -67,12 +67,17 @@ export function importOutcome(
   const [stored, imported] = [old.node(), version.node()];
   if (!identicalTrees(stored.table, stored.row, imported.table, imported.row)) return OUTCOMES[policy];
   const relabelled =
-    policy === "replace" && !isDeepStrictEqual(labelsOf(version.metadata), labelsOf(old.metadata));
+    policy === "replace" && !hasLabels(old.metadata, version.metadata);
   return relabelled ? "replaced" : "unchanged";
 }
 
-function labelsOf({ collections, permissions }: Metadata): unknown {
-  return { collections, permissions };
+/** A quality, values and properties count only where the import has any, as a plain file has none to give. */
+function hasLabels(stored: Metadata, given: Metadata): boolean {
+  return (Object.keys(given) as (keyof Metadata)[]).every(
+    (facet) =>
+      isDeepStrictEqual(given[facet], stored[facet]) ||
+      (facet !== "collections" && facet !== "permissions" && isDeepStrictEqual(given[facet], NO_METADATA[facet])),
+  );
 }
 
 export function isWritten(outcome: ImportOutcome | undefined): boolean {

@@ -13,6 +13,7 @@ export const host: {
   output: (chunk) => callHost("output", chunk) as boolean,
   nextStep: (answer) => callHost("nextStep", answer) as KeptStep,
   log: (entry) => notifyHost("log", entry),
+  identity: () => call("identity", undefined),
   keepSource: (source) => void call("keepSource", source),
   http: (request) => call("http", request),
   tryLogin: (attempt) => call("tryLogin", attempt),

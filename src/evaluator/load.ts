@@ -1,12 +1,14 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { Import } from "../database/import.ts";
-import { UTF8 } from "../formats/encoding.ts";
+import { distinctPermissions, type Metadata } from "../database/metadata.ts";
+import { decodeText, UTF8 } from "../formats/encoding.ts";
 import { checkDocumentSize, documentTooLarge, MAX_DOCUMENT_BYTES } from "../formats/limits.ts";
-import { type Format, formatOfUri, type Mimetype } from "../formats/mimetypes.ts";
-import { parseInto, type ParseOptions } from "../formats/parse.ts";
+import { formatOfUri, type Mimetype } from "../formats/mimetypes.ts";
+import { parseInto, type ParseOptions, parseXmlFragment } from "../formats/parse.ts";
 import {
   BATCH_BYTES,
+  type Described,
   type Files,
   isGzipped,
   type LoadInput,
@@ -14,6 +16,7 @@ import {
   type Records,
   unpackedName,
 } from "../host/load/batch.ts";
+import type { ExportedFormat } from "../host/load/export-format.ts";
 import { addFailure, emptyReport, failureOf, REFUSED, unpackError } from "../host/load/report.ts";
 import { sameUriError } from "../host/load/walk.ts";
 import type { Outcome, Rerun } from "../host/requests.ts";
@@ -55,6 +58,7 @@ class BatchLoader {
     if (this.bytes > MAX_BATCH_BYTES) return [piece];
     if (piece.kind === "files") return this.addFiles(piece);
     if (piece.kind === "entry") this.addFile(piece.file, piece.uri, piece.bytes);
+    else if (piece.kind === "described") this.addDescribed(piece);
     else this.addRecords(piece);
     return [];
   }
@@ -83,6 +87,20 @@ class BatchLoader {
     }
   }
 
+  private addDescribed({ file, uri, format, metadata: own, bytes }: Described): void {
+    const { collections, permissions } = this.input.metadata;
+    const metadata = {
+      ...own,
+      collections: [...new Set([...own.collections, ...collections])],
+      permissions: distinctPermissions([...own.permissions, ...permissions]),
+    };
+    try {
+      this.store(file, uri, bytes ?? readFile(file), format ?? formatOfUri(uri, this.mimetypes), this.parseOptions, metadata);
+    } catch (error) {
+      addFailure(this.report, failureOf(error, file, uri));
+    }
+  }
+
   private addRecords({ file, uriFolder, format, firstNumber, bytes, lengths, lines }: Records): void {
     for (let index = 0, start = 0; index < lengths.length; start += lengths[index++]) {
       const uri = `${uriFolder}${firstNumber + index}.${format}`;
@@ -95,11 +113,11 @@ class BatchLoader {
     }
   }
 
-  private store(file: string, uri: string, bytes: Uint8Array, format: Format, options: ParseOptions): void {
+  private store(file: string, uri: string, bytes: Uint8Array, format: ExportedFormat, options: ParseOptions, metadata: Metadata = this.input.metadata): void {
     const { report } = this;
     this.bytes += bytes.length;
-    const outcome = this.batch.add(uri, this.input.metadata, (builder) =>
-      parseInto(builder, bytes, format, options),
+    const outcome = this.batch.add(uri, metadata, (builder) =>
+ format === "xml-fragment" ? builder.copy(parseXmlFragment(decodeText(bytes, options)).table, 0) : parseInto(builder, bytes, format, options),
     );
     if (outcome === "duplicate") throw sameUriError(uri, "Another file");
     if (outcome === "refused") {
@@ -107,7 +125,8 @@ class BatchLoader {
       return addFailure(report, { file, uri, code: REFUSED, message });
     }
     report[outcome]++;
-    if (format === "binary" && (outcome === "created" || outcome === "replaced")) report.binary++;
+    const isGuess = metadata === this.input.metadata;
+    if (format === "binary" && isGuess && (outcome === "created" || outcome === "replaced")) report.binary++;
   }
 }
 

@@ -20,6 +20,8 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   pipeline: () => import("./pipeline.ts"),
   load: () => import("./load.ts"),
   check: () => import("./check.ts"),
+  backup: () => import("./backup.ts"),
+  export: () => import("./export.ts"),
   configure: () => import("./configure.ts"),
   "show-configuration": () => import("./show-configuration.ts"),
   build: () => import("./build.ts"),
@@ -32,7 +34,7 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
 Error.stackTraceLimit = 100;
 
 /** These reach files or documents without asking for privileges or permissions. */
-const UNCHECKED: ReadonlySet<Kind> = new Set(["pipeline", "load", "check"] as const);
+const UNCHECKED: ReadonlySet<Kind> = new Set(["pipeline", "load", "check", "backup", "export"] as const);
 
 const loaded: { [K in Kind]?: Handler<K> } = {};
 

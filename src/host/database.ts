@@ -4,8 +4,11 @@ import { limitsOf } from "../pool/limits.ts";
 import { closedError } from "../pool/pool.ts";
 import type { TaskStatus } from "../tasks/scheduler.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
+import { type BackupOptions, backUp, exportDocuments } from "./backup/library.ts";
+import type { BackupReport } from "./backup/write-backup.ts";
 import type { ConfigureOptions, ConfigureReport } from "./configure.ts";
 import type { TaskScope } from "./connection.ts";
+import type { ExportReport } from "./load/export-format.ts";
 import type { LoadOptions } from "./load/options.ts";
 import type { LoadReport } from "./load/report.ts";
 import type { InsertInput } from "./requests.ts";
@@ -134,6 +137,16 @@ export class Database {
       const { load } = await import("./load/load.ts");
       return load(this.session, typeof paths === "string" ? [paths] : paths, options);
     });
+  }
+
+  /** Copies every database, the users and the queue as they are at one moment, as `coppice backup` does. */
+  backup(folder: string, options: BackupOptions = {}): Promise<BackupReport> {
+    return this.track(() => backUp(this.session, folder, options));
+  }
+
+  /** Writes a database's documents into an empty folder, as `coppice export` does. Check the report's `failures`. */
+  export(folder: string, { database }: { readonly database?: string } = {}): Promise<ExportReport> {
+    return this.track(() => exportDocuments(this.session, folder, database));
   }
 
   /**

@@ -175,6 +175,7 @@ export class Host {
         if (party.effects++ === 0) await this.commit(work.irreversible);
         return sendForEvaluator(request, work.signal);
       },
+      identity: async () => (await import("./backup/identity.ts")).identityOf(this),
       keepSource: (source) => keepSource(this, source),
       tryLogin: ({ address, user, isRight }) => this.logins.attempt(address, user, () => isRight),
       ...this.fieldCalls,

@@ -10,10 +10,12 @@ import type { Framing } from "../formats/multipart.ts";
 import type { PortableSequence } from "../model/portable.ts";
 import type { BlobKey } from "../store/store.ts";
 import type { MainModule, Modules, Runnable, RunOptions } from "../xquery/runnable.ts";
+import type { BackupInput, BackupReport } from "./backup/write-backup.ts";
 import type { SharedAnswers } from "./batcher.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
 import type { KeptAnswer, KeptInput, KeptResult, KeptStep } from "./kept-transaction.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
+import type { ExportReport } from "./load/export-format.ts";
 import type { HttpAnswer } from "./outbound.ts";
 import type { TransactionCalls } from "./party.ts";
 import type { FieldCalls } from "./server-fields.ts";
@@ -32,6 +34,8 @@ export interface RequestKinds {
   pipeline: { input: PipelineInput; result: PipelineResult };
   load: { input: LoadInput; result: LoadResult };
   check: { input: undefined; result: CheckReport };
+  backup: { input: BackupInput; result: BackupReport };
+  export: { input: string; result: ExportReport };
   configure: { input: ConfigureInput; result: ConfigureResult };
   "show-configuration": { input: undefined; result: ShownConfiguration };
   build: { input: BuildJob; result: BuildResult };
@@ -70,6 +74,8 @@ export interface Rerun {
 export interface HostCalls extends TransactionCalls, TaskCalls, FieldCalls {
   /** Stores the source of a function that is written out. */
   keepSource(source: { readonly hash: string; readonly listing: string }): Promise<void>;
+  /** See backup/identity.ts. */
+  identity(): Promise<string>;
   /** Answers whether more output is wanted. */
   output(chunk: OutputChunk): Promise<boolean>;
   /** Answers the last statement of a kept transaction, and waits for the next. */

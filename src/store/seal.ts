@@ -28,12 +28,19 @@ export function seal(bytes: Buffer): Buffer {
   return sealed;
 }
 
+export function isSealed(bytes: Buffer): boolean {
+  return bytes.length >= PAYLOAD_AT && bytes.readUInt32LE() === crc32(bytes.subarray(ENCODING_AT));
+}
+
 /** `what` names the value in the error that a missing or damaged one raises. */
-export function unseal(sealed: Buffer | undefined, what: string): Buffer {
+export function checkSealed(sealed: Buffer | undefined, what: string): Buffer {
   if (sealed === undefined) throw corruption(`${what} is missing`);
-  if (sealed.length < PAYLOAD_AT || sealed.readUInt32LE() !== crc32(sealed.subarray(ENCODING_AT))) {
-    throw corruption(`${what} fails its checksum`);
-  }
+  if (!isSealed(sealed)) throw corruption(`${what} fails its checksum`);
+  return sealed;
+}
+
+export function unseal(value: Buffer | undefined, what: string): Buffer {
+  const sealed = checkSealed(value, what);
   const payload = sealed.subarray(PAYLOAD_AT);
   return sealed[ENCODING_AT] === LZ4 ? lz4().uncompressSync(payload) : payload;
 }

@@ -1,8 +1,8 @@
 import type { Commit, Committer } from "../database/committer.ts";
 import type { Hosts } from "../store/hosts.ts";
-import type { RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
+import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
 import { QueueEdit, type QueueNews } from "./edit.ts";
-import { jsonRecord, readJsonRecord, scanRecords } from "./records.ts";
+import { jsonRecord, parseRecord, readJsonRecord, scanRecords } from "./records.ts";
 import type { Priority } from "./spawn.ts";
 import { DELAYED, FAILED, type GroupPlace, QUEUED, type Task, TaskGroup } from "./task.ts";
 
@@ -34,6 +34,20 @@ export interface Totals extends Record<Priority, Counts> {
   paused?: boolean;
 }
 
+function noTotals(): Totals {
+  return { tasks: 0, failures: 0, higher: noCounts(), normal: noCounts() };
+}
+
+/** For a backup, whose records are in no store. */
+export function totalsAmong(records: readonly RecordChange[]): Totals {
+  const value = records.find(({ key }) => key[0] === TOTALS_KEY[0])?.value;
+  return value ? parseRecord(Buffer.from(value)) : noTotals();
+}
+
+export function pausingRecord(records: readonly RecordChange[]): RecordChange {
+  return jsonRecord(TOTALS_KEY, { ...totalsAmong(records), paused: true });
+}
+
 export type Change = (edit: QueueEdit) => void;
 
 /** The durable queue. Only its totals and the groups in use are in memory. */
@@ -59,11 +73,10 @@ export class TaskQueue {
   private readonly unpublished = new Set<TaskGroup>();
 
   constructor(store: StoreReader, committer: Committer) {
-    const empty = { tasks: 0, failures: 0, higher: noCounts(), normal: noCounts() };
     this.store = store;
     this.committer = committer;
     this.hosts = committer.hosts;
-    this.totals = readJsonRecord(store, TOTALS_KEY) ?? empty;
+    this.totals = readJsonRecord(store, TOTALS_KEY) ?? noTotals();
     this.tell = this.hosts.notes<QueueNews>("queue", (news) => this.hear(news));
   }
 

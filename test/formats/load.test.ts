@@ -1,44 +1,14 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { crc32, deflateRawSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { Workspace } from "../support/command.ts";
+import { zip } from "../support/zip.ts";
 
 const EVERYTHING = `for $d in doc() let $uri := xdmp:node-uri($d) order by $uri collation "http://marklogic.com/collation/codepoint"
   return concat($uri, " ", xdmp:quote($d))`;
 
 const contents = async (workspace: Workspace) => (await workspace.query(EVERYTHING)).split("\n");
-
-function zip(files: Record<string, string | Buffer>): Buffer {
-  const fields = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
-  const shorts = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);
-  let body = Buffer.alloc(0);
-  let directory = Buffer.alloc(0);
-  for (const [path, content] of Object.entries(files)) {
-    const [name, packed] = [Buffer.from(path), deflateRawSync(content)];
-    const sizes = fields(crc32(content), packed.length, Buffer.byteLength(content));
-    const header = Buffer.concat([shorts(20, 0x800, 8, 0, 0), sizes, shorts(name.length, 0)]);
-    directory = Buffer.concat([
-      directory,
-      fields(0x02014b50),
-      shorts(20),
-      header,
-      shorts(0, 0, 0),
-      fields(0, body.length),
-      name,
-    ]);
-    body = Buffer.concat([body, fields(0x04034b50), header, name, packed]);
-  }
-  const count = Object.keys(files).length;
-  return Buffer.concat([
-    body,
-    directory,
-    fields(0x06054b50),
-    shorts(0, 0, count, count),
-    fields(directory.length, body.length),
-    shorts(0),
-  ]);
-}
 
 test("loads every kind of input, and passes over hidden files, loops and its own data", async () => {
   const workspace = new Workspace({

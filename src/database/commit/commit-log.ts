@@ -5,6 +5,7 @@ import {
   type RecordKey,
   startsWith,
   type Store,
+  type StoredRecord,
   type StoreWrite,
 } from "../../store/store.ts";
 import {
@@ -177,7 +178,12 @@ export class CommitLog {
   }
 }
 
-function readHead(store: Store): Head {
+/** The snapshot that goes with records which were read at one moment. */
+export function headAmong(records: readonly StoredRecord[]): SnapshotRef {
+  return readHead({ readRecord: (wanted) => records.find(({ key }) => startsWith(key, wanted))?.value });
+}
+
+function readHead(store: Pick<Store, "readRecord">): Head {
   const stored = store.readRecord(HEAD);
   return stored
     ? readSections<Head>(unseal(stored, "the head of the commit log"))[0]

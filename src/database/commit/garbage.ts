@@ -8,7 +8,7 @@ import {
 } from "../../store/store.ts";
 import { readSections, sealSections } from "../sections.ts";
 
-const GARBAGE: RecordKey = ["database", "garbage"];
+export const GARBAGE: RecordKey = ["database", "garbage"];
 
 export interface Garbage {
   readonly blobs: readonly BlobKey[];

@@ -12,6 +12,8 @@ const TYPICAL_COMPRESSION = 8;
 export interface UnpackOptions {
   readonly split: { readonly name: string; readonly test: ElementTest } | undefined;
   readonly encoding: string | undefined;
+  /** What all URIs are to start with. */
+  readonly uriFolder: string;
   readonly onFailure: (failure: LoadFailure) => void;
 }
 

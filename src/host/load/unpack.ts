@@ -1,6 +1,7 @@
 // Files that hold many documents are read by the host, as streams, because they may need many commits.
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { basename } from "node:path";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { checkDocumentSize } from "../../formats/limits.ts";
@@ -8,8 +9,9 @@ import { ElementSplitter } from "../../formats/split/elements.ts";
 import { LineSplitter } from "../../formats/split/lines.ts";
 import type { InputRecord } from "../../formats/split/splitter.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { isGzipped, type Piece, type Records, unpackedName } from "./batch.ts";
+import { EXPORT_LIST, isGzipped, type Piece, type Records, unpackedName } from "./batch.ts";
 import { containerKind, type SizedPiece, type UnpackOptions } from "./pieces.ts";
+import { readExport } from "./read-export.ts";
 import { failureOf, unpackError } from "./report.ts";
 import { isHidden, sameUriError } from "./walk.ts";
 
@@ -27,11 +29,11 @@ export async function* unpack(file: string, uri: string, options: UnpackOptions)
   let fraction = 0;
   let reported = 0;
   const onProgress = (read: number): void => void (fraction = read);
-  const read = containerKind(file, options) === "zip" ? readArchive : readRecordFile;
+  const read = basename(file) === EXPORT_LIST ? readList : containerKind(file, options) === "zip" ? readArchive : readRecordFile;
   try {
     for await (const piece of read({ file, uri }, options, onProgress)) {
       const documents = piece.kind === "records" ? piece.lengths.length : 1;
-      yield { piece, bytes: piece.bytes.length, documents, files: fraction - reported };
+      yield { piece, bytes: piece.kind === "described" ? piece.size : piece.bytes.length, documents, files: fraction - reported };
       reported = fraction;
     }
   } catch (error) {
@@ -54,11 +56,19 @@ async function* readRecordFile(
   }
 }
 
+async function* readList({ file }: Input, options: UnpackOptions, onProgress: (read: number) => void): Unpacked {
+  const { size } = await stat(file);
+  yield* readExport(file, options, (bytes) => onProgress(bytes / size));
+}
+
 async function* readArchive(
   archive: Input,
   options: UnpackOptions,
   onProgress: (read: number) => void,
 ): Unpacked {
+  const { isMlcpArchive, readMlcpArchive } = await import("./mlcp-archive.ts");
+  if (await isMlcpArchive(archive.file).catch(rethrowAsUnreadable))
+    return yield* readable(readMlcpArchive(archive.file, options, onProgress));
   const { openPromise } = await import("yauzl");
   const zip = await openPromise(archive.file).catch(rethrowAsUnreadable);
   const owners = new Map<string, string>();

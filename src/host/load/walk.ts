@@ -2,7 +2,7 @@ import { type Dirent, realpathSync, type Stats, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { CoppiceError } from "../../model/errors.ts";
-import { type Files, unpackedName } from "./batch.ts";
+import { EXPORT_LIST, type Files, unpackedName } from "./batch.ts";
 import { failureOf, type LoadFailure } from "./report.ts";
 
 export interface WalkOptions {
@@ -90,6 +90,7 @@ class Level {
       onFailure(failureOf(error, folder.path));
       return [];
     });
+    if (entries.some(({ name }) => name === EXPORT_LIST)) return append(this.namesByFolder, folder.path, EXPORT_LIST);
     for (const entry of entries) {
       try {
         if (!isHidden(entry.name)) this.addEntry(folder, entry);
