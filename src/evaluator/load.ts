@@ -2,6 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } fro
 import { gunzipSync } from "node:zlib";
 import { Import } from "../database/import.ts";
 import { distinctPermissions, type Metadata } from "../database/metadata.ts";
+import { checkRoot } from "../database/updates/shape-rules.ts";
 import { decodeText, UTF8 } from "../formats/encoding.ts";
 import { checkDocumentSize, documentTooLarge, MAX_DOCUMENT_BYTES } from "../formats/limits.ts";
 import { formatOfUri, type Mimetype } from "../formats/mimetypes.ts";
@@ -20,6 +21,7 @@ import type { ExportedFormat } from "../host/load/export-format.ts";
 import { addFailure, emptyReport, failureOf, REFUSED, unpackError } from "../host/load/report.ts";
 import { sameUriError } from "../host/load/walk.ts";
 import type { Outcome, Rerun } from "../host/requests.ts";
+import type { TreeBuilder } from "../model/nodes/builder.ts";
 import type { RequestContext } from "./context.ts";
 import { firingTriggers } from "./transactions/import-triggers.ts";
 
@@ -117,7 +119,7 @@ class BatchLoader {
     const { report } = this;
     this.bytes += bytes.length;
     const outcome = this.batch.add(uri, metadata, (builder) =>
- format === "xml-fragment" ? builder.copy(parseXmlFragment(decodeText(bytes, options)).table, 0) : parseInto(builder, bytes, format, options),
+ format === "xml-fragment" ? appendFragment(builder, decodeText(bytes, options), uri) : parseInto(builder, bytes, format, options),
     );
     if (outcome === "duplicate") throw sameUriError(uri, "Another file");
     if (outcome === "refused") {
@@ -128,6 +130,12 @@ class BatchLoader {
     const isGuess = metadata === this.input.metadata;
     if (format === "binary" && isGuess && (outcome === "created" || outcome === "replaced")) report.binary++;
   }
+}
+
+function appendFragment(builder: TreeBuilder, text: string, uri: string): void {
+  const { table, row } = parseXmlFragment(text);
+  checkRoot(table, row, uri);
+  builder.copy(table, row);
 }
 
 /** A small file takes three system calls and no allocation. Its bytes last until the next call. */

@@ -19,7 +19,8 @@ test("load reads an export back as it was, whatever the URIs and formats", async
   const db = await source.open();
   for (const uri of URIS) await db.insert(uri, "<a>\r\n&#13;b</a>", { format: "xml" });
   await db.xquery(`
-    xdmp:document-insert("/f/fragment.xml", document { "text", <a/>, <b/> }),
+    xdmp:document-insert("/f/fragment.xml", document { <!--c-->, " ", <a/> }),
+    xdmp:document-insert("/f/comment.xml", <!--alone-->),
     xdmp:document-insert("/f/empty.xml", document { }),
     xdmp:document-insert("/f/marked.xml", text { "&#xFEFF;<not xml" }),
     xdmp:document-insert("/f/bytes.txt", binary { "FFFE00" }),
@@ -29,13 +30,13 @@ test("load reads an export back as it was, whatever the URIs and formats", async
       map:entry("metadata", map:entry("k", "v")))));
     xdmp:document-set-property("/f/labelled.xml", <p xmlns="urn:p">1</p>)`);
   const folder = join(source.path, "deep/er/export");
-  expect(await db.export(folder)).toMatchObject({ documents: URIS.length + 6, failures: [] });
+  expect(await db.export(folder)).toMatchObject({ documents: URIS.length + 7, failures: [] });
   expect(readFileSync(join(folder, "f/labelled.xml"), "utf8")).toBe("<a/>");
   expect([readdirSync(join(source.path, "deep")), readdirSync(join(source.path, "deep/er"))]).toEqual([["er"], ["export"]]);
   await expect(db.export(folder)).rejects.toThrow("not empty");
 
   const copy = await target.open();
-  expect(await copy.load(folder)).toMatchObject({ created: URIS.length + 6, failed: 0 });
+  expect(await copy.load(folder)).toMatchObject({ created: URIS.length + 7, failed: 0 });
   expect(await copy.xquery(DESCRIBE)).toEqual(await db.xquery(DESCRIBE));
   await copy.xquery('xdmp:document-set-quality("/f/labelled.xml", 9)');
   expect(await copy.load(join(source.path, "deep"), { replace: true })).toMatchObject({ replaced: 1, created: 0, failed: 0 });

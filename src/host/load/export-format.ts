@@ -7,7 +7,7 @@ import type { LoadFailure } from "./report.ts";
 
 export const EXPORT_VERSION = 1;
 
-/** A fragment is XML without exactly one root. */
+/** A fragment is XML that no parser would keep whole: it has no root element, or white space beside it. */
 export type ExportedFormat = Format | "xml-fragment";
 
 export const EXPORTED_FORMATS: readonly ExportedFormat[] = ["xml", "json", "text", "binary", "xml-fragment"];
