@@ -51,6 +51,7 @@ import { securityRecordFunctions } from "./security/records.ts";
 import { w3cMapFunctions } from "./w3c-map/maps.ts";
 import { binaryFunctions } from "./xdmp/binaries.ts";
 import { databaseFunctions } from "./xdmp/databases.ts";
+import { topologyFunctions } from "./xdmp/topology.ts";
 import { describeFunctions } from "./xdmp/describe.ts";
 import { documentMetadataFunctions } from "./xdmp/document-metadata.ts";
 import { storedDocumentFunctions } from "./xdmp/documents.ts";
@@ -133,6 +134,7 @@ export const builtins: readonly Builtin[] = [
   ...documentMetadataFunctions,
   ...storedDocumentFunctions,
   ...databaseFunctions,
+  ...topologyFunctions,
   ...environmentFunctions,
   ...evalFunctions,
   ...transactionFunctions,

@@ -178,7 +178,7 @@ test("an index that is put in XML is built, and config apply sees the same prope
 
   const db = await library.open(server.data);
   const shown = await db.configuration({ database: "indexed" }).finally(() => db.close());
-  expect(shown).toMatchObject({ "word-positions": "true", "range-element-index": [INDEX] });
+  expect(shown).toMatchObject({ "word-positions": true, "phrase-through": [], "range-element-index": [INDEX] });
   expect(shown).toMatchObject(await get("databases/indexed/properties"));
 });
 

@@ -1,5 +1,4 @@
 import { type Configuration, databaseNames } from "./configuration.ts";
-import { NAMESPACES } from "./database-properties.ts";
 import {
   anyOf,
   configurationError,
@@ -58,7 +57,6 @@ const APP_SERVER_PROPERTIES = {
   "default-time-limit": whole(600, 1),
   "max-time-limit": whole(3600, 1),
   "session-timeout": whole(3600, 1),
-  namespace: NAMESPACES,
   "rest-properties": { ...record(REST_PROPERTIES), fallback: defaultsOf(REST_PROPERTIES) },
   // To keep these unheeded would leave a server less protected than it was meant to be.
   "ssl-certificate-template": oneOf([""], ""),
@@ -103,7 +101,7 @@ export const SERVERS: ResourceKind = {
     (pre-commit-trigger|concurrent-request)-(depth|limit) (debug|profile)-allow log-errors file-log-level execute
     display-last-login compute-content-length default-xquery-version multi-version-concurrency-control
     distribute-timestamps output-.* ssl-(allow|disable)-.* ssl-(ciphers|hostname) ssl-require-client-certificate webDAV
-    internal-security last-login-database`),
+    internal-security last-login-database namespace`),
   all: appServersOf,
   save: (configuration, given) => ({
     ...configuration,

@@ -1,6 +1,7 @@
 // The one way in which `config apply`, the Management API and the admin library change the configuration.
 import type { PathCompiler } from "../../index/columns/extract.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import type { Principal } from "../security/principal.ts";
 import { cleared, type Configuration } from "./configuration.ts";
 import { configurationError, only, type Properties, readGiven } from "./property.ts";
 import { isKept, type ResourceKind } from "./resource.ts";
@@ -13,6 +14,11 @@ export interface Edit {
   readonly kind: string;
   /** Those that identify the resource, and those to set. A list replaces the stored one. */
   readonly properties: Properties;
+}
+
+/** Even an edit that changes nothing tells something of a secret. Other rights are checked as the transaction takes the outcome. */
+export function requireSecurityRole(principal: Principal, edits: readonly Edit[]): void {
+  if (edits.some(({ kind }) => kindNamed(kind).isSecurity)) principal.requireRole("security");
 }
 
 /** Only the outcome of them all must be consistent, so a server may come before its database. */

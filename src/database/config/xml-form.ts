@@ -3,7 +3,10 @@ import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { Outline } from "../../model/nodes/outline.ts";
-import { isObject, type Properties, type Schema } from "./property.ts";
+import { isObject, type Properties, type Schema, schemaOf } from "./property.ts";
+import type { ResourceKind } from "./resource.ts";
+
+type Known = NonNullable<Schema["properties"]>;
 
 /** The members of these lists stand side by side, with no wrapper. */
 const UNWRAPPED = new Set([
@@ -31,38 +34,53 @@ export function outlineOf(name: string, value: unknown): Outline {
   return [name, children];
 }
 
-/** Elements are known by their local names. Every value is text, which the properties' readers take too. */
-export function propertiesOf(element: XNode, schema: Schema | undefined): Properties {
-  const known = schema?.properties ?? {};
-  const properties = new Map<string, unknown>();
+/**
+ * Elements are known by their local names. The values of a table are left as text, which its readers take.
+ * An empty element that is not in the table says nothing, unless it wraps a list that is `kept`.
+ */
+export function propertiesOf(element: XNode, { table, kept }: Pick<ResourceKind, "table" | "kept">): Properties {
+  const { properties: known = {} } = schemaOf(table);
+  const emptyLists = childrenOf(element).flatMap((child) => {
+    const name = localOf(child.name);
+    const key = name.slice(0, -1);
+    return kept?.test(key) && !kept.test(name) && pluralOf(key) === name ? [[key, []] as const] : [];
+  });
+  const entries = Object.entries({ ...Object.fromEntries(emptyLists), ...membersOf(element, known) });
+  return Object.fromEntries(entries.map(([key, value]) => [key, key in known ? value : typed(value)]));
+}
+
+function membersOf(element: XNode, known: Known = {}): Properties {
+  const members = new Map<string, unknown>();
   for (const child of childrenOf(element)) {
     const name = localOf(child.name);
     const wrapped = Object.hasOwn(known, name) ? undefined : keyWrappedBy(child, known);
     const key = wrapped ?? name;
     const own = Object.hasOwn(known, key) ? known[key] : undefined;
     if (wrapped !== undefined || own?.type === "array") {
-      const members = (wrapped === undefined ? [child] : childrenOf(child)).map((each) =>
-        valueOf(each, own?.items),
-      );
-      properties.set(key, [properties.get(key) ?? [], members].flat());
-    } else if (own || child.children().some((each) => each.stringValue().trim() !== "")) {
-      properties.set(key, valueOf(child, own));
+      const values = (wrapped === undefined ? [child] : childrenOf(child)).map((each) => valueOf(each, own?.items));
+      members.set(key, [members.get(key) ?? [], values].flat());
+    } else if (own || child.stringValue().trim() !== "") {
+      members.set(key, valueOf(child, own));
     }
   }
-  return Object.fromEntries(properties);
+  return Object.fromEntries(members);
 }
 
-function keyWrappedBy(element: XNode, known: NonNullable<Schema["properties"]>): string | undefined {
+function typed(value: unknown): unknown {
+  return typeof value === "string" && /^(true|false|0|[1-9]\d{0,14})$/.test(value) ? JSON.parse(value) : value;
+}
+
+function keyWrappedBy(element: XNode, known: Known): string | undefined {
   const lists = Object.keys(known).filter((key) => known[key].type === "array");
   const inside = childrenOf(element).map((child) => localOf(child.name));
   return [...lists, ...inside].find((key) => pluralOf(key) === localOf(element.name));
 }
 
 function valueOf(element: XNode, schema: Schema | undefined): unknown {
-  if (schema?.type === "object" || childrenOf(element).length > 0) return propertiesOf(element, schema);
+  if (schema?.type === "object" || childrenOf(element).length > 0) return membersOf(element, schema?.properties);
   return schema?.writeOnly ? element.stringValue() : element.stringValue().trim();
 }
 
-function childrenOf(element: XNode): XNode[] {
+export function childrenOf(element: XNode): XNode[] {
   return element.children().filter((child) => child.kind === ELEMENT);
 }

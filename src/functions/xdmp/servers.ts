@@ -1,22 +1,22 @@
-// A data folder is one host with two servers: one runs tasks, and the other every other request.
+// A data folder is one host. Its task server runs tasks, and its main server counts as running every other request.
 import { hostname } from "node:os";
-import { databaseId } from "../../database/config/configuration.ts";
+import { appServersOf, MAIN_SERVER } from "../../database/config/app-server.ts";
+import { databaseId, resourceId } from "../../database/config/configuration.ts";
+import { HOST_ID } from "../../database/config/group.ts";
+import { TASK_SERVER } from "../../database/config/task-server.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import type { RequestState, ServerState } from "../../xquery/task-services.ts";
+import { configurationOf } from "./databases.ts";
 
 const SERVER_STATUS = "http://marklogic.com/xdmp/status/server";
 const HOST_STATUS = "http://marklogic.com/xdmp/status/host";
-const TASK_SERVER = "TaskServer";
-const APP_SERVER = "App-Services";
-const SERVERS = [TASK_SERVER, APP_SERVER];
 
-const hostId = (): bigint => databaseId("host:");
-const serverId = (name: string): bigint => databaseId(`server:${name}`);
-const serverOf = ({ isTask }: RequestState): string => (isTask ? TASK_SERVER : APP_SERVER);
+export const serverId = (name: string): bigint => resourceId("server", name);
+const serverOf = ({ isTask }: RequestState): string => (isTask ? TASK_SERVER : MAIN_SERVER);
 
 export const serverFunctions = [
   builtin({
@@ -25,7 +25,7 @@ export const serverFunctions = [
     effects: [],
     doc: "Returns the id of the host. There is one.",
     run: (_, name?: string) => {
-      if (name === undefined || name === hostname() || name === "localhost") return hostId();
+      if (name === undefined || name === hostname() || name === "localhost") return HOST_ID;
       throw noSuchHost(name);
     },
   }),
@@ -33,14 +33,14 @@ export const serverFunctions = [
     signature: "xdmp:hosts() as xs:unsignedLong*",
     effects: [],
     doc: "Returns the ids of all hosts. There is one.",
-    run: () => [hostId()],
+    run: () => [HOST_ID],
   }),
   builtin({
     signature: "xdmp:host-name($host as xs:unsignedLong) as xs:string",
     optional: 1,
     effects: [],
     doc: "Returns the name of the machine.",
-    run: (_, host: Integer = hostId()) => (checkHost(host), hostname()),
+    run: (_, host: Integer = HOST_ID) => (checkHost(host), hostname()),
   }),
   builtin({
     signature: "xdmp:host-status($hosts as xs:unsignedLong*) as element()*",
@@ -51,36 +51,36 @@ export const serverFunctions = [
       hosts.map((host) => (checkHost(host), elementOf(hostStatus(), HOST_STATUS))),
   }),
   builtin({
-    signature: "xdmp:server($name as xs:string) as xs:unsignedLong+",
-    optional: 1,
-    effects: [],
-    doc: "Returns the id of TaskServer or App-Services: by default, of the one that runs this request.",
-    run: ({ services }, name?: string) => {
-      if (name !== undefined && !SERVERS.includes(name)) throw noSuchServer(name);
-      return [serverId(name ?? serverOf(services.tasks.ownRequest()))];
+    signature: "xdmp:server($name as xs:string, $group as xs:unsignedLong) as xs:unsignedLong+",
+    optional: 2,
+    effects: ["reads-database"],
+    doc: "Returns the id of the server with that name: by default, of the one that runs this request.",
+    run: (context, name?: string) => {
+      if (name !== undefined && !serverNames(context).includes(name)) throw noSuchServer(context, name);
+      return [serverId(name ?? serverOf(context.services.tasks.ownRequest()))];
     },
   }),
   builtin({
     signature: "xdmp:servers() as xs:unsignedLong*",
-    effects: [],
-    doc: "Returns the ids of TaskServer and App-Services.",
-    run: () => SERVERS.map(serverId),
+    effects: ["reads-database"],
+    doc: "Returns the ids of TaskServer, App-Services and the configured servers.",
+    run: (context) => serverNames(context).map(serverId),
   }),
   builtin({
     signature: "xdmp:server-name($server as xs:unsignedLong) as xs:string",
-    effects: [],
+    effects: ["reads-database"],
     doc: "Returns the name of the server with that id.",
-    run: (_, server: Integer) => serverName(server),
+    run: (context, server: Integer) => serverName(context, server),
   }),
   builtin({
     signature: "xdmp:server-status($host as xs:unsignedLong, $servers as xs:unsignedLong*) as element()*",
     privilege: "status",
     effects: ["side-effect"],
     doc: "Returns a server-status element for each server, with its running requests. That of TaskServer also has max-threads, queue-size, queue-limit and request-rate.",
-    run: ({ services }, host: Integer, servers: readonly Integer[]) => {
+    run: (context, host: Integer, servers: readonly Integer[]) => {
       checkHost(host);
-      const state = services.tasks.serverState();
-      return servers.map((server) => elementOf(serverStatus(serverName(server), state), SERVER_STATUS));
+      const state = context.services.tasks.serverState();
+      return servers.map((server) => elementOf(serverStatus(serverName(context, server), state), SERVER_STATUS));
     },
   }),
   builtin({
@@ -112,14 +112,14 @@ export const serverFunctions = [
 ];
 
 function running(
-  { services }: CallContext,
+  context: CallContext,
   host: Integer,
   server: Integer,
   ids: readonly Integer[],
 ): RequestState[] {
   checkHost(host);
-  const name = serverName(server);
-  return services.tasks
+  const name = serverName(context, server);
+  return context.services.tasks
     .serverState()
     .requests.filter((each) => serverOf(each) === name && ids.includes(each.id));
 }
@@ -127,7 +127,7 @@ function running(
 function hostStatus(): Outline {
   const taskServer = leaves({ "task-server-id": serverId(TASK_SERVER) });
   const host = leaves({
-    "host-id": hostId(),
+    "host-id": HOST_ID,
     "host-name": hostname(),
     "current-time": new Date().toISOString(),
   });
@@ -146,7 +146,7 @@ function serverStatus(name: string, state: ServerState): Outline {
     "server-id": serverId(name),
     "server-name": name,
     "server-kind": name === TASK_SERVER ? "task" : "http",
-    "host-id": hostId(),
+    "host-id": HOST_ID,
     "current-time": new Date().toISOString(),
     threads: requests.length,
     ...queue,
@@ -158,7 +158,7 @@ function requestStatus(request: RequestState): Outline {
   const status = leaves({
     "request-id": request.id,
     "server-id": serverId(serverOf(request)),
-    "host-id": hostId(),
+    "host-id": HOST_ID,
     database: databaseId(request.database),
     "request-text": request.module,
     "start-time": new Date(request.startedAt).toISOString(),
@@ -172,13 +172,17 @@ function leaves(values: Readonly<Record<string, string | number | bigint>>): Out
   return Object.entries(values).map(([name, value]) => [name, String(value)]);
 }
 
-function checkHost(id: Integer): void {
-  if (id !== hostId()) throw noSuchHost(id);
+export function checkHost(id: Integer): void {
+  if (id !== HOST_ID) throw noSuchHost(id);
 }
 
-function serverName(id: Integer): string {
-  const name = SERVERS.find((each) => serverId(each) === id);
-  if (name === undefined) throw noSuchServer(id);
+export function serverNames(context: CallContext): string[] {
+  return [TASK_SERVER, ...appServersOf(configurationOf(context)).map((server) => server["server-name"])];
+}
+
+function serverName(context: CallContext, id: Integer): string {
+  const name = serverNames(context).find((each) => serverId(each) === id);
+  if (name === undefined) throw noSuchServer(context, id);
   return name;
 }
 
@@ -186,6 +190,6 @@ function noSuchHost(which: string | Integer): CoppiceError {
   return new CoppiceError("XDMP-NOSUCHHOST", `There is no host ${which}. xdmp:host() is the only one`);
 }
 
-function noSuchServer(which: string | Integer): CoppiceError {
-  return new CoppiceError("XDMP-NOSUCHSERVER", `There is no server ${which}, only ${SERVERS.join(" and ")}`);
+function noSuchServer(context: CallContext, which: string | Integer): CoppiceError {
+  return new CoppiceError("XDMP-NOSUCHSERVER", `There is no server ${which}, only ${serverNames(context).join(", ")}`);
 }

@@ -4,14 +4,12 @@ import {
   configurationError,
   isObject,
   type Properties,
-  type PropertyTable,
-  schemaOf,
 } from "../../database/config/property.ts";
-import { outlineOf, propertiesOf } from "../../database/config/xml-form.ts";
+import type { ResourceKind } from "../../database/config/resource.ts";
+import { childrenOf, outlineOf, propertiesOf } from "../../database/config/xml-form.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { ELEMENT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { elementOf } from "../../model/nodes/outline.ts";
 import type { Call } from "../call.ts";
@@ -46,10 +44,10 @@ export function propertiesReply(
 }
 
 /** Clients are loose about the Content-Type, so the first character tells XML from JSON. */
-export async function readPayload(call: Call, table: PropertyTable): Promise<Properties> {
+export async function readPayload(call: Call, form: Pick<ResourceKind, "table" | "kept">): Promise<Properties> {
   const text = await call.text();
   const payload = /^\s*</.test(text)
-    ? propertiesOf(rootOf(text), schemaOf(table))
+    ? propertiesOf(rootOf(text), form)
     : parseProperties(text, BODY);
   if (isObject(payload)) return payload;
   throw configurationError("The body must be a JSON object or an XML element");
@@ -57,9 +55,7 @@ export async function readPayload(call: Call, table: PropertyTable): Promise<Pro
 
 function rootOf(text: string): XNode {
   try {
-    return parseDocument(text, "xml", { uri: BODY })
-      .children()
-      .find(({ kind }) => kind === ELEMENT) as XNode;
+    return childrenOf(parseDocument(text, "xml", { uri: BODY }))[0];
   } catch (error) {
     // The line may hold a password.
     if (error instanceof CoppiceError) error.sourceLine = undefined;

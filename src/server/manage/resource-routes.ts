@@ -65,7 +65,7 @@ async function create(call: Call, kind: ResourceKind): Promise<Reply> {
   const type = call.parameter("server-type");
   const given = normalized({
     ...(type && { "server-type": type }),
-    ...(await readPayload(call, kind.table)),
+    ...(await readPayload(call, kind)),
   });
   await commitEdits(call, [editOf("create", kind, given)]);
   // A scheduled task gets its name only now.
@@ -89,7 +89,7 @@ function showProperties(call: Call, kind: ResourceKind): Reply {
 
 async function change(call: Call, kind: ResourceKind): Promise<Reply> {
   const key = keyOf(kind, addressed(call, kind));
-  const given = { ...key, ...normalized(await readPayload(call, kind.table)) };
+  const given = { ...key, ...normalized(await readPayload(call, kind)) };
   if (identityOf(kind, given) !== identityOf(kind, key))
     throw configurationError(`The ${kind.identity.join(", ")} of a ${kind.name} cannot be changed`);
   await commitEdits(call, [editOf("change", kind, given)]);

@@ -89,7 +89,7 @@ export const restApiRoutes: readonly Route[] = [
 ];
 
 async function create(call: Call): Promise<Reply> {
-  const payload = await readPayload(call, REST_API);
+  const payload = await readPayload(call, { table: REST_API });
   const given = record(REST_API).read(
     isObject(payload["rest-api"]) ? payload["rest-api"] : payload,
     "rest-api",

@@ -71,7 +71,7 @@ export const manageRoutes: readonly Route[] = [
 
 async function clearDatabase(call: Call): Promise<Reply> {
   const database = keyOf(DATABASES, addressed(call, DATABASES));
-  oneOf(["clear-database"]).read((await readPayload(call, {})).operation, "operation");
+  oneOf(["clear-database"]).read((await readPayload(call, { table: {} })).operation, "operation");
   await commitEdits(call, [editOf("clear", DATABASES, database)]);
   return { status: 200 };
 }
