@@ -1,3 +1,4 @@
+import { groupNamespaces } from "../database/config/group.ts";
 import { builtInLibrary } from "../functions/libraries.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
@@ -16,14 +17,20 @@ class Compiled {
   /** That of the latest run, since a program can load more modules as it runs. */
   resolver: ModuleResolver;
 
-  constructor(module: MainModule, resolver: ModuleResolver) {
+  constructor(
+    module: MainModule,
+    resolver: ModuleResolver,
+    namespaces: ModuleAccess["defaults"]["namespaces"],
+  ) {
     if ("function" in module) throw new CoppiceError("XDMP-ARGTYPE", "A function is not a module");
     const isStored = "path" in module;
-    const main = isStored ? resolver.read(module.isFromRoot ? resolver.require(module.path, undefined) : module.path) : { uri: nameOf(module), text: module.code };
+    const main = isStored
+      ? resolver.read(module.isFromRoot ? resolver.require(module.path, undefined) : module.path)
+      : { uri: nameOf(module), text: module.code };
     const language = (!isStored && module.language) || (resolver.languageOf(main.uri) ?? "xquery");
     const access: ModuleAccess = {
       baseUri: resolver.baseUriOf(isStored ? main.uri : undefined),
-      defaults: { dialect: module.dialect, collation: module.collation },
+      defaults: { dialect: module.dialect, collation: module.collation, namespaces },
       load: (path, caller) => this.load(path, caller),
       languageOf: (uri) => this.resolver.languageOf(uri),
     };
@@ -60,12 +67,19 @@ export function withProgram<Result>(
 }
 
 function compiledNow(module: MainModule, context: ModuleUser): Compiled {
+  // The group's namespaces are for the users of a server, so that the command need not open the folder to compile.
+  const namespaces =
+    context.principal.user === undefined ? [] : groupNamespaces(context.snapshot().configuration);
   // Configured mimetypes can change the language, unless that is given.
-  const key = JSON.stringify([module, "language" in module || context.snapshot().configuration.version]);
+  const key = JSON.stringify([
+    module,
+    namespaces,
+    "language" in module || context.snapshot().configuration.version,
+  ]);
   const resolver = new ModuleResolver(module.modules, context);
   const compiled = cache.get(
     key,
-    () => new Compiled(module, resolver),
+    () => new Compiled(module, resolver, namespaces.length > 0 ? new Map(namespaces) : undefined),
     ({ sources }) => [...sources.values()].every((source) => resolver.isCurrent(source)),
   );
   compiled.resolver = resolver;

@@ -39,7 +39,7 @@ export interface CompileOptions {
   readonly baseUri?: string;
   /** The URI of the default collation. */
   readonly collation?: string;
-  /** Prefixes that the main module may use without declaring them. */
+  /** Prefixes that modules may use without declaring them. */
   readonly namespaces?: ReadonlyMap<string, string>;
   /** Clark names of external variables that the main module may use without declaring them. */
   readonly variables?: readonly string[];
@@ -87,7 +87,7 @@ export interface Program {
 /** What the compiler of any language is given. It serves for as long as the program is run. */
 export interface ModuleAccess {
   readonly baseUri: string;
-  readonly defaults: Defaults;
+  readonly defaults: Defaults & Pick<CompileOptions, "namespaces">;
   /** The module that a path names, if it exists. The program is compiled anew once that module changes. */
   load(path: string, caller: string | undefined): ModuleSource | undefined;
   /** Nothing if the URI's mimetype is that of no language. */

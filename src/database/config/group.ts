@@ -1,7 +1,7 @@
 // There is one group, with one host.
 import { hostname } from "node:os";
 import { GROUP } from "./app-server.ts";
-import { resourceId, serverProperties } from "./configuration.ts";
+import { type Configuration, resourceId, serverProperties } from "./configuration.ts";
 import { NAMESPACES } from "./database-properties.ts";
 import { anyOf, configurationError, oneOf, only, text } from "./property.ts";
 import type { ResourceKind } from "./resource.ts";
@@ -43,6 +43,12 @@ export const GROUPS: ResourceKind = {
     throw configurationError(`The group ${GROUP} cannot be deleted`);
   },
 };
+
+/** The prefixes that code need not declare, each with its URI. */
+export function groupNamespaces({ group }: Configuration): [string, string][] {
+  const namespaces = (group?.namespace ?? []) as ReturnType<typeof NAMESPACES.read>;
+  return namespaces.map((each) => [each.prefix, each["namespace-uri"]]);
+}
 
 export const HOSTS: ResourceKind = {
   name: "host",

@@ -117,10 +117,10 @@ declare %private function admin:delete($config, $resources) {
 declare %private function admin:key($entry) {
   if ($entry/self::db:field) then string($entry/db:field-name)
   else string-join((
-    $entry/text(),
-    for $part in $entry/(* except (db:range-value-positions, db:invalid-values, db:collation, db:weight, gr:task-enabled))
+    $entry[not(*)]/text(),
+    for $part in $entry/(* except (db:range-value-positions, db:invalid-values, db:collation, db:weight, gr:task-enabled))[. != ""]
     order by local-name($part)
-    return string($part),
+    return local-name($part) || "=" || $part,
     $entry[not(db:scalar-type != "string")]/db:collation[. != ""][. != "http://marklogic.com/collation/"]
   ), " ")
 };

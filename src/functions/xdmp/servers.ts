@@ -10,7 +10,7 @@ import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import type { RequestState, ServerState } from "../../xquery/task-services.ts";
-import { configurationOf } from "./databases.ts";
+import { configurationOf } from "../database-access.ts";
 
 const SERVER_STATUS = "http://marklogic.com/xdmp/status/server";
 const HOST_STATUS = "http://marklogic.com/xdmp/status/host";
@@ -80,7 +80,9 @@ export const serverFunctions = [
     run: (context, host: Integer, servers: readonly Integer[]) => {
       checkHost(host);
       const state = context.services.tasks.serverState();
-      return servers.map((server) => elementOf(serverStatus(serverName(context, server), state), SERVER_STATUS));
+      return servers.map((server) =>
+        elementOf(serverStatus(serverName(context, server), state), SERVER_STATUS),
+      );
     },
   }),
   builtin({
@@ -191,5 +193,8 @@ function noSuchHost(which: string | Integer): CoppiceError {
 }
 
 function noSuchServer(context: CallContext, which: string | Integer): CoppiceError {
-  return new CoppiceError("XDMP-NOSUCHSERVER", `There is no server ${which}, only ${serverNames(context).join(", ")}`);
+  return new CoppiceError(
+    "XDMP-NOSUCHSERVER",
+    `There is no server ${which}, only ${serverNames(context).join(", ")}`,
+  );
 }

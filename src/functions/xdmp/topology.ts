@@ -1,6 +1,12 @@
 // Groups and forests, which programs ask for on their way to something else. There is one group, and forests are only names.
 import { GROUP } from "../../database/config/app-server.ts";
-import { databaseId, databaseNamed, databaseProperties, requireDatabase, resourceId } from "../../database/config/configuration.ts";
+import {
+  databaseId,
+  databaseNamed,
+  databaseProperties,
+  requireDatabase,
+  resourceId,
+} from "../../database/config/configuration.ts";
 import type { DatabaseProperties } from "../../database/config/database-properties.ts";
 import { FORESTS } from "../../database/config/forest.ts";
 import { HOST_ID } from "../../database/config/group.ts";
@@ -8,7 +14,7 @@ import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { configurationOf } from "./databases.ts";
+import { configurationOf } from "../database-access.ts";
 import { checkHost, serverId, serverNames } from "./servers.ts";
 
 const groupId = (): bigint => resourceId("group", GROUP);
@@ -80,7 +86,8 @@ export const topologyFunctions = [
     run: (context, host: Integer) => (checkHost(host), forestNames(context).map(forestId)),
   }),
   builtin({
-    signature: "xdmp:database-forests($database as xs:unsignedLong, $replicas as xs:boolean) as xs:unsignedLong*",
+    signature:
+      "xdmp:database-forests($database as xs:unsignedLong, $replicas as xs:boolean) as xs:unsignedLong*",
     optional: 1,
     effects: ["reads-database"],
     doc: "Returns the ids of the forests that the database lists. By default it lists one, with its own name.",
@@ -115,5 +122,7 @@ function forestName(context: CallContext, which: string | Integer): string {
 
 function propertiesOf({ services }: CallContext, id: Integer | undefined): DatabaseProperties {
   const { configuration, database } = services.surroundings.snapshot();
-  return databaseProperties(requireDatabase(configuration, id === undefined ? database : databaseNamed(configuration, String(id))));
+  return databaseProperties(
+    requireDatabase(configuration, id === undefined ? database : databaseNamed(configuration, String(id))),
+  );
 }

@@ -26,7 +26,8 @@ export function linkModules(main: Module, options: AnalysisOptions): Map<Module,
   const load = ({ uri, text, amps = [] }: ModuleSource): Module => {
     const known = libraries.get(uri);
     if (known) return known;
-    const [library] = parseModules(text, { uri, dialect: options.dialect, collation: options.collation });
+    const { dialect, collation, namespaces } = options;
+    const [library] = parseModules(text, { uri, dialect, collation, namespaces });
     applyAmps(library, amps);
     libraries.set(uri, library);
     if (library.namespace !== undefined) link(library);
