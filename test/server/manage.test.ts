@@ -134,6 +134,8 @@ test.each<[path: string, sent: Sent, expected: RegExp]>([
     /^400(?!.*hunter2).*password-env/,
   ],
   ["users", { body: '{"user-name": "u", "password": "hunter2" oops}' }, /^400(?!.*hunter2)/],
+  ["mimetypes/text/plain/properties", {}, /^200.*<extension>txt</],
+  ["protected-collections/properties?collection=a/b", {}, /^404.*no protected-collection \\"a\/b/],
   ["databases", { user: "watcher" }, /^200/],
   ["databases", { user: "watcher", json: { "database-name": "a" } }, /^403/],
   ["users", { user: "operator" }, /^403.*role security/],
@@ -178,7 +180,11 @@ test("an index that is put in XML is built, and config apply sees the same prope
 
   const db = await library.open(server.data);
   const shown = await db.configuration({ database: "indexed" }).finally(() => db.close());
-  expect(shown).toMatchObject({ "word-positions": true, "phrase-through": [], "range-element-index": [INDEX] });
+  expect(shown).toMatchObject({
+    "word-positions": true,
+    "phrase-through": [],
+    "range-element-index": [INDEX],
+  });
   expect(shown).toMatchObject(await get("databases/indexed/properties"));
 });
 
@@ -231,6 +237,19 @@ test("a REST instance listens once it is created, and goes with its databases", 
   ]);
 });
 
+test("a batch is saved whole or not at all", async () => {
+  const role = [{ "role-name": "first", role: ["second"] }, { "role-name": "second" }];
+  const batch = (database: object) =>
+    server.fetch("/manage/v3", { json: { config: [{ role, database: [database] }] } });
+  expect(await outcome(await batch({ "database-name": "a/b" }))).toMatch(/^400/);
+  expect((await manage("roles/first")).status).toBe(404);
+  await succeed(batch({ "database-name": "batched" }));
+  expect(await get("roles/first/properties")).toMatchObject(role[0]);
+  expect(await (await server.fetch("/manage/v3?resource-type=forest")).text()).toContain(
+    '"database":"batched"',
+  );
+});
+
 test("a server whose port is taken says so", async () => {
   const holder = createServer().listen(0, "127.0.0.1");
   await once(holder, "listening");
@@ -267,9 +286,9 @@ test("the task server's properties show in its status, and the group shares its 
 
 test("tools find a version, a host, and forests to attach and detach", async () => {
   expect(await (await server.fetch("/manage/v2")).text()).toMatch(/manage\/clusters">.*<version>10\.0-1</);
-  expect(await (await manage("hosts")).text()).toContain(
-    `<idref>${(await server.query("xdmp:host()"))[0]}</idref>`,
-  );
+  expect(
+    await (await manage("hosts", { headers: { Accept: "text/plain, application/json, */*" } })).text(),
+  ).toContain(`<idref>${(await server.query("xdmp:host()"))[0]}</idref>`);
   await succeed(manage("forests", { json: { "forest-name": "spare" } }));
   await succeed(manage("forests/spare", { form: { state: "attach", database: "Documents" } }));
   expect(await (await manage("databases/Documents/properties")).text()).toContain(

@@ -35,8 +35,9 @@ export function keyOf(kind: ResourceKind, resource: Properties): Properties {
 
 /** The resource that the path names, by its id, or by its name and the parameters that complete its identity. */
 export function addressed(call: Call, kind: ResourceKind): Properties {
-  const name = call.segments.name as string;
   const [first, ...others] = kind.identity;
+  const { name: head = call.parameter(first) ?? "", subtype } = call.segments;
+  const name = subtype === undefined ? head : `${head}/${subtype}`;
   const given = others.map((key): [string, unknown] => [key, call.parameter(key)]);
   const named = findResource(
     call.configuration,

@@ -1,10 +1,6 @@
 // The Management API's bodies, in JSON and in XML.
 import { parseProperties } from "../../database/config/apply.ts";
-import {
-  configurationError,
-  isObject,
-  type Properties,
-} from "../../database/config/property.ts";
+import { configurationError, isObject, type Properties } from "../../database/config/property.ts";
 import type { ResourceKind } from "../../database/config/resource.ts";
 import { childrenOf, outlineOf, propertiesOf } from "../../database/config/xml-form.ts";
 import { parseDocument } from "../../formats/parse.ts";
@@ -28,9 +24,14 @@ export function measure(value: unknown, units: string = "quantity"): Measure {
   return { units, value };
 }
 
+/** Only the first accepted type counts: ml-gradle lists JSON second when it expects XML. */
+export function wantsJson(call: Call): boolean {
+  return /^[^,]*json/.test(call.parameter("format") ?? call.header("accept") ?? "");
+}
+
 /** In JSON a view is wrapped in its name. */
 export function viewReply(call: Call, name: string, namespace: string, view: Properties): Reply {
-  return call.format === "json" ? json({ [name]: view }) : propertiesReply(call, name, view, namespace);
+  return wantsJson(call) ? json({ [name]: view }) : propertiesReply(call, name, view, namespace);
 }
 
 export function propertiesReply(
@@ -39,16 +40,17 @@ export function propertiesReply(
   properties: Properties,
   namespace: string = MANAGE_NAMESPACE,
 ): Reply {
-  if (call.format === "json") return json(properties);
+  if (wantsJson(call)) return json(properties);
   return xml(serializeNode(elementOf(outlineOf(name, properties), namespace)));
 }
 
 /** Clients are loose about the Content-Type, so the first character tells XML from JSON. */
-export async function readPayload(call: Call, form: Pick<ResourceKind, "table" | "kept">): Promise<Properties> {
+export async function readPayload(
+  call: Call,
+  form: Pick<ResourceKind, "table" | "kept">,
+): Promise<Properties> {
   const text = await call.text();
-  const payload = /^\s*</.test(text)
-    ? propertiesOf(rootOf(text), form)
-    : parseProperties(text, BODY);
+  const payload = /^\s*</.test(text) ? propertiesOf(rootOf(text), form) : parseProperties(text, BODY);
   if (isObject(payload)) return payload;
   throw configurationError("The body must be a JSON object or an XML element");
 }

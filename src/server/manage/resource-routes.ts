@@ -38,20 +38,27 @@ export function resourceRoutes(kind: ResourceKind): Route[] {
     doc,
     handle: (call) => (checkCall(call, kind), handler(call, kind)),
   });
+  const ofOne = (item: string, naming: readonly string[] = []): Route[] => [
+    row("DELETE", item, `Deletes a ${name}.`, remove, [...naming, ...(DELETE_PARAMETERS[name] ?? [])]),
+    row("GET", `${item}/properties`, `Returns the properties of a ${name}.`, showProperties, naming),
+    row(
+      "PUT",
+      `${item}/properties`,
+      "Sets the properties that are given. A list replaces the stored one.",
+      change,
+      naming,
+    ),
+  ];
   return [
     row("GET", "", `Lists every ${name}.`, listReply, ["view"]),
     row("POST", "", `Creates a ${name}.`, create, kind === SERVERS ? ["server-type"] : []),
     row("GET", "/:name", `Describes a ${name}, or with view=status tells how it is doing.`, describe, [
       "view",
     ]),
-    row("DELETE", "/:name", `Deletes a ${name}.`, remove, DELETE_PARAMETERS[name]),
-    row("GET", "/:name/properties", `Returns the properties of a ${name}.`, showProperties),
-    row(
-      "PUT",
-      "/:name/properties",
-      `Sets the properties that are given. A list replaces the stored one.`,
-      change,
-    ),
+    ...ofOne("/:name"),
+    // Names that have slashes are written in other ways too.
+    ...(name === "mimetype" ? ofOne("/:name/:subtype") : []),
+    ...(name === "protected-collection" ? ofOne("", ["collection"]) : []),
   ];
 }
 

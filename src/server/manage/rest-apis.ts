@@ -22,7 +22,7 @@ import { findResource, noSuchResource } from "../../database/config/resources.ts
 import type { Call } from "../call.ts";
 import type { Reply, Route } from "../route.ts";
 import { commitEdits, editOf } from "./editing.ts";
-import { propertiesReply, readPayload } from "./messages.ts";
+import { propertiesReply, readPayload, wantsJson } from "./messages.ts";
 import { forestDeletions } from "./resource-routes.ts";
 
 const PATH = "/v1/rest-apis";
@@ -57,7 +57,7 @@ export const restApiRoutes: readonly Route[] = [
       return propertiesReply(
         call,
         "rest-apis",
-        { [call.format === "json" ? "rest-apis" : "rest-api"]: listed.map(describe) },
+        { [wantsJson(call) ? "rest-apis" : "rest-api"]: listed.map(describe) },
         NAMESPACE,
       );
     },

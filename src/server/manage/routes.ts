@@ -8,6 +8,7 @@ import { TASK_SERVERS } from "../../database/config/task-server.ts";
 import { MARKLOGIC_VERSION } from "../../functions/xdmp/environment.ts";
 import type { Call } from "../call.ts";
 import type { Reply, Route } from "../route.ts";
+import { batchRoutes } from "./batch.ts";
 import { addressed, commitEdits, editOf, keyOf } from "./editing.ts";
 import { MANAGE_NAMESPACE, readPayload, viewReply } from "./messages.ts";
 import { resourceRoutes } from "./resource-routes.ts";
@@ -15,10 +16,28 @@ import { restApiRoutes } from "./rest-apis.ts";
 import { triggerRoutes } from "./trigger-routes.ts";
 import { listOf } from "./views.ts";
 
+/** Tools list these on their way, so they get an empty list. None can be created. */
+const ABSENT_KINDS = [
+  "certificate-templates",
+  "certificate-authorities",
+  "external-security",
+  "protected-paths",
+  "query-rolesets",
+];
+
 export const manageRoutes: readonly Route[] = [
   ...RESOURCE_KINDS.flatMap(resourceRoutes),
   ...restApiRoutes,
   ...triggerRoutes,
+  ...batchRoutes,
+  ...ABSENT_KINDS.map((kinds): Route => ({
+    method: "GET",
+    path: `/manage/v2/${kinds}`,
+    privilege: "manage",
+    parameters: ["format"],
+    doc: `Returns an empty list: coppice has no ${kinds}.`,
+    handle: (call) => viewReply(call, `${kinds}-default-list`, `${MANAGE_NAMESPACE}/security`, listOf([])),
+  })),
   {
     method: "GET",
     path: "/manage/v2",

@@ -1,13 +1,15 @@
 import { hostname } from "node:os";
 import { serverProperties } from "../../database/config/configuration.ts";
+import { FORESTS } from "../../database/config/forest.ts";
 import { HOST_ID } from "../../database/config/group.ts";
 import type { Properties } from "../../database/config/property.ts";
+import { idOf } from "../../database/config/resources.ts";
 import type { DatabaseStatus } from "../../database/status.ts";
 import type { Call } from "../call.ts";
 import { statusOfDatabase } from "../own/databases.ts";
 import { measure } from "./messages.ts";
 
-type View = (call: Call, resource: Properties) => Properties | Promise<Properties>;
+export type View = (call: Call, resource: Properties) => Properties | Promise<Properties>;
 
 const MEGABYTE = 1024 * 1024;
 
@@ -21,7 +23,11 @@ export const STATUS_VIEWS: Readonly<Partial<Record<string, Readonly<Record<strin
   },
   forest: {
     status: (_, forest) => ({
-      "status-properties": { state: measure("open", "enum"), enabled: measure(forest.enabled, "bool") },
+      "status-properties": {
+        state: measure("open", "enum"),
+        "master-forest": idOf(FORESTS, forest),
+        enabled: measure(forest.enabled, "bool"),
+      },
     }),
   },
   host: { status: () => ({ "status-properties": { online: measure(true, "bool") } }) },

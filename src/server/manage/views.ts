@@ -11,7 +11,7 @@ import { HttpError } from "../errors.ts";
 import type { Reply } from "../route.ts";
 import { FILE_SYSTEM, pathOf } from "./editing.ts";
 import { MANAGE_NAMESPACE, measure, viewReply } from "./messages.ts";
-import { STATUS_VIEWS } from "./status-views.ts";
+import { STATUS_VIEWS, type View } from "./status-views.ts";
 
 type Of<Result> = Readonly<Partial<Record<string, (resource: Properties) => Result>>>;
 
@@ -45,7 +45,7 @@ const RELATED: Of<[kind: ResourceKind, names: readonly unknown[] | "all"][]> = {
 };
 
 export function listReply(call: Call, kind: ResourceKind): Reply {
-  viewOf(call, []);
+  viewOf(call, ["default"]);
   const items = kind
     .all(call.configuration)
     .map((resource) => ({ ...reference(kind, resource), ...LISTED[kind.name]?.(resource) }));
@@ -62,16 +62,18 @@ export function listOf(items: readonly Properties[]): Properties {
 }
 
 export async function resourceReply(call: Call, kind: ResourceKind, resource: Properties): Promise<Reply> {
-  const views = STATUS_VIEWS[kind.name] ?? {};
+  const views: Readonly<Record<string, View>> = {
+    default: () => ({ relations: relationsOf(call, kind, resource) }),
+    config: () => ({ "config-properties": resource }),
+    ...STATUS_VIEWS[kind.name],
+  };
   const view = viewOf(call, Object.keys(views));
-  const content =
-    view === "default" ? { relations: relationsOf(call, kind, resource) } : await views[view](call, resource);
+  const content = await views[view](call, resource);
   const head = { id: idOf(kind, resource), name: nameOf(kind, resource) };
   return viewReply(call, `${kind.name}-${view}`, namespaceOf(kind), { ...head, ...content });
 }
 
-function viewOf(call: Call, others: readonly string[]): string {
-  const known = ["default", ...others];
+function viewOf(call: Call, known: readonly string[]): string {
   const view = call.parameter("view") ?? "default";
   if (known.includes(view)) return view;
   throw new HttpError(

@@ -1,0 +1,1 @@
+xdmp:collection-delete("returned")
