@@ -20,17 +20,26 @@ const row = (method: Route["method"], below: string, doc: string, handle: Route[
 
 export const triggerRoutes: readonly Route[] = [
   row("GET", "", "Lists the triggers that a triggers database holds.", list),
-  row("POST", "", "Creates a trigger. Changing triggers also needs the privilege create-trigger.", async (call) => {
-    const properties = await payloadOf(call);
-    await call.operate("editTrigger", { properties }, placeOf(call));
-    return { status: 201, headers: { Location: pathOf(call, properties.name) } };
-  }),
-  row("GET", "/:trigger", "Describes a trigger.", async (call) => viewReply(call, "trigger-default", NAMESPACE, await show(call))),
+  row(
+    "POST",
+    "",
+    "Creates a trigger. Changing triggers also needs the privilege create-trigger.",
+    async (call) => {
+      const properties = await payloadOf(call);
+      await call.operate("editTrigger", { properties }, placeOf(call));
+      return { status: 201, headers: { Location: pathOf(call, properties.name) } };
+    },
+  ),
+  row("GET", "/:trigger", "Describes a trigger.", async (call) =>
+    viewReply(call, "trigger-default", NAMESPACE, await show(call)),
+  ),
   row("DELETE", "/:trigger", "Deletes a trigger.", (call) => edit(call, undefined)),
   row("GET", "/:trigger/properties", "Returns the properties of a trigger.", async (call) =>
     propertiesReply(call, "trigger-properties", await show(call)),
   ),
-  row("PUT", "/:trigger/properties", "Sets the properties that are given.", async (call) => edit(call, await payloadOf(call))),
+  row("PUT", "/:trigger/properties", "Sets the properties that are given.", async (call) =>
+    edit(call, await payloadOf(call)),
+  ),
 ];
 
 async function list(call: Call): Promise<Reply> {
@@ -49,7 +58,7 @@ async function edit(call: Call, properties: Properties | undefined): Promise<Rep
 }
 
 async function payloadOf(call: Call): Promise<Properties> {
-  return normalized(await readPayload(call, TRIGGER_PROPERTIES));
+  return normalized(await readPayload(call, { table: TRIGGER_PROPERTIES }));
 }
 
 function placeOf(call: Call): { database: string } {
