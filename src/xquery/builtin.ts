@@ -40,7 +40,7 @@ export interface Builtin {
   /** The last parameter may be left out, and is then this expression's value at the call. */
   readonly focus?: "." | "string(.)";
   /** Only this dialect has the function, and there it hides any other row of the same name and arity. */
-  readonly dialect?: "1.0-ml";
+  readonly dialect?: "1.0-ml" | "3.0";
   /**
    * JavaScript has every row, under its name in camel case, unless this says otherwise: false if only XQuery
    * has it; "only" if only JavaScript has it, where it hides the other rows of its name.

@@ -10,10 +10,12 @@ import type { CallContext } from "./context.ts";
 import { fail } from "./runtime/errors.ts";
 import { type FocusedContext, requireFocus } from "./runtime/function-items.ts";
 import { Closure } from "./runtime/origins.ts";
+import { typedDataFunctions } from "./typed-data.ts";
 import { valueFunctions } from "./value.ts";
 
 export const COMPILER_BUILTINS: readonly Builtin[] = [
   ...valueFunctions,
+  ...typedDataFunctions,
   builtin({
     signature: "fn:position() as xs:integer",
     effects: [],

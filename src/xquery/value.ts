@@ -34,22 +34,21 @@ export const valueFunctions = [
     signature: "xdmp:unpath($path as xs:string, $namespaces as map:map?, $context as node()?) as item()*",
     optional: 2,
     effects: ["side-effect"],
-    doc: "Evaluates a path, such as one from xdmp:path, with the namespaces and context item at the call.",
+    doc: "Evaluates a path, such as one from xdmp:path, with the variables, namespaces and context item at the call.",
     run: evaluate,
   }),
 ];
 
-let inScope: BuiltinEntry | undefined;
+const inScope = new Map<string, BuiltinEntry>();
 
-/** Gives a call of xdmp:value one more argument: a function for each variable in scope, which reads it. */
+/** Gives a call of xdmp:value or xdmp:unpath one more argument: a function for each variable in scope, which reads it. */
 export function withScope(call: Expr, visible: () => readonly Variable[]): Expr {
-  if (call.kind !== "builtin-call" || call.builtin.label !== "xdmp:value") return call;
+  if (call.kind !== "builtin-call" || !["xdmp:value", "xdmp:unpath"].includes(call.builtin.label)) return call;
   const { location } = call;
   const { row } = call.builtin;
-  inScope ??= new BuiltinEntry({
-    ...row,
-    signature: row.signature.replace(") as item()*", ", $scope as map(*)) as item()*"),
-  });
+  const signature = row.signature.replace(") as item()*", ", $scope as map(*)) as item()*");
+  const entry = inScope.get(signature) ?? new BuiltinEntry({ ...row, signature });
+  inScope.set(signature, entry);
   const byName = new Map(visible().map((variable) => [variable.name.clarkName, variable]));
   const entries = Array.from(byName, ([name, variable]): { key: Expr; value: Expr } => ({
     key: { kind: "literal", value: name, location },
@@ -65,7 +64,7 @@ export function withScope(call: Expr, visible: () => readonly Variable[]): Expr 
   const [expression, namespaces = nothing, item = nothing] = call.args;
   return {
     ...call,
-    builtin: inScope,
+    builtin: entry,
     args: [expression, namespaces, item, { kind: "map", entries, location }],
   };
 }

@@ -79,7 +79,7 @@ export function serverProperties(configuration: Configuration): ServerProperties
 }
 
 export function databaseProperties(database: DatabaseConfiguration): DatabaseProperties {
-  return { ...defaultsOf(DATABASE_PROPERTIES), forest: [database.name], ...(database.name === "Documents" && { "triggers-database": "Triggers" }), ...database.properties };
+  return { ...defaultsOf(DATABASE_PROPERTIES), forest: [database.name], ...(database.name === "Documents" && { "triggers-database": "Triggers", "schema-database": "Schemas" }), ...database.properties };
 }
 
 /** Puts the database in place of the one with its name, or adds it. */

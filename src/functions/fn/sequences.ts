@@ -1,4 +1,6 @@
-import type { Integer } from "../../model/atomic/numbers.ts";
+import { type Integer, numericOf } from "../../model/atomic/numbers.ts";
+import { UntypedAtomic } from "../../model/atomic/strings.ts";
+import { tryCast } from "../../model/cast.ts";
 import { atomicsEqual } from "../../model/compare.ts";
 import { deepEqual } from "../../model/deep-equal.ts";
 import { CoppiceError } from "../../model/errors.ts";
@@ -110,7 +112,10 @@ export const sequenceFunctions = [
     optional: 1,
     effects: ["reads-mutable"],
     doc: "Compares two sequences item by item, and nodes, maps and arrays by their content.",
-    run: (context, a: Sequence, b: Sequence, uri?: string) => deepEqual(a, b, collationOf(context, uri)),
+    run: (context, a: Sequence, b: Sequence, uri?: string) => {
+      const [first, second] = context.dialect === "1.0-ml" ? [castLike(a, b), castLike(b, a)] : [a, b];
+      return deepEqual(first, second, collationOf(context, uri));
+    },
   }),
   builtin({
     signature: "fn:zero-or-one($items as item()*) as item()?",
@@ -136,4 +141,13 @@ export const sequenceFunctions = [
 
 function wrongCount(code: string, expected: string, items: Sequence): never {
   throw new CoppiceError(code, `Expected ${expected} item, but found ${items.length}`);
+}
+
+/** In 1.0-ml an untyped value is compared with a number as a number, here as by `eq`. */
+function castLike(items: Sequence, others: Sequence): Sequence {
+  if (items.length !== others.length || !items.some((item) => item instanceof UntypedAtomic)) return items;
+  return items.map((item, index) => {
+    const isNumber = item instanceof UntypedAtomic && numericOf(others[index]) !== undefined;
+    return isNumber ? (tryCast(item, "xs:double") ?? item) : item;
+  });
 }

@@ -19,6 +19,14 @@ export const w3cMapFunctions = [
       merge(maps, choiceOption(options, "duplicates", DUPLICATE_POLICIES, "FOJS0005")),
   }),
   builtin({
+    signature: "w3c-map:new($maps as map(*)*) as map(*)",
+    optional: 1,
+    dialect: "3.0",
+    effects: [],
+    doc: "Joins maps, and takes the last of duplicates. It is from the draft of maps that programs of that version used.",
+    run: (_, maps: readonly XMap[] = []) => merge(maps, "use-last"),
+  }),
+  builtin({
     signature: "w3c-map:size($map as map(*)) as xs:integer",
     effects: [],
     doc: "Returns the number of entries.",

@@ -1,9 +1,13 @@
+import { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError, type Location } from "../../model/errors.ts";
+import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import type { Rewrite } from "../syntax/traverse.ts";
 import type { Expr, ExprOf, NameUse } from "../syntax/tree.ts";
 import type { Symbols } from "./symbols.ts";
 import { unknownFunction } from "./unknown-names.ts";
 import { unsupportedFunction } from "./unsupported.ts";
+
+const TYPED_DATA = new QName(XDMP_NAMESPACE, "typed-data", "xdmp");
 
 /** A call of a named function, a partial application of one, or a reference to one. */
 export function resolveFunctionName(
@@ -12,11 +16,22 @@ export function resolveFunctionName(
   symbols: Symbols,
   resolve: Rewrite,
 ): Expr {
-  const reference = referenceTo(expr, use.as === "call" ? use.args.length : use.arity, symbols);
+  const arity = use.as === "call" ? use.args.length : use.arity;
+  const named = referenceTo(expr, arity, symbols);
+  const reference = mayBeTyped(named, use) ? referenceTo({ ...expr, name: TYPED_DATA }, arity, symbols) : named;
   if (use.as === "reference") return reference;
   const args = use.args.map((arg) => arg && resolve(arg));
   if (args.every((arg) => arg !== undefined)) return directCall(reference, args);
   return { kind: "partial-application", callee: reference, args, location: expr.location };
+}
+
+/** Whether it is 1.0-ml's fn:data, of what may be an element. */
+function mayBeTyped({ target, context }: ExprOf<"function-reference">, use: NameUse): boolean {
+  const isData = target.kind === "builtin" && target.builtin.label === "fn:data" && context.dialect === "1.0-ml";
+  if (!isData || use.as !== "call") return isData;
+  const [arg] = use.args;
+  const last = arg?.kind === "path" ? arg.right : arg;
+  return last?.kind !== "step" || last.axis !== "attribute";
 }
 
 function referenceTo(

@@ -8,6 +8,7 @@ import type { CatchClause, Expr, ExprOf, NameUse, TypeCase, Variable } from "../
 import { withScope } from "../value.ts";
 import { resolveFunctionName } from "./calls.ts";
 import { resolveFlwor } from "./clauses.ts";
+import { asGeneralComparison, conditionsOf, withMappedOperands } from "./lenient-operators.ts";
 import { Scope } from "./scope.ts";
 import { takesPath, withMatchFunction } from "./special-forms.ts";
 import type { Symbols } from "./symbols.ts";
@@ -41,6 +42,7 @@ export class Resolver {
   private readonly rootIsDatabase: boolean;
   private hasFocus: boolean;
   private initializing: Variable | undefined;
+  private readonly conditions = new Set<Expr>();
 
   constructor(symbols: Symbols, { rootIsDatabase, hasContextItem }: RootMeaning) {
     this.symbols = symbols;
@@ -49,6 +51,15 @@ export class Resolver {
   }
 
   readonly resolve = (expr: Expr): Expr => {
+    const { context } = this.symbols.module;
+    if (context.dialect !== "1.0-ml") return this.resolveStandard(expr);
+    if (expr.kind === "value-comparison") return this.resolve(asGeneralComparison(expr, this.conditions.has(expr), context));
+    for (const condition of conditionsOf(expr)) if (condition?.kind === "value-comparison") this.conditions.add(condition);
+    const resolved = this.resolveStandard(expr);
+    return resolved.kind === "arithmetic" && context.functionMapping ? withMappedOperands(resolved) : resolved;
+  };
+
+  private resolveStandard(expr: Expr): Expr {
     const { location } = expr;
     switch (expr.kind) {
       case "unresolved":
@@ -81,7 +92,7 @@ export class Resolver {
           this.resolveInFocus(child, this.hasFocus || hasOwnFocus(expr, child)),
         );
     }
-  };
+  }
 
   /** A global variable is not in scope in its own initializer. */
   resolveInitializer(variable: Variable, value: Expr): Expr {

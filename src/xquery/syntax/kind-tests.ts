@@ -90,19 +90,21 @@ function parseNameAndAnnotation(parser: Parser, nodeKind: number): Partial<NodeT
     : parseName(parser, isElement ? defaultElementNamespace(parser) : "");
   const name = qname && { namespace: qname.namespace, local: qname.local };
   if (!parser.take(",")) return { name };
-  const annotation = parseAnnotationType(parser);
+  const typed = parseAnnotationType(parser);
   // Without a schema no element is nilled, so being nillable changes nothing.
   if (isElement) parser.take("?");
-  return { name, annotation };
+  return { name, ...typed };
 }
 
-function parseAnnotationType(parser: Parser): SchemaType {
+function parseAnnotationType(parser: Parser): Pick<NodeType, "annotation" | "namespace"> {
   const location = parser.location();
   const name = parseName(parser, defaultElementNamespace(parser));
   const type = schemaTypeName(name);
-  if (isSchemaType(type)) return type;
+  if (isSchemaType(type)) return { annotation: type };
+  // MarkLogic's own schema gives this type to the XML form of a query.
+  if (type === "cts:query" && parser.isMarkLogic) return { namespace: CTS_NAMESPACE };
   parser.report("XPST0008", `There is no type ${name}.`, location);
-  return "xs:anyType";
+  return {};
 }
 
 function parseTarget(parser: Parser): string {

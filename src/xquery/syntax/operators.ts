@@ -1,4 +1,6 @@
+import { QName } from "../../model/atomic/qname.ts";
 import type { Location } from "../../model/errors.ts";
+import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import { parseEnclosed } from "./expressions.ts";
 import { parseName } from "./names.ts";
 import type { Parser } from "./parser.ts";
@@ -48,6 +50,7 @@ const OPERATORS: ReadonlyMap<string, Operator> = new Map([
   ["except", nodeSet("except", INTERSECT)],
 ]);
 
+const VALIDATED = new QName(XDMP_NAMESPACE, "validated", "xdmp");
 const VALIDATION_STARTS: readonly string[] = ["{", "lax", "strict", "type", "full", "as"];
 
 /** An expression of binary operators that bind at least as tightly as `weakest`. */
@@ -199,9 +202,11 @@ function parseExtension(parser: Parser): Expr {
 
 function parseValidate(parser: Parser): Expr {
   const location = parser.location();
-  parser.report("XQST0075", "validate needs a schema, and schemas are not supported.", location);
+  if (!parser.isMarkLogic) parser.report("XQST0075", "validate needs a schema, and schemas are not supported.", location);
   parser.expectKeyword("validate");
+  const mode = parser.peekWord();
   if (parser.takeKeyword("type") || parser.takeKeyword("as")) parseName(parser, "");
   else if (!parser.at("{")) parser.expectOneOf("lax", "strict", "full");
-  return parseEnclosed(parser);
+  const args = [{ kind: "literal", value: mode, location } as const, parseEnclosed(parser)];
+  return { kind: "unresolved", name: VALIDATED, use: { as: "call", args }, context: parser.context, location };
 }
