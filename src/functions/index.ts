@@ -37,6 +37,7 @@ import { forestAssignmentFunctions } from "./forests.ts";
 import { geoMeasureFunctions } from "./geo/measures.ts";
 import { regionFunctions } from "./geo/regions.ts";
 import { httpClientFunctions } from "./http/client.ts";
+import { credentialFunctions } from "./http/credentials.ts";
 import { multipartFunctions } from "./http/multipart.ts";
 import { requestFunctions } from "./http/request.ts";
 import { responseFunctions } from "./http/response.ts";
@@ -119,6 +120,7 @@ export const builtins: readonly Builtin[] = [
   ...filesystemFunctions,
   ...fileDocumentFunctions,
   ...forestAssignmentFunctions,
+  ...credentialFunctions,
   ...httpClientFunctions,
   ...requestFunctions,
   ...responseFunctions,

@@ -1,7 +1,15 @@
 import { expect, test } from "vitest";
 import { sharedDatabase } from "../javascript/shared-database.ts";
 
-const { db, root, script } = await sharedDatabase({ "in/a.xml": "\ufeff<a>é</a>", "in/b.json": `{"n": 1}`, "in/sub/c.txt": "c" });
+const stylesheet = (body: string) =>
+  `<xsl:stylesheet xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:xdmp="http://marklogic.com/xdmp" xmlns:l="urn:l" version="2.0">${body}</xsl:stylesheet>`;
+
+const { db, root, script } = await sharedDatabase({ "in/a.xml": "\ufeff<a>é</a>", "in/b.json": `{"n": 1}`, "in/sub/c.txt": "c",
+  "xsl/lib.xqy": `module namespace l = "urn:l"; declare function l:twice($n) { 2 * $n, <c>x</c> };`,
+  "xsl/more.xsl": stylesheet(`<xsl:template name="more">|<xsl:value-of select="l:twice(//@n)"/></xsl:template>`),
+  "xsl/main.xsl": stylesheet(`<xsl:include href="more.xsl"/><xdmp:import-module namespace="urn:l" href="lib.xqy"/>
+    <xsl:template match="/"><xsl:value-of select="xdmp:quote(a/b)"/><xsl:call-template name="more"/>|<xsl:value-of
+      select="xdmp:database-name(xdmp:database()) = 'Documents'"/></xsl:template>`) });
 
 const FUNCTX = `import module namespace f = "http://www.functx.com" at "/MarkLogic/functx/functx-1.0-nodoc-2007-01.xqy";`;
 const CVT = `import module namespace c = "http://marklogic.com/cpf/convert" at "/MarkLogic/conversion/convert.xqy";`;
@@ -60,3 +68,8 @@ test.each([`xdmp:filesystem-file("in/a.xml")`, `xdmp:save("no.xml", <a/>)`, `xdm
   "a query that may not read files is refused %s",
   (query) => expect(db.xquery(query, {}, { root, readFiles: false })).rejects.toMatchObject({ code: "SEC-PRIV" }),
 );
+
+test("a stylesheet calls built-ins, and functions of a library, also from what it includes", async () => {
+  const [result] = await db.xquery(`string(xdmp:xslt-invoke("/xsl/main.xsl", document { <a><b n="2"/></a> }))`, {}, { root });
+  expect(result).toBe(`<b n="2"/>|4 x|true`);
+});

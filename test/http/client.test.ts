@@ -55,6 +55,8 @@ async function answer(request: IncomingMessage, response: ServerResponse): Promi
         : challenge(
             `Negotiate, Digest realm="a, b", qop="auth,auth-int", nonce="n1", opaque="o", algorithm=${query}`,
           );
+    case "/parts":
+      return send("multipart/mixed; boundary=b", "--b\r\nContent-Type: application/xml\r\n\r\n<a>1</a>\r\n--b--");
     case "/cut":
       return request.socket.destroy();
     case "/silent":
@@ -74,6 +76,8 @@ const call = (method: string, path: string, options = "", data?: string) =>
   `xdmp:http-${method}("${origin}${path}", <options xmlns="xdmp:http">${options}</options>${data ? `, ${data}` : ""})`;
 const login = (method = "", password = "sécret") =>
   `<authentication${method && ` method="${method}"`}><username>ann</username><password>${password}</password></authentication>`;
+
+const STORED = `<credential-id>{ xdmp:credential-id("c") }</credential-id>`;
 
 /** A string is the code of an error. */
 const CASES: [query: string, expected: unknown[] | string][] = [
@@ -105,7 +109,18 @@ const CASES: [query: string, expected: unknown[] | string][] = [
   [call("get", "/basic", login("digest")), "XDMP-AUTHMETHOD"],
   [call("get", "/basic", login("aws4")), "XDMP-INVOPTVAL"],
   [call("get", "/echo", "<headers><x-a>1&#13;&#10;x-b: 2</x-a></headers>"), "XDMP-ARG"],
-  [call("get", "/echo", "<credential-id>1</credential-id>"), "XDMP-INVOPTNAM"],
+  [call("get", "/echo", "<proxy>a</proxy>"), "XDMP-INVOPTNAM"],
+  [`${call("get", "/parts")}[position() > 1]/string()`, ["application/xml", "1"]],
+  [call("get", "/basic", STORED), "SEC-CREDDNE"],
+  [
+    `xdmp:eval('import module namespace sec = "http://marklogic.com/xdmp/security" at "/MarkLogic/security.xqy";
+      sec:create-credential("c", "", "ann", "sécret", (), (), false(), sec:uri-credential-target("${origin}/digest.*", "digest"), ())[0]',
+      (), map:entry("database", xdmp:security-database())); string(${call("get", "/digest?MD5", STORED)}[2])`,
+    ["in "],
+  ],
+  [call("get", `/echo?${origin}/digest`, STORED), "SEC-PRIV"],
+  [`xdmp:document-get("${origin}/xml")/a`, ["<a>é</a>"]],
+  [`xdmp:document-get("${origin}/none")`, "SVC-SOCRECV"],
   [`xdmp:http-get("file:///a")`, "XDMP-URI"],
   [call("post", "/cut"), "SVC-SOCRECV"],
   [
@@ -114,7 +129,7 @@ const CASES: [query: string, expected: unknown[] | string][] = [
   ],
 ];
 
-test.each(CASES.map(([query, expected]) => [query.replace(origin, ""), query, expected] as const))(
+test.each(CASES.map(([query, expected]) => [query.replaceAll(origin, ""), query, expected] as const))(
   "%s",
   async (_, query, expected) => {
     if (typeof expected === "string")

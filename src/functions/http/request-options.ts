@@ -16,13 +16,14 @@ import type { CallContext } from "../../xquery/context.ts";
 import { BOOLEANS, choose } from "../../xquery/transaction-mode.ts";
 import { CONTENT_OPTIONS, requireKnownOptions } from "../xdmp/content.ts";
 import { readOptions } from "../xdmp/options.ts";
+import { storedCredentials } from "./credentials.ts";
 import { fieldsOf, headersIn, partsOf } from "./headers.ts";
 
 export const HTTP_OPTIONS = [
   ...[
     "headers",
     "data",
-    "authentication",
+    "authentication", "credential-id",
     "timeout",
     "verify-cert",
     "client-cert",
@@ -46,7 +47,8 @@ export function readRequest(context: CallContext,
     throw new CoppiceError("XDMP-URI", "The URI must start with http:// or https://");
   const given = readOptions(options);
   const headers = headersIn(options);
-  const credentials = partsOf(options, "authentication").map(credentialsIn).at(0);
+  const id = given.get("credential-id");
+  const credentials = id !== undefined ? storedCredentials(context, id, url) : partsOf(options, "authentication").map(credentialsIn).at(0);
   const body = data ? nodeBytes(data) : partsOf(options, "data").map(dataIn).at(0);
   if (body && headerValues(headers, "content-type").length === 0)
     headers.push(["content-type", "text/plain"]);

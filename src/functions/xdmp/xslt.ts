@@ -7,6 +7,7 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { withBaseUri } from "../build-node.ts";
+import { withExtensions } from "../xslt/extensions.ts";
 import { readerFor, runStylesheet } from "../xslt/stylesheets.ts";
 import { readOptions } from "./options.ts";
 
@@ -34,8 +35,9 @@ function evaluate(
     params?.entries ?? [],
     ([name, value]) => [QName.fromClarkName(name), value] as const,
   );
-  const job = { stylesheet, source, parameters, mode, template };
-  const { principal, secondary } = runStylesheet(job, context.services, readerFor(context));
+  const read = readerFor(context);
+  const job = { ...withExtensions(context, stylesheet, read), source, parameters, mode, template };
+  const { principal, secondary } = runStylesheet(job, context.services, read);
   return [...principal, ...secondary];
 }
 

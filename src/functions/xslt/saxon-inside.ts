@@ -15,6 +15,7 @@ export type Answer = { readonly result: string } | { readonly code?: string; rea
 export function startSaxon(
   load: (node: object) => void,
   read: (uri: string) => string,
+  callOut: (call: string) => string,
   parseUrl: (url: string, base?: string) => string | undefined,
   log: (level: string, message: string) => void,
 ): (expression: string, parameters: string) => string {
@@ -68,6 +69,7 @@ export function startSaxon(
     URL: Url,
   });
   const { XError, XPath, getPlatform } = commonJs.exports as Saxon;
+  Object.assign(globalThis, { callOut });
   getPlatform().readFile = (uri) => read(String(uri));
 
   function valueOf(parameter: Parameter): unknown {

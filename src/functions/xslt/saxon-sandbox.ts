@@ -11,6 +11,13 @@ import { type Answer, type Parameter, startSaxon } from "./saxon-inside.ts";
 /** Gives the text of what a stylesheet includes or reads, or throws. */
 export type TextReader = (uri: string) => string;
 
+/** What one transformation can ask for. */
+export interface Outside {
+  readonly read: TextReader;
+  /** It takes a call and gives its result, as JSON. */
+  readonly callOut: (call: string) => string;
+}
+
 const FAILED = "FOXT0002";
 
 /** Each request has services of its own, and so nothing that a stylesheet leaves behind reaches the next. */
@@ -27,25 +34,30 @@ export function saxonFor(services: Services): SaxonSandbox {
 class SaxonSandbox {
   private readonly sandbox = new Sandbox();
   private readonly evaluateInside: Crossing;
-  private read: TextReader | undefined;
+  private outside: Outside | undefined;
 
   constructor(services: Services) {
     const { sandbox } = this;
     this.evaluateInside = sandbox.call(
       sandbox.run(scriptOf(startSaxon)),
       sandbox.run((library ??= compileLibrary())),
-      sandbox.expose((uri) => this.read?.(textOf(uri))),
+      sandbox.expose((uri) => this.outside?.read(textOf(uri))),
+      sandbox.expose((call) => this.outside?.callOut(textOf(call))),
       sandbox.expose((url, base) => urlParts(textOf(url), base === undefined ? base : textOf(base))),
       sandbox.expose((level, message) => services.log(level === "info" ? level : "debug", textOf(message))),
     );
   }
 
   /** The expression gives a string. Its variables are $p0, $p1 and so on. */
-  evaluate(expression: string, parameters: readonly Parameter[], read: TextReader): string {
-    this.read = read;
-    const json = withXsltCode(() =>
-      this.sandbox.call(this.evaluateInside, expression, JSON.stringify(parameters)),
-    );
+  evaluate(expression: string, parameters: readonly Parameter[], outside: Outside): string {
+    const outer = this.outside;
+    this.outside = outside;
+    let json: Crossing;
+    try {
+      json = withXsltCode(() => this.sandbox.call(this.evaluateInside, expression, JSON.stringify(parameters)));
+    } finally {
+      this.outside = outer;
+    }
     const answer = JSON.parse(textOf(json)) as Answer;
     if ("result" in answer) return answer.result;
     throw new CoppiceError(answer.code?.replace(/^Q\{.*\}/, "") ?? FAILED, answer.message);

@@ -1,14 +1,16 @@
 // fn:transform, as Saxon-JS implements it. Values cross over as text.
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { parseXmlFragment } from "../../formats/parse.ts";
+import { serialize } from "../../formats/serialize/serialize.ts";
 import { XArray } from "../../model/array.ts";
 import { QName } from "../../model/atomic/qname.ts";
-import { type AtomicType, isAtomicType, typeOf } from "../../model/atomic/types.ts";
+import { type AtomicType, derivesFrom, isAtomicType, typeOf } from "../../model/atomic/types.ts";
 import { castText } from "../../model/cast.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import type { FunctionItem } from "../../model/function-item.ts";
 import { type Atomic, isAtomic, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
-import { ELEMENT, DOCUMENT } from "../../model/nodes/kinds.ts";
+import { DOCUMENT, ELEMENT, isAttached, TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import type { Services } from "../../xquery/context.ts";
@@ -33,16 +35,47 @@ const ENCODE = `function($encode, $items) { array { $items ! (
   ${ATOMIC_TYPES.replace(/\w+/g, 'else if (. instance of xs:$&) then ["xs:$&", string()]')}
   else ["xs:string", string()]) } }`;
 
+/** The body of an XSLT function that calls function number $a0 with the members of the array $a1. */
+export const CALL_OUT = `let $encode := ${ENCODE}
+  return parse-json(js:callOut(serialize($encode($encode, ($a0, $a1)), map { "method": "json" })))?* ! (
+  if (?1 = "document") then parse-xml-fragment(?2)
+  else if (?1 = "node") then parse-xml-fragment(?2)/node()
+  ${ATOMIC_TYPES.replace(/\w+/g, 'else if (?1 = "xs:$&") then xs:$&(?2)')}
+  else ?2)`;
+
 /** The results by URI. That is also the base URI of each. */
-export function transform(options: XMap, services: Services, read: TextReader): XMap {
+export function transform(options: XMap, services: Services, read: TextReader, functions: readonly FunctionItem[] = []): XMap {
   const input = new Input();
   const expression = `let $encode := ${ENCODE} return serialize($encode($encode, transform(${input.item(options)})), map { "method": "json" })`;
-  const json = saxonFor(services).evaluate(expression, input.parameters, read);
+  const json = saxonFor(services).evaluate(expression, input.parameters, { read, callOut: (call) => callOut(functions, call) });
   const results = decode((JSON.parse(json) as Encoded[])[0]) as XMap;
   for (const [key, items] of results.entries()) {
     for (const node of items.filter(isNode)) withBaseUri(node, key === "output" ? undefined : String(key));
   }
   return results;
+}
+
+function callOut(functions: readonly FunctionItem[], json: string): string {
+  const [index, args] = (JSON.parse(json) as Encoded[]).map(decode);
+  const callee = functions.at(Number(index));
+  if (!(args instanceof XArray) || callee?.arity !== args.members().length)
+    throw new CoppiceError("FOXT0002", "The stylesheet has called a function that it does not have");
+  return JSON.stringify(callee.call(...args.members()).map(encode));
+}
+
+function encode(item: Item): Encoded {
+  if (isNode(item) && (isAttached(item.kind) || item.kind === TEXT)) return ["xs:untypedAtomic", item.stringValue()];
+  if (isNode(item)) return [item.kind === DOCUMENT ? "document" : "node", serialize([item])];
+  if (isAtomic(item) && isAtomicType(typeOf(item))) {
+    // Saxon-JS would round a 64-bit id as an integer.
+    const type = derivesFrom(typeOf(item), "xs:integer") ? (Number.isSafeInteger(Number(String(item))) ? "xs:integer" : "xs:decimal") : typeOf(item);
+    return [type, String(item)];
+  }
+  throw unsupported(item);
+}
+
+function unsupported(item: Item): CoppiceError {
+  return new CoppiceError("FOXT0004", `Passing ${describeItem(item)} to a stylesheet is not supported`);
 }
 
 /** Writes values as XPath, with all their text in parameters. */
@@ -63,7 +96,7 @@ class Input {
     if (item instanceof XMap) {
       return `map { ${Array.from(item.entries(), ([key, value]) => `${this.item(key)} : ${this.sequence(value)}`).join()} }`;
     }
-    throw new CoppiceError("FOXT0004", `Passing ${describeItem(item)} to a stylesheet is not supported`);
+    throw unsupported(item);
   }
 
   private sequence(items: Sequence): string {

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { serializeNode } from "../../formats/serialize/node.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import type { FunctionItem } from "../../model/function-item.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -19,6 +20,8 @@ const NO_BASE = "file:///";
 
 export interface Transformation {
   readonly stylesheet: XNode;
+  /** Those that it calls out to. */
+  readonly functions?: readonly FunctionItem[];
   readonly source: XNode | undefined;
   readonly parameters: readonly (readonly [QName, Sequence])[];
   readonly mode?: QName;
@@ -47,7 +50,7 @@ export function runStylesheet(
   const entries = Object.entries(options).flatMap(([name, item]) =>
     item === undefined ? [] : [[name, [item]] as const],
   );
-  const results = [...transform(XMap.from(entries), services, read).entries()];
+  const results = [...transform(XMap.from(entries), services, read, job.functions).entries()];
   const documents = (isPrincipal: boolean): XNode[] =>
     results.flatMap(([key, items]) =>
       (key === outputUri || key === "output") === isPrincipal ? items.filter(isNode) : [],
@@ -58,7 +61,11 @@ export function runStylesheet(
   };
 }
 
-function asUrl(uri: string = ""): string {
+export function pathOf(uri: string): string {
+  return uri.startsWith(NO_BASE) ? fileURLToPath(uri) : uri;
+}
+
+export function asUrl(uri: string = ""): string {
   return new URL(uri, NO_BASE).href;
 }
 
@@ -72,7 +79,7 @@ export function readerFor(context: CallContext): TextReader {
 
 /** A query's stylesheet reads what the query could: a module, a stored document, or a file under the root. */
 function read(context: CallContext, uri: string): string {
-  const path = uri.startsWith(NO_BASE) ? fileURLToPath(uri) : uri;
+  const path = pathOf(uri);
   const module = context.services.readModule(path, undefined);
   if (module) return module.text;
   const stored = context.documents.doc(path);
