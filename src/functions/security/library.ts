@@ -1,4 +1,5 @@
 // /MarkLogic/security.xqy. The functions that every kind of record has are written from a table.
+import { credentials } from "./credentials-library.ts";
 import { base } from "./library-base.ts";
 
 const S = "as xs:string";
@@ -160,7 +161,10 @@ export function securityLibrary(): string {
     usersAndRoles(),
     privilegesAndAmps(),
     protectedCollections(),
-    ...COLLECTIONS.map((name) => `declare function sec:${name}-collection() ${S} { "http://marklogic.com/xdmp/${name}" };`),
+    credentials(),
+    ...COLLECTIONS.map(
+      (name) => `declare function sec:${name}-collection() ${S} { "http://marklogic.com/xdmp/${name}" };`,
+    ),
     `declare function sec:security-namespace() ${S} { "http://marklogic.com/xdmp/security" };`,
   ].join("\n");
 }

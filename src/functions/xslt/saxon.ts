@@ -44,10 +44,18 @@ export const CALL_OUT = `let $encode := ${ENCODE}
   else ?2)`;
 
 /** The results by URI. That is also the base URI of each. */
-export function transform(options: XMap, services: Services, read: TextReader, functions: readonly FunctionItem[] = []): XMap {
+export function transform(
+  options: XMap,
+  services: Services,
+  read: TextReader,
+  functions: readonly FunctionItem[] = [],
+): XMap {
   const input = new Input();
   const expression = `let $encode := ${ENCODE} return serialize($encode($encode, transform(${input.item(options)})), map { "method": "json" })`;
-  const json = saxonFor(services).evaluate(expression, input.parameters, { read, callOut: (call) => callOut(functions, call) });
+  const json = saxonFor(services).evaluate(expression, input.parameters, {
+    read,
+    callOut: (call) => callOut(functions, call),
+  });
   const results = decode((JSON.parse(json) as Encoded[])[0]) as XMap;
   for (const [key, items] of results.entries()) {
     for (const node of items.filter(isNode)) withBaseUri(node, key === "output" ? undefined : String(key));
@@ -64,11 +72,16 @@ function callOut(functions: readonly FunctionItem[], json: string): string {
 }
 
 function encode(item: Item): Encoded {
-  if (isNode(item) && (isAttached(item.kind) || item.kind === TEXT)) return ["xs:untypedAtomic", item.stringValue()];
+  if (isNode(item) && (isAttached(item.kind) || item.kind === TEXT))
+    return ["xs:untypedAtomic", item.stringValue()];
   if (isNode(item)) return [item.kind === DOCUMENT ? "document" : "node", serialize([item])];
   if (isAtomic(item) && isAtomicType(typeOf(item))) {
     // Saxon-JS would round a 64-bit id as an integer.
-    const type = derivesFrom(typeOf(item), "xs:integer") ? (Number.isSafeInteger(Number(String(item))) ? "xs:integer" : "xs:decimal") : typeOf(item);
+    const type = derivesFrom(typeOf(item), "xs:integer")
+      ? Number.isSafeInteger(Number(String(item)))
+        ? "xs:integer"
+        : "xs:untypedAtomic"
+      : typeOf(item);
     return [type, String(item)];
   }
   throw unsupported(item);
