@@ -48,7 +48,7 @@ export const documentRoutes: readonly Route[] = [
     privilege: "rest-writer",
     parameters: ["extension", "directory", ...WRITE_PARAMETERS],
     doc: "Writes the documents of a multipart body in one commit; or, given an extension, one document at a new URI.",
-    handle(call) {
+    handle(call: Call): Promise<Reply> {
       const extension = call.parameter("extension");
       return extension ? write(call, { extension, directory: call.parameter("directory") }) : writeInBulk(call);
     },
@@ -59,7 +59,7 @@ export const documentRoutes: readonly Route[] = [
     privilege: "rest-writer",
     parameters: ["uri", "format", ...UPDATE_PARAMETERS],
     doc: "Changes parts of a document's content or metadata.",
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       const uri = requiredParameter(call, "uri");
       const input = { uri, categories: categoriesOf(call), format: formatParameter(call), library: libraryOf(call) };
       await withBody(call, (body) => call.operate("patchDocument", { ...input, ...versionCheckOf(call), body }));
@@ -72,7 +72,7 @@ export const documentRoutes: readonly Route[] = [
     privilege: "rest-writer",
     parameters: ["uri", ...UPDATE_PARAMETERS],
     doc: "Deletes documents, or resets categories of their metadata.",
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       await call.operate("removeDocuments", { uris: urisOf(call), categories: categoriesOf(call), ...versionCheckOf(call) });
       return {};
     },

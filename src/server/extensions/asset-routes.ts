@@ -23,7 +23,7 @@ export const assetRoutes: readonly Route[] = [
     ...ROW,
     method: "DELETE",
     doc: "Deletes a module below /ext/, or all below a path that ends in a slash.",
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       await call.operate("removeAssets", uriOf(call), libraryOf(call));
       return {};
     },
