@@ -3,15 +3,16 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { cachedFolder } from "./cache.ts";
 import { BATCH_SIZE, type Engine, QUERIES } from "./engine.ts";
+import { fetchJar } from "./maven.ts";
 import type { Command } from "./measure.ts";
 
-const VERSION = "13.0";
+export const VERSION = "13.0";
 const OLDEST_JAVA = 21;
 const FIRST_JAVA_WITH_AOT_CACHE = 25;
 const SYSTEM_JVMS = "/usr/lib/jvm";
 
 // The quickest of the settings tried; docs/benchmarks.md has the others.
-const JVM_FLAGS = ["-Xmx8g", "-XX:+UseSerialGC"];
+export const JVM_FLAGS = ["-Xmx8g", "-XX:+UseSerialGC"];
 const LOAD_SETTINGS = ["SET INTPARSE true", "SET UPDINDEX false"];
 
 const commands = (...texts: string[]) => texts.flatMap((text) => ["-c", text]);
@@ -35,15 +36,7 @@ export function findJava() {
   return java;
 }
 
-function fetchJar(): string {
-  const folder = cachedFolder(`basex-${VERSION}`, (target) => {
-    const goal = ["dependency:copy", `-Dartifact=org.basex:basex:${VERSION}`, `-DoutputDirectory=${target}`];
-    execFileSync("mvn", ["--quiet", "--batch-mode", ...goal], {
-      stdio: ["ignore", process.stderr, process.stderr],
-    });
-  });
-  return path.join(folder, `basex-${VERSION}.jar`);
-}
+export const basexJar = () => fetchJar("org.basex", "basex", VERSION);
 
 /** BaseX's index serves a range of strings, but not one of xs:dateTime. The answers are the same. */
 export function withTimesAsStrings(query: string): string {
@@ -57,7 +50,7 @@ export interface BaseX extends Engine {
 
 export function basex(folder: string): BaseX {
   const java = findJava();
-  const main = [`-Dorg.basex.path=${folder}${path.sep}`, "-cp", fetchJar(), "org.basex.BaseX"];
+  const main = [`-Dorg.basex.path=${folder}${path.sep}`, "-cp", basexJar(), "org.basex.BaseX"];
 
   /** Classes loaded and linked ahead of time cut the JVM's start to a third. */
   const trainCache = (target: string) => {
@@ -87,7 +80,6 @@ export function basex(folder: string): BaseX {
       command(
         ...commands("OPEN bench", "XQUERY delete node //header", "OPTIMIZE ALL", "CREATE INDEX FULLTEXT"),
       ),
-    evaluate: (query) => command("-q", query),
     search: (query) => command(...commands("OPEN bench"), "-q", withTimesAsStrings(query)),
     repeat: (query, count, rounds) =>
       command(

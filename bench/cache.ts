@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
+import { generateAuction } from "./generate/auction.ts";
 import { generateKids } from "./generate/kids.ts";
 import { createRandom } from "./generate/random.ts";
 import { generateWeather } from "./generate/weather.ts";
@@ -8,7 +9,7 @@ export const CACHE = path.resolve(
   process.env.COPPICE_BENCH_CACHE ?? path.join(import.meta.dirname, "../.cache/bench"),
 );
 
-const GENERATORS = { kids: generateKids, weather: generateWeather };
+const GENERATORS = { auction: generateAuction, kids: generateKids, weather: generateWeather };
 const SEED = 1;
 
 /** A folder that `fill` makes on first use. One that was left half full is made again. */

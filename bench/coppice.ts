@@ -19,7 +19,6 @@ export function coppice(folder: string): Engine {
     folder,
     configure: (file) => command("config", "apply", file),
     load: (input, splitAt) => command("load", input, ...(splitAt ? ["--split", splitAt] : [])),
-    evaluate: run,
     search: run,
     giveToys: (_, extension) => command("run", path.join(QUERIES, `santa/coppice.${extension}`)),
     start: () => run("1+1"),

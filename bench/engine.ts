@@ -11,8 +11,6 @@ export interface Engine {
   load(input: string, splitAt?: string): Command;
   /** Builds the full-text index, if loading does not. */
   indexWords?(): Command;
-  /** Evaluates a query without a database. */
-  evaluate(query: string): Command;
   /** Evaluates a query whose default collection is the database. */
   search(query: string): Command;
   /** Gives each nice kid a random toy, 1,000 kids to a transaction, in that language if it has both. */

@@ -15,6 +15,7 @@ import { serverContest } from "./server/contest.ts";
 import { compareTasks } from "./tasks/compare.ts";
 import { printRow } from "./table.ts";
 import { type Contest, WORKLOADS } from "./workloads.ts";
+import { compute, programs, xmark } from "./xquery/suites.ts";
 
 interface Run extends Measurement {
   readonly answer: string;
@@ -67,12 +68,15 @@ interface Settings {
   readonly scaled: (size: number) => number;
 }
 
-/** Workloads that do not compete with BaseX. Each prints a table of its own. */
+/** Workloads that print tables of their own. */
 const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
   mrsql: ({ scratch, scaled, runs }) => mrsqlContest(scratch, scaled(1_000_000), runs),
   pipeline: ({ scratch, scaled, runs }) => pipeline(scratch, scaled, runs),
   tasks: ({ scratch, scaled, runs }) => compareTasks(scratch, runs, scaled),
   server: ({ scratch, scaled, runs }) => serverContest(scratch, runs, scaled),
+  compute,
+  programs,
+  xmark,
   retention: ({ scratch, scaled }) => retention(scratch, scaled),
 };
 
@@ -95,7 +99,7 @@ async function main(named: string[], { runs, scale }: { runs: number; scale: num
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
   const settings = { scratch, runs, scaled: (size: number) => Math.ceil(size * scale) };
-  const names = named.length > 0 ? named : NAMES.filter((name) => name !== "retention");
+  const names = named.length > 0 ? named : NAMES.filter((name) => name !== "retention" && (name !== "xmark" || process.env.QT3));
   try {
     console.log(`coppice on Node ${process.versions.node}`);
     console.log(
@@ -113,7 +117,7 @@ await new Command("npm run bench --")
   .description(
     "Gives coppice and its peers the same work, checks that their answers agree, and prints the ratios.",
   )
-  .addArgument(new Argument("[names...]", "all but retention, if none is named").choices(NAMES))
+  .addArgument(new Argument("[names...]", "if none is named, all but retention; xmark needs QT3").choices(NAMES))
   .option("--runs <count>", "runs to take the median of", Number, 3)
   .option("--scale <fraction>", "use this share of the data, for a quick run", Number, 1)
   .action(main)

@@ -6,6 +6,7 @@ import path from "node:path";
 import { findJava } from "./basex.ts";
 import { cachedFolder, generated } from "./cache.ts";
 import { coppiceCommand } from "./coppice.ts";
+import { maven } from "./maven.ts";
 import { type Command, measure, type Measurement, median } from "./measure.ts";
 
 const own = (name: string) => path.join(import.meta.dirname, "calabash", name);
@@ -13,10 +14,7 @@ const own = (name: string) => path.join(import.meta.dirname, "calabash", name);
 function calabash(input: string, threads: number): Command {
   const java = findJava().program;
   const folder = cachedFolder("calabash-1", (target) => {
-    const goal = ["dependency:copy-dependencies", `-DoutputDirectory=${target}`, "--file", own("pom.xml")];
-    execFileSync("mvn", ["--quiet", "--batch-mode", ...goal], {
-      stdio: ["ignore", process.stderr, process.stderr],
-    });
+    maven("dependency:copy-dependencies", `-DoutputDirectory=${target}`, "--file", own("pom.xml"));
     execFileSync(`${java}c`, [
       "-proc:none",
       "-cp",

@@ -43,10 +43,10 @@ function load(name: string, input: string, check: string, splitAt?: string): Con
   };
 }
 
-function queries(folder: string, method: "evaluate" | "search", name = folder): Contest[] {
+function queries(folder: string, name = folder): Contest[] {
   return readdirSync(path.join(QUERIES, folder)).map((file) => ({
     name: `${name} ${path.parse(file).name}`,
-    timed: (engine) => engine[method](readQuery(`${folder}/${file}`)),
+    timed: (engine) => engine.search(readQuery(`${folder}/${file}`)),
   }));
 }
 
@@ -90,7 +90,7 @@ function kanjidicFile(): string {
 
 function kanjidic(name: string, splitAt?: string): Contest[] {
   const check = "count(collection()//character//*)";
-  return [load(`${name} load`, kanjidicFile(), check, splitAt), ...queries("kanjidic", "search", name)];
+  return [load(`${name} load`, kanjidicFile(), check, splitAt), ...queries("kanjidic", name)];
 }
 
 async function startWithWeatherIndexes(engine: Engine): Promise<void> {
@@ -127,9 +127,8 @@ export const WORKLOADS: Record<string, (scaled: (size: number) => number) => Con
   santa: (scaled) => [santa(scaled(100_000)), santa(scaled(100_000), "sjs"), santa(scaled(1_000_000))],
   kanjidic: () => [...kanjidic("kanjidic"), ...kanjidic("kanjidic split", "character")],
   "word-search": () => wordSearches(kanjidicFile()),
-  compute: () => queries("compute", "evaluate"),
   "weather-queries"(scaled) {
-    const contests = queries("weather", "search");
+    const contests = queries("weather");
     const beforeAll = async (engine: Engine) => {
       await startWithWeatherIndexes(engine);
       await measure(engine.load(generated("weather", scaled(432))));

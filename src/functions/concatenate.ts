@@ -1,11 +1,9 @@
+import type { Item } from "../model/item.ts";
+import { type Loose, pushAll } from "../model/loose.ts";
+
 /** Like flatMap, which V8 runs several times slower. */
-export function concatenate<T, R>(
-  values: readonly T[],
-  partOf: (value: T, index: number) => readonly R[],
-): R[] {
-  const result: R[] = [];
-  for (let index = 0; index < values.length; index++) {
-    for (const item of partOf(values[index], index)) result.push(item);
-  }
+export function concatenate<T>(values: readonly T[], partOf: (value: T, index: number) => Loose): Item[] {
+  const result: Item[] = [];
+  for (let index = 0; index < values.length; index++) pushAll(result, partOf(values[index], index));
   return result;
 }

@@ -9,6 +9,7 @@ import { cast } from "../model/cast.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { FunctionItem } from "../model/function-item.ts";
 import { type Atomic, EMPTY, isAtomic, type Item, type Sequence } from "../model/item.ts";
+import { toSequence } from "../model/loose.ts";
 import { JsonArray, JsonObject, MarkLogicValue } from "../model/marklogic-values.ts";
 import { DOCUMENT } from "../model/nodes/kinds.ts";
 import { NO_NAME } from "../model/nodes/names.ts";
@@ -104,7 +105,7 @@ function objectItem(realm: Realm, value: Opaque, depth: number): Item {
 function functionItem(realm: Realm, target: Opaque, arity: number): FunctionItem {
   const signature = { parameters: Array.from({ length: arity }, () => ANY_SEQUENCE), result: ANY_SEQUENCE };
   const item = new FunctionItem(undefined, signature, (...args) =>
-    toItems(realm, realm.sandbox.call(target, ...args.map((items) => sequenceToScript(realm, items)))),
+    toItems(realm, realm.sandbox.call(target, ...args.map((items) => sequenceToScript(realm, toSequence(items))))),
   );
   scriptFunctions.set(item, { realm, target });
   return item;

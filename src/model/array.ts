@@ -1,8 +1,10 @@
 import { type Integer, numericOf } from "./atomic/numbers.ts";
 import { CoppiceError } from "./errors.ts";
-import { EMPTY, type Sequence } from "./item.ts";
-import { ANY_SEQUENCE, atomicType, type Signature } from "./sequence-type.ts";
+import { type Sequence } from "./item.ts";
+import { type Loose, toSequence } from "./loose.ts";
+import { ANY_SEQUENCE, atomicType, type SequenceType, type Signature } from "./sequence-type.ts";
 import { convert } from "./types/convert.ts";
+import { matchesSequence } from "./types/match.ts";
 import { Vector } from "./vector.ts";
 
 const POSITION_TYPE = atomicType("xs:integer");
@@ -10,7 +12,7 @@ const SIGNATURE: Signature = { parameters: [POSITION_TYPE], result: ANY_SEQUENCE
 
 /** A run of a vector that other arrays may share. */
 interface Window {
-  readonly vector: Vector<Sequence>;
+  readonly vector: Vector<Loose>;
   readonly start: number;
   readonly size: number;
 }
@@ -19,11 +21,13 @@ interface Window {
 export class XArray {
   readonly family = "array";
   readonly size: number;
-  private readonly vector: Vector<Sequence>;
+  private readonly vector: Vector<Loose>;
   private readonly start: number;
 
-  /** The members must not change afterwards. */
-  constructor(members: readonly Sequence[] | Window) {
+  /** A type that every member is known to have, so that an array which grows is not checked whole again and again. */
+  checked: SequenceType | undefined = undefined;
+
+  constructor(members: readonly Loose[] | Window) {
     const isWindow = "vector" in members;
     this.size = isWindow ? members.size : members.length;
     this.vector = isWindow ? members.vector : Vector.of(members);
@@ -42,34 +46,57 @@ export class XArray {
     return SIGNATURE;
   }
 
-  call(...[position]: Sequence[]): Sequence {
-    return this.get(numericOf(convert(position, POSITION_TYPE, "the position in an array")[0]) as Integer);
+  call(...args: Sequence[]): Sequence {
+    return toSequence(this.invoke(args[0]));
+  }
+
+  invoke(...args: Loose[]): Loose {
+    const position = args[0];
+    if (typeof position === "number") return this.find(position);
+    const [converted] = convert(toSequence(position), POSITION_TYPE, "the position in an array");
+    return this.find(numericOf(converted) as Integer);
   }
 
   get(position: Integer): Sequence {
-    return this.vector.get(this.indexOf(position)) ?? EMPTY;
+    return toSequence(this.find(position));
+  }
+
+  find(position: Integer): Loose {
+    return this.vector.get(this.indexOf(position));
   }
 
   /** Makes a new list each time. */
   members(): readonly Sequence[] {
-    const members: Sequence[] = [];
-    for (let position = 1; position <= this.size; position++) members.push(this.get(position));
+    return this.looseMembers().map(toSequence);
+  }
+
+  /** Likewise. */
+  looseMembers(): readonly Loose[] {
+    const members: Loose[] = [];
+    for (let index = 0; index < this.size; index++) members.push(this.vector.get(this.start + index));
     return members;
   }
 
-  put(position: Integer, member: Sequence): XArray {
-    const { vector, start, size } = this;
-    return new XArray({ vector: vector.with(this.indexOf(position), member), start, size });
+  put(position: Integer, member: Loose): XArray {
+    return this.withMember(this.indexOf(position), member, this.size);
   }
 
-  append(member: Sequence): XArray {
-    const { vector, start, size } = this;
-    return new XArray({ vector: vector.with(start + size, member), start, size: size + 1 });
+  append(member: Loose): XArray {
+    return this.withMember(this.start + this.size, member, this.size + 1);
   }
 
   /** Offsets start at 0 and must lie within the array. */
   slice(start: number, end: number): XArray {
-    return new XArray({ vector: this.vector, start: this.start + start, size: end - start });
+    const array = new XArray({ vector: this.vector, start: this.start + start, size: end - start });
+    array.checked = this.checked;
+    return array;
+  }
+
+  private withMember(index: number, member: Loose, size: number): XArray {
+    const { vector, start, checked } = this;
+    const array = new XArray({ vector: vector.with(index, member), start, size });
+    if (checked && matchesSequence(member, checked)) array.checked = checked;
+    return array;
   }
 
   private indexOf(position: Integer): number {

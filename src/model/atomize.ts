@@ -4,6 +4,7 @@ import { Double } from "./atomic/numbers.ts";
 import { UntypedAtomic } from "./atomic/strings.ts";
 import { CoppiceError } from "./errors.ts";
 import { type Atomic, EMPTY, isAtomic, isCallable, isNode, type Item, type Sequence } from "./item.ts";
+import { isBareItem, type Loose, toSequence } from "./loose.ts";
 import { JsonArray, JsonObject } from "./marklogic-values.ts";
 import {
   ARRAY,
@@ -27,6 +28,12 @@ export function atomize(items: Sequence): readonly Atomic[] {
   const values: Atomic[] = [];
   for (const item of items) atomizeInto(item, values);
   return values;
+}
+
+export function atomizeLoose(items: Loose): Loose {
+  if (!isBareItem(items)) return atomize(toSequence(items));
+  if (isNode(items)) return typedValue(items.table, items.row);
+  return isCallable(items) ? atomize([items]) : items;
 }
 
 function atomizeInto(item: Item, values: Atomic[]): void {

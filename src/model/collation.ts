@@ -15,6 +15,8 @@ export interface Collation {
   /** Whether `equals` is `===`. */
   readonly equalsIsIdentity: boolean;
   compare(a: string, b: string): number;
+  /** A number from the start of the text, such that a text with a lower one sorts first; undefined if there is none. */
+  rank?(text: string): number | undefined;
   equals(a: string, b: string): boolean;
   /** A function that gives two strings the same key exactly if they are equal. It may remember every string. */
   newKeyMaker(): (text: string) => string;

@@ -1,8 +1,14 @@
 import type { QName } from "./atomic/qname.ts";
 import type { Callable, Sequence } from "./item.ts";
+import { type Loose, toSequence } from "./loose.ts";
 import type { Signature } from "./sequence-type.ts";
 
-export type FunctionBody = (...args: Sequence[]) => Sequence;
+export type FunctionBody = (...args: Loose[]) => Loose;
+
+/** The body for a function that wants each argument as an array. */
+export function onSequences(body: (...args: Sequence[]) => Loose): FunctionBody {
+  return (...args) => body(...args.map(toSequence));
+}
 
 /** How to make a function again in another process. */
 export type Recipe =
@@ -22,21 +28,25 @@ export interface FunctionOrigin {
   recipe(): Recipe;
 }
 
-/** Maps and arrays have the same four members, so any `Callable` is called alike. */
+/** Maps and arrays have the same members, so any `Callable` is called alike. */
 export class FunctionItem {
   readonly family = "function";
   readonly name: QName | undefined;
   readonly signature: Signature;
   /** Converts its own arguments to the parameter types. The caller checks only their number. */
-  readonly call: FunctionBody;
+  readonly invoke: FunctionBody;
   /** Absent for one that XQuery code did not make. */
   readonly origin: FunctionOrigin | undefined;
 
-  constructor(name: QName | undefined, signature: Signature, call: FunctionBody, origin?: FunctionOrigin) {
+  constructor(name: QName | undefined, signature: Signature, invoke: FunctionBody, origin?: FunctionOrigin) {
     this.origin = origin;
     this.name = name;
     this.signature = signature;
-    this.call = call;
+    this.invoke = invoke;
+  }
+
+  call(...args: Sequence[]): Sequence {
+    return toSequence(this.invoke(...args));
   }
 
   get arity(): number {

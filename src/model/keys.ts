@@ -21,7 +21,7 @@ export type MapKey = string | number | boolean | MarkLogicValue;
 
 /** Equal exactly for values that are the same key of a map. The keys that stand for other types start with NUL. */
 export function mapKey(value: Atomic): MapKey {
-  if (typeof value === "string") return value.startsWith("\0") ? `\0${value}` : value;
+  if (typeof value === "string") return value.length > 0 && value.charCodeAt(0) === 0 ? `\0${value}` : value;
   if (typeof value !== "object") return typeof value === "bigint" ? decimalKey(toDecimal(value)) : value;
   switch (value.family) {
     case "untypedAtomic":
@@ -85,6 +85,37 @@ export class AtomicTable<Value> {
     if (text !== undefined) this.texts.set(this.keyOfText(text), value);
     else if (number !== undefined) this.numbers.set(number, value);
     else this.others.set(otherKey(key), value);
+  }
+}
+
+/** Numbers the values from 0 in order of first appearance. While they are all plain integers, it needs no `AtomicTable`. */
+export class DistinctValues {
+  size = 0;
+  private integers: Map<number, number> | undefined = new Map();
+  private readonly table: AtomicTable<number>;
+
+  constructor(collation: Collation) {
+    this.table = new AtomicTable(collation);
+  }
+
+  /** A new value gets the next number. */
+  numberOf(value: Atomic): number {
+    const table = this.tableFor(value);
+    let number = table.get(value);
+    if (number === undefined) table.set(value, (number = this.size++));
+    return number;
+  }
+
+  find(value: Atomic): number | undefined {
+    return this.tableFor(value).get(value);
+  }
+
+  private tableFor(value: Atomic): Pick<AtomicTable<number>, "get" | "set"> {
+    if (this.integers === undefined) return this.table;
+    if (typeof value === "number") return this.integers;
+    for (const [integer, number] of this.integers) this.table.set(integer, number);
+    this.integers = undefined;
+    return this.table;
   }
 }
 

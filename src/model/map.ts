@@ -1,41 +1,38 @@
-import { type Atomic, EMPTY, isAtomic, type Sequence } from "./item.ts";
+import { type Atomic, isAtomic, type Sequence } from "./item.ts";
 import { type MapKey, mapKey } from "./keys.ts";
-import { ANY_SEQUENCE, atomicType, type Signature } from "./sequence-type.ts";
+import { isBareItem, type Loose, toSequence } from "./loose.ts";
+import { ANY_SEQUENCE, atomicType, type MapEntryType, type Signature } from "./sequence-type.ts";
 import { convert } from "./types/convert.ts";
+import { matchesEntry } from "./types/match.ts";
 import { Vector } from "./vector.ts";
 
 export type MapEntry = readonly [key: Atomic, value: Sequence];
+export type LooseEntry = readonly [key: Atomic, value: Loose];
 
 const KEY_TYPE = atomicType("xs:anyAtomicType");
 const SIGNATURE: Signature = { parameters: [KEY_TYPE], result: ANY_SEQUENCE };
 
-/** A map this small is copied on `put`, so that a constant does not collect the keys of all that derive from it. */
-const COPY_LIMIT = 4;
+/** A map this small is a list, which is searched from its start and copied on `put`. */
+export const MAX_LISTED = 8;
+/** A hashed map is made afresh when it has this many slots for each entry. */
+const MAX_SLOTS_PER_ENTRY = 4;
 
-/**
- * The immutable map of XQuery 3.1. Maps that derive from one another share a native Map, which only
- * grows and gives each key a slot. Each has its own persistent vector of what is in those slots.
- */
-export class XMap {
-  static readonly EMPTY: XMap = XMap.from([]);
-
-  readonly family = "map";
-  readonly size: number;
-  private readonly slots: Map<MapKey, number>;
-  private readonly vector: Vector<MapEntry>;
-
-  private constructor(slots: Map<MapKey, number>, vector: Vector<MapEntry>, size: number) {
-    this.size = size;
-    this.slots = slots;
-    this.vector = vector;
+/** The immutable map of XQuery 3.1. */
+export abstract class XMap {
+  static get EMPTY(): XMap {
+    return EMPTY_MAP;
   }
 
+  readonly family = "map";
+  abstract readonly size: number;
+  /** A type that every entry is known to have, so that a map which grows is not checked whole again and again. */
+  checked: MapEntryType | undefined = undefined;
+
   /** Of entries with the same key, the last wins. */
-  static from(entries: Iterable<MapEntry>): XMap {
-    const slots = new Map<MapKey, number>();
-    const distinct: MapEntry[] = [];
-    for (const entry of entries) distinct[claimSlot(slots, entry[0])] = entry;
-    return new XMap(slots, Vector.of(distinct), distinct.length);
+  static from(entries: Iterable<LooseEntry>): XMap {
+    let map = XMap.EMPTY;
+    for (const [key, value] of entries) map = map.put(key, value);
+    return map;
   }
 
   get name(): undefined {
@@ -51,45 +48,159 @@ export class XMap {
   }
 
   call(...args: Sequence[]): Sequence {
+    return toSequence(this.invoke(args[0]));
+  }
+
+  invoke(...args: Loose[]): Loose {
     const key = args[0];
-    const isAtomized = key.length === 1 && isAtomic(key[0]);
-    return this.get((isAtomized ? key : convert(key, KEY_TYPE, "the key of a map"))[0] as Atomic) ?? EMPTY;
+    if (isBareItem(key) && isAtomic(key)) return this.find(key);
+    return this.find(convert(toSequence(key), KEY_TYPE, "the key of a map")[0] as Atomic);
   }
 
+  /** Undefined only if there is no entry. */
   get(key: Atomic): Sequence | undefined {
-    const slot = this.slots.get(mapKey(key));
-    return slot === undefined ? undefined : this.vector.get(slot)?.[1];
-  }
-
-  has(key: Atomic): boolean {
-    return this.get(key) !== undefined;
-  }
-
-  put(key: Atomic, value: Sequence): XMap {
-    if (this.size <= COPY_LIMIT) return XMap.from([...this.entries(), [key, value]]);
-    const slot = claimSlot(this.slots, key);
-    const size = this.vector.get(slot) === undefined ? this.size + 1 : this.size;
-    return new XMap(this.slots, this.vector.with(slot, [key, value]), size);
-  }
-
-  remove(key: Atomic): XMap {
-    if (!this.has(key)) return this;
-    return new XMap(this.slots, this.vector.with(claimSlot(this.slots, key), undefined), this.size - 1);
+    return this.has(key) ? toSequence(this.find(key)) : undefined;
   }
 
   /** In the order in which the keys were first seen. */
   entries(): readonly MapEntry[] {
-    return this.vector.values();
+    const entries: MapEntry[] = [];
+    this.forEach((key, value) => entries.push([key, toSequence(value)]));
+    return entries;
   }
 
   keys(): Atomic[] {
-    return this.entries().map(([key]) => key);
+    const keys: Atomic[] = [];
+    this.forEach((key) => keys.push(key));
+    return keys;
+  }
+
+  abstract has(key: Atomic): boolean;
+  abstract find(key: Atomic): Loose;
+  abstract put(key: Atomic, value: Loose): XMap;
+  abstract remove(key: Atomic): XMap;
+  abstract forEach(visit: (key: Atomic, value: Loose) => unknown): void;
+}
+
+export class ListedMap extends XMap {
+  readonly size: number;
+  private readonly listedKeys: readonly Atomic[];
+  private readonly values: readonly Loose[];
+
+  /** The keys must differ. Neither list may change afterwards. */
+  constructor(keys: readonly Atomic[], values: readonly Loose[]) {
+    super();
+    this.size = keys.length;
+    this.listedKeys = keys;
+    this.values = values;
+  }
+
+  has(key: Atomic): boolean {
+    return this.indexOf(key) >= 0;
+  }
+
+  find(key: Atomic): Loose {
+    const index = this.indexOf(key);
+    return index < 0 ? undefined : this.values[index];
+  }
+
+  put(key: Atomic, value: Loose): XMap {
+    const { listedKeys: keys, values } = this;
+    const index = this.indexOf(key);
+    if (index >= 0) {
+      return new ListedMap(keys[index] === key ? keys : keys.with(index, key), values.with(index, value));
+    }
+    if (this.size < MAX_LISTED) return new ListedMap([...keys, key], [...values, value]);
+    return HashedMap.of(this).put(key, value);
+  }
+
+  remove(key: Atomic): XMap {
+    const index = this.indexOf(key);
+    return index < 0 ? this : new ListedMap(this.listedKeys.toSpliced(index, 1), this.values.toSpliced(index, 1));
+  }
+
+  forEach(visit: (key: Atomic, value: Loose) => unknown): void {
+    for (let index = 0; index < this.size; index++) visit(this.listedKeys[index], this.values[index]);
+  }
+
+  private indexOf(key: Atomic): number {
+    const { listedKeys } = this;
+    for (let index = 0; index < listedKeys.length; index++) if (isSameKey(listedKeys[index], key)) return index;
+    return -1;
   }
 }
 
-function claimSlot(slots: Map<MapKey, number>, key: Atomic): number {
-  const native = mapKey(key);
-  let slot = slots.get(native);
-  if (slot === undefined) slots.set(native, (slot = slots.size));
-  return slot;
+const EMPTY_MAP: XMap = new ListedMap([], []);
+
+function isSameKey(a: Atomic, b: Atomic): boolean {
+  if (typeof a === "string" && typeof b === "string") return a === b;
+  const left = mapKey(a);
+  const right = mapKey(b);
+  return left === right || Object.is(left, right);
+}
+
+/**
+ * Maps that derive from one another share a native Map, which only grows and gives each key a slot.
+ * Each has its own persistent vector of what is in those slots.
+ */
+class HashedMap extends XMap {
+  readonly size: number;
+  private readonly slots: Map<MapKey, number>;
+  private readonly vector: Vector<LooseEntry>;
+
+  private constructor(slots: Map<MapKey, number>, vector: Vector<LooseEntry>, size: number) {
+    super();
+    this.size = size;
+    this.slots = slots;
+    this.vector = vector;
+  }
+
+  static of(map: XMap): HashedMap {
+    const slots = new Map<MapKey, number>();
+    const entries: LooseEntry[] = [];
+    map.forEach((key, value) => slots.set(mapKey(key), entries.push([key, value]) - 1));
+    return new HashedMap(slots, Vector.of(entries), entries.length);
+  }
+
+  has(key: Atomic): boolean {
+    return this.entry(key) !== undefined;
+  }
+
+  find(key: Atomic): Loose {
+    return this.entry(key)?.[1];
+  }
+
+  put(key: Atomic, value: Loose): XMap {
+    const { slots, vector, checked } = this;
+    const slot = this.claimSlot(key);
+    const size = vector.get(slot) === undefined ? this.size + 1 : this.size;
+    const map = new HashedMap(slots, vector.with(slot, [key, value]), size);
+    if (checked && matchesEntry(key, value, checked)) map.checked = checked;
+    return map;
+  }
+
+  remove(key: Atomic): XMap {
+    if (!this.has(key)) return this;
+    const rest = new HashedMap(this.slots, this.vector.with(this.claimSlot(key), undefined), this.size - 1);
+    const map = rest.size * MAX_SLOTS_PER_ENTRY < this.vector.length ? HashedMap.of(rest) : rest;
+    map.checked = this.checked;
+    return map;
+  }
+
+  forEach(visit: (key: Atomic, value: Loose) => unknown): void {
+    for (const entry of this.vector.values()) visit(entry[0], entry[1]);
+  }
+
+  private entry(key: Atomic): LooseEntry | undefined {
+    const slot = this.slots.get(mapKey(key));
+    return slot === undefined ? undefined : this.vector.get(slot);
+  }
+
+  private claimSlot(key: Atomic): number {
+    const { slots } = this;
+    const native = mapKey(key);
+    let slot = slots.get(native);
+    if (slot === undefined) slots.set(native, (slot = slots.size));
+    return slot;
+  }
 }

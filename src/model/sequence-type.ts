@@ -15,10 +15,15 @@ export type ItemType =
   | { readonly kind: "atomic"; readonly name: AtomicType }
   | NodeType
   | FunctionType
-  | { readonly kind: "map"; readonly entry?: { readonly key: AtomicType; readonly value: SequenceType } }
+  | { readonly kind: "map"; readonly entry?: MapEntryType }
   | { readonly kind: "array"; readonly member?: SequenceType }
   /** One of MarkLogic's types, by its usual prefix: map:map, json:object, json:array, xdmp:function. */
   | { readonly kind: "marklogic"; readonly name: string };
+
+export interface MapEntryType {
+  readonly key: AtomicType;
+  readonly value: SequenceType;
+}
 
 export interface NodeType {
   readonly kind: "node";

@@ -50,6 +50,8 @@ export interface Builtin {
   readonly effects: readonly Effect[];
   /** The execute privilege that a caller needs, by its URI or short name. */
   readonly privilege?: string;
+  /** Its `item()*` parameters and result are `Loose`, so that it need not copy a long sequence. */
+  readonly loose?: boolean;
   /** With the option `result` in its last argument, it returns a future. */
   readonly future?: boolean;
   readonly doc: string;

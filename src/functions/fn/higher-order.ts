@@ -1,6 +1,7 @@
 import type { XArray } from "../../model/array.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { type Callable, isCallable, type Sequence } from "../../model/item.ts";
+import { itemAt, type Loose, toSequence } from "../../model/loose.ts";
 import { ANY_SEQUENCE, atomicType, type SequenceType } from "../../model/sequence-type.ts";
 import { convert } from "../../model/types/convert.ts";
 import { builtin } from "../../xquery/builtin.ts";
@@ -36,16 +37,18 @@ export const higherOrderFunctions = [
   builtin({
     signature:
       "fn:fold-left($items as item()*, $zero as item()*, $step as function(item()*, item()) as item()*) as item()*",
+    loose: true,
     effects: [],
     doc: "Starts with $zero, and calls $step with the result so far and each item, first to last.",
-    run: (_, items: Sequence, zero: Sequence, step: Callable) => foldLeft(items, zero, step),
+    run: (_, items: Loose, zero: Loose, step: Callable) => foldLeft(toSequence(items), zero, step),
   }),
   builtin({
     signature:
       "fn:fold-right($items as item()*, $zero as item()*, $step as function(item(), item()*) as item()*) as item()*",
+    loose: true,
     effects: [],
     doc: "Starts with $zero, and calls $step with each item and the result so far, last to first.",
-    run: (_, items: Sequence, zero: Sequence, step: Callable) => foldRight(items, zero, step),
+    run: (_, items: Loose, zero: Loose, step: Callable) => foldRight(toSequence(items), zero, step),
   }),
   builtin({
     signature:
@@ -61,7 +64,7 @@ export const higherOrderFunctions = [
     effects: [],
     doc: "Sorts by each item's $key, or by its value. Items with equal keys keep their order.",
     run: (context, items: Sequence, uri?: string, key?: Callable) =>
-      sortByKey(items, (item) => key?.call([item]) ?? [item], collationOf(context, uri)),
+      sortByKey(items, (item) => (key ? key.invoke(item) : item), collationOf(context, uri)),
   }),
   builtin({
     signature: "fn:apply($function as function(*), $arguments as array(*)) as item()*",
@@ -107,7 +110,7 @@ export const draftHigherOrderFunctions = [
       doc: "Folds $items with the function $step. The standard order of arguments works too.",
       run: (_, first: Sequence, zero: Sequence, last: Sequence) => {
         const [items, step] = itemsAndFunction(name, first, last, [ANY_SEQUENCE, ANY_SEQUENCE], ANY_SEQUENCE);
-        return fold(items, zero, step);
+        return toSequence(fold(items, zero, step));
       },
     }),
   ),
@@ -130,21 +133,21 @@ function itemsAndFunction(
 }
 
 function forEach(items: Sequence, action: Callable): Sequence {
-  return concatenate(items, (item) => action.call([item]));
+  return concatenate(items, (item) => action.invoke(item));
 }
 
 function forEachPair(a: Sequence, b: Sequence, action: Callable): Sequence {
-  return concatenate(a.slice(0, b.length), (item, index) => action.call([item], [b[index]]));
+  return concatenate(a.slice(0, b.length), (item, index) => action.invoke(item, b[index]));
 }
 
 function filter(items: Sequence, test: Callable): Sequence {
-  return items.filter((item) => test.call([item])[0]);
+  return items.filter((item) => itemAt(test.invoke(item), 0));
 }
 
-function foldLeft(items: Sequence, zero: Sequence, step: Callable): Sequence {
-  return items.reduce((result: Sequence, item) => step.call(result, [item]), zero);
+function foldLeft(items: Sequence, zero: Loose, step: Callable): Loose {
+  return items.reduce((result: Loose, item) => step.invoke(result, item), zero);
 }
 
-function foldRight(items: Sequence, zero: Sequence, step: Callable): Sequence {
-  return items.reduceRight((result: Sequence, item) => step.call([item], result), zero);
+function foldRight(items: Sequence, zero: Loose, step: Callable): Loose {
+  return items.reduceRight((result: Loose, item) => step.invoke(item, result), zero);
 }

@@ -1,5 +1,5 @@
 import { Double } from "../../model/atomic/numbers.ts";
-import { FunctionItem } from "../../model/function-item.ts";
+import { FunctionItem, onSequences } from "../../model/function-item.ts";
 import type { Atomic, Item, Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
 import { ANY_ITEM, ANY_SEQUENCE, type Signature } from "../../model/sequence-type.ts";
@@ -45,7 +45,7 @@ function generator(state: bigint): XMap {
   return XMap.from([
     ["number", [new Double(fraction(state))]],
     ["next", [new FunctionItem(undefined, NEXT, () => [generator(advance(state))])]],
-    ["permute", [new FunctionItem(undefined, PERMUTE, (items) => permute(items, scramble(state)))]],
+    ["permute", [new FunctionItem(undefined, PERMUTE, onSequences((items) => permute(items, scramble(state))))]],
   ]);
 }
 

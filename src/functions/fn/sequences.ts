@@ -5,7 +5,8 @@ import { atomicsEqual } from "../../model/compare.ts";
 import { deepEqual } from "../../model/deep-equal.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Atomic, Sequence } from "../../model/item.ts";
-import { AtomicTable } from "../../model/keys.ts";
+import { DistinctValues } from "../../model/keys.ts";
+import { joined, lengthOf, type Loose, sliceOf } from "../../model/loose.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { collationOf } from "../collation.ts";
 import { sliceBounds } from "../positions.ts";
@@ -37,25 +38,27 @@ export const sequenceFunctions = [
   }),
   builtin({
     signature: "fn:tail($items as item()*) as item()*",
+    loose: true,
     effects: [],
     doc: "Returns all the items but the first.",
-    run: (_, items: Sequence) => items.slice(1),
+    run: (_, items: Loose) => sliceOf(items, 1, Infinity),
   }),
   builtin({
     signature: "fn:insert-before($items as item()*, $position as xs:integer, $inserts as item()*) as item()*",
+    loose: true,
     effects: [],
     doc: "Puts $inserts before the item at $position, or at the nearer end if there is no such item.",
-    run: (_, items: Sequence, position: Integer, inserts: Sequence) => {
-      const index = Math.max(Number(position) - 1, 0);
-      return items.slice(0, index).concat(inserts, items.slice(index));
+    run: (_, items: Loose, position: Integer, inserts: Loose) => {
+      const index = Number(position) - 1;
+      return joined(joined(sliceOf(items, 0, index), inserts), sliceOf(items, index, Infinity));
     },
   }),
   builtin({
     signature: "fn:remove($items as item()*, $position as xs:integer) as item()*",
+    loose: true,
     effects: [],
     doc: "Leaves out the item at $position, if there is one.",
-    run: (_, items: Sequence, position: Integer) =>
-      position < 1 ? items : items.toSpliced(Number(position) - 1, 1),
+    run: (_, items: Loose, position: Integer) => joined(sliceOf(items, 0, Number(position) - 1), sliceOf(items, Number(position), Infinity)),
   }),
   builtin({
     signature: "fn:reverse($items as item()*) as item()*",
@@ -66,10 +69,10 @@ export const sequenceFunctions = [
   builtin({
     signature: "fn:subsequence($items as item()*, $start as xs:double, $length as xs:double) as item()*",
     optional: 1,
+    loose: true,
     effects: [],
     doc: "Returns $length items from position $start, or all the rest. The first position is 1.",
-    run: (_, items: Sequence, start: number, length?: number) =>
-      items.slice(...sliceBounds(items.length, start, length)),
+    run: (_, items: Loose, start: number, length?: number) => sliceOf(items, ...sliceBounds(lengthOf(items), start, length)),
   }),
   builtin({
     signature: "fn:unordered($items as item()*) as item()*",
@@ -84,12 +87,8 @@ export const sequenceFunctions = [
     effects: [],
     doc: "Keeps the first of each set of equal values, in order.",
     run: (context, values: readonly Atomic[], uri?: string) => {
-      const seen = new AtomicTable<true>(collationOf(context, uri));
-      return values.filter((value) => {
-        if (seen.get(value)) return false;
-        seen.set(value, true);
-        return true;
-      });
+      const seen = new DistinctValues(collationOf(context, uri));
+      return values.filter((value) => seen.size === seen.numberOf(value));
     },
   }),
   builtin({

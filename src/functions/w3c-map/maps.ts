@@ -1,10 +1,10 @@
 import { XArray } from "../../model/array.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { type Atomic, type Callable, EMPTY, type Sequence } from "../../model/item.ts";
-import { XMap } from "../../model/map.ts";
+import { type Atomic, type Callable, type Item, type Sequence } from "../../model/item.ts";
+import { joined, type Loose, pushAll } from "../../model/loose.ts";
+import { ListedMap, XMap } from "../../model/map.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { concatenate } from "../concatenate.ts";
 import { choiceOption } from "../options.ts";
 
 const DUPLICATE_POLICIES = ["use-first", "use-last", "use-any", "combine", "reject"] as const;
@@ -46,9 +46,10 @@ export const w3cMapFunctions = [
   }),
   builtin({
     signature: "w3c-map:get($map as map(*), $key as xs:anyAtomicType) as item()*",
+    loose: true,
     effects: [],
     doc: "Returns the value for $key, or nothing if there is no entry.",
-    run: (_, map: XMap, key: Atomic) => map.get(key) ?? EMPTY,
+    run: (_, map: XMap, key: Atomic) => map.find(key),
   }),
   builtin({
     signature: "w3c-map:find($items as item()*, $key as xs:anyAtomicType) as array(*)",
@@ -58,15 +59,17 @@ export const w3cMapFunctions = [
   }),
   builtin({
     signature: "w3c-map:put($map as map(*), $key as xs:anyAtomicType, $value as item()*) as map(*)",
+    loose: true,
     effects: [],
     doc: "Returns a map like $map in which $key has $value. The original does not change.",
-    run: (_, map: XMap, key: Atomic, value: Sequence) => map.put(key, value),
+    run: (_, map: XMap, key: Atomic, value: Loose) => map.put(key, value),
   }),
   builtin({
     signature: "w3c-map:entry($key as xs:anyAtomicType, $value as item()*) as map(*)",
+    loose: true,
     effects: [],
     doc: "Returns a map with that one entry.",
-    run: (_, key: Atomic, value: Sequence) => XMap.EMPTY.put(key, value),
+    run: (_, key: Atomic, value: Loose) => new ListedMap([key], [value]),
   }),
   builtin({
     signature: "w3c-map:remove($map as map(*), $keys as xs:anyAtomicType*) as map(*)",
@@ -79,23 +82,24 @@ export const w3cMapFunctions = [
       "w3c-map:for-each($map as map(*), $action as function(xs:anyAtomicType, item()*) as item()*) as item()*",
     effects: [],
     doc: "Calls $action with each key and its value, and concatenates the results.",
-    run: (_, map: XMap, action: Callable) =>
-      concatenate(map.entries(), ([key, value]) => action.call([key], value)),
+    run(_, map: XMap, action: Callable) {
+      const results: Item[] = [];
+      map.forEach((key, value) => pushAll(results, action.invoke(key, value)));
+      return results;
+    },
   }),
 ];
 
 function merge(maps: readonly XMap[], duplicates: (typeof DUPLICATE_POLICIES)[number]): XMap {
   let merged = maps.at(0) ?? XMap.EMPTY;
-  for (const map of maps.slice(1)) {
-    for (const [key, value] of map.entries()) {
-      const earlier = merged.get(key);
-      if (earlier === undefined || duplicates === "use-last") merged = merged.put(key, value);
-      else if (duplicates === "combine") merged = merged.put(key, earlier.concat(value));
-      else if (duplicates === "reject") {
-        throw new CoppiceError("FOJS0003", `Several maps have the key ${quote(String(key))}`);
-      }
+  const add = (key: Atomic, value: Loose): void => {
+    if (duplicates === "use-last" || !merged.has(key)) merged = merged.put(key, value);
+    else if (duplicates === "combine") merged = merged.put(key, joined(merged.find(key), value));
+    else if (duplicates === "reject") {
+      throw new CoppiceError("FOJS0003", `Several maps have the key ${quote(String(key))}`);
     }
-  }
+  };
+  for (let index = 1; index < maps.length; index++) maps[index].forEach(add);
   return merged;
 }
 

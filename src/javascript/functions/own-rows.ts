@@ -4,6 +4,7 @@ import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { FunctionItem } from "../../model/function-item.ts";
 import type { Item, Sequence } from "../../model/item.ts";
+import { toSequence } from "../../model/loose.ts";
 import { JsonArray } from "../../model/marklogic-values.ts";
 import { DOCUMENT } from "../../model/nodes/kinds.ts";
 import { XNode } from "../../model/nodes/node.ts";
@@ -37,7 +38,8 @@ function visitor(
   callback: FunctionItem,
   visit: (...match: Sequence[]) => [Sequence, Sequence],
 ): FunctionItem {
-  return new FunctionItem(undefined, callback.signature, (text, node, queries, start, usual) => {
+  return new FunctionItem(undefined, callback.signature, (...args) => {
+    const [text, node, queries, start, usual] = args.map(toSequence);
     const [items, action] = visit(text, node, queries, start);
     return [...items, typeof action[0] === "string" ? action[0] : usual[0]];
   });

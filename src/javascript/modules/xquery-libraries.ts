@@ -85,5 +85,5 @@ function run(program: Program, context: DynamicContext): FunctionItem[] {
 
 function throughLast(item: FunctionItem, _: number, items: readonly FunctionItem[]): FunctionItem {
   const caller = items[items.length - 1];
-  return new FunctionItem(item.name, item.signature, (...args) => caller.call([item], [new XArray(args)]));
+  return new FunctionItem(item.name, item.signature, (...args) => caller.invoke(item, new XArray(args)));
 }

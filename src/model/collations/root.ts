@@ -1,7 +1,7 @@
 import type { MatchPlace } from "../collation.ts";
 import { ROOT_OPTIONS } from "./options.ts";
 import { Representatives } from "./representatives.ts";
-import { findCodepoints } from "./simple.ts";
+import { findCodepoints, RANKED_CHARACTERS } from "./simple.ts";
 import { UnicodeCollation } from "./unicode.ts";
 
 /** The plain characters in the root order. The other ASCII ones are controls, which the collation ignores. */
@@ -44,6 +44,16 @@ export class RootCollation extends UnicodeCollation {
     if (a.length === b.length) return caseOrder;
     const next = (a.length > length ? a : b).charCodeAt(length);
     return weightOf(next) === 0 ? super.compare(a, b) : a.length - b.length;
+  }
+
+  rank(text: string): number | undefined {
+    let rank = 0;
+    for (let at = 0; at < RANKED_CHARACTERS; at++) {
+      const weight = at < text.length ? weightOf(text.charCodeAt(at)) : 0;
+      if (weight === 0 && at < text.length) return undefined;
+      rank = rank * 128 + weight;
+    }
+    return rank;
   }
 
   override newKeyMaker(): (text: string) => string {

@@ -1,6 +1,8 @@
 import type { Collation, MatchPlace } from "../collation.ts";
 
 const FIRST_SURROGATE = 0xd800;
+/** As many as fit in a double. */
+export const RANKED_CHARACTERS = 7;
 
 /** JavaScript's `<` compares UTF-16 units, which puts characters beyond U+FFFF before U+E000. */
 export function compareCodepoints(a: string, b: string): number {
@@ -41,6 +43,17 @@ export class SimpleCollation implements Collation {
 
   compare(a: string, b: string): number {
     return compareCodepoints(this.fold(a), this.fold(b));
+  }
+
+  rank(text: string): number {
+    const folded = this.fold(text);
+    let rank = 0;
+    // Characters beyond ASCII share a digit, so those after one of them cannot count.
+    for (let at = 0, digit = 1; at < RANKED_CHARACTERS; at++) {
+      digit = at < folded.length && digit % 128 !== 0 ? Math.min(folded.charCodeAt(at), 128) : 0;
+      rank = rank * 129 + digit;
+    }
+    return rank;
   }
 
   equals(a: string, b: string): boolean {

@@ -9,7 +9,8 @@ import { asQuery } from "../cts/query.ts";
 import { CoppiceError } from "../errors.ts";
 import { FunctionItem } from "../function-item.ts";
 import { type Atomic, isCallable, type Item, type Sequence } from "../item.ts";
-import type { SequenceType, Signature } from "../sequence-type.ts";
+import { type Loose, toSequence } from "../loose.ts";
+import { type ItemType, type SequenceType, type Signature } from "../sequence-type.ts";
 import { describeSequence, describeType } from "./describe.ts";
 import { allowsCount, matchesItem, matchesSequence } from "./match.ts";
 import { isSignatureSubtype } from "./subtype.ts";
@@ -31,6 +32,17 @@ export function convert(items: Sequence, type: SequenceType, role: string, lenie
   return convertEach(atomize(items), type, role, (value) =>
     matchesItem(value, itemType) ? value : undefined,
   );
+}
+
+/** As `convert`, but a value that has the type keeps its form. */
+export function convertLoose(items: Loose, type: SequenceType, role: string, lenient: boolean): Loose {
+  const fits = !isCoerced(type.item) && matchesSequence(items, type);
+  return fits ? items : convert(toSequence(items), type, role, lenient);
+}
+
+/** Whether even a function that has the type is wrapped in another. */
+export function isCoerced(type: ItemType): boolean {
+  return type.kind === "function" && type.signature !== undefined;
 }
 
 function convertEach<From extends Item>(
@@ -69,13 +81,12 @@ function coerce(item: Item, signature: Signature, role: string, lenient: boolean
   if (isSame) return item;
   const argumentRole = `an argument of the function given as ${role}`;
   const resultRole = `the result of the function given as ${role}`;
-  const call = (...args: Sequence[]): Sequence => {
-    const converted = args.map((argument, index) =>
-      convert(argument, signature.parameters[index], argumentRole, lenient),
-    );
-    return convert(item.call(...converted), signature.result, resultRole, lenient);
+  const invoke = (...args: Loose[]): Loose => {
+    for (let index = 0; index < args.length; index++)
+      args[index] = convertLoose(args[index], signature.parameters[index], argumentRole, lenient);
+    return convertLoose(item.invoke(...args), signature.result, resultRole, lenient);
   };
-  return new FunctionItem(item.name, signature, call, item.family === "function" ? item.origin : undefined);
+  return new FunctionItem(item.name, signature, invoke, item.family === "function" ? item.origin : undefined);
 }
 
 export function typeMismatch(

@@ -1,24 +1,36 @@
+import type { XArray } from "../array.ts";
 import { derivesFrom, type SchemaType, typeOf } from "../atomic/types.ts";
-import { type Callable, EMPTY, isAtomic, isCallable, isNode, type Item, type Sequence } from "../item.ts";
+import { type Atomic, type Callable, EMPTY, isAtomic, isCallable, isNode, type Item } from "../item.ts";
+import { itemAt, lengthOf, type Loose, Slice } from "../loose.ts";
+import type { XMap } from "../map.ts";
 import { MarkLogicValue, specializes } from "../marklogic-values.ts";
 import { COMMENT, ELEMENT, PROCESSING_INSTRUCTION } from "../nodes/kinds.ts";
 import { localOf, namespaceOf, NO_NAME } from "../nodes/names.ts";
 import type { NodeTable } from "../nodes/table.ts";
-import {
-  allowsEmpty,
-  allowsMany,
-  type ItemType,
-  type NodeType,
-  type Occurrence,
-  type SequenceType,
-  type Signature,
-} from "../sequence-type.ts";
-import { acceptsArguments, isSchemaSubtype, isSignatureSubtype } from "./subtype.ts";
+import { allowsEmpty, allowsMany, type ItemType, type MapEntryType, type NodeType, type Occurrence, type SequenceType, type Signature } from "../sequence-type.ts";
+import { acceptsArguments, isItemSubtype, isSchemaSubtype, isSignatureSubtype, isSubtype } from "./subtype.ts";
 
-export function matchesSequence(items: Sequence, type: SequenceType): boolean {
-  if (!allowsCount(type.occurrence, items.length)) return false;
+export function matchesSequence(items: Loose, type: SequenceType): boolean {
+  const length = lengthOf(items);
+  if (!allowsCount(type.occurrence, length)) return false;
   if (type.item.kind === "item") return true;
-  for (const item of items) if (!matchesItem(item, type.item)) return false;
+  return items instanceof Slice ? sliceMatches(items, type.item) : allMatch(items, 0, length, type.item);
+}
+
+function allMatch(items: Loose, start: number, end: number, type: ItemType): boolean {
+  for (let index = start; index < end; index++) if (!matchesItem(itemAt(items, index), type)) return false;
+  return true;
+}
+
+/** Looks only at the items that no earlier check of the store has covered. */
+function sliceMatches({ store, start, length }: Slice, type: ItemType): boolean {
+  const { items, checked } = store;
+  const end = start + length;
+  const helps = checked && checked.start <= end && start <= checked.end && isItemSubtype(checked.type, type);
+  const known = helps ? checked : { start, end: start };
+  if (known.start <= start && end <= known.end) return true;
+  if (!allMatch(items, start, known.start, type) || !allMatch(items, known.end, end, type)) return false;
+  store.checked = { type, start: Math.min(start, known.start), end: Math.max(end, known.end) };
   return true;
 }
 
@@ -41,20 +53,30 @@ export function matchesItem(item: Item, type: ItemType): boolean {
       return item instanceof MarkLogicValue && specializes(item.type, type.name);
     case "function":
       return isCallable(item) && (type.signature === undefined || matchesSignature(item, type.signature));
-    case "map": {
-      if (!isCallable(item) || item.family !== "map") return false;
-      const { entry } = type;
-      if (entry === undefined) return true;
-      return item
-        .entries()
-        .every(([key, value]) => derivesFrom(typeOf(key), entry.key) && matchesSequence(value, entry.value));
-    }
-    case "array": {
-      if (!isCallable(item) || item.family !== "array") return false;
-      const { member } = type;
-      return member === undefined || item.members().every((value) => matchesSequence(value, member));
-    }
+    case "map":
+      return isCallable(item) && item.family === "map" && (!type.entry || entriesMatch(item, type.entry));
+    case "array":
+      return isCallable(item) && item.family === "array" && (!type.member || membersMatch(item, type.member));
   }
+}
+
+export function matchesEntry(key: Atomic, value: Loose, type: MapEntryType): boolean {
+  return derivesFrom(typeOf(key), type.key) && matchesSequence(value, type.value);
+}
+
+function entriesMatch(map: XMap, type: MapEntryType): boolean {
+  const { checked } = map;
+  if (checked && derivesFrom(checked.key, type.key) && isSubtype(checked.value, type.value)) return true;
+  const matches = map.entries().every(([key, value]) => matchesEntry(key, value, type));
+  if (matches && map.size > 0) map.checked = type;
+  return matches;
+}
+
+function membersMatch(array: XArray, type: SequenceType): boolean {
+  if (array.checked && isSubtype(array.checked, type)) return true;
+  const matches = array.looseMembers().every((member) => matchesSequence(member, type));
+  if (matches) array.checked = type;
+  return matches;
 }
 
 /** What a map or an array returns is judged by what it holds. */

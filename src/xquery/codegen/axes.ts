@@ -19,6 +19,7 @@ import {
   tagOf,
   TEXT,
 } from "../../model/nodes/kinds.ts";
+import { LARGE_SUBTREE, namedRows } from "../../model/nodes/named-rows.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import { matchesNode } from "../../model/types/match.ts";
 import { isElement } from "../inference/static-type.ts";
@@ -88,13 +89,24 @@ function jsonStepFor(test: NodeTest): typeof nextNamedChild | undefined {
 function walkDescendants(walk: Walk, includesSelf: boolean): void {
   const { code, table, origin } = walk;
   const end = code.define(`${table}.end(${origin})`);
-  code.count(includesSelf ? origin : `${origin} + 1`, end, (row) => {
+  forEachCandidate(walk, includesSelf ? origin : `${origin} + 1`, end, (row) => {
     const below = matchesUnattached(walk, row);
     const canBeSelf = includesSelf && walk.test.kind !== "name";
     code.when(canBeSelf ? `${row} === ${origin} ? ${matches(walk, row)} : ${below}` : below, () =>
       walk.visit(row),
     );
   });
+}
+
+/** The rows in the range; in a large subtree, only those that have the name wanted. */
+function forEachCandidate({ code, table, test }: Walk, start: string, end: string, visit: (row: string) => void): void {
+  const name = exactName(test);
+  if (name === undefined) return code.count(start, end, visit);
+  const listed = code.call(namedRows, table, String(name), start, end);
+  const rows = code.define(`${end} - (${start}) > ${LARGE_SUBTREE} ? ${listed} : undefined`);
+  code.count(`${rows} ? 0 : ${start}`, code.define(`${rows} ? ${rows}.length : ${end}`), (index) =>
+    visit(code.define(`${rows} ? ${rows}[${index}] : ${index}`)),
+  );
 }
 
 function walkAttributes(walk: Walk): void {

@@ -12,7 +12,7 @@ import type { ExprOf } from "../syntax/tree.ts";
 import { converted, valueStream } from "./conversion.ts";
 import { capturedFocus, contextItem } from "./focus.ts";
 import { declaredFunction, publishDeclaredFunctions } from "./functions.ts";
-import { asArray, forEachHeld, type Held, heldArray, NOTHING, pack, unpack } from "./held.ts";
+import { asArray, asLoose, forEachHeld, type Held, heldArray, NOTHING, pack, unpack } from "./held.ts";
 import { INTRINSICS } from "./intrinsics.ts";
 import type { Scope } from "./scope.ts";
 import { computed, produced, type Stream, streamOf } from "./stream.ts";
@@ -92,7 +92,7 @@ export function contextOfBuiltin(
 }
 
 function callBuiltin(scope: Scope, call: ExprOf<"builtin-call">, given: readonly Stream[]): Held {
-  return boxed(scope, resultOf(scope, call, call.builtin.row.run, given), call.builtin.result);
+  return boxed(scope, resultOf(scope, call, call.builtin.row.run, given), call.builtin);
 }
 
 function streamedCall(scope: Scope, call: ExprOf<"builtin-call">, type: SequenceType): Stream {
@@ -122,8 +122,8 @@ function resultOf(
   const args = builtin.defaultsToFocus(given.length) ? [...given, focusArgument(scope, builtin)] : given;
   const values = args.map((arg, index) => {
     const type = builtin.parameter(index);
-    const held = converted(scope, arg, { type, role: builtin.roleOf(index), lenient: scope.isMarkLogic });
-    return code.reuse(unboxed(scope, held, type));
+    const held = converted(scope, arg, { type, role: builtin.roleOf(index), lenient: scope.isMarkLogic, isForBuiltin: true });
+    return code.reuse(builtin.row.loose && isAnySequence(type) ? asLoose(code, held) : unboxed(scope, held, type));
   });
   const first = contextOfBuiltin(scope, builtin, args.length, context);
   return code.define(scope.attempt(run, first, ...values));
@@ -138,14 +138,18 @@ function focusArgument(scope: Scope, { row }: BuiltinEntry): Stream {
 }
 
 function unboxed({ code }: Scope, held: Held, type: SequenceType): string {
+  if (mayBeMany(type)) return isPassedBare(type.item) ? code.call(allBare, asArray(code, held)) : asArray(code, held);
   if (!isPassedBare(type.item)) return pack(code, held, type);
-  if (mayBeMany(type)) return code.call(allBare, asArray(code, held));
   const item = code.reuse(pack(code, held, type));
   return `typeof ${item} === "object" ? (${item}).value : ${item}`;
 }
 
-function boxed({ code }: Scope, result: string, type: SequenceType): Held {
+function boxed({ code }: Scope, result: string, { row, result: type }: BuiltinEntry): Held {
   if (isEmpty(type)) return NOTHING;
-  if (!isDerivedInteger(type.item)) return unpack(result, type);
-  return heldArray(code.define(code.call(boxResult, result, code.constant(type))), type.item);
+  if (isDerivedInteger(type.item)) return heldArray(code.define(code.call(boxResult, result, code.constant(type))), type.item);
+  return mayBeMany(type) && !row.loose ? heldArray(result, type.item) : unpack(result, type);
+}
+
+function isAnySequence(type: SequenceType): boolean {
+  return type.item.kind === "item" && mayBeMany(type);
 }

@@ -12,13 +12,14 @@ import {
   optional,
 } from "../inference/static-type.ts";
 import { prefixResolver } from "../runtime/function-items.ts";
+import { leafEquals } from "../runtime/leaves.ts";
 import type { Comparator, ExprOf } from "../syntax/tree.ts";
 import { areNumbers, mayBeInteger } from "./arithmetic.ts";
 import { atomized, converted, findsItem, optionalAtomic, toDouble, whenAllPresent } from "./conversion.ts";
 import { asSingle, decoded, type Held, isPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdSingle, type Stream, streamOf } from "./stream.ts";
-import { asItem, asString, booleanValue, settled, type Value } from "./value.ts";
+import { asItem, asString, booleanValue, leafOf, settled, type Value } from "./value.ts";
 
 const OPERATORS = { eq: "===", ne: "!==", lt: "<", le: "<=", gt: ">", ge: ">=" };
 const NODE_ORDERS = { is: "=== 0", "<<": "< 0", ">>": "> 0" };
@@ -36,14 +37,20 @@ export function valueComparison(scope: Scope, { operator, left, right }: ExprOf<
   );
 }
 
+export function generalComparison(scope: Scope, { operator, left, right }: ExprOf<"general-comparison">): string {
+  const sides = [left, right].map((side) => atomized(scope, scope.stream(side)));
+  return somePairCompares(scope, operator, sides, right.kind === "range");
+}
+
 /** One operand is held, and the other is read only until a pair compares true. */
-export function generalComparison(
+export function somePairCompares(
   scope: Scope,
-  { operator, left, right }: ExprOf<"general-comparison">,
+  operator: Comparator,
+  [first, second]: readonly Stream[],
+  isSecondLong: boolean,
 ): string {
   const { code } = scope;
-  const [first, second] = [left, right].map((side) => atomized(scope, scope.stream(side)));
-  const streamsRight = mayBeMany(second.type) && (!mayBeMany(first.type) || right.kind === "range");
+  const streamsRight = mayBeMany(second.type) && (!mayBeMany(first.type) || isSecondLong);
   const [streamed, other] = streamsRight ? [second, first] : [first, second];
   const test = (value: Value, held: Value): string =>
     compare(scope, operator, streamsRight ? [held, value] : [value, held], true);
@@ -104,6 +111,11 @@ function hasUriAndUntyped(...values: Value[]): boolean {
 function compareText(scope: Scope, operator: Comparator, values: readonly Value[]): string {
   const collation = defaultCollation(scope);
   const name = scope.code.constant(collation);
+  const leaf = values.map(leafOf).find((row) => row !== undefined);
+  const other = values.find((value) => !leafOf(value) && isOfType(value.type, "xs:string"));
+  if (leaf && other && operator === "eq" && collation.equalsIsIdentity) {
+    return scope.code.call(leafEquals, leaf.table, leaf.row, asString(scope, other));
+  }
   const [a, b] = values.map((value) => asString(scope, value));
   if (operator !== "eq" && operator !== "ne") return `${name}.compare(${a}, ${b}) ${OPERATORS[operator]} 0`;
   const equals = collation.equalsIsIdentity ? `(${a} === ${b})` : `${name}.equals(${a}, ${b})`;

@@ -1,9 +1,10 @@
 // Atomization, effective boolean values, and the rules that fit a value to a type.
-import { atomize, typedValue } from "../../model/atomize.ts";
-import { effectiveBooleanValue, itemBooleanValue } from "../../model/boolean-value.ts";
+import { atomizeLoose, typedValue } from "../../model/atomize.ts";
+import { itemBooleanValue } from "../../model/boolean-value.ts";
 import { castText, castToDouble, textToDouble } from "../../model/cast.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { atomicType, type ItemType } from "../../model/sequence-type.ts";
+import { isCoerced } from "../../model/types/convert.ts";
 import { isItemSubtype, isSubtype } from "../../model/types/subtype.ts";
 import {
   ANY_ATOMIC,
@@ -22,20 +23,11 @@ import {
 } from "../inference/static-type.ts";
 import { convertItem, convertItems, type Expectation, failCount, requireType } from "../runtime/checks.ts";
 import { leafToDouble, leafToInteger } from "../runtime/leaves.ts";
+import { truthOfLoose } from "../runtime/sequences.ts";
 import type { Code } from "./code.ts";
-import {
-  asArray,
-  declareSlot,
-  forEachHeld,
-  type Held,
-  heldArray,
-  heldOne,
-  type HeldValue,
-  ifPresent,
-  isPresent,
-} from "./held.ts";
+import { asLoose, asSingle, declareSlot, forEachHeld, type Held, heldLoose, heldOne, type HeldValue, ifPresent, isPresent, sizeOf } from "./held.ts";
 import type { Scope } from "./scope.ts";
-import { computed, holdArray, holdSingle, produced, type Sink, type Stream, streamOf } from "./stream.ts";
+import { computed, holdLoose, holdSingle, produced, type Sink, type Stream, streamOf } from "./stream.ts";
 import {
   asBare,
   asItem,
@@ -57,12 +49,9 @@ export function atomized(scope: Scope, stream: Stream): Stream {
   if (type === stream.type) return stream;
   if (stream.type.item.kind !== "node") {
     return computed(code, type, () => {
-      const items = holdArray(code, stream);
-      const isPrimitive = `${items}.length === 1 && typeof ${items}[0] !== "object"`;
-      return heldArray(
-        code.define(`${isPrimitive} ? ${items} : ${scope.attempt(atomize, items)}`),
-        type.item,
-      );
+      const items = holdLoose(code, stream);
+      const values = `typeof ${items} === "object" ? ${scope.attempt(atomizeLoose, items)} : ${items}`;
+      return heldLoose(code.define(values), type.item);
     });
   }
   if (isOneLeaf(stream.type)) {
@@ -106,14 +95,14 @@ function atMostOne(scope: Scope, stream: Stream, expectation: Expectation): Stre
   return computed(code, type, () => {
     if (stream.isComputed) {
       const held = stream.hold();
-      if (held.shape === "many") code.line(`if (${held.array}.length > 1) ${tooMany()};`);
+      if (held.shape === "many") code.line(`if (typeof ${held.items} === "object" && ${sizeOf(code, held)} > 1) ${tooMany()};`);
       return held;
     }
     const slot = declareSlot(code, type);
     stream.each({
       simple: true,
       item(value) {
-        code.line(`if (${isPresent(slot.held)}) ${tooMany()};`);
+        code.line(`if (${isPresent(asSingle(code, slot.held))}) ${tooMany()};`);
         slot.assign(heldOne(value));
       },
     });
@@ -155,16 +144,16 @@ export function whenAllPresent(
 export function converted(scope: Scope, stream: Stream, expectation: Expectation): Held {
   const { code } = scope;
   const { type } = expectation;
-  const source = type.item.kind === "atomic" ? atomized(scope, stream) : stream;
-  const isCoerced = type.item.kind === "function" && type.item.signature !== undefined;
-  if (!isCoerced && isSubtype(source.type, type)) return source.hold();
+  // Items of any kind are atomized only if they do not have the type already.
+  const atomizes = type.item.kind === "atomic" && (stream.type.item.kind === "node" || !mayBeMany(type));
+  const source = atomizes ? atomized(scope, stream) : stream;
+  if (!isCoerced(type.item) && isSubtype(source.type, type)) return source.hold();
   if (mayBeMany(type) || isEmpty(type)) {
-    const items = scope.attempt(convertItems, holdArray(code, source), code.constant(expectation));
-    return heldArray(code.define(items), type.item);
+    const items = scope.attempt(convertItems, holdLoose(code, source), code.constant(expectation));
+    return heldLoose(code.define(items), type.item);
   }
   const single = counted(scope, source, expectation);
-
-  if (!isCoerced && isItemSubtype(single.value.type, type.item)) return single;
+  if (!isCoerced(type.item) && isItemSubtype(single.value.type, type.item)) return single;
   return whenAllPresent(scope, [single], type.item, (value) => convertValue(scope, value, expectation));
 }
 
@@ -211,10 +200,10 @@ export function checked(scope: Scope, stream: Stream, expectation: Expectation):
   const { code } = scope;
   const held = stream.hold();
   if (isSubtype(stream.type, expectation.type)) return held;
-  const array = code.reuse(asArray(code, held));
-  code.line(`${scope.attempt(requireType, array, code.constant(expectation))};`);
+  const items = code.reuse(asLoose(code, held));
+  code.line(`${scope.attempt(requireType, items, code.constant(expectation))};`);
   const type = narrowed(stream.type, expectation.type);
-  return computed(code, type, () => heldArray(array, type.item)).hold();
+  return computed(code, type, () => heldLoose(items, type.item)).hold();
 }
 
 /** The effective boolean value. */
@@ -224,14 +213,18 @@ export function truthOf(scope: Scope, stream: Stream): string {
   if (item.kind === "node") return hasItems(scope, stream);
   const held = stream.hold();
   const lenient = code.constant(scope.isMarkLogic);
-  if (held.shape === "many") return code.define(scope.attempt(effectiveBooleanValue, held.array, lenient));
+  if (held.shape === "many") return code.define(scope.attempt(truthOfLoose, held.items, lenient));
   const value = asItem(code, held.value);
   const truth = isOfType(item, "xs:boolean") ? value : scope.attempt(itemBooleanValue, value, lenient);
   return code.reuse(ifPresent(held, truth, "false"));
 }
 
 export function hasItems(scope: Scope, stream: Stream): string {
-  if (stream.isComputed || !mayBeEmpty(stream.type)) return scope.code.reuse(isPresent(stream.hold()));
+  if (stream.exists) return stream.exists();
+  if (stream.isComputed || !mayBeEmpty(stream.type)) {
+    const held = stream.hold();
+    return scope.code.reuse(held.shape === "many" ? `${sizeOf(scope.code, held)} > 0` : isPresent(held));
+  }
   return findsItem(scope, stream, () => "true", true);
 }
 

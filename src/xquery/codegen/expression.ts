@@ -1,9 +1,10 @@
 // Chooses the generator for each kind of expression.
 import { Double } from "../../model/atomic/numbers.ts";
 import type { Atomic } from "../../model/item.ts";
+import { joined } from "../../model/loose.ts";
 import type { SequenceType } from "../../model/sequence-type.ts";
 import { hasEffect, READS_MUTABLE, WRITES } from "../inference/effects.ts";
-import { isEmpty } from "../inference/static-type.ts";
+import { isEmpty, mayBeMany } from "../inference/static-type.ts";
 import { branchesOf } from "../inference/tail-calls.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { arithmetic, range, unary } from "./arithmetic.ts";
@@ -16,9 +17,9 @@ import { filter, positionInRange } from "./filters.ts";
 import { flwor } from "./flwor.ts";
 import { contextItem } from "./focus.ts";
 import * as functionItems from "./function-items.ts";
-import { forEachHeld, type Held, heldArray, heldOne, NOTHING } from "./held.ts";
+import { forEachHeld, type Held, heldArray, heldLoose, heldOne, NOTHING } from "./held.ts";
 import { hoisted } from "./invariants.ts";
-import { indexedJoin } from "./joins.ts";
+import { indexedComparison, indexedJoin } from "./joins.ts";
 import {
   databaseCount,
   databaseExists,
@@ -31,11 +32,13 @@ import {
 } from "./paths.ts";
 import type { Scope } from "./scope.ts";
 import { searchPath } from "./searches.ts";
-import { computed, fromSeveralPlaces, type Stream } from "./stream.ts";
+import { computed, fromSeveralPlaces, holdLoose, type Stream } from "./stream.ts";
 import { concatenation, textOfParts } from "./strings.ts";
 import { castable, castAs, isInstance, treat } from "./type-operators.ts";
 import { doubleValue, itemValue } from "./value.ts";
 import { assign, variableStream } from "./variables.ts";
+
+const MADE_ITEM_BY_ITEM: readonly Expr["kind"][] = ["path", "step", "range"];
 
 export function compileExpression(expr: Expr, scope: Scope): Stream {
   const type = scope.types.of(expr);
@@ -144,7 +147,7 @@ function singleItem(scope: Scope, expr: Expr): string {
     case "quantified":
       return quantified(scope, expr);
     case "general-comparison":
-      return generalComparison(scope, expr);
+      return indexedComparison(scope, expr) ?? generalComparison(scope, expr);
     case "position-range":
       return positionInRange(scope, expr);
     case "instance-of":
@@ -198,10 +201,15 @@ function sequence(scope: Scope, items: readonly Expr[], type: SequenceType): Str
   if (items.every((item) => item.kind === "literal")) {
     return computed(code, type, () => heldArray(code.constant(items.map(({ value }) => value)), type.item));
   }
-  return fromSeveralPlaces(code, type, (sink) => {
+  const stream = fromSeveralPlaces(code, type, (sink) => {
     for (const item of items) {
       if (isEmpty(types.of(item))) scope.stream(item).hold();
       else scope.stream(item).each(sink);
     }
   });
+  // A part that exists already may be long, and may be growing in a loop.
+  if (!items.some((item) => mayBeMany(types.of(item)) && !MADE_ITEM_BY_ITEM.includes(item.kind))) return stream;
+  const join = (left: string, item: Expr): string => code.define(code.call(joined, left, holdLoose(code, scope.stream(item))));
+  const hold = (): Held => heldLoose(items.slice(1).reduce(join, holdLoose(code, scope.stream(items[0]))), type.item);
+  return { ...stream, hold: computed(code, type, hold).hold };
 }

@@ -1,14 +1,16 @@
+import { itemAtPosition, lengthOf, sliceOf } from "../../model/loose.ts";
 import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
+import { usesFocus } from "../inference/dependencies.ts";
 import { isOfType, mayBeMany, mayBeNumeric, optional } from "../inference/static-type.ts";
-import { isSameForEachItem } from "../inference/types.ts";
+import { isSameForEachItem, isSameInSequence } from "../inference/types.ts";
 import { searchesDatabase } from "../optimizer/tree-edits.ts";
 import { positionOf, predicateHolds, selectByValue } from "../runtime/sequences.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { converted, truthOf } from "./conversion.ts";
 import { contextItem, contextNumber, forEachFocus } from "./focus.ts";
-import { asSingle, declareSlot, type Held, heldArray, heldOne, ifPresent } from "./held.ts";
+import { asSingle, declareSlot, type Held, heldLoose, heldOne, ifPresent, NOTHING, sizeOf } from "./held.ts";
 import type { Scope } from "./scope.ts";
-import { computed, holdArray, holdSingle, produced, type Sink, type Stream } from "./stream.ts";
+import { computed, holdLoose, holdSingle, produced, type Sink, type Stream, streamOf } from "./stream.ts";
 import { asInteger, asItem, itemValue } from "./value.ts";
 
 export function filter(scope: Scope, { base, predicate }: ExprOf<"filter">): Stream {
@@ -27,17 +29,18 @@ export function filtered(scope: Scope, base: Stream, predicate: Expr, limited = 
   if (predicate.kind === "builtin-call" && predicate.builtin.label === "fn:last")
     return lastItem(scope, base);
   const value = types.of(predicate);
+  if (selectsBySize(predicate, value)) return bySize(scope, base, predicate, type);
   if (!mayBeNumeric(value.item) || !isSameForEachItem(predicate))
     return testingEach(scope, base, predicate, type);
   if (isOfType(value.item, "xs:numeric") && !mayBeMany(value))
     return atPosition(scope, base, predicate, limited);
   return computed(code, type, () => {
     const args = [
-      holdArray(code, base),
-      holdArray(code, scope.stream(predicate)),
+      holdLoose(code, base),
+      holdLoose(code, scope.stream(predicate)),
       code.constant(scope.isMarkLogic),
     ];
-    return heldArray(code.define(scope.attempt(selectByValue, ...args)), type.item);
+    return heldLoose(code.define(scope.attempt(selectByValue, ...args)), type.item);
   });
 }
 
@@ -54,7 +57,7 @@ function testingEach(scope: Scope, base: Stream, predicate: Expr, type: Sequence
     forEachFocus(scope, base, { user: predicate, sink, counts }, (inner) => {
       const value = inner.stream(predicate);
       const args = (): string[] => [
-        holdArray(code, value),
+        holdLoose(code, value),
         contextNumber(inner, "position"),
         String(scope.isMarkLogic),
       ];
@@ -81,9 +84,7 @@ function atPosition(scope: Scope, base: Stream, predicate: Expr, limited: boolea
     });
   }
   return computed(code, type, () => {
-    const array = holdArray(code, base);
-    const wanted = position();
-    const item = code.define(`${wanted} > 0 ? ${array}[${wanted} - 1] : undefined`);
+    const item = code.define(code.call(itemAtPosition, holdLoose(code, base), position()));
     return { shape: "optional", value: itemValue(item, type.item) };
   });
 }
@@ -105,13 +106,12 @@ function withinRange(
     );
   }
   return computed(code, type, () => {
-    const [array, first, last] = [
-      holdArray(code, base),
+    const [items, first, last] = [
+      holdLoose(code, base),
       positionBound(scope, from),
       positionBound(scope, to),
     ];
-    const slice = `${array}.slice(Math.max(${first}, 1) - 1, Math.max(${last}, 0))`;
-    return heldArray(code.define(`${first} <= ${last} ? ${slice} : []`), type.item);
+    return heldLoose(code.define(code.call(sliceOf, items, `${first} - 1`, last)), type.item);
   });
 }
 
@@ -140,14 +140,37 @@ export function positionBound(scope: Scope, expr: Expr): string {
   return scope.code.define(ifPresent(held, `Number(${asInteger(scope.code, held.value)})`, "NaN"));
 }
 
+function selectsBySize(predicate: Expr, value: SequenceType): boolean {
+  if (predicate.kind === "position-range") return [predicate.from, predicate.to].every(isSameInSequence);
+  return isOfType(value.item, "xs:numeric") && !mayBeMany(value) && usesFocus(predicate) && isSameInSequence(predicate);
+}
+
+/** Positions such as `last() - 1`, which are known once the sequence is. */
+function bySize(scope: Scope, base: Stream, predicate: Expr, type: SequenceType): Stream {
+  const { code } = scope;
+  return computed(code, type, () => {
+    const held = base.hold();
+    const size = code.define(sizeOf(code, held));
+    const slot = declareSlot(code, type);
+    code.when(`${size} > 0`, () => {
+      const [inner, items] = [scope.focusedOn(NOTHING.value, undefined, size), streamOf(code, held)];
+      const selected =
+        predicate.kind === "position-range"
+          ? withinRange(inner, items, predicate, type, false)
+          : atPosition(inner, items, predicate, false);
+      slot.assign(selected.hold());
+    });
+    return slot.held;
+  });
+}
+
 function lastItem({ code }: Scope, base: Stream): Stream {
   const type = optional(base.type.item);
   return computed(code, type, (): Held => {
     if (base.isComputed) {
-      return {
-        shape: "optional",
-        value: itemValue(code.define(`${holdArray(code, base)}.at(-1)`), type.item),
-      };
+      const items = holdLoose(code, base);
+      const item = code.define(code.call(itemAtPosition, items, code.call(lengthOf, items)));
+      return { shape: "optional", value: itemValue(item, type.item) };
     }
     const slot = declareSlot(code, type);
     base.each({ simple: true, item: (value) => slot.assign(heldOne(value)) });

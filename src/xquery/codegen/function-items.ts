@@ -2,21 +2,22 @@
 import { XArray } from "../../model/array.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { FunctionItem } from "../../model/function-item.ts";
+import { ListedMap, MAX_LISTED, XMap } from "../../model/map.ts";
 import { ANY_ITEM, ANY_SEQUENCE, type SequenceType } from "../../model/sequence-type.ts";
 import { dependenciesOf } from "../inference/dependencies.ts";
 import { ANY_ATOMIC, one } from "../inference/static-type.ts";
 import type { Entry } from "../listing.ts";
 import { applyPartially, predefinedItem, requireCallable } from "../runtime/function-items.ts";
 import { Closure, type Site } from "../runtime/origins.ts";
-import { lookUp, makeMap } from "../runtime/sequences.ts";
+import { lookUp, lookUpAll, makeMap } from "../runtime/sequences.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import { contextOfBuiltin, contextOfCall } from "./calls.ts";
 import { atomized, converted } from "./conversion.ts";
 import { declaredFunction } from "./functions.ts";
-import { asArray, asOptionalItem, type Held, heldArray, pack, unpack } from "./held.ts";
+import { asLoose, asOptionalItem, type Held, heldArray, heldLoose, pack, unpack } from "./held.ts";
 import { Scope } from "./scope.ts";
-import { holdArray, streamOf } from "./stream.ts";
+import { holdArray, holdLoose, streamOf } from "./stream.ts";
 import { bind, variableStream } from "./variables.ts";
 
 interface Header {
@@ -34,9 +35,9 @@ function functionItem(scope: Scope, header: Header, origin: string, body: (args:
   code.procedure(closure, names, () => {
     const args = header.parameters.map(({ name }, index) => {
       const expectation = { type: types[index], role: `$${String(name)}`, lenient: scope.isMarkLogic };
-      return converted(scope, streamOf(code, heldArray(names[index], ANY_ITEM)), expectation);
+      return converted(scope, streamOf(code, heldLoose(names[index], ANY_ITEM)), expectation);
     });
-    code.line(`return ${asArray(code, body(args))};`);
+    code.line(`return ${asLoose(code, body(args))};`);
   });
   const signature = { parameters: types, result: header.returnType ?? ANY_SEQUENCE };
   return code.construct(FunctionItem, code.constant(header.name), code.constant(signature), closure, origin);
@@ -99,13 +100,17 @@ function arrayOf(scope: Scope, expr: Expr): string {
   return holdArray(scope.code, scope.stream(expr));
 }
 
+function looseOf(scope: Scope, expr: Expr): string {
+  return holdLoose(scope.code, scope.stream(expr));
+}
+
 function calleeOf(scope: Scope, { callee, args }: ExprOf<"dynamic-call" | "partial-application">): string {
-  return scope.code.define(scope.attempt(requireCallable, arrayOf(scope, callee), String(args.length)));
+  return scope.code.define(scope.attempt(requireCallable, looseOf(scope, callee), String(args.length)));
 }
 
 export function dynamicCall(scope: Scope, expr: ExprOf<"dynamic-call">): Held {
-  const call = `${calleeOf(scope, expr)}.call(${expr.args.map((arg) => arrayOf(scope, arg)).join(", ")})`;
-  return heldArray(scope.code.define(scope.located(call)), ANY_ITEM);
+  const call = `${calleeOf(scope, expr)}.invoke(${expr.args.map((arg) => looseOf(scope, arg)).join(", ")})`;
+  return heldLoose(scope.code.define(scope.located(call)), ANY_ITEM);
 }
 
 export function partialApplication(scope: Scope, expr: ExprOf<"partial-application">): string {
@@ -116,27 +121,34 @@ export function partialApplication(scope: Scope, expr: ExprOf<"partial-applicati
 
 export function mapConstructor(scope: Scope, { entries }: ExprOf<"map">): string {
   const { code } = scope;
+  const keys = entries.flatMap(({ key }) => (key.kind === "literal" ? [key.value] : []));
+  const isRecord = entries.length <= MAX_LISTED && XMap.from(keys.map((key) => [key, undefined])).size === entries.length;
+  if (isRecord) {
+    const values = entries.map(({ value }) => looseOf(scope, value));
+    return code.construct(ListedMap, code.constant(keys), `[${values.join(", ")}]`);
+  }
   const pairs = entries.map(({ key, value }) => {
     const held = converted(scope, scope.stream(key), {
       type: one(ANY_ATOMIC),
       role: "the key of a map entry",
     });
-    return `[${asOptionalItem(code, held)}, ${arrayOf(scope, value)}]`;
+    return `[${asOptionalItem(code, held)}, ${looseOf(scope, value)}]`;
   });
   return scope.attempt(makeMap, `[${pairs.join(", ")}]`);
 }
 
 export function squareArray(scope: Scope, { members }: ExprOf<"square-array">): string {
-  return scope.code.construct(XArray, `[${members.map((member) => arrayOf(scope, member)).join(", ")}]`);
+  return scope.code.construct(XArray, `[${members.map((member) => looseOf(scope, member)).join(", ")}]`);
 }
 
 export function curlyArray(scope: Scope, { content }: ExprOf<"curly-array">): string {
-  return scope.code.construct(XArray, `${arrayOf(scope, content)}.map((item) => [item])`);
+  return scope.code.construct(XArray, arrayOf(scope, content));
 }
 
 export function lookup(scope: Scope, { base, key }: ExprOf<"lookup">): Held {
   const { code } = scope;
-  const bases = arrayOf(scope, base);
-  const keys = key ? holdArray(code, atomized(scope, scope.stream(key))) : "undefined";
-  return heldArray(code.define(scope.attempt(lookUp, bases, keys)), ANY_ITEM);
+  const bases = looseOf(scope, base);
+  if (!key) return heldArray(code.define(scope.attempt(lookUpAll, bases)), ANY_ITEM);
+  const keys = holdLoose(code, atomized(scope, scope.stream(key)));
+  return heldLoose(code.define(scope.attempt(lookUp, bases, keys)), ANY_ITEM);
 }

@@ -1,5 +1,6 @@
 // A whole sequence, as generated code has it in hand.
 import { EMPTY } from "../../model/item.ts";
+import { itemAt, lengthOf, toSequence } from "../../model/loose.ts";
 import { EMPTY_SEQUENCE, type ItemType, type SequenceType } from "../../model/sequence-type.ts";
 import { isOfType, isOne, isUntyped, many, mayBeMany, one, optional } from "../inference/static-type.ts";
 import type { Code } from "./code.ts";
@@ -15,7 +16,7 @@ import {
   type Value,
 } from "./value.ts";
 
-export type Held = HeldValue | HeldArray;
+export type Held = HeldValue | HeldMany;
 
 /** At most one item. An absent one has the row -1, or else the code `undefined`. */
 export interface HeldValue {
@@ -23,9 +24,12 @@ export interface HeldValue {
   readonly value: Value;
 }
 
-export interface HeldArray {
+export interface HeldMany {
   readonly shape: "many";
-  readonly array: string;
+  /** Names a `Loose`. */
+  readonly items: string;
+  /** That is known to be an array. */
+  readonly isArray: boolean;
   readonly item: ItemType;
 }
 
@@ -41,24 +45,28 @@ export function heldOne(value: Value): HeldValue {
   return { shape: "one", value };
 }
 
-export function heldArray(array: string, item: ItemType): HeldArray {
-  return { shape: "many", array, item };
+export function heldArray(array: string, item: ItemType): HeldMany {
+  return { shape: "many", items: array, isArray: true, item };
+}
+
+export function heldLoose(items: string, item: ItemType): HeldMany {
+  return { shape: "many", items, isArray: false, item };
 }
 
 export function typeOfHeld(held: Held): SequenceType {
   return held.shape === "many" ? many(held.item) : (held.shape === "one" ? one : optional)(held.value.type);
 }
 
-export function isPresent(held: Held): string {
-  if (held.shape === "many") return `${held.array}.length > 0`;
+export function isPresent(held: HeldValue): string {
   if (held.shape === "one") return "true";
   if (held.value.form === "row") return `${held.value.row} >= 0`;
   const leaf = leafOf(held.value);
   return leaf ? `${leaf.row} >= 0` : `${held.value.code} !== undefined`;
 }
 
-export function sizeOf(held: Held): string {
-  return held.shape === "many" ? `${held.array}.length` : ifPresent(held, "1", "0");
+export function sizeOf(code: Code, held: Held): string {
+  if (held.shape !== "many") return ifPresent(held, "1", "0");
+  return held.isArray ? `${held.items}.length` : code.call(lengthOf, held.items);
 }
 
 /** An expression that is `present`, or `absent` if there is no item. */
@@ -68,9 +76,10 @@ export function ifPresent(held: HeldValue, present: string, absent = "undefined"
 
 export function forEachHeld(code: Code, held: Held, consume: (value: Value) => void): void {
   if (held.shape === "many") {
-    code.count("0", sizeOf(held), (index) =>
-      consume(itemValue(code.define(`${held.array}[${index}]`), held.item)),
-    );
+    code.count("0", code.define(sizeOf(code, held)), (index) => {
+      const item = held.isArray ? `${held.items}[${index}]` : code.call(itemAt, held.items, index);
+      consume(itemValue(code.define(item), held.item));
+    });
   } else if (held.shape === "one") consume(held.value);
   else if (held !== NOTHING) code.when(isPresent(held), () => consume(held.value));
 }
@@ -78,14 +87,20 @@ export function forEachHeld(code: Code, held: Held, consume: (value: Value) => v
 /** The sequence must have at most one item. */
 export function asSingle(code: Code, held: Held): HeldValue {
   if (held.shape !== "many") return held;
-  return { shape: "optional", value: itemValue(code.define(`${held.array}[0]`), held.item) };
+  const { items, isArray } = held;
+  const first = isArray ? `${items}[0]` : `typeof ${items} === "object" ? ${code.call(itemAt, items, "0")} : ${items}`;
+  return { shape: "optional", value: itemValue(code.define(first), held.item) };
 }
 
 export function asArray(code: Code, held: Held): string {
-  if (held.shape === "many") return held.array;
+  if (held.shape === "many") return held.isArray ? held.items : code.call(toSequence, held.items);
   return held === NOTHING
     ? code.constant(EMPTY)
     : ifPresent(held, `[${asItem(code, held.value)}]`, code.constant(EMPTY));
+}
+
+export function asLoose(code: Code, held: Held): string {
+  return held.shape === "many" ? held.items : asOptionalItem(code, held);
 }
 
 /** The item or `undefined`. The sequence must have at most one item. */
@@ -94,16 +109,16 @@ export function asOptionalItem(code: Code, held: Held): string {
   return single.value.form === "item" ? single.value.code : ifPresent(single, asItem(code, single.value));
 }
 
-/** The sequence, which must have the type, as one JavaScript value: an array, an item, a bare double or undefined. */
+/** The sequence, which must have the type, as one JavaScript value: a bare double, or else a `Loose`. */
 export function pack(code: Code, held: Held, type: SequenceType): string {
-  if (mayBeMany(type)) return asArray(code, held);
+  if (mayBeMany(type)) return asLoose(code, held);
   if (!isOfType(type.item, "xs:double")) return asOptionalItem(code, held);
   const single = asSingle(code, held);
   return ifPresent(single, asBare(single.value));
 }
 
 export function unpack(packed: string, type: SequenceType): Held {
-  if (mayBeMany(type)) return heldArray(packed, type.item);
+  if (mayBeMany(type)) return heldLoose(packed, type.item);
   const value = isOfType(type.item, "xs:double") ? doubleValue(packed) : itemValue(packed, type.item);
   return { shape: isOne(type) ? "one" : "optional", value };
 }
@@ -117,7 +132,7 @@ export function decoded(code: Code, held: Held): Held {
 /** Declares a slot that starts empty. */
 export function declareSlot(code: Code, type: SequenceType): Slot {
   if (!mayBeMany(type) && type.item.kind === "node") return declareRowSlot(code, type);
-  const name = code.variable(mayBeMany(type) ? code.constant(EMPTY) : "undefined");
+  const name = code.variable();
   if (mayBeMany(type) || !isUntyped(type.item)) {
     return {
       held: unpack(name, type),

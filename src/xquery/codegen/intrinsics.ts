@@ -60,7 +60,7 @@ function count(scope: Scope, [input]: readonly Expr[]): string {
   if (input.kind === "range") return code.call(rangeSize, ...rangeBounds(scope, input));
   const items = scope.stream(input);
   if (items.count) return items.count();
-  if (items.isComputed) return sizeOf(items.hold());
+  if (items.isComputed) return sizeOf(code, items.hold());
   const counter = code.variable("0");
   items.each({ simple: true, item: () => code.line(`${counter}++;`) });
   return counter;

@@ -2,17 +2,7 @@ import type { SequenceType } from "../../model/sequence-type.ts";
 import { isOne, mayBeMany } from "../inference/static-type.ts";
 import type { Namespaces } from "../syntax/static-context.ts";
 import type { Code } from "./code.ts";
-import {
-  asArray,
-  asSingle,
-  declareSlot,
-  forEachHeld,
-  type Held,
-  heldArray,
-  heldOne,
-  type HeldValue,
-  typeOfHeld,
-} from "./held.ts";
+import { asArray, asLoose, asSingle, declareSlot, forEachHeld, type Held, heldArray, heldOne, type HeldValue, typeOfHeld } from "./held.ts";
 import { asItem, settled, type Value } from "./value.ts";
 
 /** The content of the element or document being built. */
@@ -45,6 +35,8 @@ export interface Stream {
   hold(): Held;
   /** An expression for the number of items, where that is quicker than going through them. */
   count?(): string;
+  /** Likewise for whether there are any. */
+  exists?(): string;
 }
 
 /** A sequence that is found whole. */
@@ -94,6 +86,10 @@ export function holdSingle(code: Code, stream: Stream): HeldValue {
 
 export function holdArray(code: Code, stream: Stream): string {
   return code.reuse(asArray(code, stream.hold()));
+}
+
+export function holdLoose(code: Code, stream: Stream): string {
+  return code.reuse(asLoose(code, stream.hold()));
 }
 
 /** Gives up the array, or the test for absence, where the type shows that there is no need for it. */

@@ -6,7 +6,7 @@ import { ANY_ATOMIC, isOfType, isUntyped, one, optional } from "../inference/sta
 import { prefixResolver } from "../runtime/function-items.ts";
 import type { ExprOf } from "../syntax/tree.ts";
 import { atomized, checked, counted, toDouble, untypedToInteger, whenAllPresent } from "./conversion.ts";
-import { asArray, type Held, heldArray, ifPresent } from "./held.ts";
+import { asLoose, type Held, heldArray, ifPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdArray } from "./stream.ts";
 import {
@@ -60,7 +60,7 @@ export function castable(scope: Scope, { operand, type, allowsEmpty, context }: 
 }
 
 export function isInstance({ code }: Scope, held: Held, type: SequenceType): string {
-  if (held.shape !== "one") return code.call(matchesSequence, asArray(code, held), code.constant(type));
+  if (held.shape !== "one") return code.call(matchesSequence, asLoose(code, held), code.constant(type));
   const { value } = held;
   return value.form === "row" && type.item.kind === "node"
     ? code.call(matchesNode, value.table, value.row, code.constant(type.item))

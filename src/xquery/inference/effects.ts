@@ -115,9 +115,9 @@ function ownEffects(expr: Expr): Effects {
     case "dynamic-call":
       return OF_UNKNOWN_FUNCTION;
     case "builtin-call":
-      return builtinEffects(expr.builtin, expr.args.length);
+      return builtinEffects(expr.builtin, expr.args.map(({ kind }) => kind === "inline-function" || kind === "function-reference"));
     case "function-reference":
-      return expr.target.kind === "builtin" ? builtinEffects(expr.target.builtin, expr.arity) : 0;
+      return expr.target.kind === "builtin" ? builtinEffects(expr.target.builtin, expr.target.builtin.parameters.slice(0, expr.arity).map(() => false)) : 0;
     case "arithmetic":
     case "unary":
       return children(expr).some(({ kind }) => kind === "literal") ? 0 : MAY_READ_MUTABLE;
@@ -137,7 +137,8 @@ function ownEffects(expr: Expr): Effects {
   }
 }
 
-function builtinEffects(builtin: BuiltinEntry, arity: number): Effects {
-  const callsBack = builtin.parameters.slice(0, arity).some(({ item }) => item.kind === "function");
+/** A function that is written out as an argument brings its own effects. Any other may have them all. */
+function builtinEffects(builtin: BuiltinEntry, areWrittenOut: readonly boolean[]): Effects {
+  const callsBack = builtin.parameters.some(({ item }, index) => item.kind === "function" && areWrittenOut[index] === false);
   return builtin.effects.reduce((all, effect) => all | FLAGS[effect], callsBack ? OF_UNKNOWN_FUNCTION : 0);
 }

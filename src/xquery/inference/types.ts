@@ -39,7 +39,7 @@ import {
   repeated,
   STRING_TYPE,
 } from "./static-type.ts";
-import { usesFocus } from "./dependencies.ts";
+import { CONTEXT_ITEM, CONTEXT_POSITION, usesFocus } from "./dependencies.ts";
 import { hasEffect, PINNED } from "./effects.ts";
 
 const ONE_OR_MORE: SequenceType = { item: ANY_ITEM, occurrence: "+" };
@@ -282,7 +282,7 @@ export class Types {
   filtered(base: SequenceType, predicate: Expr): SequenceType {
     const { item } = this.of(predicate, base.item);
     const isNumber = item.kind === "atomic" && item.name !== "xs:anyAtomicType" && mayBeNumeric(item);
-    return isNumber && isSameForEachItem(predicate) ? optional(base.item) : orEmpty(base);
+    return isNumber && isSameInSequence(predicate) ? optional(base.item) : orEmpty(base);
   }
 
   private call(call: ExprOf<"builtin-call" | "declared-call">, args: readonly SequenceType[]): SequenceType {
@@ -296,6 +296,11 @@ export class Types {
 /** Whether a predicate can be evaluated once for its whole sequence. */
 export function isSameForEachItem(predicate: Expr): boolean {
   return !usesFocus(predicate) && !hasEffect(predicate, PINNED);
+}
+
+/** As `isSameForEachItem`, but it may use last(). */
+export function isSameInSequence(predicate: Expr): boolean {
+  return !usesFocus(predicate, CONTEXT_ITEM | CONTEXT_POSITION) && !hasEffect(predicate, PINNED);
 }
 
 /** The type of an operator that atomizes its operands, and gives nothing if one of them is empty. */

@@ -5,8 +5,9 @@ import { Types } from "../inference/types.ts";
 import { mapChildren, rewriteModule } from "../syntax/traverse.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { countWhileGrouping } from "./grouping.ts";
-import { liftJoinPredicate, splitWhere, whereToJoin } from "./joins.ts";
+import { liftJoinPredicate, moveJoinUp, someToJoin, splitJoinPredicate, whereToJoin } from "./joins.ts";
 import { dropUnusedLet, inlineLet } from "./lets.ts";
+import { dropIdentityLoop, forEachToLoop, ifToWhere, splitWhere } from "./loops.ts";
 import {
   countToExists,
   headToPosition,
@@ -28,8 +29,14 @@ type Rewrite = (expr: Expr, context: RewriteContext) => Expr | undefined;
 const REWRITES: Record<string, Rewrite> = {
   dropUnusedLet,
   inlineLet,
+  forEachToLoop,
+  ifToWhere,
   splitWhere,
+  someToJoin,
+  moveJoinUp,
   whereToJoin,
+  dropIdentityLoop,
+  splitJoinPredicate,
   liftJoinPredicate,
   headToPosition,
   subsequenceToRange,

@@ -1,7 +1,7 @@
 // Rewrites that let a loop stop once it has the items that are wanted.
 import { hasEffect, WRITES } from "../inference/effects.ts";
 import { isOne, isOfType } from "../inference/static-type.ts";
-import { isSameForEachItem, type Types } from "../inference/types.ts";
+import { isSameForEachItem, isSameInSequence, type Types } from "../inference/types.ts";
 import type { Expr } from "../syntax/tree.ts";
 import type { RewriteContext } from "./optimize.ts";
 import { integerLiteral, integerOf, isCall } from "./tree-edits.ts";
@@ -37,7 +37,7 @@ export function subsequenceToRange(expr: Expr, { types }: RewriteContext): Expr 
   return { kind: "filter", base, predicate: { kind: "position-range", from, to, location }, location };
 }
 
-/** [position() = $n] becomes [$n]; [position() <= $n] and [position() = 1 to $n] become [1 to $n]. */
+/** [position() = $n] becomes [$n]; [position() <= $n] and [position() = 1 to $n] become [1 to $n], and so on. */
 export function positionTestToRange(expr: Expr, { types }: RewriteContext): Expr | undefined {
   if (expr.kind === "filter") {
     const predicate = asRange(expr.predicate, types);
@@ -55,16 +55,21 @@ function asRange(test: Expr, types: Types): Expr | undefined {
   if (test.kind === "general-comparison" && operator === "eq" && right.kind === "range") {
     return { ...right, kind: "position-range" };
   }
-  if (!isFixedInteger(right, types)) return undefined;
-  const one = integerLiteral(1, location);
-  const to: Expr =
-    operator === "lt" ? { kind: "arithmetic", operator: "-", left: right, right: one, location } : right;
-  if (operator === "lt" || operator === "le") return { kind: "position-range", from: one, to, location };
-  return operator === "eq" ? right : undefined;
+  if (!isOneInteger(right, types) || !isSameInSequence(right) || operator === "ne") return undefined;
+  if (operator === "eq") return right;
+  const beside = (sign: "+" | "-"): Expr =>
+    ({ kind: "arithmetic", operator: sign, left: right, right: integerLiteral(1, location), location });
+  const from = operator === "gt" ? beside("+") : operator === "ge" ? right : integerLiteral(1, location);
+  const to = operator === "lt" ? beside("-") : operator === "le" ? right : integerLiteral(Number.MAX_SAFE_INTEGER, location);
+  return { kind: "position-range", from, to, location };
+}
+
+function isOneInteger(expr: Expr, types: Types): boolean {
+  return isOne(types.of(expr)) && isOfType(types.of(expr).item, "xs:integer");
 }
 
 function isFixedInteger(expr: Expr, types: Types): boolean {
-  return isOne(types.of(expr)) && isOfType(types.of(expr).item, "xs:integer") && isSameForEachItem(expr);
+  return isOneInteger(expr, types) && isSameForEachItem(expr);
 }
 
 /** count(E) > 0 becomes exists(E), and count(E) = 0 becomes empty(E). */

@@ -3,6 +3,9 @@ import { usesVariable } from "../inference/dependencies.ts";
 import { containsExpr, mapChildren, mapClause } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 
+/** Rewrites that look at pairs of clauses leave a longer FLWOR expression alone. */
+export const MAX_CLAUSES = 200;
+
 export function isCall(expr: Expr, label: string): expr is ExprOf<"builtin-call"> {
   return expr.kind === "builtin-call" && expr.builtin.label === label;
 }

@@ -2,6 +2,7 @@
 import { DerivedInteger, Double, type Integer } from "../../model/atomic/numbers.ts";
 import type { DerivedString } from "../../model/atomic/strings.ts";
 import { EMPTY, type Item, type Sequence } from "../../model/item.ts";
+import { type Loose, toSequence } from "../../model/loose.ts";
 import type { ItemType, SequenceType } from "../../model/sequence-type.ts";
 import { isEmpty, isOfType, mayBeMany } from "../inference/static-type.ts";
 
@@ -33,7 +34,7 @@ export function boxResult(result: unknown, type: SequenceType): Sequence {
   const { item } = type;
   if (result === undefined || isEmpty(type)) return EMPTY;
   if (!mayBeMany(type) && isOfType(item, "xs:double")) return [new Double(result as number)];
-  const items = (mayBeMany(type) ? result : [result]) as Sequence;
+  const items = toSequence(result as Loose);
   return isDerivedInteger(item)
     ? items.map((value) => new DerivedInteger(item.name, value as Integer))
     : items;

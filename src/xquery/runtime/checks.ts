@@ -1,7 +1,8 @@
 import { CoppiceError } from "../../model/errors.ts";
-import type { Item, Sequence } from "../../model/item.ts";
+import type { Item } from "../../model/item.ts";
+import { itemAt, type Loose, toSequence } from "../../model/loose.ts";
 import type { SequenceType } from "../../model/sequence-type.ts";
-import { convert, typeMismatch } from "../../model/types/convert.ts";
+import { convertLoose, isCoerced, typeMismatch } from "../../model/types/convert.ts";
 import { describeType } from "../../model/types/describe.ts";
 import { matchesItem, matchesSequence } from "../../model/types/match.ts";
 
@@ -12,6 +13,8 @@ export interface Expectation {
   readonly role: string;
   /** The looser conversions of 1.0-ml apply. */
   readonly lenient?: boolean;
+  /** Only a built-in gets the value, so a function that has the type needs no wrapper. */
+  readonly isForBuiltin?: boolean;
   /** XPTY0004 unless given. */
   readonly code?: string;
   readonly markLogicCode?: string;
@@ -27,15 +30,15 @@ export function failCount(
   });
 }
 
-export function requireType(items: Sequence, { type, role, code, markLogicCode }: Expectation): void {
+export function requireType(items: Loose, { type, role, code, markLogicCode }: Expectation): void {
   if (matchesSequence(items, type)) return;
-  const error = typeMismatch(items, type, role, code);
+  const error = typeMismatch(toSequence(items), type, role, code);
   throw new CoppiceError(error.code, error.message, { markLogicCode });
 }
 
-export function convertItems(items: Sequence, { type, role, lenient, markLogicCode }: Expectation): Sequence {
+export function convertItems(items: Loose, { type, role, lenient = false, markLogicCode }: Expectation): Loose {
   try {
-    return convert(items, type, role, lenient);
+    return convertLoose(items, type, role, lenient);
   } catch (error) {
     if (!markLogicCode || !(error instanceof CoppiceError) || error.code !== "XPTY0004") throw error;
     throw new CoppiceError(error.code, error.message, { markLogicCode });
@@ -44,5 +47,6 @@ export function convertItems(items: Sequence, { type, role, lenient, markLogicCo
 
 export function convertItem(item: Item, expectation: Expectation): Item {
   const { item: type } = expectation.type;
-  return type.kind !== "function" && matchesItem(item, type) ? item : convertItems([item], expectation)[0];
+  const fits = (expectation.isForBuiltin === true || !isCoerced(type)) && matchesItem(item, type);
+  return fits ? item : itemAt(convertItems(item, expectation), 0);
 }

@@ -2,9 +2,10 @@ import type { QName } from "../../model/atomic/qname.ts";
 import { isListType } from "../../model/atomic/types.ts";
 import { atomizeOptional, stringOf } from "../../model/atomize.ts";
 import { cast, castToList } from "../../model/cast.ts";
-import { FunctionItem } from "../../model/function-item.ts";
+import { FunctionItem, onSequences } from "../../model/function-item.ts";
 import { FunctionReference } from "../../model/function-reference.ts";
 import { type Callable, EMPTY, isCallable, type Item, type Sequence } from "../../model/item.ts";
+import { itemAt, lengthOf, type Loose, toSequence } from "../../model/loose.ts";
 import { atomicType } from "../../model/sequence-type.ts";
 import { convert } from "../../model/types/convert.ts";
 import { describeSequence } from "../../model/types/describe.ts";
@@ -101,7 +102,7 @@ export function predefinedItem(
     return new FunctionItem(
       name,
       builtin.signature(arity),
-      (...args) => callBuiltin(context, builtin, args),
+      onSequences((...args) => callBuiltin(context, builtin, args)),
       origin,
     );
   }
@@ -112,7 +113,7 @@ export function predefinedItem(
     if (value === undefined) return EMPTY;
     return isListType(type) ? castToList(value, type) : [cast(value, type, prefixResolver(context))];
   };
-  return new FunctionItem(name, signature, construct, predefinedOrigin(name, arity, context.dialect, false));
+  return new FunctionItem(name, signature, onSequences(construct), predefinedOrigin(name, arity, context.dialect, false));
 }
 
 export function prefixResolver({ namespaces }: StaticContext): (prefix: string) => string | undefined {
@@ -131,10 +132,11 @@ function callBuiltin(context: FocusedContext, builtin: BuiltinEntry, args: Seque
   return boxResult(builtin.row.run(context, ...(values as never[])), builtin.result);
 }
 
-export function requireCallable(callee: Sequence, arity: number): Callable {
-  const item = callee[0] instanceof FunctionReference ? callee[0].resolve(arity) : callee[0];
-  if (callee.length !== 1 || !isCallable(item)) {
-    return fail("XPTY0004", `Expected a function to call, but got ${describeSequence(callee)}`);
+export function requireCallable(callee: Loose, arity: number): Callable {
+  const only = lengthOf(callee) === 1 ? itemAt(callee, 0) : undefined;
+  const item = only instanceof FunctionReference ? only.resolve(arity) : only;
+  if (!isCallable(item)) {
+    return fail("XPTY0004", `Expected a function to call, but got ${describeSequence(toSequence(callee))}`);
   }
   if (item.arity !== arity) fail("XPTY0004", `The function takes ${item.arity} arguments, but got ${arity}`);
   return item;
@@ -151,9 +153,10 @@ export function applyPartially(
     (value, index) => value && convert(value, parameters[index], `argument ${index + 1}`, lenient),
   );
   const signature = { parameters: parameters.filter((_, index) => args[index] === undefined), result };
-  const call = (...given: Sequence[]): Sequence => {
+  const loosened = fixed.map((value) => (value?.length === 1 ? value[0] : value));
+  const call = (...given: Loose[]): Loose => {
     let next = 0;
-    return (callee as FunctionItem).call(...fixed.map((value) => value ?? given[next++]));
+    return callee.invoke(...loosened.map((value) => value ?? given[next++]));
   };
   const isUpdate = callee.family === "function" && callee.origin?.isUpdate === true;
   return new FunctionItem(undefined, signature, call, { isUpdate, recipe: () => ({ callee, args: fixed }) });

@@ -37,6 +37,11 @@ function shortNumber({ bytes, offsets }: NodeTable, row: number, allowsPoint: bo
   return isNegative ? -size : size;
 }
 
+export function leafEquals(table: NodeTable, row: number, text: string): boolean {
+  if (!leafStartsWith(table, row, text)) return false;
+  return table.offsets[row + 1] - table.offsets[row] === text.length || table.value(row) === text;
+}
+
 export function leafStartsWith(table: NodeTable, row: number, prefix: string): boolean {
   const { bytes, offsets } = table;
   const start = offsets[row];

@@ -2,9 +2,10 @@
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { FunctionOrigin, Recipe } from "../../model/function-item.ts";
-import type { Item, Sequence } from "../../model/item.ts";
+import type { Sequence } from "../../model/item.ts";
+import { type Loose, toSequence } from "../../model/loose.ts";
 import { calleeOf, hasEffect, UPDATES } from "../inference/effects.ts";
-import { isOfType, mayBeMany } from "../inference/static-type.ts";
+import { isOfType } from "../inference/static-type.ts";
 import type { Types } from "../inference/types.ts";
 import type { Entry, Listing } from "../listing.ts";
 import type { Annotation, FunctionDeclaration } from "../syntax/declarations.ts";
@@ -61,9 +62,8 @@ export class Closure implements FunctionOrigin {
     const type = this.site.types.ofVariable(variable);
     try {
       const packed = global?.get();
-      if (!global || mayBeMany(type)) return packed as Sequence | undefined;
-      if (isOfType(type.item, "xs:double")) return boxResult(packed, type);
-      return packed === undefined ? [] : [packed as Item];
+      if (!global) return undefined;
+      return isOfType(type.item, "xs:double") ? boxResult(packed, type) : toSequence(packed as Loose);
     } catch (error) {
       if (error instanceof CoppiceError) return undefined;
       throw error;

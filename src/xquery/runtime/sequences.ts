@@ -1,11 +1,12 @@
 import { XArray } from "../../model/array.ts";
 import { addIntegers, subtractIntegers } from "../../model/atomic/integer-arithmetic.ts";
 import { type Integer, numericOf, toNumber } from "../../model/atomic/numbers.ts";
-import { effectiveBooleanValue } from "../../model/boolean-value.ts";
+import { effectiveBooleanValue, itemBooleanValue } from "../../model/boolean-value.ts";
 import type { Collation } from "../../model/collation.ts";
 import { compareNumbers, sameValue } from "../../model/compare.ts";
-import { type Atomic, EMPTY, type Item, type Sequence } from "../../model/item.ts";
+import { type Atomic, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { mapKey } from "../../model/keys.ts";
+import { isBareItem, itemAt, itemAtPosition, lengthOf, type Loose, pushAll, toSequence } from "../../model/loose.ts";
 import { XMap } from "../../model/map.ts";
 import { describeItem, quote } from "../../model/types/describe.ts";
 import type { LazyItems } from "../builtin.ts";
@@ -39,16 +40,28 @@ export function positionOf(item: Item): number | undefined {
   return Number.isSafeInteger(position) && compareNumbers(number, position) === 0 ? position : 0;
 }
 
-export function predicateHolds(value: Sequence, position: number, lenient: boolean): boolean {
-  const wanted = value.length === 1 ? positionOf(value[0]) : undefined;
-  return wanted === undefined ? effectiveBooleanValue(value, lenient) : wanted === position;
+export function predicateHolds(value: Loose, position: number, lenient: boolean): boolean {
+  if (typeof value === "boolean") return value;
+  const wanted = wantedPosition(value);
+  return wanted === undefined ? truthOfLoose(value, lenient) : wanted === position;
 }
 
 /** Applies a predicate that has the same value for every item. */
-export function selectByValue(items: Sequence, value: Sequence, lenient: boolean): Sequence {
-  const wanted = value.length === 1 ? positionOf(value[0]) : undefined;
-  if (wanted !== undefined) return wanted >= 1 && wanted <= items.length ? [items[wanted - 1]] : EMPTY;
-  return items.length > 0 && effectiveBooleanValue(value, lenient) ? items : EMPTY;
+export function selectByValue(items: Loose, value: Loose, lenient: boolean): Loose {
+  const wanted = wantedPosition(value);
+  if (wanted !== undefined) return itemAtPosition(items, wanted);
+  return lengthOf(items) > 0 && truthOfLoose(value, lenient) ? items : undefined;
+}
+
+function wantedPosition(value: Loose): number | undefined {
+  if (typeof value === "number") return value;
+  return lengthOf(value) === 1 ? positionOf(itemAt(value, 0)) : undefined;
+}
+
+export function truthOfLoose(value: Loose, lenient: boolean): boolean {
+  if (typeof value !== "object") return Boolean(value);
+  if (isBareItem(value)) return itemBooleanValue(value, lenient);
+  return (value.length > 0 && isNode(itemAt(value, 0))) || effectiveBooleanValue(toSequence(value), lenient);
 }
 
 export function switchMatches(
@@ -56,12 +69,11 @@ export function switchMatches(
   value: Atomic | undefined,
   collation: Collation,
 ): boolean {
-  return operand === undefined || value === undefined
-    ? operand === value
-    : sameValue(operand, value, collation);
+  if (operand === value) return true;
+  return operand !== undefined && value !== undefined && sameValue(operand, value, collation);
 }
 
-export function makeMap(entries: [Atomic, Sequence][]): XMap {
+export function makeMap(entries: [Atomic, Loose][]): XMap {
   const map = XMap.from(entries);
   if (map.size === entries.length) return map;
   const seen = new Set<unknown>();
@@ -69,17 +81,30 @@ export function makeMap(entries: [Atomic, Sequence][]): XMap {
   return fail("XQDY0137", `A map constructor has the key ${quote(String(repeated?.[0]))} twice`);
 }
 
-/** The `?` operator. Without keys it is `?*`. */
-export function lookUp(bases: Sequence, keys: readonly Atomic[] | undefined): Sequence {
-  if (bases.length === 1 && keys?.length === 1) return valueAt(lookupBase(bases[0]), keys[0]);
-  return bases.map(lookupBase).flatMap((base) => {
-    if (keys) return keys.flatMap((key) => valueAt(base, key));
-    return base instanceof XMap ? base.entries().flatMap(([, value]) => value) : base.members().flat();
-  });
+/** `bases?keys`. The keys are atomized. */
+export function lookUp(bases: Loose, keys: Loose): Loose {
+  if (isBareItem(bases) && isBareItem(keys)) return lookupBase(bases).invoke(keys);
+  const found: Item[] = [];
+  for (const base of toSequence(bases)) {
+    const container = lookupBase(base);
+    for (let index = 0; index < lengthOf(keys); index++) {
+      const value = container.invoke(itemAt(keys, index));
+      if (lengthOf(bases) === 1 && lengthOf(keys) === 1) return value;
+      pushAll(found, value);
+    }
+  }
+  return found;
 }
 
-function valueAt(base: XMap | XArray, key: Atomic): Sequence {
-  return base instanceof XMap ? (base.get(key) ?? EMPTY) : base.call([key]);
+/** `bases?*`. */
+export function lookUpAll(bases: Loose): Sequence {
+  const found: Item[] = [];
+  for (let index = 0; index < lengthOf(bases); index++) {
+    const base = lookupBase(itemAt(bases, index));
+    if (base instanceof XMap) base.forEach((_, value) => pushAll(found, value));
+    else for (let position = 1; position <= base.size; position++) pushAll(found, base.find(position));
+  }
+  return found;
 }
 
 function lookupBase(item: Item): XMap | XArray {

@@ -1,26 +1,25 @@
 // What `order by` and `group by` keep of a FLWOR expression's tuples.
 import { isNaNValue } from "../../model/atomic/numbers.ts";
+import { UntypedAtomic } from "../../model/atomic/strings.ts";
 import type { Collation } from "../../model/collation.ts";
 import { compareSortKeys } from "../../model/compare.ts";
 import type { Atomic, Item } from "../../model/item.ts";
 import { AtomicTable } from "../../model/keys.ts";
+import { type Ordering, type SortColumn, sortedOrder } from "../../model/sorting.ts";
 
 type Key = Atomic | undefined;
 
 /** Its keys, then whatever the later clauses need. */
 type Tuple = readonly Key[];
 
-export interface Ordering {
-  readonly descending: boolean;
-  readonly emptyGreatest: boolean;
-  readonly collation: Collation;
-}
+/** So many tuples are not worth ranking. */
+const FEW = 16;
 
 /** Collects tuples, and sorts them stably. Given a limit, it keeps little more than that many. */
 export class Sorter {
   private readonly orderings: readonly Ordering[];
   private readonly limit: number;
-  private readonly tuples: Tuple[] = [];
+  private tuples: Tuple[] = [];
   /** A tuple that does not come before this one is beyond the limit. */
   private last: Tuple | undefined = undefined;
 
@@ -31,12 +30,17 @@ export class Sorter {
 
   add(tuple: Tuple): void {
     if (this.last !== undefined && this.compare(tuple, this.last) >= 0) return;
-    if (this.tuples.push(tuple) > 2 * this.limit) this.last = this.sorted().at(-1);
+    if (this.tuples.push(tuple) > 2 * this.limit + FEW) this.last = this.sorted().at(-1);
   }
 
   sorted(): readonly Tuple[] {
-    this.tuples.sort((a, b) => this.compare(a, b));
-    if (this.tuples.length > this.limit) this.tuples.length = this.limit;
+    const { tuples } = this;
+    if (tuples.length <= FEW) tuples.sort((a, b) => this.compare(a, b));
+    else {
+      const order = sortedOrder(this.orderings.map((ordering, field) => columnOf(tuples, field, ordering)));
+      this.tuples = tuples.map((_, index) => tuples[order[index]]);
+    }
+    if (tuples.length > this.limit) this.tuples.length = this.limit;
     return this.tuples;
   }
 
@@ -48,6 +52,16 @@ export class Sorter {
     }
     return 0;
   }
+}
+
+function columnOf(tuples: readonly Tuple[], field: number, ordering: Ordering): SortColumn {
+  const keys = tuples.map((tuple) => {
+    const key = tuple[field];
+    return key instanceof UntypedAtomic ? key.value : key;
+  });
+  const compare = (a: number, b: number): number =>
+    typeof keys[a] === "string" && keys[a] === keys[b] ? 0 : compareKeys(keys[a], keys[b], ordering);
+  return { keys, isWhole: true, ordering, compare };
 }
 
 function compareKeys(a: Key, b: Key, { emptyGreatest, collation }: Ordering): number {
