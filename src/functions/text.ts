@@ -7,7 +7,15 @@ const MAX_ARGUMENTS = 8192;
 /** Matches a character that XML 1.0 forbids. */
 export const NON_XML_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
 
+/** A loop over the characters of a long text asks about it again and again. */
+const LONG_TEXT = 256;
+let lastLong = { text: "", hasSurrogates: false };
+
 export function hasSurrogates(text: string): boolean {
+  if (text.length > LONG_TEXT) {
+    if (lastLong.text !== text) lastLong = { text, hasSurrogates: SURROGATE.test(text) };
+    return lastLong.hasSurrogates;
+  }
   if (text.length > SHORT_TEXT) return SURROGATE.test(text);
   for (let index = 0; index < text.length; index++)
     if ((text.charCodeAt(index) & 0xf800) === 0xd800) return true;
@@ -29,6 +37,7 @@ export function codePointsOf(text: string): number[] {
 }
 
 export function textOfCodePoints(codes: readonly number[]): string {
+  if (codes.length === 1) return String.fromCodePoint(codes[0]);
   if (codes.length <= MAX_ARGUMENTS) {
     return codes.every((code) => code <= 0xffff)
       ? String.fromCharCode(...codes)

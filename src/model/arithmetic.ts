@@ -133,6 +133,7 @@ export function numericOperand(value: Atomic): Numeric | undefined {
 }
 
 function calculate(operation: Operation, a: Atomic, b: Atomic): Atomic {
+  if (a instanceof Double && b instanceof Double) return new Double(operation.onDoubles(a.value, b.value));
   const left = numericOperand(a);
   const right = numericOperand(b);
   if (left !== undefined && right !== undefined) return calculateNumbers(operation, left, right);

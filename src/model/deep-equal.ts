@@ -17,13 +17,15 @@ import {
   PROCESSING_INSTRUCTION,
   TEXT,
 } from "./nodes/kinds.ts";
-import { XNode } from "./nodes/node.ts";
+import type { XNode } from "./nodes/node.ts";
+import type { NodeTable } from "./nodes/table.ts";
 
 export function deepEqual(a: Sequence, b: Sequence, collation: Collation): boolean {
   return a.length === b.length && a.every((item, index) => itemsEqual(item, b[index], collation));
 }
 
 function itemsEqual(a: Item, b: Item, collation: Collation): boolean {
+  if (typeof a !== "object" && a === b) return true;
   if ((isCallable(a) && a.family === "function") || (isCallable(b) && b.family === "function")) {
     throw new CoppiceError("FOTY0015", "Functions cannot be compared");
   }
@@ -58,46 +60,53 @@ function hasEntries<Key>(
   });
 }
 
-/** Keeps its own stack, since trees may be deeper than the call stack. */
+/** Keeps its own stack, of pairs of rows, since trees may be deeper than the call stack. */
 function nodesEqual(first: XNode, second: XNode, collation: Collation): boolean {
-  const pending: [XNode, XNode][] = [[first, second]];
-  for (let pair = pending.pop(); pair !== undefined; pair = pending.pop()) {
-    const [a, b] = pair;
-    if (!ownContentEqual(a, b, collation)) return false;
-    const left = comparedParts(a);
-    const right = comparedParts(b);
+  const [a, b] = [first.table, second.table];
+  const pending = [first.row, second.row];
+  while (pending.length > 0) {
+    const rowB = pending.pop() as number;
+    const rowA = pending.pop() as number;
+    if (!ownContentEqual(a, rowA, b, rowB, collation)) return false;
+    if (a.sizes[rowA] === 1 && b.sizes[rowB] === 1) continue;
+    const left = comparedParts(a, rowA);
+    const right = comparedParts(b, rowB);
     if (left.length !== right.length) return false;
-    for (const [index, part] of left.entries()) {
-      if (part.name !== right[index].name && a.kind === OBJECT) return false;
-      pending.push([part, right[index]]);
+    for (let index = 0; index < left.length; index++) {
+      if (a.kind(rowA) === OBJECT && a.name(left[index]) !== b.name(right[index])) return false;
+      pending.push(left[index], right[index]);
     }
   }
   return true;
 }
 
 /** The name of a JSON node belongs to the object that holds it, and so is not compared here. */
-function ownContentEqual(a: XNode, b: XNode, collation: Collation): boolean {
-  const { kind } = a;
-  if (kind !== b.kind || (kind !== TEXT && kind < BINARY && a.name !== b.name)) return false;
+function ownContentEqual(a: NodeTable, rowA: number, b: NodeTable, rowB: number, collation: Collation): boolean {
+  const kind = a.kind(rowA);
+  if (kind !== b.kind(rowB) || (kind !== TEXT && kind < BINARY && a.name(rowA) !== b.name(rowB))) return false;
   if (kind === ELEMENT || kind === DOCUMENT || kind === OBJECT || kind === ARRAY) return true;
-  if (kind === NUMBER)
-    return sameValue(typedValue(a.table, a.row) ?? 0, typedValue(b.table, b.row) ?? 0, collation);
-  const isExact = kind === NAMESPACE || kind >= BINARY;
-  return isExact ? a.stringValue() === b.stringValue() : collation.equals(a.stringValue(), b.stringValue());
+  if (haveSameBytes(a, rowA, b, rowB)) return true;
+  if (kind === NUMBER) return sameValue(typedValue(a, rowA) ?? 0, typedValue(b, rowB) ?? 0, collation);
+  return kind !== NAMESPACE && kind < BINARY && collation.equals(a.value(rowA), b.value(rowB));
+}
+
+function haveSameBytes(a: NodeTable, rowA: number, b: NodeTable, rowB: number): boolean {
+  const shift = b.offsets[rowB] - a.offsets[rowA];
+  const end = a.offsets[rowA + 1];
+  if (b.offsets[rowB + 1] !== end + shift) return false;
+  for (let at = a.offsets[rowA]; at < end; at++) if (a.bytes[at] !== b.bytes[at + shift]) return false;
+  return true;
 }
 
 /** Attributes and JSON properties, whose order does not count, are sorted by name. */
-function comparedParts(node: XNode): XNode[] {
-  const children = node.children().filter(({ kind }) => kind !== COMMENT && kind !== PROCESSING_INSTRUCTION);
-  if (node.kind === OBJECT) return children.sort(byName);
-  const { table, row } = node;
-  const attributes: XNode[] = [];
-  for (let next = row + 1, end = table.firstChild(row); next < end; next++) {
-    if (table.kind(next) === ATTRIBUTE) attributes.push(new XNode(table, next));
+function comparedParts(table: NodeTable, parent: number): number[] {
+  const parts: number[] = [];
+  for (let row = parent + 1; row < table.end(parent); row = table.end(row)) {
+    const kind = table.kind(row);
+    if (kind === COMMENT || kind === PROCESSING_INSTRUCTION || kind === NAMESPACE) continue;
+    let at = parts.push(row) - 1;
+    for (; kind === ATTRIBUTE && at > 0 && table.name(parts[at - 1]) > table.name(row); at--) parts[at] = parts[at - 1];
+    parts[at] = row;
   }
-  return attributes.sort(byName).concat(children);
-}
-
-function byName(a: XNode, b: XNode): number {
-  return a.name - b.name;
+  return table.kind(parent) === OBJECT ? parts.sort((x, y) => table.name(x) - table.name(y)) : parts;
 }

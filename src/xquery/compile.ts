@@ -11,6 +11,7 @@ import { effectsOfStatement, UPDATES } from "./inference/effects.ts";
 import { Imports, writeListing } from "./listing.ts";
 import { optimize } from "./optimizer/optimize.ts";
 import { deepCopy } from "./optimizer/tree-edits.ts";
+import { dropUnusedFunctions } from "./optimizer/unused-functions.ts";
 import { hasDatabasePath, planColumns } from "./planner/columns/plan.ts";
 import { explainStatement } from "./planner/explain.ts";
 import { planStatement } from "./planner/plan.ts";
@@ -38,7 +39,9 @@ export function compile(
   const listing = (): string => (json ??= writeListing(source, options, imports));
   const analyzed = (): (AnalyzedStatement | undefined)[] => {
     const statements = analyze(source, { ...options, functions, loadModules: imports.load });
-    return adapt?.(statements, functions) ?? statements;
+    const adapted = adapt?.(statements, functions) ?? statements;
+    for (const statement of adapted) if (statement) dropUnusedFunctions(statement);
+    return adapted;
   };
   const prepared = (
     statement: AnalyzedStatement,

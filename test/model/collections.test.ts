@@ -1,4 +1,7 @@
 import fc from "fast-check";
+import { joined, type Loose, sliceOf, toSequence } from "../../src/model/loose.ts";
+import { atomicType } from "../../src/model/sequence-type.ts";
+import { matchesSequence } from "../../src/model/types/match.ts";
 import { expect, test } from "vitest";
 import { XArray } from "../../src/model/array.ts";
 import type { AtomicType } from "../../src/model/atomic/types.ts";
@@ -34,6 +37,27 @@ test("no version of a map is changed by those derived from it", () => {
       expect(changes.map(({ value }) => map.get(value))).toEqual(
         changes.map(({ value }) => model.get(value)),
       );
+    }
+  });
+  fc.assert(property, settings);
+});
+
+test("no sequence is changed by those that share its store", () => {
+  const property = fc.property(startingSize, steps, (size, changes) => {
+    const start: Sequence = Array.from({ length: size }, (_, index) => index);
+    const versions: { items: Loose; model: Sequence }[] = [{ items: [...start], model: start }];
+    for (const { version, action, value } of changes) {
+      const { items, model } = versions[versions.length - 1 - ((version % 3) % versions.length)];
+      if (action === 0) versions.push({ items: joined(items, value), model: [...model, value] });
+      else if (action === 1) versions.push({ items: joined([value, "a"], items), model: [value, "a", ...model] });
+      else {
+        const [from, to] = [value % 3, model.length - (value % 2)];
+        versions.push({ items: sliceOf(items, from, to), model: model.slice(from, to) });
+      }
+    }
+    for (const { items, model } of versions) {
+      expect(toSequence(items).join()).toBe(model.join());
+      expect(matchesSequence(items, atomicType("xs:integer", "*"))).toBe(!model.includes("a"));
     }
   });
   fc.assert(property, settings);

@@ -13,6 +13,7 @@ const BEYOND_ENCODING: readonly (readonly [encoding: RegExp, beyond: RegExp | un
 
 /** Applies the parameters that concern single characters: character maps, normalization and the encoding. */
 export class CharacterRules {
+  readonly changesNothing: boolean;
   private readonly encoding: string;
   private readonly beyondEncoding: RegExp | undefined;
   private readonly form: string;
@@ -33,6 +34,7 @@ export class CharacterRules {
     this.beyondEncoding = known[1];
     this.form = normalizationForm;
     this.map = characterMap;
+    this.changesNothing = !known[1] && normalizationForm === "none" && !characterMap;
   }
 
   /** Replaces mapped characters, and normalizes and escapes the others. */

@@ -1,6 +1,8 @@
 import { isFloating, numericOf } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { Item, Sequence } from "../../model/item.ts";
+import type { Item } from "../../model/item.ts";
+import { itemAt, lengthOf, type Loose } from "../../model/loose.ts";
+import type { XMap } from "../../model/map.ts";
 import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
 import { ARRAY, BINARY, NULL, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
@@ -8,6 +10,8 @@ import { contentRow, XNode } from "../../model/nodes/node.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import { CharacterRules } from "./characters.ts";
 import type { SerializationParameters } from "./parameters.ts";
+
+const NEEDS_ESCAPE = /[^ !#-.0-[\]-~\xa0-\ud7ff]/;
 
 /** The json output method, which also takes MarkLogic's JSON nodes, maps and arrays. */
 export class JsonWriter {
@@ -22,10 +26,10 @@ export class JsonWriter {
     this.markupOf = markupOf;
   }
 
-  value(items: Sequence): string {
-    if (items.length > 1)
-      throw new CoppiceError("SERE0023", `JSON has no form for a sequence of ${items.length} items`);
-    return items.length === 0 ? "null" : this.item(items[0]);
+  value(items: Loose): string {
+    const length = lengthOf(items);
+    if (length > 1) throw new CoppiceError("SERE0023", `JSON has no form for a sequence of ${length} items`);
+    return length === 0 ? "null" : this.item(itemAt(items, 0));
   }
 
   private item(item: Item): string {
@@ -33,8 +37,8 @@ export class JsonWriter {
     if (item instanceof MutableMap) return this.object([...item.entries]);
     if (item instanceof JsonArray) return this.array(item.members);
     if (item.family === "marklogic" && item.toJson) return this.item(item.toJson());
-    if (item.family === "map") return this.object(item.entries().map(([key, value]) => [String(key), value]));
-    if (item.family === "array") return this.array(item.members());
+    if (item.family === "map") return this.map(item);
+    if (item.family === "array") return this.array(item.looseMembers());
     if (item.family === "node")
       return this.node(new XNode(item.table, contentRow(item.table, item.row)), item);
     if (item.family === "function")
@@ -55,20 +59,30 @@ export class JsonWriter {
     return this.string(isJsonString ? node.stringValue() : this.markupOf(node));
   }
 
-  private object(entries: readonly (readonly [string, Sequence])[]): string {
-    const seen = new Set<string>();
-    return this.container("{", "}", entries, ([name, value]) => {
-      const key = this.string(name);
-      const normalized = this.characters.normalize(name);
-      if (seen.has(normalized) && !this.parameters.allowDuplicateNames) {
-        throw new CoppiceError("SERE0022", `The key ${key} would occur twice in one JSON object`);
-      }
-      seen.add(normalized);
-      return `${key}${this.parameters.indent ? ": " : ":"}${this.value(value)}`;
+  private map(map: XMap): string {
+    const entries: [string, Loose][] = [];
+    let mayRepeat = !this.characters.changesNothing;
+    map.forEach((key, value) => {
+      mayRepeat ||= typeof key !== "string";
+      entries.push([String(key), value]);
     });
+    return this.object(entries, mayRepeat);
   }
 
-  private array(members: readonly Sequence[]): string {
+  private object(entries: readonly (readonly [string, Loose])[], mayRepeat = true): string {
+    if (mayRepeat && !this.parameters.allowDuplicateNames) this.requireDistinct(entries.map(([name]) => name));
+    const colon = this.parameters.indent ? ": " : ":";
+    return this.container("{", "}", entries, (entry) => this.string(entry[0]) + colon + this.value(entry[1]));
+  }
+
+  private requireDistinct(names: readonly string[]): void {
+    const seen = new Set<string>();
+    const repeated = names.find((name) => seen.size === seen.add(this.characters.normalize(name)).size);
+    if (repeated === undefined) return;
+    throw new CoppiceError("SERE0022", `The key ${this.string(repeated)} would occur twice in one JSON object`);
+  }
+
+  private array(members: readonly Loose[]): string {
     return this.container("[", "]", members, (member) => this.value(member));
   }
 
@@ -88,6 +102,7 @@ export class JsonWriter {
 
   private string(text: string): string {
     const { characters } = this;
+    if (characters.changesNothing && !NEEDS_ESCAPE.test(text)) return `"${text}"`;
     const escape = (run: string): string =>
       characters
         .escapeUnencodable(JSON.stringify(run).slice(1, -1), escapeUnits)

@@ -1,19 +1,29 @@
 import { copyBytes, encodeUtf8 } from "../../model/nodes/bytes.ts";
 
-/** For each byte, the bytes to write in its place, if any. */
-export type Escapes = readonly (Uint8Array | undefined)[];
+/** By byte. */
+export interface Escapes {
+  readonly isEscaped: Uint8Array;
+  readonly replacements: readonly Uint8Array[];
+}
 
-export function escapesOf(replacements: Readonly<Record<string, string>>): Escapes {
-  return Array.from({ length: 256 }, (_, byte) => {
-    const replacement: string | undefined = replacements[String.fromCharCode(byte)];
-    return replacement === undefined ? undefined : Buffer.from(replacement);
-  });
+export function escapesOf(texts: Readonly<Record<string, string>>): Escapes {
+  const isEscaped = new Uint8Array(256);
+  const replacements: Uint8Array[] = [];
+  for (const [character, text] of Object.entries(texts)) {
+    isEscaped[character.charCodeAt(0)] = 1;
+    replacements[character.charCodeAt(0)] = Buffer.from(text);
+  }
+  return { isEscaped, replacements };
 }
 
 /** A growing buffer of UTF-8. */
 export class Sink {
-  private buffer = Buffer.allocUnsafe(256);
+  private buffer: Buffer;
   length = 0;
+
+  constructor(expectedBytes: number) {
+    this.buffer = Buffer.allocUnsafe(expectedBytes);
+  }
 
   byte(byte: number): void {
     this.reserve(1);
@@ -33,19 +43,10 @@ export class Sink {
 
   escaped(bytes: Uint8Array, start: number, end: number, escapes: Escapes): void {
     this.reserve(end - start);
-    let { buffer, length } = this;
-    for (let at = start; at < end; at++) {
-      const escape = escapes[bytes[at]];
-      if (escape === undefined) {
-        buffer[length++] = bytes[at];
-      } else {
-        this.length = length;
-        this.bytes(escape);
-        this.reserve(end - at);
-        ({ buffer, length } = this);
-      }
+    for (let at = this.copyPlain(bytes, start, end, escapes); at < end; at = this.copyPlain(bytes, at + 1, end, escapes)) {
+      this.bytes(escapes.replacements[bytes[at]]);
+      this.reserve(end - at);
     }
-    this.length = length;
   }
 
   toBuffer(): Buffer {
@@ -54,6 +55,20 @@ export class Sink {
 
   toString(): string {
     return this.buffer.toString(undefined, 0, this.length);
+  }
+
+  /** Copies bytes up to the first that must be escaped, and returns its place. There must be room. */
+  private copyPlain(bytes: Uint8Array, start: number, end: number, { isEscaped }: Escapes): number {
+    const { buffer } = this;
+    const shift = this.length - start;
+    let at = start;
+    for (; at < end; at++) {
+      const byte = bytes[at];
+      if (isEscaped[byte] !== 0) break;
+      buffer[at + shift] = byte;
+    }
+    this.length = at + shift;
+    return at;
   }
 
   private reserve(count: number): void {

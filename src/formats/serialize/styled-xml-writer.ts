@@ -107,7 +107,9 @@ export class StyledXmlWriter extends XmlWriter {
 
   protected override text(row: number): void {
     const { table, characters } = this;
-    if (!this.isCdataElement(table.parent(row))) return this.escaped(table.value(row), SPECIAL_IN_TEXT);
+    if (!this.isCdataElement(table.parent(row))) {
+      return this.isPlain(row) ? super.text(row) : this.escaped(table.value(row), SPECIAL_IN_TEXT);
+    }
     const text = characters.normalize(table.value(row)).replaceAll("]]>", "]]]]><![CDATA[>");
     const outside = (character: string): string => `]]>${characterReference(character)}<![CDATA[`;
     const sections = `<![CDATA[${characters.escapeUnencodable(text, outside).replaceAll("\r", outside)}]]>`;
@@ -119,7 +121,8 @@ export class StyledXmlWriter extends XmlWriter {
   }
 
   protected override attribute(row: number): void {
-    this.attributeWithValue(row, this.table.value(row), SPECIAL_IN_ATTRIBUTE);
+    if (this.isPlain(row)) super.attribute(row);
+    else this.attributeWithValue(row, this.table.value(row), SPECIAL_IN_ATTRIBUTE);
   }
 
   protected attributeWithValue(row: number, value: string, special: RegExp): void {
@@ -134,7 +137,8 @@ export class StyledXmlWriter extends XmlWriter {
   }
 
   protected override localName(name: number): void {
-    this.markup(localOf(name));
+    if (this.characters.changesNothing) super.localName(name);
+    else this.markup(localOf(name));
   }
 
   protected override canUndeclare(prefix: string): boolean {
@@ -147,6 +151,17 @@ export class StyledXmlWriter extends XmlWriter {
     this.markup(
       characters.expand(text, (run) => characters.escapeUnencodable(run.replace(special, escape), escape)),
     );
+  }
+
+  /** Whether the row's value has no character that the plain writer would write differently. */
+  private isPlain(row: number): boolean {
+    const { bytes, offsets } = this.table;
+    for (let at = offsets[row]; at < offsets[row + 1]; at++) {
+      const byte = bytes[at];
+      const startsControl = byte < 0x20 ? byte !== 0x0a && byte !== 0x09 : byte === 0x7f || byte === 0xc2;
+      if (startsControl || (byte === 0xe2 && bytes[at + 1] === 0x80 && bytes[at + 2] === 0xa8)) return false;
+    }
+    return this.characters.changesNothing;
   }
 
   private startRoot(root: number): void {

@@ -23,7 +23,11 @@ const IN_TEXT = escapesOf(TEXT_ESCAPES);
 const IN_ATTRIBUTE = escapesOf(ATTRIBUTE_ESCAPES);
 const XML_PREFIX = prefixId("xml");
 
-const localSpellings = new Map<number, Uint8Array>();
+/** A guess, in bytes, that spares most outputs from growing. */
+const MARKUP_PER_ROW = 24;
+
+/** By name id. */
+const localSpellings: (Uint8Array | undefined)[] = [];
 
 interface HiddenBinding {
   readonly element: number;
@@ -33,14 +37,16 @@ interface HiddenBinding {
 
 /** Writes one tree as plain XML, declaring the namespaces that its names need. Subclasses add the options. */
 export class XmlWriter {
-  protected readonly out = new Sink();
+  protected readonly out: Sink;
   protected readonly table: NodeTable;
   protected readonly root: number;
   /** The namespaces declared in the output so far, by prefix id. */
-  private readonly bound = new Map<number, string | undefined>();
+  private readonly bound: (string | undefined)[] = [undefined];
   private readonly hidden: HiddenBinding[] = [];
 
   constructor(table: NodeTable, root: number) {
+    const textBytes = table.offsets[table.end(root)] - table.offsets[root];
+    this.out = new Sink(textBytes + MARKUP_PER_ROW * table.sizes[root]);
     this.table = table;
     this.root = root;
   }
@@ -104,9 +110,7 @@ export class XmlWriter {
   }
 
   protected localName(name: number): void {
-    let spelling = localSpellings.get(name);
-    if (spelling === undefined) localSpellings.set(name, (spelling = Buffer.from(localOf(name))));
-    this.out.bytes(spelling);
+    this.out.bytes((localSpellings[name] ??= Buffer.from(localOf(name))));
   }
 
   protected prefixOf(row: number): number {
@@ -169,7 +173,7 @@ export class XmlWriter {
     this.endElement(element, table.firstChild(element) === table.end(element));
     while (hidden.length > 0 && hidden[hidden.length - 1].element === element) {
       const { prefix, uri } = hidden.pop() as HiddenBinding;
-      this.bound.set(prefix, uri);
+      this.bound[prefix] = uri;
     }
   }
 
@@ -185,16 +189,16 @@ export class XmlWriter {
 
   private isBound(row: number): boolean {
     const prefix = this.prefixOf(row);
-    return prefix === XML_PREFIX || (this.bound.get(prefix) ?? "") === namespaceOf(this.table.name(row));
+    return prefix === XML_PREFIX || (this.bound[prefix] ?? "") === namespaceOf(this.table.name(row));
   }
 
   private declareNamespaces(element: number): void {
     for (const [text, uri] of this.bindingsOf(element)) {
       const prefix = prefixId(text);
-      const outer = this.bound.get(prefix);
+      const outer = this.bound[prefix];
       if (uri === (outer ?? "") || (uri === "" && !this.canUndeclare(text))) continue;
       this.hidden.push({ element, prefix, uri: outer });
-      this.bound.set(prefix, uri);
+      this.bound[prefix] = uri;
       this.out.byte(SPACE);
       this.declaration(text, uri);
     }

@@ -43,6 +43,8 @@ function sum(values: readonly Atomic[]): Atomic {
 /** `sign` is 1 for the greatest value and -1 for the least. */
 function extreme(values: readonly Atomic[], sign: number, collation: Collation): Atomic | undefined {
   if (values.length === 0) return undefined;
+  if (values.every((value) => typeof value === "number"))
+    return values.reduce((best, value) => ((value - best) * sign > 0 ? value : best));
   let best = readUntyped(values[0]);
   for (const item of values) {
     const value = readUntyped(item);

@@ -41,6 +41,7 @@ function roundDouble(number: Double | Float, places: number, rounding: Rounding)
 }
 
 function abs(value: Numeric): Numeric {
+  if (typeof value === "number") return Math.abs(value);
   if (isFloating(value)) return withValue(value, Math.abs(value.value));
   return compareNumbers(value, 0) < 0 ? negateNumber(value) : value;
 }

@@ -3,7 +3,6 @@ import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { analyzeString } from "../regex/analyze.ts";
 import { compileRegex, type Regex } from "../regex/compile.ts";
-import { translateReplacement } from "../regex/replacement.ts";
 import { tokensOf } from "../text.ts";
 
 export const regularExpressionFunctions = [
@@ -25,9 +24,9 @@ export const regularExpressionFunctions = [
     effects: [],
     doc: "Replaces every match. In $replacement, $0 is the match and $1 its first group.",
     run: (_, text: string = "", pattern: string, replacement: string, flags: string = "") => {
-      const { native, groupParents } = compileNonEmpty(pattern, flags);
+      const { native, replacementOf } = compileNonEmpty(pattern, flags);
       if (flags.includes("q")) return text.replace(native, () => replacement);
-      return text.replace(native, translateReplacement(replacement, groupParents.length - 1));
+      return text.replace(native, replacementOf(replacement));
     },
   }),
   builtin({

@@ -1,3 +1,4 @@
+import { remembered } from "../../model/remembered.ts";
 import { invalidPicture } from "./digits.ts";
 
 export const INVALID_DATE_PICTURE = "FOFD1340";
@@ -17,14 +18,14 @@ export interface Marker {
 }
 
 /** Literal text and markers. */
-export function parseDatePicture(picture: string): (string | Marker)[] {
+export const parseDatePicture = remembered((picture): readonly (string | Marker)[] => {
   return Array.from(picture.matchAll(/\[\[|\]\]|\[[^[\]]*\]|[^[\]]+|./gs), ([part]) => {
     if (part === "[[" || part === "]]") return part[0];
     if (part === "[" || part === "]")
       throw invalidPicture(picture, `a ${part} has no partner`, INVALID_DATE_PICTURE);
     return part.startsWith("[") ? parseMarker(part) : part;
   });
-}
+});
 
 function parseMarker(source: string): Marker {
   const text = source.slice(1, -1).replace(/[ \t\r\n]/g, "");

@@ -54,6 +54,8 @@ const COMPONENTS: Partial<Record<string, Component>> = {
   C: { defaultToken: "n", name: ({ calendar }) => calendar },
 };
 
+const NAME_TOKENS = ["N", "n", "Nn"];
+
 /** The designators that the standard lists. Those other than AD and ISO fall back to AD. */
 const CALENDARS =
   "AD AH AME AM AP AS BE CB CE CL CS EE FE ISO JE KE KY ME MS NS OS RS SE SH SS TE VE VS".split(" ");
@@ -77,9 +79,7 @@ export function formatDateTime(
   const notices =
     (isEnglish || locale !== undefined ? "" : "[Language: en]") +
     (designator === setting.calendar ? "" : "[Calendar: AD]");
-  return (
-    notices + parts.map((part) => (typeof part === "string" ? part : writeMarker(part, setting))).join("")
-  );
+  return parts.reduce<string>((text, part) => text + (typeof part === "string" ? part : writeMarker(part, setting)), notices);
 }
 
 function designatorOf({ namespace, local }: QName): string | undefined {
@@ -138,7 +138,7 @@ function writeMarker(given: Marker, setting: Setting): string {
   if (component.needs !== undefined && !DATE_TIME_FIELDS[value.type][component.needs]) {
     throw new CoppiceError("FOFD1350", `An ${value.type} has no component [${given.component}]`);
   }
-  const asksForName = /^(?:N|n|Nn)$/.test(given.token || component.defaultToken);
+  const asksForName = NAME_TOKENS.includes(given.token || component.defaultToken);
   const isUnsupported = asksForName && component.number !== undefined && component.name === undefined;
   const marker = given.token === "" || isUnsupported ? { ...given, token: component.defaultToken } : given;
 
@@ -149,6 +149,7 @@ function writeMarker(given: Marker, setting: Setting): string {
 }
 
 function writeName(name: string, { token, minimumWidth = 0, maximumWidth }: Marker): string {
+  if (token === "Nn" && maximumWidth === undefined && /^[A-Z][a-z]*$/.test(name)) return name.padEnd(minimumWidth);
   const letters = Array.from(name.toLowerCase()).slice(
     0,
     abbreviatedLength(name, minimumWidth, maximumWidth),
@@ -166,7 +167,7 @@ function abbreviatedLength(name: string, minimum: number, maximum = Infinity): n
 
 function writeNumber(number: number, marker: Marker): string {
   const { token, modifier, minimumWidth } = marker;
-  const shown = marker.component === "Y" ? number % 10 ** yearDigits(marker) : number;
+  const shown = marker.component === "Y" ? lastDigits(number, yearDigits(marker)) : number;
   const style = {
     token,
     isOrdinal: modifier === "o",
@@ -174,6 +175,10 @@ function writeNumber(number: number, marker: Marker): string {
     errorCode: INVALID_DATE_PICTURE,
   };
   return writeInteger(shown, style).padEnd(minimumWidth ?? 0);
+}
+
+function lastDigits(number: number, count: number): number {
+  return count === Infinity ? number : number % 10 ** count;
 }
 
 /** [Y01] and [Y,2-2] show the last two digits. */

@@ -1,10 +1,14 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { remembered } from "../../model/remembered.ts";
 import { quote } from "../../model/types/describe.ts";
 
 export const DECIMAL_DIGIT = /\p{Nd}/u;
 
 /** Separators, by the number of digits between them and the decimal point. */
 export type Grouping = (position: number) => string;
+
+const NO_GROUPING: Grouping = () => "";
+const ASCII_ZERO = 0x30;
 
 /** A picture such as #,##0. */
 export interface DigitPattern {
@@ -33,7 +37,13 @@ function zeroOf(digit: string): number {
 }
 
 /** The pattern of fn:format-integer, which must hold a digit. */
-export function parseDigitPattern(picture: string, errorCode?: string): DigitPattern {
+export function parseDigitPattern(picture: string, errorCode = "FODF1310"): DigitPattern {
+  return digitPatterns(errorCode)(picture);
+}
+
+const digitPatterns = remembered((errorCode) => remembered((picture) => readDigitPattern(picture, errorCode)));
+
+function readDigitPattern(picture: string, errorCode: string): DigitPattern {
   const shape = picture.replace(/\p{Nd}/gu, "0").replace(/[^\p{N}\p{L}#]/gu, ",");
   if (!/^(?:#,?)*0(?:,?0)*$/.test(shape)) {
     throw invalidPicture(
@@ -67,10 +77,10 @@ function fixedGrouping({ separators }: DigitPattern): Grouping {
 /** Evenly spaced separators repeat beyond the end of the pattern. */
 export function repeatingGrouping(pattern: DigitPattern): Grouping {
   const { separators, size } = pattern;
+  if (separators.size === 0) return NO_GROUPING;
   const [interval = 0] = separators.keys();
   const separator = separators.get(interval) ?? "";
   const isRegular =
-    separators.size > 0 &&
     [...separators].every(
       ([position, other], index) => position === (index + 1) * interval && other === separator,
     ) &&
@@ -79,16 +89,18 @@ export function repeatingGrouping(pattern: DigitPattern): Grouping {
 }
 
 /** Writes ASCII digits in the family of `zero`, grouped from the right. */
-export function writeDigits(digits: string, zero: number, grouping: Grouping = () => ""): string {
+export function writeDigits(digits: string, zero: number, grouping: Grouping = NO_GROUPING): string {
+  if (zero === ASCII_ZERO && grouping === NO_GROUPING) return digits;
   let text = "";
   for (let at = 0; at < digits.length; at++) {
     if (at > 0) text += grouping(digits.length - at);
-    text += String.fromCodePoint(zero + Number(digits[at]));
+    text += zero === ASCII_ZERO ? digits[at] : String.fromCodePoint(zero + Number(digits[at]));
   }
   return text;
 }
 
 /** As `writeDigits`, grouped from the left. `pattern` is that of the reversed picture. */
 export function writeFraction(digits: string, pattern: DigitPattern): string {
+  if (pattern.separators.size === 0) return writeDigits(digits, pattern.zero);
   return reversed(writeDigits(reversed(digits), pattern.zero, fixedGrouping(pattern)));
 }

@@ -2,14 +2,19 @@ import { multiply } from "../../model/arithmetic.ts";
 import { Decimal } from "../../model/atomic/decimal.ts";
 import { isFloating, isNaNValue, type Numeric, toDecimal } from "../../model/atomic/numbers.ts";
 import type { DecimalFormat } from "../../model/decimal-format.ts";
+import { remembered } from "../../model/remembered.ts";
 import { writeDigits, writeFraction } from "./digits.ts";
 import { type NumberPicture, parseNumberPicture } from "./number-picture.ts";
 
+const parsers = new WeakMap<DecimalFormat, (text: string) => [NumberPicture, NumberPicture]>();
+
 export function formatNumber(value: Numeric, pictureText: string, format: DecimalFormat): string {
-  const [positive, negative] = parseNumberPicture(pictureText, format);
+  let parse = parsers.get(format);
+  if (!parse) parsers.set(format, (parse = remembered((text) => parseNumberPicture(text, format))));
+  const [positive, negative] = parse(pictureText);
   if (isNaNValue(value)) return format.NaN;
   const picture = isNegative(value) ? negative : positive;
-  const size = sizeOf(multiply(value, picture.multiplier) as Numeric);
+  const size = sizeOf(picture.multiplier === 1 ? value : (multiply(value, picture.multiplier) as Numeric));
   return (
     picture.prefix + (size === undefined ? format.infinity : write(size, picture, format)) + picture.suffix
   );

@@ -14,11 +14,14 @@ interface Capture {
 }
 
 /** The result of fn:analyze-string. */
-export function analyzeString(text: string, { native, groupParents }: Regex): XNode {
+export function analyzeString(text: string, regex: Regex): XNode {
+  const { native, groupParents } = regex;
+  const finder = (regex.withIndices ??= new RegExp(native, `${native.flags}d`));
+  finder.lastIndex = 0;
   return buildNode((builder) => {
     builder.open(ELEMENT, nameId(FN_NAMESPACE, "analyze-string-result"));
     let position = 0;
-    for (const match of text.matchAll(new RegExp(native, `${native.flags}d`))) {
+    for (let match = finder.exec(text); match !== null; match = finder.exec(text)) {
       const [whole, ...groups] = capturesOf(match, groupParents);
       appendNonMatch(builder, text.slice(position, whole.start));
       appendCapture(
@@ -34,11 +37,13 @@ export function analyzeString(text: string, { native, groupParents }: Regex): XN
   });
 }
 
-function capturesOf(match: RegExpMatchArray, groupParents: readonly number[]): Capture[] {
-  return groupParents.flatMap((parent, group) => {
+function capturesOf(match: RegExpExecArray, groupParents: readonly number[]): Capture[] {
+  const captures: Capture[] = [];
+  groupParents.forEach((parent, group) => {
     const span = match.indices?.[group];
-    return span === undefined ? [] : { group, parent, start: span[0], end: span[1] };
+    if (span !== undefined) captures.push({ group, parent, start: span[0], end: span[1] });
   });
+  return captures;
 }
 
 function appendNonMatch(builder: TreeBuilder, text: string): void {

@@ -1,5 +1,7 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { remembered } from "../../model/remembered.ts";
 import { quote } from "../../model/types/describe.ts";
+import { translateReplacement } from "./replacement.ts";
 import { translatePattern } from "./translate.ts";
 
 export interface Regex {
@@ -10,22 +12,17 @@ export interface Regex {
   readonly matchesEmpty: boolean;
   /** The one string that it matches, if it is that simple. */
   readonly literal: string | undefined;
+  /** Gives a replacement of fn:replace in JavaScript's syntax. */
+  readonly replacementOf: (replacement: string) => string;
+  /** Like `native`, with the places of its groups. Made on first use. */
+  withIndices?: RegExp;
 }
 
-const CACHED_PATTERNS_PER_FLAGS = 1000;
-const cache = new Map<string, Map<string, Regex>>();
+const compilers = remembered((flags) => remembered((pattern) => compile(pattern, flags)));
 
 /** Compiles an XPath regular expression with its flags: any of s, m, i, x and q. */
 export function compileRegex(pattern: string, flags: string): Regex {
-  let regex = cache.get(flags)?.get(pattern);
-  if (regex === undefined) {
-    regex = compile(pattern, flags);
-    const known = cache.get(flags);
-    if (known === undefined || known.size === CACHED_PATTERNS_PER_FLAGS)
-      cache.set(flags, new Map([[pattern, regex]]));
-    else known.set(pattern, regex);
-  }
-  return regex;
+  return compilers(flags)(pattern);
 }
 
 function compile(pattern: string, flags: string): Regex {
@@ -44,7 +41,8 @@ function compile(pattern: string, flags: string): Regex {
   });
   const native = new RegExp(source, ignoreCase && !spellOutCases ? "giu" : "gu");
   const literal = flags === "" && escapeMetacharacters(pattern) === pattern ? pattern : undefined;
-  return { native, groupParents, matchesEmpty: native.test(""), literal };
+  const replacementOf = remembered((text) => translateReplacement(text, groupParents.length - 1));
+  return { native, groupParents, matchesEmpty: native.test(""), literal, replacementOf };
 }
 
 function escapeMetacharacters(text: string): string {

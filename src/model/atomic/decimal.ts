@@ -9,6 +9,10 @@ const DIVISION_DIGITS = 18;
 const MAX_EXACT_POWER = 22;
 const POWERS_OF_TEN = Array.from({ length: MAX_EXACT_POWER + 1 }, (_, exponent) => 10n ** BigInt(exponent));
 
+const DOUBLE_POWERS = POWERS_OF_TEN.map(Number);
+/** A double that is scaled by a power of ten keeps this many digits. */
+const EXACT_DIGITS = 15;
+
 function powerOfTen(exponent: number): bigint {
   return exponent <= MAX_EXACT_POWER ? POWERS_OF_TEN[exponent] : 10n ** BigInt(exponent);
 }
@@ -28,7 +32,9 @@ export class Decimal {
   static parse(text: string): Decimal {
     const point = text.indexOf(".");
     if (point < 0) return new Decimal(BigInt(text), 0);
-    return new Decimal(BigInt(text.slice(0, point) + text.slice(point + 1)), text.length - point - 1);
+    const scale = text.length - point - 1;
+    if (text.length <= EXACT_DIGITS) return new Decimal(BigInt(Math.round(Number(text) * DOUBLE_POWERS[scale])), scale);
+    return new Decimal(BigInt(text.slice(0, point) + text.slice(point + 1)), scale);
   }
 
   /** The shortest decimal that reads back as the finite double: 0.1 for 0.1e0. */
@@ -110,7 +116,7 @@ export class Decimal {
   toNumber(): number {
     const unscaled = Number(this.unscaled);
     if (Number.isSafeInteger(unscaled) && this.scale <= MAX_EXACT_POWER) {
-      return unscaled / Number(POWERS_OF_TEN[this.scale]);
+      return unscaled / DOUBLE_POWERS[this.scale];
     }
     return Number(`${this.unscaled}e-${this.scale}`);
   }

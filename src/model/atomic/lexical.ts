@@ -45,7 +45,8 @@ export function trimWhitespace(text: string): string {
 }
 
 export function collapseWhitespace(text: string): string {
-  return trimWhitespace(text).replace(/[ \t\r\n]{2,}|[\t\r\n]/g, " ");
+  const trimmed = trimWhitespace(text);
+  return / {2}|[\t\r\n]/.test(trimmed) ? trimmed.replace(/[ \t\r\n]+/g, " ") : trimmed;
 }
 
 const INTEGER = /^[+-]?\d+$/;

@@ -18,7 +18,8 @@ export class TreeBuilder {
   /** The row of the innermost open container, or -1 between trees. */
   parent: number;
 
-  constructor(rows: number = 16, bytes: number = 128) {
+  /** V8 makes typed arrays of up to 64 bytes much more quickly, so the default stays within that. */
+  constructor(rows: number = 15, bytes: number = 128) {
     const columns = {
       tags: new Int32Array(rows),
       parents: new Int32Array(rows),

@@ -12,12 +12,13 @@ interface Lists {
   readonly byName: Map<number, Int32Array>;
 }
 
-const known = new WeakMap<NodeTable, Lists>();
+/** By the column of tags, which outlives the tables that transactions lay over a stored block. */
+const known = new WeakMap<Int32Array, Lists>();
 
 /** Of the rows from `start` up to `end`, those of any kind with the name; undefined if they are to be scanned. */
 export function namedRows(table: NodeTable, name: number, start: number, end: number): Int32Array | undefined {
-  let lists = known.get(table);
-  if (lists?.rowCount !== table.rowCount) known.set(table, (lists = { rowCount: table.rowCount, byName: new Map() }));
+  let lists = known.get(table.tags);
+  if (lists?.rowCount !== table.rowCount) known.set(table.tags, (lists = { rowCount: table.rowCount, byName: new Map() }));
   let rows = lists.byName.get(name);
   if (rows === undefined && end - start >= table.rowCount * LEAST_SHARE) lists.byName.set(name, (rows = list(table, name)));
   return rows?.subarray(countBefore(rows, start), countBefore(rows, end));

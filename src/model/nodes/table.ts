@@ -131,6 +131,7 @@ export class NodeTable implements Columns {
     const kind = this.kind(row);
     if (kind !== ELEMENT && kind !== DOCUMENT && !isJsonContainer(kind)) return this.value(row);
     const end = this.end(row);
+    if (end === row + 2 && this.tags[row + 1] === TEXT) return this.value(row + 1);
     let text = "";
     for (let next = row + 1; next < end; next++) {
       if (this.kind(next) === TEXT) text += this.value(next);

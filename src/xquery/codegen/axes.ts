@@ -21,6 +21,7 @@ import {
 } from "../../model/nodes/kinds.ts";
 import { LARGE_SUBTREE, namedRows } from "../../model/nodes/named-rows.ts";
 import { nameId } from "../../model/nodes/names.ts";
+import type { NodeType } from "../../model/sequence-type.ts";
 import { matchesNode } from "../../model/types/match.ts";
 import { isElement } from "../inference/static-type.ts";
 import { hasName, matchesWildcard, namespaceNodes } from "../runtime/paths.ts";
@@ -159,19 +160,19 @@ function matchesUnattached(walk: Walk, row: string): string {
 
 function matches({ code, table, tags, test, inXml }: Walk, row: string): string {
   const tag = `${tags}[${row}]`;
+  if (test.kind !== "name") return passesKindTest(code, { table, row }, test, tag);
   const name = exactName(test);
-  if (test.kind !== "name") {
-    if (test.nodeKind === undefined)
-      return name === undefined ? "true" : `${tag} >> ${KIND_BITS} === ${name}`;
-    if (test.annotation || test.element || test.namespace) return code.call(matchesNode, table, row, code.constant(test));
-    return name === undefined
-      ? `(${tag} & ${KIND_MASK}) === ${test.nodeKind}`
-      : `${tag} === ${tagOf(test.nodeKind, name)}`;
-  }
   if (name === undefined) return nameTest(code, matchesWildcard, { table, row }, test);
   const isElementTag = `${tag} === ${tagOf(ELEMENT, name)}`;
   if (inXml) return isElementTag;
   return `(${tag} >> ${KIND_BITS} === ${name} && (${isElementTag} || ${code.call(isNameTestable, table, row)}))`;
+}
+
+export function passesKindTest(code: Code, { table, row }: Row, test: NodeType, tag = `${table}.tags[${row}]`): string {
+  const name = exactName(test);
+  if (test.annotation || test.element || test.namespace !== undefined) return code.call(matchesNode, table, row, code.constant(test));
+  if (test.nodeKind === undefined) return name === undefined ? "true" : `${tag} >> ${KIND_BITS} === ${name}`;
+  return name === undefined ? `(${tag} & ${KIND_MASK}) === ${test.nodeKind}` : `${tag} === ${tagOf(test.nodeKind, name)}`;
 }
 
 function nameTest(

@@ -5,6 +5,7 @@ import type { StaticContext } from "../context.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import { focusOfBuiltin } from "../inference/dependencies.ts";
 import { isEmpty, mayBeMany } from "../inference/static-type.ts";
+import { findsFunctions } from "../optimizer/unused-functions.ts";
 import { allBare, boxResult, isDerivedInteger, isPassedBare } from "../runtime/boxing.ts";
 import { callContext } from "../runtime/function-items.ts";
 import { countItems } from "../runtime/sequences.ts";
@@ -19,8 +20,6 @@ import { computed, produced, type Stream, streamOf } from "./stream.ts";
 import { asString, itemValue, settled, stringItemValue } from "./value.ts";
 
 type Call = ExprOf<"builtin-call" | "declared-call">;
-
-const FINDS_FUNCTIONS = ["fn:function-lookup", "xdmp:function", "xdmp:functions", "fn:function-available", "xdmp:value"];
 
 export function namedCall(scope: Scope, call: Call, type: SequenceType): Stream {
   const { code, types } = scope;
@@ -86,7 +85,7 @@ export function contextOfBuiltin(
   context: StaticContext,
 ): string {
   const { code } = scope;
-  if (FINDS_FUNCTIONS.includes(builtin.label)) publishDeclaredFunctions(scope.unit);
+  if (findsFunctions(builtin)) publishDeclaredFunctions(scope.unit);
   if (focusOfBuiltin(builtin, arity) === 0) return contextOfCall(scope, context);
   return code.call(callContext, "run", code.constant(context), capturedFocus(scope));
 }

@@ -1,5 +1,6 @@
 // Node constructors. One that is content of another writes straight into its parent's tree.
 import type { QName } from "../../model/atomic/qname.ts";
+import { XML_NAMESPACE } from "../../model/namespaces.ts";
 import {
   ATTRIBUTE,
   COMMENT,
@@ -11,7 +12,7 @@ import {
 } from "../../model/nodes/kinds.ts";
 import { nameId, NO_NAME, NO_PREFIX, prefixId } from "../../model/nodes/names.ts";
 import type { SequenceType } from "../../model/sequence-type.ts";
-import { ANY_ATOMIC, one, STRING_TYPE } from "../inference/static-type.ts";
+import { ANY_ATOMIC, mayBeMany, one, STRING_TYPE } from "../inference/static-type.ts";
 import { Arena } from "../runtime/arena.ts";
 import { objectNode, valueNode } from "../runtime/json-nodes.ts";
 import {
@@ -21,7 +22,7 @@ import {
   instructionText,
   isReservedName,
   namespacePrefix,
-  nodeName,
+  nameResolver,
 } from "../runtime/node-names.ts";
 import { attributeValue } from "../runtime/node-writer.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
@@ -31,7 +32,7 @@ import { asOptionalItem, type Held, heldOne } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { computed, type Content, holdArray, type Sink, type Stream } from "./stream.ts";
 import { textOfParts } from "./strings.ts";
-import { asItem, asRow, asString, itemValue, rowValue, type Value } from "./value.ts";
+import { asItem, asRow, asString, itemValue, leafOf, rowValue, type Value } from "./value.ts";
 
 function arenaOf({ code, unit, context }: Scope): string {
   return unit.perRun("arena", context.baseUri, () => code.construct(Arena, code.constant(context.baseUri)));
@@ -129,7 +130,27 @@ export function attribute(scope: Scope, expr: ExprOf<"attribute">, type: Sequenc
     return heldOne(itemValue(code.define(node), type.item));
   };
   return inPlaceOrAlone(scope, type, build, ({ writer }) => {
-    code.line(`${scope.located(`${writer}.addAttribute(${evaluate().join(", ")})`)};`);
+    // The value of xml:id is normalized, so it is needed whole.
+    const isStreamed = expr.name.fixed !== undefined && expr.name.fixed.namespace !== XML_NAMESPACE;
+    const args = isStreamed ? [...qualifiedName(scope, expr, true), '""'] : evaluate();
+    code.line(`${scope.located(`${writer}.addAttribute(${args.join(", ")})`)};`);
+    if (isStreamed) for (const part of expr.parts) appendPart(scope, part, writer);
+  });
+}
+
+/** Extends the last row's value with the part's values, joined by spaces. A leaf's bytes are copied as they are. */
+function appendPart(scope: Scope, part: Expr, writer: string): void {
+  const { code } = scope;
+  const values = atomized(scope, scope.stream(part));
+  const count = mayBeMany(values.type) ? code.variable("0") : undefined;
+  values.each({
+    simple: true,
+    item(value) {
+      if (count) code.line(`if (${count}++ > 0) ${writer}.appendText(" ");`);
+      const source = leafOf(value);
+      if (source) code.line(`${writer}.appendValue(${source.table}, ${source.row});`);
+      else code.line(`${writer}.appendText(${asString(scope, value)});`);
+    },
   });
 }
 
@@ -210,11 +231,6 @@ function qualifiedName(
     const prefix = isAttribute ? attributePrefix(fixed) : fixed.prefix;
     return [String(nameId(fixed.namespace, fixed.local)), String(prefixId(prefix))];
   }
-  const args = [nameValue(scope, name), code.constant(context.namespaces), String(isAttribute)];
-  const qname = code.define(scope.attempt(nodeName, ...args));
-  const prefix = isAttribute ? code.call(attributePrefix, qname) : `${qname}.prefix`;
-  return [
-    code.define(code.call(nameId, `${qname}.namespace`, `${qname}.local`)),
-    code.call(prefixId, prefix),
-  ];
+  const ids = code.define(scope.attempt(nameResolver(context.namespaces, isAttribute), nameValue(scope, name)));
+  return [`${ids}.name`, `${ids}.prefix`];
 }

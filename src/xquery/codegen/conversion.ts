@@ -165,6 +165,7 @@ function convertValue(scope: Scope, value: Value, expectation: Expectation): Val
   if (isUntyped(value.type) && target.kind === "atomic") {
     if (target.name === "xs:string") return itemValue(asBare(value), target);
     if (target.name === "xs:integer") return integerValue(untypedToInteger(scope, value));
+    if (target.name === "xs:decimal") return itemValue(scope.attempt(castText, asBare(value), code.constant(target.name)), target);
   }
   const item = code.reuse(asItem(code, value));
   const general = scope.attempt(convertItem, item, code.constant(expectation));
@@ -174,7 +175,12 @@ function convertValue(scope: Scope, value: Value, expectation: Expectation): Val
 
 /** A cheap test that passes for the usual items of the type, and for no item of another. */
 function quickTest(item: string, type: ItemType): string | undefined {
+  if (type.kind === "map" || type.kind === "array") {
+    const isAny = (type.kind === "map" ? type.entry : type.member) === undefined;
+    return isAny ? `(${item}).family === "${type.kind}"` : undefined;
+  }
   if (type.kind !== "atomic") return undefined;
+  if (type.name === "xs:boolean") return `typeof ${item} === "boolean"`;
   if (isItemSubtype(STRING_TYPE.item, type)) return `typeof ${item} === "string"`;
   return isItemSubtype(atomicType("xs:integer").item, type) ? `typeof ${item} === "number"` : undefined;
 }
@@ -185,6 +191,7 @@ export function toDouble(scope: Scope, value: Value): string {
   const leaf = leafOf(value);
   if (leaf) return scope.attempt(leafToDouble, leaf.table, leaf.row);
   if (isUntyped(value.type)) return scope.attempt(textToDouble, asBare(value));
+  if (value.form === "item" && value.literal !== undefined) return scope.code.constant(castToDouble(value.literal));
   const item = asItem(scope.code, value);
   return `(typeof ${item} === "number" ? ${item} : ${scope.attempt(castToDouble, item)})`;
 }

@@ -191,7 +191,7 @@ function literal({ code }: Scope, value: Atomic, type: SequenceType): Held {
   return heldOne(
     value instanceof Double
       ? doubleValue(code.constant(value.value))
-      : itemValue(code.constant(value), type.item),
+      : { form: "item", type: type.item, code: code.constant(value), literal: value },
   );
 }
 

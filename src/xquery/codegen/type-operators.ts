@@ -1,24 +1,16 @@
 import { type AtomicType, isListType } from "../../model/atomic/types.ts";
 import { cast, castText, castToList, tryCast, tryCastToList } from "../../model/cast.ts";
 import type { SequenceType } from "../../model/sequence-type.ts";
-import { matchesItem, matchesNode, matchesSequence } from "../../model/types/match.ts";
+import { matchesItem, matchesSequence } from "../../model/types/match.ts";
 import { ANY_ATOMIC, isOfType, isUntyped, one, optional } from "../inference/static-type.ts";
 import { prefixResolver } from "../runtime/function-items.ts";
 import type { ExprOf } from "../syntax/tree.ts";
+import { passesKindTest } from "./axes.ts";
 import { atomized, checked, counted, toDouble, untypedToInteger, whenAllPresent } from "./conversion.ts";
 import { asLoose, type Held, heldArray, ifPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdArray } from "./stream.ts";
-import {
-  asItem,
-  asString,
-  doubleValue,
-  integerValue,
-  itemValue,
-  stringItemValue,
-  untypedValue,
-  type Value,
-} from "./value.ts";
+import { asItem, asRow, asString, doubleValue, integerValue, itemValue, stringItemValue, untypedValue, type Value } from "./value.ts";
 
 export function castAs(scope: Scope, expr: ExprOf<"cast">, { item }: SequenceType): Held {
   const { code } = scope;
@@ -62,9 +54,10 @@ export function castable(scope: Scope, { operand, type, allowsEmpty, context }: 
 export function isInstance({ code }: Scope, held: Held, type: SequenceType): string {
   if (held.shape !== "one") return code.call(matchesSequence, asLoose(code, held), code.constant(type));
   const { value } = held;
-  return value.form === "row" && type.item.kind === "node"
-    ? code.call(matchesNode, value.table, value.row, code.constant(type.item))
-    : code.call(matchesItem, asItem(code, value), code.constant(type.item));
+  if (value.type.kind !== "node" || type.item.kind !== "node") {
+    return code.call(matchesItem, asItem(code, value), code.constant(type.item));
+  }
+  return passesKindTest(code, asRow(value), type.item);
 }
 
 export function treat(scope: Scope, { operand, type }: ExprOf<"treat">): Held {

@@ -2,6 +2,7 @@
 import { Double, formatDouble } from "../../model/atomic/numbers.ts";
 import { UntypedAtomic } from "../../model/atomic/strings.ts";
 import { stringOf } from "../../model/atomize.ts";
+import type { Atomic } from "../../model/item.ts";
 import { stringValue, XNode } from "../../model/nodes/node.ts";
 import type { ItemType } from "../../model/sequence-type.ts";
 import {
@@ -24,8 +25,8 @@ export interface Row {
 
 /** Its pieces of code have no effects and cannot fail. All but an untyped value's are also cheap to repeat. */
 export type Value =
-  /** An `Item`. */
-  | { readonly form: "item"; readonly type: ItemType; readonly code: string }
+  /** An `Item`, which the compiler knows if it is a `literal`. */
+  | { readonly form: "item"; readonly type: ItemType; readonly code: string; readonly literal?: Atomic }
   /** An xs:double as a bare number. */
   | { readonly form: "double"; readonly type: ItemType; readonly code: string }
   /** An xs:untypedAtomic as a bare string. That of a `leaf` node is decoded only where `code` is used. */
@@ -74,7 +75,7 @@ export function settled(code: Code, value: Value): Value {
   if (value.form === "row") return { ...value, table: code.reuse(value.table), row: code.reuse(value.row) };
   const leaf = leafOf(value);
   if (leaf) return leafValue({ table: code.reuse(leaf.table), row: code.reuse(leaf.row) });
-  return { form: value.form, type: value.type, code: code.reuse(value.code) };
+  return { ...value, code: code.reuse(value.code) };
 }
 
 export function asItem(code: Code, value: Value): string {

@@ -30,6 +30,7 @@ import {
   INTEGER_TYPE,
   many,
   mayBeEmpty,
+  mayBeMany,
   mayBeNumeric,
   narrowed,
   nodeOfKind,
@@ -280,9 +281,10 @@ export class Types {
   }
 
   filtered(base: SequenceType, predicate: Expr): SequenceType {
-    const { item } = this.of(predicate, base.item);
+    const value = this.of(predicate, base.item);
+    const { item } = value;
     const isNumber = item.kind === "atomic" && item.name !== "xs:anyAtomicType" && mayBeNumeric(item);
-    return isNumber && isSameInSequence(predicate) ? optional(base.item) : orEmpty(base);
+    return isNumber && !mayBeMany(value) && isSameInSequence(predicate) ? optional(base.item) : orEmpty(base);
   }
 
   private call(call: ExprOf<"builtin-call" | "declared-call">, args: readonly SequenceType[]): SequenceType {

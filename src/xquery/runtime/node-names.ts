@@ -4,6 +4,8 @@ import { QName } from "../../model/atomic/qname.ts";
 import { textOf } from "../../model/atomic/strings.ts";
 import type { Atomic } from "../../model/item.ts";
 import { XML_NAMESPACE, XMLNS_NAMESPACE } from "../../model/namespaces.ts";
+import { nameId, prefixId } from "../../model/nodes/names.ts";
+import { remembered } from "../../model/remembered.ts";
 import { describeItem, quote } from "../../model/types/describe.ts";
 import type { Namespaces } from "../syntax/static-context.ts";
 import { fail } from "./errors.ts";
@@ -13,6 +15,21 @@ export function isReservedName({ prefix, namespace, local }: QName, isAttribute:
   if (prefix === "xmlns" || namespace === XMLNS_NAMESPACE) return true;
   if (isAttribute && prefix === "") return namespace === "" && local === "xmlns";
   return (prefix === "xml") !== (namespace === XML_NAMESPACE);
+}
+
+interface NameIds {
+  readonly name: number;
+  readonly prefix: number;
+}
+
+/** Gives the ids for the computed names of one constructor. */
+export function nameResolver(namespaces: Namespaces, isAttribute: boolean): (value: Atomic) => NameIds {
+  const idsOf = (value: Atomic): NameIds => {
+    const name = nodeName(value, namespaces, isAttribute);
+    return { name: nameId(name.namespace, name.local), prefix: prefixId(isAttribute ? attributePrefix(name) : name.prefix) };
+  };
+  const idsOfText = remembered(idsOf);
+  return (value) => (typeof value === "string" ? idsOfText(value) : idsOf(value));
 }
 
 export function nodeName(value: Atomic, namespaces: Namespaces, isAttribute: boolean): QName {

@@ -13,6 +13,7 @@ import {
   isJsonContainer,
   KIND_NAMES,
   NAMESPACE,
+  TEXT,
 } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, NO_PREFIX, prefixId, prefixText } from "../../model/nodes/names.ts";
 import { addOwnBindings, inScopeNamespaces } from "../../model/nodes/namespaces.ts";
@@ -57,6 +58,11 @@ export class NodeWriter extends TreeBuilder {
     this.text(text);
   }
 
+  /** Extends the value of the last row with that of another. */
+  appendValue({ bytes, offsets }: NodeTable, row: number): void {
+    this.appendBytes(bytes, offsets[row], offsets[row + 1]);
+  }
+
   addItem(item: Item, mode: CopyMode): void {
     if (isNode(item)) this.addNode(item.table, item.row, mode);
     else if (item instanceof MutableMap || item instanceof JsonArray) {
@@ -74,6 +80,7 @@ export class NodeWriter extends TreeBuilder {
     const kind = source.kind(row);
     this.afterAtomic = false;
     if (kind === ELEMENT) this.addElement(source, row, mode);
+    else if (kind === TEXT) this.textBytes(source.bytes, source.offsets[row], source.offsets[row + 1]);
     else if (kind === ATTRIBUTE) this.addAttribute(source.name(row), source.prefix(row), source.value(row));
     else if (kind === NAMESPACE) this.addNamespace(localOf(source.name(row)), source.value(row));
     else if (kind === DOCUMENT) {

@@ -23,14 +23,16 @@ export function run(query: string, options: Partial<CompileOptions> = {}, input:
   const logged: string[] = [];
   const services = { principal: OWNER, log: (_: string, message: string) => void logged.push(message), surroundings: { modules: { root: "/" } } };
   const context = { now: 0, services, documents: { savepoint: () => () => {} } } as unknown as DynamicContext;
+  let rewrites: readonly string[] = [];
   try {
     const [statement] = compile(query, { functions: builtins, ...options }).statements;
+    ({ rewrites } = statement.plan);
     const items: string[] = [];
     statement.run(context, input, (item) => items.push(itemText(item)));
-    return { text: items.join(" "), logged, rewrites: statement.plan.rewrites };
+    return { text: items.join(" "), logged, rewrites };
   } catch (error) {
     if (!(error instanceof CoppiceError)) throw error;
-    return { text: `error ${error.code}`, logged, rewrites: [], error };
+    return { text: `error ${error.code}`, logged, rewrites, error };
   }
 }
 

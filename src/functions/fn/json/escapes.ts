@@ -47,6 +47,7 @@ export function stringRules(options: XMap | undefined): StringRules {
 
 /** A JSON string. In text that `isEscaped`, backslashes already start escapes. */
 export function quoteJson(text: string, isEscaped: boolean): string {
+  if (!/[^ !#-.0-[\]-~]/.test(text)) return `"${text}"`;
   if (!isEscaped) return `"${text.replace(/["\\/\p{Cc}]/gu, escapeCharacter)}"`;
   const body = text.replace(/\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})|["\\/\p{Cc}]/gu, (token) => {
     if (token === "\\") throw new CoppiceError("FOJS0007", `${quote(text)} has an invalid JSON escape`);

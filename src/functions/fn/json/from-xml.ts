@@ -54,7 +54,7 @@ function entriesOf(map: XNode, margin: string): string[] {
     const key = entry.attributeValue("", "key");
     if (key === undefined) throw invalid(entry, "needs a key attribute");
     const quoted = quoteJson(key, flagOf(entry, "escaped-key"));
-    const unescaped: unknown = JSON.parse(quoted);
+    const unescaped: unknown = quoted.includes("\\") ? JSON.parse(quoted) : key;
     if (seen.has(unescaped)) throw invalid(map, `repeats the key ${quoted}`);
     seen.add(unescaped);
     return `${quoted}:${margin && " "}${jsonOf(entry, margin)}`;
@@ -70,6 +70,8 @@ function childElements(parent: XNode): XNode[] {
 }
 
 function textOf(element: XNode): string {
+  const { table, row } = element;
+  if (table.end(row) - table.firstChild(row) === 1 && table.kind(table.end(row) - 1) === TEXT) return element.stringValue();
   if (element.children().some((child) => child.kind === ELEMENT))
     throw invalid(element, "cannot hold elements");
   return element.stringValue();

@@ -1,8 +1,8 @@
 import { XArray } from "../../../model/array.ts";
 import { Double } from "../../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../../model/errors.ts";
-import { EMPTY, type Item } from "../../../model/item.ts";
-import { XMap } from "../../../model/map.ts";
+import { type Item } from "../../../model/item.ts";
+import { ListedMap, MAX_LISTED, XMap } from "../../../model/map.ts";
 import { FN_NAMESPACE } from "../../../model/namespaces.ts";
 import type { TreeBuilder } from "../../../model/nodes/builder.ts";
 import { ATTRIBUTE, DOCUMENT, ELEMENT } from "../../../model/nodes/kinds.ts";
@@ -15,10 +15,14 @@ import { booleanOption, choiceOption } from "../../options.ts";
 import { readText } from "../../resources.ts";
 import { type StringRules, stringRules } from "./escapes.ts";
 import { xmlToJson } from "./from-xml.ts";
-import { type JsonValue, parseJsonSyntax } from "./syntax.ts";
+import { type JsonMaker, parseJsonSyntax } from "./syntax.ts";
 
 type Duplicates = "use-first" | "use-last" | "reject" | "retain";
-type Entry = readonly [key: string, value: JsonValue];
+
+type JsonValue =
+  | { readonly kind: "map"; readonly keys: readonly string[]; readonly values: readonly JsonValue[] }
+  | { readonly kind: "array"; readonly members: readonly JsonValue[] }
+  | { readonly kind: "string" | "number" | "boolean" | "null"; readonly text: string };
 
 interface Rules extends StringRules {
   readonly duplicates: Duplicates;
@@ -63,41 +67,53 @@ function rulesOf(options: XMap | undefined, policies: readonly Duplicates[]): Ru
   return { ...stringRules(options), duplicates: choiceOption(options, "duplicates", policies, "FOJS0005") };
 }
 
-function resolveKeys(written: readonly Entry[], { convert, duplicates }: Rules): Iterable<Entry> {
-  const entries = written.map(([key, value]): Entry => [convert(key), value]);
-  if (duplicates === "retain") return entries;
-  const unique = new Map<string, JsonValue>();
-  for (const [key, value] of entries) {
-    if (!unique.has(key) || duplicates === "use-last") unique.set(key, value);
+/** Takes out, in place, the entries whose keys are repeated. */
+function resolveKeys<Value>(keys: string[], values: Value[], duplicates: Duplicates): void {
+  if (duplicates === "retain" || (keys.length <= MAX_LISTED && keys.every((key, at) => keys.indexOf(key) === at))) return;
+  const unique = new Map<string, Value>();
+  keys.forEach((key, index) => {
+    if (!unique.has(key) || duplicates === "use-last") unique.set(key, values[index]);
     else if (duplicates === "reject") throw new CoppiceError("FOJS0003", `The key ${quote(key)} is repeated`);
+  });
+  keys.length = values.length = 0;
+  for (const [key, value] of unique) {
+    keys.push(key);
+    values.push(value);
   }
-  return unique;
 }
 
 function parseJson(json: string, options: XMap | undefined): Item | undefined {
-  const rules = rulesOf(options, ["use-first", "use-last", "reject"]);
-  return itemsOf(parseJsonSyntax(json), rules).at(0);
+  const { convert, duplicates } = rulesOf(options, ["use-first", "use-last", "reject"]);
+  // Records of one shape share their list of keys.
+  const shapes = new Map<string, readonly string[]>();
+  return parseJsonSyntax<Item | undefined>(json, {
+    convert,
+    map(keys, values) {
+      const shape = shapes.get(keys[0]);
+      if (shape?.length === keys.length && shape.every((key, at) => key === keys[at])) return new ListedMap(shape, values.slice());
+      resolveKeys(keys, values, duplicates);
+      if (keys.length > MAX_LISTED) return XMap.from(keys.map((key, index) => [key, values[index]]));
+      shapes.set(keys[0], keys);
+      return new ListedMap(keys, values);
+    },
+    array: (members) => new XArray(members),
+    scalar(kind, text) {
+      if (kind === "number") return new Double(Number(text));
+      return kind === "string" ? text : kind === "null" ? undefined : text === "true";
+    },
+  });
 }
 
-function itemsOf(value: JsonValue, rules: Rules): readonly Item[] {
-  switch (value.kind) {
-    case "map":
-      return [
-        XMap.from(
-          Array.from(resolveKeys(value.entries, rules), ([key, inner]) => [key, itemsOf(inner, rules)]),
-        ),
-      ];
-    case "array":
-      return [new XArray(value.members.map((member) => itemsOf(member, rules)))];
-    case "string":
-      return [rules.convert(value.text)];
-    case "number":
-      return [new Double(Number(value.text))];
-    case "boolean":
-      return [value.text === "true"];
-    case "null":
-      return EMPTY;
-  }
+function treeMaker({ convert, duplicates }: Rules): JsonMaker<JsonValue> {
+  return {
+    convert,
+    map(keys, values) {
+      resolveKeys(keys, values, duplicates);
+      return { kind: "map", keys, values };
+    },
+    array: (members) => ({ kind: "array", members }),
+    scalar: (kind, text) => ({ kind, text }),
+  };
 }
 
 function jsonToXml(json: string, options: XMap | undefined): XNode {
@@ -110,7 +126,7 @@ function jsonToXml(json: string, options: XMap | undefined): XNode {
   const rules = rulesOf(options, ["retain", "use-first", "reject"]);
   return buildNode((builder) => {
     builder.open(DOCUMENT);
-    appendElement(builder, parseJsonSyntax(json), rules);
+    appendElement(builder, parseJsonSyntax(json, treeMaker(rules)), rules);
     builder.close();
   });
 }
@@ -125,13 +141,12 @@ function appendElement(builder: TreeBuilder, value: JsonValue, rules: Rules, key
     markIfEscaped("escaped-key", key);
   }
   if (value.kind === "map") {
-    for (const [name, inner] of resolveKeys(value.entries, rules)) appendElement(builder, inner, rules, name);
+    value.keys.forEach((name, index) => appendElement(builder, value.values[index], rules, name));
   } else if (value.kind === "array") {
     for (const member of value.members) appendElement(builder, member, rules);
   } else if (value.kind !== "null") {
-    const text = rules.convert(value.text);
-    markIfEscaped("escaped", text);
-    builder.text(text);
+    markIfEscaped("escaped", value.text);
+    builder.text(value.text);
   }
   builder.close();
 }

@@ -1,58 +1,84 @@
 // The document parser cannot serve fn:parse-json, whose options need duplicate keys and characters that XML forbids.
 import { CoppiceError } from "../../../model/errors.ts";
 
-export type JsonValue =
-  | { readonly kind: "map"; readonly entries: readonly (readonly [string, JsonValue])[] }
-  | { readonly kind: "array"; readonly members: readonly JsonValue[] }
-  /** A string's text is unescaped. That of the others is as written. */
-  | { readonly kind: "string" | "number" | "boolean" | "null"; readonly text: string };
+/** What to make of each part of a JSON text, innermost first. */
+export interface JsonMaker<Value> {
+  map(keys: string[], values: Value[]): Value;
+  array(members: Value[]): Value;
+  /** A string's text is unescaped and converted. That of the others is as written. */
+  scalar(kind: "string" | "number" | "boolean" | "null", text: string): Value;
+  /** Applied to each string or key that has an escape, or a character that is not printable ASCII. */
+  convert(text: string): string;
+}
 
 const MAX_DEPTH = 1000;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const KEYWORD = /true|false|null/y;
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 
-export function parseJsonSyntax(text: string): JsonValue {
-  return new JsonReader(text.startsWith("\uFEFF") ? text.slice(1) : text).document();
+export function parseJsonSyntax<Value>(text: string, maker: JsonMaker<Value>): Value {
+  return new JsonReader(text.startsWith("\uFEFF") ? text.slice(1) : text, maker).document();
 }
 
-class JsonReader {
+class JsonReader<Value> {
   private readonly text: string;
+  private readonly maker: JsonMaker<Value>;
   private position = 0;
 
-  constructor(text: string) {
+  constructor(text: string, maker: JsonMaker<Value>) {
     this.text = text;
+    this.maker = maker;
   }
 
-  document(): JsonValue {
+  document(): Value {
     const value = this.value(0);
     if (this.peek() !== "") this.fail("the end");
     return value;
   }
 
-  private value(depth: number): JsonValue {
+  private value(depth: number): Value {
     if (depth > MAX_DEPTH) this.fail(`at most ${MAX_DEPTH} levels of nesting`);
-    if (this.accept("{")) return { kind: "map", entries: this.list("}", () => this.entry(depth + 1)) };
-    if (this.accept("[")) return { kind: "array", members: this.list("]", () => this.value(depth + 1)) };
-    if (this.peek() === '"') return { kind: "string", text: this.string() };
-    const number = this.match(NUMBER);
-    if (number !== undefined) return { kind: "number", text: number };
-    const text = this.match(KEYWORD) ?? this.fail("a value");
-    return { kind: text === "null" ? "null" : "boolean", text };
+    switch (this.peek()) {
+      case "{":
+        return this.map(depth + 1);
+      case "[":
+        return this.array(depth + 1);
+      case '"':
+        return this.maker.scalar("string", this.string());
+      case "t":
+        return this.maker.scalar("boolean", this.keyword("true"));
+      case "f":
+        return this.maker.scalar("boolean", this.keyword("false"));
+      case "n":
+        return this.maker.scalar("null", this.keyword("null"));
+      default:
+        return this.maker.scalar("number", this.number());
+    }
   }
 
-  private list<T>(closer: string, read: () => T): T[] {
-    const list: T[] = [];
-    if (this.accept(closer)) return list;
-    do list.push(read());
-    while (this.accept(","));
-    return this.accept(closer) ? list : this.fail(`"," or "${closer}"`);
+  private map(depth: number): Value {
+    const keys: string[] = [];
+    const values: Value[] = [];
+    for (let isOpen = this.opens("}"); isOpen; isOpen = this.continues("}")) {
+      keys.push(this.peek() === '"' ? this.string() : this.fail("a key in quotes"));
+      values.push(this.accept(":") ? this.value(depth) : this.fail('":"'));
+    }
+    return this.maker.map(keys, values);
   }
 
-  private entry(depth: number): [string, JsonValue] {
-    const key = this.peek() === '"' ? this.string() : this.fail("a key in quotes");
-    return this.accept(":") ? [key, this.value(depth)] : this.fail('":"');
+  private array(depth: number): Value {
+    const members: Value[] = [];
+    for (let isOpen = this.opens("]"); isOpen; isOpen = this.continues("]")) members.push(this.value(depth));
+    return this.maker.array(members);
+  }
+
+  private opens(closer: string): boolean {
+    this.position++;
+    return !this.accept(closer);
+  }
+
+  private continues(closer: string): boolean {
+    return this.accept(",") || (!this.accept(closer) && this.fail(`"," or "${closer}"`));
   }
 
   private string(): string {
@@ -61,10 +87,10 @@ class JsonReader {
     let isPlain = true;
     for (let unit = text.charCodeAt(end); unit !== QUOTE; unit = text.charCodeAt(end)) {
       if (!(unit >= 0x20)) this.fail("a string that ends, and has no control character");
-      isPlain &&= unit !== BACKSLASH;
+      isPlain &&= unit !== BACKSLASH && unit < 0x7f;
       end += unit === BACKSLASH ? 2 : 1;
     }
-    const value = isPlain ? text.slice(start + 1, end) : this.unescape(text.slice(start, end + 1));
+    const value = isPlain ? text.slice(start + 1, end) : this.maker.convert(this.unescape(text.slice(start, end + 1)));
     this.position = end + 1;
     return value;
   }
@@ -77,11 +103,16 @@ class JsonReader {
     }
   }
 
-  private match(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.position;
-    const token = pattern.exec(this.text)?.[0];
-    this.position += token?.length ?? 0;
-    return token;
+  private keyword(word: string): string {
+    if (!this.text.startsWith(word, this.position)) this.fail("a value");
+    this.position += word.length;
+    return word;
+  }
+
+  private number(): string {
+    const start = (NUMBER.lastIndex = this.position);
+    if (!NUMBER.test(this.text)) this.fail("a value");
+    return this.text.slice(start, (this.position = NUMBER.lastIndex));
   }
 
   /** The next character that is not white space, or "" at the end. */
