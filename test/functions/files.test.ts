@@ -57,7 +57,10 @@ const CASES: [query: string, expected: unknown[] | string][] = [
   ],
   [`("/in/a.xml", "/in", "/../in/none") ! xdmp:uri-is-file(.)`, [true, false, false]],
   [`xdmp:document-delete("/none.xml", map:entry("ifNotExists", "allow")), xdmp:directory-create("/d/")`, []],
-  [`xdmp:document-assign("/a.xml", 3)`, [1]],
+  [
+    `let $f := xdmp:database-forests(xdmp:database()) return (cts:uris((), (), (), (), $f), xdmp:document-assign("/a.xml", 3))`,
+    ["/a.xml", 1],
+  ],
   [`cts:search(/a, "é", (), (), 7)`, "XDMP-NOSUCHFOREST"],
   [`let $a := <a><b/></a> return (validate lax { $a/b }) ! (., exists(..))`, ["<b/>", false]],
   [
