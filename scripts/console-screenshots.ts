@@ -72,6 +72,7 @@ const TOURS: Record<string, Tour> = {
     await server.fetch("/coppice/v1/tasks/cancel", { json: { all: true } });
   },
   async documents(ui, shoot) {
+    await server.query('xdmp:document-insert("/examples/orders/4.json", object-node { "work": "clear the track", "plots": array-node { 4, 7 } })');
     await openExample(ui, /Weather/);
     await ui.go("Documents");
     await ui.page.getByRole("link", { name: /^\/examples/ }).click();
@@ -79,8 +80,11 @@ const TOURS: Record<string, Tour> = {
     await ui.page.getByRole("link", { name: /example-weather/ }).click();
     await shoot("collection");
     await ui.page.getByRole("link", { name: /Tórshavn/ }).click();
-    await ui.editor("Document text").waitFor();
+    await ui.see("Permissions");
     await shoot("document");
+    await ui.page.goto(`${server.url}/console/#/documents?uri=/examples/orders/4.json`);
+    await ui.editor("Document text").waitFor();
+    await shoot("json");
     await ui.go("Documents");
     await server.query('xdmp:document-insert("/notes/1.xml", <note>Cut the hazel before the sap rises, and leave the oak.</note>)');
     await ui.page.getByLabel("Search the text").fill("hazel");
@@ -112,7 +116,7 @@ const TOURS: Record<string, Tour> = {
     await ui.go("Indexes");
     await ui.click("Add an index");
     await shoot("index-form");
-    await ui.submit({ "Element or JSON property": "species" }, "Add");
+    await ui.submit({ "Element or JSON property": "celsius" }, "Add");
     await ui.see(/^ready$/);
     await shoot("indexes");
     await ui.go("Task server");

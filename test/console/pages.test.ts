@@ -43,6 +43,7 @@ describe("documents", () => {
     await ui.page.getByLabel("Search the text").fill("hazel");
     await ui.see("1 match");
     await ui.page.getByRole("link", { name: "/wood/雪.xml" }).click();
+    await ui.click("Edit");
     await ui.write("<tree>oak</wrong>", "Document text");
     await ui.click("Save");
     await ui.see(/XDMP-DOC/);

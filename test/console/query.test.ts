@@ -44,7 +44,7 @@ test("the link works once, and then a password does", async () => {
 
 test.each([
   ["XQuery", "<sum>{ 6 * 7 }</sum>", "<sum>42</sum>"],
-  ["XQuery", 'object-node { "id": 18446744073709551615 }', '"id": 18446744073709551615'],
+  ["XQuery", 'map:entry("id", 18446744073709551615)', '"id": 18446744073709551615'],
   ["JavaScript", "({ sum: 6 * 7 })", '"sum": 42'],
 ])("%s runs from the keyboard: %s", async (language, code, shown) => {
   const ui = open();

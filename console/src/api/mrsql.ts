@@ -1,4 +1,4 @@
-import { getJson, linesOf, request, requestJson } from "./client.ts";
+import { getJson, linesOf, request } from "./client.ts";
 import type { Item } from "./query.ts";
 
 export interface SqlQuery {
@@ -9,7 +9,6 @@ export interface SqlQuery {
 
 export interface Job extends SqlQuery {
   readonly map?: string;
-  readonly combine?: string;
   readonly reduce?: string;
 }
 
@@ -21,7 +20,8 @@ export async function getConnections(signal: AbortSignal) {
 
 /** Both of these give lines as `runQuery` does. */
 export async function previewRows(json: SqlQuery & { limit: number }, onLines: (lines: string) => void, signal: AbortSignal) {
-  const { rows } = await requestJson<{ rows: unknown[] }>("POST", `${PATH}/preview`, { json, signal });
+  const text = await (await request("POST", `${PATH}/preview`, { json, signal })).text();
+  const { rows }: { rows: unknown[] } = JSON.parse(text, keepDigits);
   onLines(rows.map((row) => itemLine("row", JSON.stringify(row))).join(""));
 }
 
@@ -36,4 +36,9 @@ export async function runJob(job: Job, onLines: (lines: string) => void, signal:
 
 function itemLine(type: string, value: string): string {
   return `${JSON.stringify({ type, format: "json", value } satisfies Item)}\n`;
+}
+
+/** A double would round an integer past 2^53. */
+function keepDigits(_: string, value: unknown, context?: { source: string }): unknown {
+  return typeof value === "number" && context ? (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(context.source) : value;
 }

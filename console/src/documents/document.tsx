@@ -20,8 +20,8 @@ import { askToDelete } from "./listing.tsx";
 import { directoryOf, Trail } from "./trail.tsx";
 
 const MODES = [
-  { value: "source", label: "Source" },
   { value: "tree", label: "Tree" },
+  { value: "source", label: "Edit" },
 ];
 
 export function DocumentView({ address }: { address: Address }) {
@@ -44,7 +44,9 @@ function Open({ address, content, onSaved }: { address: Address; content: Conten
   const { format, blob, text } = content;
   const { uri } = address;
   const draft = useDraft(address, content);
-  const [mode, setMode] = useState("source");
+  const hasTree = (format === "xml" || format === "json") && text!.length <= LONGEST_PARSED;
+  // XML that has no lines of its own is hard to read as text.
+  const [mode, setMode] = useState(hasTree && format === "xml" && !draft.isChanged && !/\n\s+</.test(text!) ? "tree" : "source");
   const [saving, setSaving] = useState<{ busy?: boolean; error?: Error }>({});
   const save = async () => {
     if (!draft.isChanged || saving.busy) return;
@@ -59,7 +61,6 @@ function Open({ address, content, onSaved }: { address: Address; content: Conten
     }
   };
   useShortcut("s", save);
-  const hasTree = (format === "xml" || format === "json") && text!.length <= LONGEST_PARSED;
   const leave = () => (draft.discard(), navigate("documents", { directory: directoryOf(uri) }));
   return (
     <>

@@ -1,6 +1,7 @@
 // Edits that are not saved outlive a visit to another page, and the browser asks before it drops them.
 import { useState } from "preact/hooks";
 import { type Address, type Content, getContent, putContent } from "../api/documents.ts";
+import { indented, LONGEST_PARSED, treeOf } from "../results/tree.ts";
 
 interface Draft {
   text: () => string;
@@ -14,8 +15,10 @@ addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefa
 
 export function useDraft(address: Address, { format, text: stored = "" }: Content) {
   const key = JSON.stringify(address);
+  // Whitespace is no part of a JSON document, as it is of XML.
+  const editable = () => (format === "json" && stored.length <= LONGEST_PARSED ? indented(treeOf({ format, value: stored })) : stored);
   const [isChanged, setChanged] = useState(drafts.has(key));
-  const [draft] = useState((): Draft => drafts.get(key) ?? { text: () => stored, base: stored });
+  const [draft] = useState((): Draft => drafts.get(key) ?? { text: editable, base: stored });
   const [start, setStart] = useState(() => ({ text: draft.text() }));
   const forget = () => (drafts.delete(key), setChanged(false));
   return {
@@ -29,7 +32,7 @@ export function useDraft(address: Address, { format, text: stored = "" }: Conten
     discard() {
       forget();
       draft.base = stored;
-      setStart({ text: stored });
+      setStart({ text: editable() });
     },
     async save() {
       const { text, base } = draft;

@@ -52,3 +52,12 @@ function jsonTree(text: string): Tree {
   };
   return read(next());
 }
+
+/** JSON with a line for each member. */
+export function indented({ kind, name, value, children = [] }: Tree, indent = ""): string {
+  const start = indent + (name === undefined ? "" : `${JSON.stringify(name)}: `);
+  if (value !== undefined) return start + (kind === "string" ? JSON.stringify(value) : value);
+  const [open, close] = kind === "array" ? "[]" : "{}";
+  const members = children.map((child) => indented(child, `${indent}  `)).join(",\n");
+  return start + open + (members && `\n${members}\n${indent}`) + close;
+}

@@ -2,9 +2,9 @@ import { useRef } from "preact/hooks";
 import type { ActiveTask, Lane, Priority } from "../api/tasks.ts";
 import { formatCompact, formatNumber } from "../ui/format.ts";
 import { Card, Figure } from "../ui/layout.tsx";
-import { moduleName } from "./actions.ts";
+import { FUNCTION } from "./actions.ts";
 
-export const PRIORITY_NAMES = { normal: "Normal priority", higher: "Higher priority" };
+const PRIORITY_NAMES = { normal: "Normal priority", higher: "Higher priority" };
 
 type Seats = readonly (ActiveTask | undefined)[];
 
@@ -27,7 +27,7 @@ export function LaneCard({ priority, lane, onInspect }: { priority: Priority; la
           <li>
             {task && (
               <button title={`Task ${task.id}: ${task.module}`} onClick={() => onInspect(task.id)}>
-                <span class="grow clip">{moduleName(task.module).split("/").at(-1)}</span>
+                <span class="grow clip">{task.module === FUNCTION ? `#${task.id}` : task.module.split("/").at(-1)}</span>
                 <small>{task.tasks > 1 ? `×${task.tasks}` : ageOf(task)}</small>
               </button>
             )}

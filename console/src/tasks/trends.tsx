@@ -21,8 +21,7 @@ export function record(status: TaskStatus): TaskStatus {
   const seconds = Date.now() / 1000;
   const recent = readings.filter((reading) => reading.seconds > seconds - LONGEST_SPAN);
   const last = recent.at(-1)?.seconds;
-  if (last === undefined) recent.push({ seconds: seconds - SHORTEST_SPAN });
-  else if (seconds - last > LONGEST_STEP) recent.push({ seconds: last + 1 });
+  if (last !== undefined && seconds - last > LONGEST_STEP) recent.push({ seconds: last + 1 });
   readings = [...recent, { seconds, status }];
   return status;
 }
@@ -38,10 +37,12 @@ export function Trends() {
 }
 
 function Trend({ title, now, measure }: { title: string; now: string; measure: "rate" | "queued" }) {
-  const series = PRIORITIES.map((label) => ({ label, values: readings.map(({ status }) => status?.[label][measure] ?? null) }));
+  const start = readings.at(-1)!.seconds - SHORTEST_SPAN;
+  const shown: readonly Reading[] = readings[0].seconds > start ? [{ seconds: start }, ...readings] : readings;
+  const series = PRIORITIES.map((label) => ({ label, values: shown.map(({ status }) => status?.[label][measure] ?? null) }));
   return (
     <Card title={title} actions={<span class="caption">{now}</span>}>
-      <Plot label={`${title} over time`} x={readings.map(({ seconds }) => seconds)} xKind="time" xLabel="time" series={series} isAmount />
+      <Plot label={`${title} over time`} x={shown.map(({ seconds }) => seconds)} xKind="time" xLabel="time" series={series} isAmount />
     </Card>
   );
 }

@@ -1,9 +1,17 @@
 import { databaseNames } from "../../database/config/configuration.ts";
+import { whole } from "../../database/config/property.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
+import { limitSchema, MAX_LIMIT } from "../own/input.ts";
+import { arrayOf, COUNT, object, returning, STRING } from "../own/schema.ts";
 import { json, type Route } from "../route.ts";
 
-const MAX_LIMIT = 1000;
+const PAGE_LENGTH = 100;
+/** With 0, only the total is found. */
+const LIMIT = { limit: { ...limitSchema(PAGE_LENGTH), minimum: 0 } };
+const ENTRY = {
+  oneOf: [object({ uri: STRING, collections: arrayOf(STRING) }), object({ directory: STRING, documents: COUNT })],
+};
 
 export const browseRoutes: readonly Route[] = [
   {
@@ -12,6 +20,7 @@ export const browseRoutes: readonly Route[] = [
     privilege: "signed-in",
     isUrgent: true,
     doc: "Names the port's database, and the others for a user who may manage them or evaluate in them.",
+    api: { replies: returning(object({ default: STRING, names: arrayOf(STRING) })) },
     handle({ site, user, configuration }) {
       const seesAll = user.has("manage") || user.has("xdbc-eval-in");
       return json({ default: site.database, names: seesAll ? databaseNames(configuration) : [site.database] });
@@ -23,6 +32,7 @@ export const browseRoutes: readonly Route[] = [
     privilege: "rest-reader",
     parameters: ["database", "directory", "collection", "from", "limit"],
     doc: "Lists in the order of their URIs the documents and directories in a directory, or the documents of a collection.",
+    api: { parameters: LIMIT, replies: returning(object({ total: COUNT, entries: arrayOf(ENTRY) }, { next: STRING })) },
     async handle(call) {
       const [directory, collection, from] = ["directory", "collection", "from"].map((name) => call.parameter(name));
       if (directory && !directory.endsWith("/"))
@@ -36,13 +46,12 @@ export const browseRoutes: readonly Route[] = [
     privilege: "rest-reader",
     parameters: ["database", "text", "limit"],
     doc: "Lists the collections whose names contain the text, with how many documents each has.",
+    api: { parameters: LIMIT, replies: returning(object({ total: COUNT, collections: arrayOf(object({ name: STRING, documents: COUNT })) })) },
     handle: async (call) =>
       json(await call.operate("collections", { text: call.parameter("text") ?? "", limit: limitOf(call) })),
   },
 ];
 
 function limitOf(call: Call): number {
-  const limit = call.wholeNumber("limit") ?? 100;
-  if (limit <= MAX_LIMIT) return limit;
-  throw new HttpError(400, "REST-INVALIDPARAM", `The parameter limit is at most ${MAX_LIMIT}`);
+  return whole(undefined, 0, MAX_LIMIT).read(call.parameter("limit") ?? PAGE_LENGTH, "limit");
 }

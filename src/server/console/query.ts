@@ -3,9 +3,13 @@ import { asCoppiceError } from "../../pool/error-report.ts";
 import type { MainModule } from "../../xquery/runnable.ts";
 import type { Call } from "../call.ts";
 import { describe } from "../errors.ts";
+import { arrayOf, BOOLEAN, object, returning, STRING } from "../own/schema.ts";
 import { json, type Reply, type Route } from "../route.ts";
 
 const QUERY = record({ code: text(), language: oneOf(["xquery", "javascript"], "xquery") });
+const body = { ...QUERY.schema };
+const PLAN = object({ isUpdate: BOOLEAN, scans: arrayOf(STRING), rewrites: arrayOf(STRING) });
+const FUNCTION = object({ signature: STRING, doc: STRING }, { name: STRING, javascriptName: STRING });
 
 export const queryRoutes: readonly Route[] = [
   {
@@ -14,6 +18,7 @@ export const queryRoutes: readonly Route[] = [
     privilege: "xdbc-eval",
     parameters: ["database"],
     doc: "Runs the JSON {code, language}. Streams a line of JSON for each item, and a last one with the time taken and any error.",
+    api: { body, replies: { "application/jsonl": STRING } },
     handle: runQuery,
   },
   {
@@ -22,6 +27,7 @@ export const queryRoutes: readonly Route[] = [
     privilege: "xdbc-eval",
     parameters: ["database"],
     doc: "Gives the plan of each statement of the JSON {code, language}, and runs none.",
+    api: { body, replies: returning(object({ statements: arrayOf(PLAN) })) },
     handle: async (call) =>
       json({ statements: await call.session.submit("explain", await moduleIn(call), call.submitOptions()) }),
   },
@@ -30,6 +36,7 @@ export const queryRoutes: readonly Route[] = [
     path: "/coppice/v1/functions",
     privilege: "signed-in",
     doc: "Lists the built-in functions, with their signatures and documentation.",
+    api: { replies: returning(object({ functions: arrayOf(FUNCTION) })) },
     handle: async (call) => json({ functions: await call.operate("functions", undefined) }),
   },
 ];
@@ -42,7 +49,7 @@ async function moduleIn(call: Call): Promise<MainModule> {
 /** An error goes in the last line, because items may have been sent before it. */
 async function runQuery(call: Call): Promise<Reply> {
   const module = await moduleIn(call);
-  call.responder.addHeader("Content-Type", "application/x-ndjson; charset=utf-8");
+  call.responder.addHeader("Content-Type", "application/jsonl; charset=utf-8");
   const start = performance.now();
   const error = await call.run({ module, variables: [], output: "typed" }).then(() => undefined, errorOf);
   return { body: `${JSON.stringify({ end: { milliseconds: performance.now() - start, error } })}\n` };

@@ -16,15 +16,16 @@ declare function local:plan-batch() {
   return (
     for $plot in $plots
     let $year := $plot/last-cut + $plot/rotation
-    return xdmp:node-insert-child($plot, <next-cut>{ $year }</next-cut>),
+    let $cut := <next-cut>{ $year }</next-cut>
+    return xdmp:node-insert-child($plot, $cut),
 
     xdmp:log("Planned " || count($plots) || " plots"),
-    xdmp:sleep(400), (: only so that there is time to watch :)
-    xdmp:spawn-function(function () { local:plan-batch() })
+    xdmp:sleep(400), (: leaves time to watch :)
+    xdmp:spawn-function(local:plan-batch#0)
   )
 };
 
-xdmp:spawn-function(function () { local:plan-batch() });
+xdmp:spawn-function(local:plan-batch#0);
 
 for $plot in collection("example-plots")/plot
 group by $species := string($plot/species)

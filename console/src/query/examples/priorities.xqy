@@ -8,13 +8,14 @@ xquery version "1.0-ml";
 for $order in collection("example-orders")
 let $work := string($order/work)
 let $seconds := xs:integer($order/seconds)
+let $priority := string($order/priority)
 return xdmp:spawn-function(
   function () {
     xdmp:sleep($seconds * 1000),
     xdmp:log("Done: " || $work)
   },
   <options xmlns="xdmp:eval">
-    <priority>{ string($order/*:priority) }</priority>
+    <priority>{ $priority }</priority>
   </options>
 ),
 
