@@ -77,6 +77,7 @@ const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
   compute,
   programs,
   xmark,
+  console: async ({ scaled }) => (await import("./console.ts")).consoleUnderLoad(scaled),
   retention: ({ scratch, scaled }) => retention(scratch, scaled),
 };
 

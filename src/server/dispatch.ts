@@ -8,6 +8,8 @@ import { servePage } from "./apps/serve.ts";
 import { applicationUser, hasOwnLogin } from "./apps/web-context.ts";
 import { unauthorized } from "./authentication/authenticator.ts";
 import { Call } from "./call.ts";
+import { TO_CONSOLE } from "./console/files.ts";
+import { leadsToConsole } from "./console/front-door.ts";
 import { refuseCrossSite } from "./cross-site.ts";
 import { errorReply, ForbiddenRoute, HttpError } from "./errors.ts";
 import type { Method, Reply, Route } from "./route.ts";
@@ -44,6 +46,7 @@ export async function dispatch(
 
 async function answer(call: Call): Promise<Reply | undefined> {
   const route = routeOf(call);
+  if (!route && (await leadsToConsole(call))) return TO_CONSOLE;
   if (route?.privilege !== "public") {
     if (!hasOwnLogin(call)) refuseCrossSite(call);
     call.principal = hasOwnLogin(call)

@@ -10,7 +10,10 @@ const get = async (path: string, sent?: Sent) => (await server.fetch(`/coppice/v
 
 async function run(code: string, language = "xquery") {
   const text = await (await server.fetch("/coppice/v1/query", { json: { code, language } })).text();
-  const lines = text.trimEnd().split("\n").map((line) => JSON.parse(line));
+  const lines = text
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   return { end: lines.pop().end, items: lines };
 }
 
@@ -36,7 +39,11 @@ describe("query", () => {
   test("an error follows the items that were sent, with its place", async () => {
     const { items, end } = await run("1 to 50000;\n  1 idiv 0");
     expect(items).toHaveLength(50_000);
-    expect(end.error).toMatchObject({ code: "XDMP-DIVBYZERO", location: { uri: "<query>", line: 2 }, sourceLine: "  1 idiv 0" });
+    expect(end.error).toMatchObject({
+      code: "XDMP-DIVBYZERO",
+      location: { uri: "<query>", line: 2 },
+      sourceLine: "  1 idiv 0",
+    });
   });
 
   test("an update with a long result runs once, and its plan runs nothing", async () => {
@@ -50,7 +57,12 @@ describe("query", () => {
     ["a body without code", "query", { json: {} }, 400],
     ["an unknown language", "query", { json: { code: "1", language: "perl" } }, 400],
     ["a user who may not evaluate", "query", { json: { code: "1" }, user: "reader" }, 403],
-    ["another database, without xdbc-eval-in", "query?database=Modules", { json: { code: "1" }, user: "coder" }, 403],
+    [
+      "another database, without xdbc-eval-in",
+      "query?database=Modules",
+      { json: { code: "1" }, user: "coder" },
+      403,
+    ],
     ["a plan there", "plan?database=Modules", { json: { code: "1" }, user: "coder" }, 403],
     ["a directory without its slash", "browse?directory=/a", {}, 400],
     ["too long a page", "browse?limit=1001", {}, 400],
@@ -72,8 +84,10 @@ describe("browse", () => {
   ])("?%s gives a reader the same entries in pages of any size", async (scope, total, expected) => {
     for (const limit of [1, 2, 100]) {
       const found: string[] = [];
-      for (let from: string | undefined = ""; from !== undefined; ) {
-        const page = await get(`browse?${scope}&limit=${limit}&from=${encodeURIComponent(from)}`, { user: "reader" });
+      for (let from: string | undefined = ""; from !== undefined;) {
+        const page = await get(`browse?${scope}&limit=${limit}&from=${encodeURIComponent(from)}`, {
+          user: "reader",
+        });
         expect(page.total).toBe(total);
         found.push(...page.entries.map(short));
         from = page.next;
@@ -83,12 +97,21 @@ describe("browse", () => {
   });
 
   test("collections count only what the user can read", async () => {
-    expect(await get("collections", { user: "reader" })).toEqual({ total: 1, collections: [{ name: "even", documents: 2 }] });
-    expect(await get("collections?text=SEC")).toEqual({ total: 1, collections: [{ name: "secret", documents: 1 }] });
+    expect(await get("collections", { user: "reader" })).toEqual({
+      total: 1,
+      collections: [{ name: "even", documents: 2 }],
+    });
+    expect(await get("collections?text=SEC")).toEqual({
+      total: 1,
+      collections: [{ name: "secret", documents: 1 }],
+    });
   });
 
   test("only some users learn of other databases", async () => {
-    expect(await get("database-names", { user: "reader" })).toEqual({ default: "Documents", names: ["Documents"] });
+    expect(await get("database-names", { user: "reader" })).toEqual({
+      default: "Documents",
+      names: ["Documents"],
+    });
     expect((await get("database-names")).names).toContain("Modules");
   });
 });
@@ -110,6 +133,13 @@ describe("files", () => {
     expect(policy).not.toMatch(/unsafe|\*|http/);
     expect(policy).not.toBe(second.headers.get("Content-Security-Policy"));
     expect(await first.text()).toContain(`nonce="${/'nonce-(.*?)'/.exec(policy)![1]}"`);
+  });
+
+  test("/ leads to the console until the application has a default page", async () => {
+    expect((await server.fetch("/", { user: null })).headers.get("Location")).toBe("/console/");
+    await server.query('xdmp:document-insert("/default.xqy", text { "6 * 7" })', {}, "?database=Modules");
+    expect((await server.fetch("/", { user: null })).status).toBe(401);
+    expect(await (await server.fetch("/")).text()).toBe("42");
   });
 
   test.each([

@@ -36,6 +36,7 @@ export async function request(method: string, path: string, options: RequestOpti
   const { parameters, json, signal } = options;
   const headers = {
     Accept: "application/json",
+    "X-Error-Accept": "application/json",
     // With it, a 401 has no challenge, so the browser shows no password box of its own.
     "X-Requested-With": "coppice-console",
     ...(json !== undefined && { "Content-Type": "application/json" }),
@@ -75,5 +76,9 @@ async function errorOf(response: Response): Promise<ApiError> {
   const code: string | undefined = errorResponse?.messageCode;
   const message: string = errorResponse?.message ?? `The server answered with status ${response.status}`;
   // The codes of the HTTP layer say no more than the message does.
-  return new ApiError(response.status, code?.match(/^(?!REST|MANAGE|SEC-AUTH).*/)?.[0], message.replace(`${code}: `, ""));
+  return new ApiError(
+    response.status,
+    code?.match(/^(?!REST|MANAGE|SEC-AUTH).*/)?.[0],
+    message.replace(`${code}: `, ""),
+  );
 }

@@ -1,11 +1,13 @@
 // What a port does with a path that is no built-in route.
 import { join, posix } from "node:path";
-import { isRestInstance, MAIN_SERVER } from "../../database/config/app-server.ts";
+import { isRestInstance } from "../../database/config/app-server.ts";
 import { statFile } from "../../evaluator/modules/folder-shelf.ts";
+import type { OperationInput } from "../../evaluator/operations/index.ts";
 import { extensionOf } from "../../formats/mimetypes.ts";
 import { decodePath, splitUrl } from "../../http/exchange.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { Call } from "../call.ts";
+import type { Modules } from "../../xquery/runnable.ts";
+import type { Call, RunSettings } from "../call.ts";
 import type { Reply } from "../route.ts";
 import { answerError } from "./errors.ts";
 import { runModule } from "./run-module.ts";
@@ -65,8 +67,7 @@ async function answer(call: Call, target: Target): Promise<Reply> {
   let path = decodePath(sent);
   if (!path.startsWith("/") || isHidden(path)) throw notFound(call);
   if (path.endsWith("/") || mimetypeAt(call, path).extension.length === 0) {
-    const page = await defaultPage(call, target, path);
-    if (page === undefined && path === "/" && call.site.name === MAIN_SERVER) return { status: 302, headers: { Location: "/console/" } };
+    const page = await defaultPage(target.modules, path, (...args) => call.operate("firstPage", ...args));
     if (page === undefined) throw notFound(call);
     // The relative links of a folder's page need the slash.
     if (!path.endsWith("/") && sent === call.path)
@@ -84,8 +85,13 @@ async function answer(call: Call, target: Target): Promise<Reply> {
   }
 }
 
-async function defaultPage(call: Call, { modules }: Target, folder: string): Promise<string | undefined> {
+/** `lookUp` runs the operation `firstPage`. */
+export async function defaultPage(
+  modules: Modules,
+  folder: string,
+  lookUp: (input: OperationInput<"firstPage">, settings: RunSettings) => Promise<string | undefined>,
+): Promise<string | undefined> {
   const paths = DEFAULT_PAGES.map((name) => posix.join(folder, name));
   if (modules.database === undefined) return paths.find((path) => statFile(join(modules.root, path)));
-  return call.operate("firstPage", { modules, paths }, { database: modules.database });
+  return lookUp({ modules, paths }, { database: modules.database });
 }
