@@ -10,7 +10,7 @@ import { Pager, Scroller } from "../ui/layout.tsx";
 import { attempt } from "../ui/toasts.tsx";
 import type { ItemStore } from "./item-store.ts";
 import { TreeView } from "./tree-view.tsx";
-import { LONGEST_PARSED, type Tree, treeOf } from "./tree.ts";
+import { treesOf } from "./tree.ts";
 
 const PAGE_SIZE = 100;
 const LINES_TO_A_PAGE = 1500;
@@ -21,10 +21,9 @@ export function ItemsView({ store, database }: { store: ItemStore; database?: st
   const from = page * PAGE_SIZE;
   const to = Math.min(store.count.value, store.kept, from + PAGE_SIZE);
   const list = useMemo(() => {
-    let size = 0;
-    return Array.from(store.items(from, to), (item, index) => {
-      const isParsed = (size += item.value.length) <= LONGEST_PARSED;
-      const tree: Tree = isParsed ? treeOf(item) : { kind: "text", value: item.value };
+    const items = [...store.items(from, to)];
+    return treesOf(items).map((tree, index) => {
+      const item = items[index];
       return (
         <li>
           <span class="ordinal">{formatNumber(from + index + 1)}</span>
@@ -43,9 +42,17 @@ export function ItemsView({ store, database }: { store: ItemStore; database?: st
       </Scroller>
       <Pager page={page} size={PAGE_SIZE} total={store.kept} onChange={setPage} />
       {opened && (
-        <Dialog title={`${opened.type}, ${formatCount(opened.value.length, "character")}`} isWide onClose={() => setOpened(undefined)}>
+        <Dialog
+          title={`${opened.type}, ${formatCount(opened.value.length, "character")}`}
+          isWide
+          onClose={() => setOpened(undefined)}
+        >
           <div class="card item-text">
-            <Editor label="The item" language={opened.format === "binary" ? "text" : opened.format} value={opened.value} />
+            <Editor
+              label="The item"
+              language={opened.format === "binary" ? "text" : opened.format}
+              value={opened.value}
+            />
           </div>
         </Dialog>
       )}

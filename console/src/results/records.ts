@@ -1,6 +1,7 @@
 // Results as rows with named cells, which the table, the chart and the map show.
+import type { Item } from "../api/query.ts";
 import type { ItemStore } from "./item-store.ts";
-import { LONGEST_PARSED, type Tree, treeOf } from "./tree.ts";
+import { LONGEST_PARSED, type Tree, treeOf, treesOf } from "./tree.ts";
 
 export type Row = ReadonlyMap<string, string>;
 
@@ -16,24 +17,27 @@ const MOST_COLUMNS = 60;
 /** An item is a row, unless it is alone and holds a list: then the list's members are. */
 export function rowsOf(store: ItemStore): Rows {
   const members = store.kept === 1 && listIn(treeOf([...store.items()][0]));
-  if (members) return { total: members.length, slice: (from, to) => members.slice(from, to).map((row) => row()) };
+  if (members)
+    return { total: members.length, slice: (from, to) => members.slice(from, to).map((row) => row()) };
   const slice = (from: number, to: number) => {
-    const rows: Row[] = [];
+    const items: Item[] = [];
     let size = 0;
     for (const item of store.items(from, to)) {
-      rows.push(rowOf(treeOf(item)));
-      if ((size += item.value.length) > 2 * LONGEST_PARSED) break;
+      if ((size += item.value.length) > LONGEST_PARSED && items.length > 0) break;
+      items.push(item);
     }
-    return rows;
+    return treesOf(items).map(rowOf);
   };
   return { total: store.kept, slice };
 }
 
 function listIn({ kind, children = [] }: Tree): (() => Row)[] | false {
-  const isList = kind === "array" || (children.length > 1 && children.every(({ name }) => name === children[0].name));
+  const isList =
+    kind === "array" || (children.length > 1 && children.every(({ name }) => name === children[0].name));
   if (isList) return children.map((child) => () => rowOf(child));
   // An object whose members are alike is a table by key.
-  const isByKey = kind === "object" && children.length > 1 && children.every(({ kind }) => kind === children[0].kind);
+  const isByKey =
+    kind === "object" && children.length > 1 && children.every(({ kind }) => kind === children[0].kind);
   return isByKey && children.map((child) => () => new Map([["key", child.name!], ...rowOf(child)]));
 }
 

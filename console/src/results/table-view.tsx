@@ -13,14 +13,27 @@ export function TableView({ rows }: { rows: Rows }) {
   const table = useMemo(() => {
     const shown = rows.slice(from, to);
     const columns: Column<Row>[] = [
-      { title: "#", kind: "number", cell: (_, index) => <span class="muted">{formatNumber(from + index + 1)}</span> },
+      {
+        title: "#",
+        kind: "number",
+        cell: (_, index) => <span class="muted">{formatNumber(from + index + 1)}</span>,
+      },
       ...fieldsOf(shown).map(({ name, kind }) => ({
         title: name,
         kind: kind === "number" ? kind : undefined,
         cell: (row: Row) => shorten(row.get(name) ?? "", 120),
       })),
     ];
-    return <Table key={from} label="Rows" columns={columns} rows={shown} />;
+    return (
+      <>
+        <Table key={from} label="Rows" columns={columns} rows={shown} />
+        {shown.length < to - from && (
+          <p class="padded muted">
+            The other items of this page are too large for a table. The tree has them.
+          </p>
+        )}
+      </>
+    );
   }, [from, to]);
   return (
     <div class="pane data-table">

@@ -31,7 +31,12 @@ export function TreeView({ tree, room }: TreeProps) {
   return (
     <>
       <div class="tree-line">
-        <button class="fold" aria-label={tree.name || kind} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <button
+          class="fold"
+          aria-label={tree.name || kind}
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
           <ChevronRight />
         </button>
         {start}
@@ -46,7 +51,7 @@ export function TreeView({ tree, room }: TreeProps) {
         <>
           <div class="tree-children">
             {children.slice(0, shown).map((child) => (
-              <TreeView tree={child} room={room / Math.min(children.length, CHILDREN_AT_ONCE)} />
+              <TreeView tree={child} room={(room - 2) / Math.min(children.length, CHILDREN_AT_ONCE)} />
             ))}
             {children.length > shown && (
               <button class="link tree-line" onClick={() => setShown(shown + 5 * CHILDREN_AT_ONCE)}>
@@ -68,7 +73,12 @@ function Value({ tree: { kind, value } }: { tree: Tree }) {
   return <span class={{ literal: "code-number", comment: "code-comment" }[kind as string]}>{text}</span>;
 }
 
-function bracketsOf({ kind, name, attributes = [], children = [] }: Tree): [ComponentChildren, ComponentChildren] {
+function bracketsOf({
+  kind,
+  name,
+  attributes = [],
+  children = [],
+}: Tree): [ComponentChildren, ComponentChildren] {
   if (kind !== "element") {
     const [start, end] = { object: "{}", array: "[]" }[kind as string] ?? "";
     return [[name !== undefined && <span class="code-tag">{JSON.stringify(name)}: </span>, start], end];

@@ -2,7 +2,7 @@
 import type { Item } from "../api/query.ts";
 
 export interface Tree {
-  readonly kind: "element" | "object" | "array" | "text" | "comment" | "string" | "literal";
+  readonly kind: "document" | "element" | "object" | "array" | "text" | "comment" | "string" | "literal";
   /** An element's name, or the key of an object's member. */
   readonly name?: string;
   readonly attributes?: readonly (readonly [name: string, value: string])[];
@@ -10,18 +10,29 @@ export interface Tree {
   readonly value?: string;
 }
 
-/** Longer items are shown as text: to parse one would hold the page up. */
+type Source = Pick<Item, "format" | "value">;
+
+/** How many characters are parsed at once. More would hold the page up. */
 export const LONGEST_PARSED = 2_000_000;
 
-export function treeOf({ format, value }: Pick<Item, "format" | "value">): Tree {
-  if (value.length <= LONGEST_PARSED) {
-    if (format === "json") return jsonTree(value);
-    const parsed = format === "xml" && new DOMParser().parseFromString(`<_>${value}</_>`, "text/xml");
-    const children = parsed && !parsed.querySelector("parsererror") ? xmlChildren(parsed.documentElement) : [];
-    if (children.length === 1) return children[0];
-  }
-  return { kind: "text", value };
+/** Those that do not fit in `LONGEST_PARSED` stay text. */
+export function treesOf(items: readonly Source[]): Tree[] {
+  let room = LONGEST_PARSED;
+  const formats = items.map(({ format, value }) =>
+    value.length <= room ? ((room -= value.length), format) : "text",
+  );
+  // One parse for all costs a tenth of one for each.
+  const xml = items.map(({ value }, index) => `<_>${formats[index] === "xml" ? value : ""}</_>`).join("");
+  const parsed = formats.includes("xml") && new DOMParser().parseFromString(`<_>${xml}</_>`, "text/xml");
+  const holders = parsed && !parsed.querySelector("parsererror") ? [...parsed.documentElement.children] : [];
+  return items.map(({ value }, index) => {
+    if (formats[index] === "json") return jsonTree(value);
+    const roots = holders[index] ? xmlChildren(holders[index]) : [];
+    return roots.length > 1 ? { kind: "document", children: roots } : (roots[0] ?? { kind: "text", value });
+  });
 }
+
+export const treeOf = (item: Source): Tree => treesOf([item])[0];
 
 function xmlChildren(parent: Element): Tree[] {
   const trees: Tree[] = [];
