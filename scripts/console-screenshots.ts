@@ -1,15 +1,17 @@
 // Photographs every page of the console in both themes, wide and narrow, and has axe-core check each.
-//   npm run screenshots -- FOLDER [PATTERN]
+//   npm run screenshots -- FOLDER [PATTERN [--no-axe]]
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ConsolePage, launchBrowser, signInLink } from "../test/support/browser.ts";
 import { TestServer } from "../test/support/server.ts";
 
-const [folder = ".cache/screenshots", pattern = ""] = process.argv.slice(2);
+const [folder = ".cache/screenshots", pattern = "", ...flags] = process.argv.slice(2);
 const SIZES = { narrow: { width: 390, height: 800 }, wide: { width: 1360, height: 850 } };
 
-const server = new TestServer({ users: { ranger: ["rest-reader"], forester: ["rest-writer", "manage-user"] } });
+const server = new TestServer({
+  users: { ranger: ["rest-reader"], forester: ["rest-writer", "manage-user"] },
+});
 
 /** Each tour starts on the query page, and `shoot` takes one picture in every theme and size. */
 type Tour = (ui: ConsolePage, shoot: (name: string) => Promise<void>) => Promise<void>;
@@ -42,7 +44,9 @@ const TOURS: Record<string, Tour> = {
     await ui.see("XDMP-UNDFUN");
     await shoot("error");
     await ui.click("JavaScript");
-    await ui.run('const uris = cts.uris().toArray();\n\n({ count: uris.length, first: uris.slice(0, 3), note: null });\n');
+    await ui.run(
+      "const uris = cts.uris().toArray();\n\n({ count: uris.length, first: uris.slice(0, 3), note: null });\n",
+    );
     await ui.see('"count"');
     await ui.page.keyboard.type("xdmp.docum");
     await ui.see("xdmp.documentDelete");
@@ -55,7 +59,9 @@ const TOURS: Record<string, Tour> = {
     await openExample(ui, /Batch job/);
     await shoot("bars");
     await ui.click("New query");
-    await ui.run('xdmp:spawn-function(function () { error(xs:QName("NO-ACCESS"), "The gate to plot 7 is locked") })');
+    await ui.run(
+      'xdmp:spawn-function(function () { error(xs:QName("NO-ACCESS"), "The gate to plot 7 is locked") })',
+    );
     await ui.see("0 items");
     await openExample(ui, /Task priorities/);
     await ui.go("Tasks");
@@ -72,7 +78,9 @@ const TOURS: Record<string, Tour> = {
     await server.fetch("/coppice/v1/tasks/cancel", { json: { all: true } });
   },
   async documents(ui, shoot) {
-    await server.query('xdmp:document-insert("/examples/orders/4.json", object-node { "work": "clear the track", "plots": array-node { 4, 7 } })');
+    await server.query(
+      'xdmp:document-insert("/examples/orders/4.json", object-node { "work": "clear the track", "plots": array-node { 4, 7 } })',
+    );
     await openExample(ui, /Weather/);
     await ui.go("Documents");
     await ui.page.getByRole("link", { name: /^\/examples/ }).click();
@@ -86,7 +94,9 @@ const TOURS: Record<string, Tour> = {
     await ui.editor("Document text").waitFor();
     await shoot("json");
     await ui.go("Documents");
-    await server.query('xdmp:document-insert("/notes/1.xml", <note>Cut the hazel before the sap rises, and leave the oak.</note>)');
+    await server.query(
+      'xdmp:document-insert("/notes/1.xml", <note>Cut the hazel before the sap rises, and leave the oak.</note>)',
+    );
     await ui.page.getByLabel("Search the text").fill("hazel");
     await ui.see(/\d match/);
     await shoot("search");
@@ -100,7 +110,10 @@ const TOURS: Record<string, Tour> = {
     await shoot("empty");
     await ui.click("Add a connection");
     await shoot("connection");
-    await ui.submit({ Name: "timber", URL: `sqlite:${join(process.cwd(), "examples/timber/timber.db")}` }, "Add");
+    await ui.submit(
+      { Name: "timber", URL: `sqlite:${join(process.cwd(), "examples/timber/timber.db")}` },
+      "Add",
+    );
     await ui.write("select species, felled, tonnes\nfrom loads\nwhere felled >= ?", "Query");
     await ui.write('["2026-01-01"]', "Parameters");
     await ui.write("row => emit(row.species, row.tonnes)", "Map");
@@ -141,8 +154,12 @@ async function photograph(ui: ConsolePage, name: string): Promise<void> {
     for (const colorScheme of ["dark", "light"] as const) {
       await ui.page.emulateMedia({ colorScheme });
       await ui.page.waitForTimeout(250);
-      await ui.page.screenshot({ path: join(folder, `${name}-${size}-${colorScheme}.png`), caret: "initial" });
-      if (!process.env.SKIP_AXE) ui.faults.push(...(await ui.barriers()).map((found) => `${name}, ${size}, ${colorScheme}: ${found}`));
+      await ui.page.screenshot({
+        path: join(folder, `${name}-${size}-${colorScheme}.png`),
+        caret: "initial",
+      });
+      if (!flags.includes("--no-axe"))
+        ui.faults.push(...(await ui.barriers()).map((found) => `${name}, ${size}, ${colorScheme}: ${found}`));
     }
   }
 }

@@ -20,6 +20,9 @@ test("the printed link and one click lead to a first result", async () => {
   await ui.result.getByRole("img", { name: /chart of the result by @name/ }).waitFor();
   await ui.click("Plan");
   await ui.see('in "example-weather"', ui.result);
+  await ui.click("Add this index");
+  await ui.page.getByRole("row", { name: /geospatial index on station.*ready/ }).waitFor();
+  await ui.go("Query");
 });
 
 test("the link works once, and then a password does", async () => {
@@ -63,12 +66,16 @@ test.each([
   await ui.click(language);
   await ui.run(code);
   await ui.see("line 2, column 3", ui.result);
-  expect(await ui.page.locator(".cm-lintRange-error:visible").allInnerTexts()).toSatisfy((parts: string[]) => parts.join("") === marked);
+  expect(await ui.page.locator(".cm-lintRange-error:visible").allInnerTexts()).toSatisfy(
+    (parts: string[]) => parts.join("") === marked,
+  );
 });
 
 test("XQuery's words are coloured by their part, not their spelling", async () => {
   const ui = open();
-  await ui.write('for $a in /for[b < 1] (: (: if :) if :) order by $a descending\nreturn\n<if c="{ count($a) }">it\'s {$a}</if>');
+  await ui.write(
+    'for $a in /for[b < 1] (: (: if :) if :) order by $a descending\nreturn\n<if c="{ count($a) }">it\'s {$a}</if>',
+  );
   const coloured = (kind: string) => ui.editor().locator(`.code-${kind}`).allInnerTexts();
   await expect.poll(() => coloured("keyword")).toEqual(["for", "in", "order", "by", "descending", "return"]);
   expect(await coloured("tag")).toEqual(["<if", ">", "</if>"]);
@@ -87,12 +94,16 @@ test("functions are completed, and explained under the pointer", async () => {
 
 test("cancelling from the keyboard stops an update before it commits", async () => {
   const ui = open();
-  await ui.run('xdmp:lock-for-update("/slow.xml"), xdmp:log("slow has begun"), xdmp:sleep(300000), xdmp:document-insert("/slow.xml", <slow/>)');
+  await ui.run(
+    'xdmp:lock-for-update("/slow.xml"), xdmp:log("slow has begun"), xdmp:sleep(300000), xdmp:document-insert("/slow.xml", <slow/>)',
+  );
   await expect.poll(() => server.stderr, PATIENCE).toContain("slow has begun");
   await ui.page.keyboard.press("Control+.");
   await ui.see("What had been committed stays");
   // This would wait for the lock if the update were still running.
-  expect(await server.query('xdmp:lock-for-update("/slow.xml"), doc-available("/slow.xml")')).toEqual(["false"]);
+  expect(await server.query('xdmp:lock-for-update("/slow.xml"), doc-available("/slow.xml")')).toEqual([
+    "false",
+  ]);
 });
 
 test("the database, the tabs and the history survive a reload", async () => {
@@ -123,5 +134,7 @@ test("the batch example queues its own next batch", async () => {
   await ui.click("Examples");
   await ui.click(/Batch job/);
   await ui.see(/^5 items/);
-  await expect.poll(async () => Number(await server.query("count(/plot/next-cut)")), PATIENCE).toBeGreaterThanOrEqual(500);
+  await expect
+    .poll(async () => Number(await server.query("count(/plot/next-cut)")), PATIENCE)
+    .toBeGreaterThanOrEqual(500);
 });

@@ -29,13 +29,30 @@ export default function DatabasesPage() {
       run: () => remove("database", name).then(databases.reload),
     });
   const columns: Column<Database>[] = [
-    { title: "Name", kind: "main", cell: ({ name }) => <a href={linkTo("databases", { name })}>{name === chosen ? <strong>{name}</strong> : name}</a> },
+    {
+      title: "Name",
+      kind: "main",
+      cell: ({ name }) => (
+        <a href={linkTo("databases", { name })}>{name === chosen ? <strong>{name}</strong> : name}</a>
+      ),
+    },
     { title: "Documents", kind: "number", cell: ({ documents }) => formatNumber(documents) },
     { title: "Size", kind: "number", cell: ({ bytes }) => formatBytes(bytes) },
-    { title: "Stands", kind: "number", cell: ({ stands }) => stands.length },
-    { title: "Indexes", kind: "number", cell: ({ indexes }) => indexes.length },
-    { title: "Merges", cell: ({ merges }) => (merges > 0 ? <Badge tone="busy">{merges} running</Badge> : <span class="muted">none running</span>) },
-    { title: "Actions", kind: "actions", cell: (database) => <IconButton icon={Trash2} label={`Delete ${database.name}`} onClick={() => askToDelete(database)} /> },
+    { title: "Stands", isMinor: true, kind: "number", cell: ({ stands }) => stands.length },
+    { title: "Indexes", isMinor: true, kind: "number", cell: ({ indexes }) => indexes.length },
+    {
+      title: "Merges",
+      isMinor: true,
+      cell: ({ merges }) =>
+        merges > 0 ? <Badge tone="busy">{merges} running</Badge> : <span class="muted">none running</span>,
+    },
+    {
+      title: "Actions",
+      kind: "actions",
+      cell: (database) => (
+        <IconButton icon={Trash2} label={`Delete ${database.name}`} onClick={() => askToDelete(database)} />
+      ),
+    },
   ];
   const actions = (
     <Button kind="primary" icon={Plus} onClick={() => setCreating(true)}>
@@ -70,16 +87,39 @@ export default function DatabasesPage() {
 function Stands({ database: { name, stands, bytes: whole } }: { database: Database }) {
   const columns: Column<Stand>[] = [
     { title: "Stand", cell: ({ id }) => id },
-    { title: "Share of the size", kind: "main", cell: ({ bytes }) => <progress class="share" aria-label="Share of the size" max={whole} value={bytes} /> },
+    {
+      title: "Share of the size",
+      isMinor: true,
+      kind: "main",
+      cell: ({ bytes }) => (
+        <progress class="share" aria-label="Share of the size" max={whole} value={bytes} />
+      ),
+    },
     { title: "Size", kind: "number", cell: ({ bytes }) => formatBytes(bytes) },
     { title: "Documents", kind: "number", cell: ({ documents }) => formatNumber(documents) },
-    { title: "Old versions", kind: "number", cell: ({ deletedDocuments }) => formatNumber(deletedDocuments) },
-    { title: "State", cell: ({ merging }) => <Badge tone={merging ? "busy" : "neutral"}>{merging ? "merging" : "at rest"}</Badge> },
+    {
+      title: "Old versions",
+      isMinor: true,
+      kind: "number",
+      cell: ({ deletedDocuments }) => formatNumber(deletedDocuments),
+    },
+    {
+      title: "State",
+      cell: ({ merging }) => (
+        <Badge tone={merging ? "busy" : "neutral"}>{merging ? "merging" : "at rest"}</Badge>
+      ),
+    },
   ];
-  const about = <span class="caption">Each commit writes a stand. Merges fold them together, and drop old versions.</span>;
+  const about = (
+    <span class="caption">Each commit writes a stand. Merges fold them together, and drop old versions.</span>
+  );
   return (
     <Card title={`The stands of ${name}`} actions={about}>
-      {stands.length > 0 ? <Table label="Stands" columns={columns} rows={stands} /> : <Empty icon={Layers} title="It holds no documents" />}
+      {stands.length > 0 ? (
+        <Table label="Stands" columns={columns} rows={stands} />
+      ) : (
+        <Empty icon={Layers} title="It holds no documents" />
+      )}
     </Card>
   );
 }

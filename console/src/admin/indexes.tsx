@@ -15,21 +15,38 @@ export default function IndexesPage() {
   const name = database.value;
   const state = useLoad((signal) => getDatabase(name, signal), [name], 700);
   const [isAdding, setAdding] = useState(false);
-  const add = (property: string, entry: Properties) => changeIndexes(name, property, (entries) => [...entries, entry]).then(state.reload);
+  const add = (property: string, entry: Properties) =>
+    changeIndexes(name, property, (entries) => [...entries, entry]).then(state.reload);
   const askToDrop = ({ description, property, definition }: Index) =>
     confirmFirst({
       title: "Drop this index?",
       text: `Searches and lexicons that need the ${description} will fail until it is built again. No document is changed.`,
       action: "Drop",
-      run: () => changeIndexes(name, property, (entries) => entries.filter((entry) => !isSame(entry, definition))).then(state.reload),
+      run: () =>
+        changeIndexes(name, property, (entries) =>
+          entries.filter((entry) => !isSame(entry, definition)),
+        ).then(state.reload),
     });
   const columns: Column<Index>[] = [
     { title: "Index", kind: "main", cell: ({ description }) => description },
-    { title: "Kind", cell: ({ property }) => INDEX_KINDS[property]?.label ?? property },
-    { title: "Invalid values", cell: ({ definition }) => String(definition["invalid-values"]) },
-    { title: "Size", kind: "number", cell: ({ bytes }) => formatBytes(bytes) },
-    { title: "State", cell: ({ built }) => (built < 1 ? <Building share={built} /> : <Badge tone="good">ready</Badge>) },
-    { title: "Actions", kind: "actions", cell: (index) => <IconButton icon={Trash2} label={`Drop the ${index.description}`} onClick={() => askToDrop(index)} /> },
+    { title: "Kind", isMinor: true, cell: ({ property }) => INDEX_KINDS[property]?.label ?? property },
+    {
+      title: "Invalid values",
+      isMinor: true,
+      cell: ({ definition }) => String(definition["invalid-values"]),
+    },
+    { title: "Size", isMinor: true, kind: "number", cell: ({ bytes }) => formatBytes(bytes) },
+    {
+      title: "State",
+      cell: ({ built }) => (built < 1 ? <Building share={built} /> : <Badge tone="good">ready</Badge>),
+    },
+    {
+      title: "Actions",
+      kind: "actions",
+      cell: (index) => (
+        <IconButton icon={Trash2} label={`Drop the ${index.description}`} onClick={() => askToDrop(index)} />
+      ),
+    },
   ];
   const actions = (
     <>
@@ -52,11 +69,17 @@ export default function IndexesPage() {
                 <Table label="All indexes" columns={columns} rows={indexes} keyOf={({ id }) => id} />
               ) : (
                 <Empty icon={ListTree} title={`${name} has no range or geospatial index`}>
-                  <p>Add one to compare, order and list values, or to search by place, without reading documents.</p>
+                  <p>
+                    Add one to compare, order and list values, or to search by place, without reading
+                    documents.
+                  </p>
                 </Empty>
               )}
             </div>
-            <p class="caption">Names, paths, values and words are always indexed. Reads and writes go on while an index is built.</p>
+            <p class="caption">
+              Names, paths, values and words are always indexed. Reads and writes go on while an index is
+              built.
+            </p>
           </>
         )}
       </Loaded>

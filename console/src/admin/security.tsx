@@ -25,9 +25,17 @@ export default function SecurityPage() {
 
 /** The Management API lists only names, so the properties are fetched for one page at a time. */
 async function loadPage(kind: AccountKind, filter: string, page: number, signal: AbortSignal) {
-  const names = (await listNames(kind, signal)).filter((name) => name.toLowerCase().includes(filter.toLowerCase()));
-  const load = async (name: string): Promise<Account> => ({ ...(await getProperties(kind, name, signal)), name });
-  return { total: names.length, accounts: await Promise.all(names.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(load)) };
+  const names = (await listNames(kind, signal)).filter((name) =>
+    name.toLowerCase().includes(filter.toLowerCase()),
+  );
+  const load = async (name: string): Promise<Account> => ({
+    ...(await getProperties(kind, name, signal)),
+    name,
+  });
+  return {
+    total: names.length,
+    accounts: await Promise.all(names.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(load)),
+  };
 }
 
 function Accounts({ kind, title }: { kind: AccountKind; title: string }) {
@@ -44,15 +52,44 @@ function Accounts({ kind, title }: { kind: AccountKind; title: string }) {
       run: () => remove(kind, name).then(list.reload),
     });
   const columns: Column<Account>[] = [
-    { title: "Name", cell: ({ name }) => [<strong>{name}</strong>, " ", kind === "user" && name === user.value && <Badge tone="good">you</Badge>] },
-    { title: "Description", kind: "main", cell: ({ description }) => <span class="muted">{description}</span> },
-    { title: kind === "user" ? "Roles" : "Inherits", cell: ({ role = [] }) => <span class="row">{role.map((name) => <Badge>{name}</Badge>)}</span> },
+    {
+      title: "Name",
+      cell: ({ name }) => [
+        <strong>{name}</strong>,
+        " ",
+        kind === "user" && name === user.value && <Badge tone="good">you</Badge>,
+      ],
+    },
+    {
+      title: "Description",
+      isMinor: true,
+      kind: "main",
+      cell: ({ description }) => <span class="muted">{description}</span>,
+    },
+    {
+      title: kind === "user" ? "Roles" : "Inherits",
+      cell: ({ role = [] }) => (
+        <span class="row">
+          {role.map((name) => (
+            <Badge>{name}</Badge>
+          ))}
+        </span>
+      ),
+    },
     {
       title: "Actions",
       kind: "actions",
       cell: (account) => [
-        <IconButton icon={Pencil} label={`Edit the ${kind} ${account.name}`} onClick={() => setEdited(account)} />,
-        <IconButton icon={Trash2} label={`Delete the ${kind} ${account.name}`} onClick={() => askToDelete(account)} />,
+        <IconButton
+          icon={Pencil}
+          label={`Edit the ${kind} ${account.name}`}
+          onClick={() => setEdited(account)}
+        />,
+        <IconButton
+          icon={Trash2}
+          label={`Delete the ${kind} ${account.name}`}
+          onClick={() => askToDelete(account)}
+        />,
       ],
     },
   ];
@@ -69,12 +106,23 @@ function Accounts({ kind, title }: { kind: AccountKind; title: string }) {
       <Loaded from={list}>
         {({ total, accounts }) => (
           <>
-            {total > 0 ? <Table label={title} columns={columns} rows={accounts} /> : <Empty icon={SearchX} title={`No ${kind} matches`} />}
+            {total > 0 ? (
+              <Table label={title} columns={columns} rows={accounts} />
+            ) : (
+              <Empty icon={SearchX} title={`No ${kind} matches`} />
+            )}
             <Pager page={page} size={PAGE_SIZE} total={total} onChange={setPage} />
           </>
         )}
       </Loaded>
-      {edited && <AccountForm kind={kind} account={edited === "new" ? undefined : edited} onSaved={list.reload} onClose={() => setEdited(undefined)} />}
+      {edited && (
+        <AccountForm
+          kind={kind}
+          account={edited === "new" ? undefined : edited}
+          onSaved={list.reload}
+          onClose={() => setEdited(undefined)}
+        />
+      )}
     </Card>
   );
 }

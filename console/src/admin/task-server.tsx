@@ -27,23 +27,44 @@ const GROUPS: Readonly<Record<string, readonly Setting[]>> = {
     { name: "max-time-limit", label: "Longest time limit", hint: "The most that a task may ask for." },
   ],
   Log: [
-    { name: "file-log-level", label: "Level", hint: "The least severe that is written.", choices: "emergency alert critical error warning notice info config debug fine finer finest".split(" ") },
-    { name: "rotate-log-files", label: "New file", hint: "When the log starts afresh.", choices: "never daily monday friday saturday sunday monthly".split(" ") },
+    {
+      name: "file-log-level",
+      label: "Level",
+      hint: "The least severe that is written.",
+      choices: "emergency alert critical error warning notice info config debug fine finer finest".split(" "),
+    },
+    {
+      name: "rotate-log-files",
+      label: "New file",
+      hint: "When the log starts afresh.",
+      choices: "never daily monday friday saturday sunday monthly".split(" "),
+    },
     { name: "keep-log-files", label: "Files to keep", hint: "Older ones are deleted." },
   ],
 };
 
 const SCHEDULE_COLUMNS: Column<Values>[] = [
   { title: "Module", kind: "main", cell: (task) => <code>{task["task-path"]}</code> },
-  { title: "Repeats", cell: (task) => `${task["task-type"]}${Number(task["task-period"]) > 1 ? `, every ${task["task-period"]}` : ""}` },
-  { title: "At", cell: (task) => task["task-start-time"] },
-  { title: "Database", cell: (task) => task["task-database"] },
-  { title: "State", cell: (task) => (task["task-enabled"] ? <Badge tone="good">on</Badge> : <Badge>off</Badge>) },
+  {
+    title: "Repeats",
+    cell: (task) =>
+      `${task["task-type"]}${Number(task["task-period"]) > 1 ? `, every ${task["task-period"]}` : ""}`,
+  },
+  { title: "At", isMinor: true, cell: (task) => task["task-start-time"] },
+  { title: "Database", isMinor: true, cell: (task) => task["task-database"] },
+  {
+    title: "State",
+    cell: (task) => (task["task-enabled"] ? <Badge tone="good">on</Badge> : <Badge>off</Badge>),
+  },
 ];
 
 export default function TaskServerPage() {
-  const properties = useLoad((signal) => getProperties<Values & { "scheduled-task"?: Values[] }>("task-server", NAME, signal), []);
-  const save = (fields: Values) => putProperties("task-server", NAME, fields).then(() => notify("Saved. It holds at once"));
+  const properties = useLoad(
+    (signal) => getProperties<Values & { "scheduled-task"?: Values[] }>("task-server", NAME, signal),
+    [],
+  );
+  const save = (fields: Values) =>
+    putProperties("task-server", NAME, fields).then(() => notify("Saved. It holds at once"));
   return (
     <Page title="Task server">
       <Loaded from={properties}>
@@ -80,7 +101,13 @@ export default function TaskServerPage() {
   );
 }
 
-function SettingField({ setting: { name, label, hint, choices }, value }: { setting: Setting; value: string }) {
+function SettingField({
+  setting: { name, label, hint, choices },
+  value,
+}: {
+  setting: Setting;
+  value: string;
+}) {
   return (
     <Field label={label} hint={hint}>
       {choices ? (

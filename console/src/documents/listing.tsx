@@ -17,14 +17,23 @@ export function Listing({ scope, onChange }: { scope: Scope; onChange: () => voi
   const { cursor, pager } = useCursors();
   const listing = useLoad((signal) => browse({ ...scope, from: cursor, limit: PAGE_SIZE }, signal), [cursor]);
   const columns = (total: number): Column<Entry>[] => [
-    { title: formatCount(total, "document"), kind: "main", cell: (entry) => <Name entry={entry} within={scope.directory ?? ""} /> },
+    {
+      title: formatCount(total, "document"),
+      kind: "main",
+      cell: (entry) => <Name entry={entry} within={scope.directory ?? ""} />,
+    },
     {
       title: "Collections",
+      isMinor: true,
       cell: (entry) =>
         "uri" in entry && (
           <span class="row">
-            {entry.collections.slice(0, MOST_BADGES).map((name) => <Badge>{shorten(name, 30)}</Badge>)}
-            {entry.collections.length > MOST_BADGES && <span class="caption">+{entry.collections.length - MOST_BADGES}</span>}
+            {entry.collections.slice(0, MOST_BADGES).map((name) => (
+              <Badge>{shorten(name, 30)}</Badge>
+            ))}
+            {entry.collections.length > MOST_BADGES && (
+              <span class="caption">+{entry.collections.length - MOST_BADGES}</span>
+            )}
           </span>
         ),
     },
@@ -33,7 +42,11 @@ export function Listing({ scope, onChange }: { scope: Scope; onChange: () => voi
       kind: "actions",
       cell: (entry) =>
         "uri" in entry && (
-          <IconButton icon={Trash2} label={`Delete ${entry.uri}`} onClick={() => askToDelete({ database: scope.database, uri: entry.uri }, onChange)} />
+          <IconButton
+            icon={Trash2}
+            label={`Delete ${entry.uri}`}
+            onClick={() => askToDelete({ database: scope.database, uri: entry.uri }, onChange)}
+          />
         ),
     },
   ];
@@ -46,7 +59,8 @@ export function Listing({ scope, onChange }: { scope: Scope; onChange: () => voi
           ) : (
             <Empty icon={FileUp} title="There are no documents here">
               <p>
-                Drop files or folders on this page to upload them. For a great many, use <code>coppice load</code>.
+                Drop files or folders on this page to upload them. For a great many, use{" "}
+                <code>coppice load</code>.
               </p>
             </Empty>
           )}
@@ -69,7 +83,11 @@ function Name({ entry, within }: { entry: Entry; within: string }) {
 }
 
 export function DocumentLink({ uri, within = "" }: { uri: string; within?: string }) {
-  const Glyph = uri.endsWith(".json") ? FileBraces : /\.(xml|xqy|m?s?js|html?|xsl)$/.test(uri) ? FileCode : File;
+  const Glyph = uri.endsWith(".json")
+    ? FileBraces
+    : /\.(xml|xqy|m?s?js|html?|xsl)$/.test(uri)
+      ? FileCode
+      : File;
   return (
     <a class="entry" href={linkTo("documents", { uri })}>
       <Glyph class="muted" />

@@ -61,7 +61,13 @@ function jsonTree(text: string): Tree {
       children.push(token === "[" ? read(member) : read(next(), JSON.parse(member)));
     return { kind: token === "[" ? "array" : "object", name, children };
   };
-  return read(next());
+  try {
+    return read(next());
+  } catch (error) {
+    // It nests deeper than the stack allows.
+    if (error instanceof RangeError) return { kind: "text", value: text };
+    throw error;
+  }
 }
 
 /** JSON with a line for each member. */

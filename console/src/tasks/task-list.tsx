@@ -62,16 +62,42 @@ export function TaskList({ onInspect }: { onInspect: (id: number) => void }) {
   );
 }
 
-function Tasks({ filter, onInspect }: { filter: { state?: string; module?: string }; onInspect: (id: number) => void }) {
+function Tasks({
+  filter,
+  onInspect,
+}: {
+  filter: { state?: string; module?: string };
+  onInspect: (id: number) => void;
+}) {
   const { cursor, pager } = useCursors();
-  const list = useLoad((signal) => listTasks({ ...filter, after: cursor, limit: PAGE_SIZE }, signal), [cursor], 1500);
-  const act = (how: "cancel" | "retry", { id }: Task) => attempt(() => change(how, { ids: [id] }).finally(list.reload));
+  const list = useLoad(
+    (signal) => listTasks({ ...filter, after: cursor, limit: PAGE_SIZE }, signal),
+    [cursor],
+    1500,
+  );
+  const act = (how: "cancel" | "retry", { id }: Task) =>
+    attempt(() => change(how, { ids: [id] }).finally(list.reload));
   const columns: Column<Task>[] = [
-    { title: "Task", cell: ({ id }) => <button class="link" aria-label={`Inspect task ${id}`} onClick={() => onInspect(id)}>{id}</button> },
+    {
+      title: "Task",
+      cell: ({ id }) => (
+        <button class="link" aria-label={`Inspect task ${id}`} onClick={() => onInspect(id)}>
+          {id}
+        </button>
+      ),
+    },
     { title: "State", cell: ({ state }) => <Badge tone={TONES[state]}>{state}</Badge> },
-    { title: "Module", kind: "main", cell: (task) => [<code>{moduleName(task.module)}</code>, " ", <span class="muted">{summaryOf(task)}</span>] },
-    { title: "Priority", cell: ({ priority }) => priority },
-    { title: "Database", cell: ({ database }) => database },
+    {
+      title: "Module",
+      kind: "main",
+      cell: (task) => [
+        <code>{moduleName(task.module)}</code>,
+        " ",
+        <span class="muted">{summaryOf(task)}</span>,
+      ],
+    },
+    { title: "Priority", isMinor: true, cell: ({ priority }) => priority },
+    { title: "Database", isMinor: true, cell: ({ database }) => database },
     {
       title: "Actions",
       kind: "actions",
@@ -104,6 +130,10 @@ function Tasks({ filter, onInspect }: { filter: { state?: string; module?: strin
 }
 
 function summaryOf({ error, variables }: Task): string {
-  const summary = error ? `${error.code}: ${error.message}` : Object.entries(variables).map(([name, items]) => `$${name} = ${items.slice(0, 5).join(", ")}`).join("; ");
+  const summary = error
+    ? `${error.code}: ${error.message}`
+    : Object.entries(variables)
+        .map(([name, items]) => `$${name} = ${items.slice(0, 5).join(", ")}`)
+        .join("; ");
   return summary.slice(0, 300);
 }

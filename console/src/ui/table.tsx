@@ -5,6 +5,8 @@ export interface Column<Row> {
   readonly title: string;
   /** `main` takes the spare width, and `actions` shows no title. */
   readonly kind?: "main" | "number" | "actions";
+  /** Left out in a narrow window. */
+  readonly isMinor?: boolean;
   readonly cell: (row: Row, index: number) => ComponentChildren;
 }
 
@@ -22,16 +24,20 @@ export function Table<Row>({ label, columns, rows, keyOf }: TableProps<Row>) {
       <table>
         <thead>
           <tr>
-            {columns.map(({ title, kind }) => (
-              <th class={kind}>{kind === "actions" ? <span class="unseen">{title}</span> : title}</th>
+            {columns.map(({ title, kind, isMinor }) => (
+              <th class={kind} data-minor={isMinor}>
+                {kind === "actions" ? <span class="unseen">{title}</span> : title}
+              </th>
             ))}
           </tr>
         </thead>
         <tbody>
           {rows.map((row, index) => (
             <tr key={keyOf?.(row)}>
-              {columns.map(({ kind, cell }) => (
-                <td class={kind}>{cell(row, index)}</td>
+              {columns.map(({ kind, cell, isMinor }) => (
+                <td class={kind} data-minor={isMinor}>
+                  {cell(row, index)}
+                </td>
               ))}
             </tr>
           ))}
