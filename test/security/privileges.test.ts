@@ -16,7 +16,7 @@ const amp = (local: string, uri: string, namespace = ""): object => ({
 });
 
 const server = sharedServer({
-  files: { "secret.txt": "hidden" },
+  files: { "secret.txt": "hidden", "one.xqy": "1" },
   configuration: [
     role("spies", ""),
     role("plain", "xdbc-eval"),
@@ -60,6 +60,9 @@ beforeAll(async () => {
 const LIB = 'import module namespace lib = "urn:lib" at "/lib.xqy";';
 const option = (name: string, value: string): string => `map:entry("${name}", ${value})`;
 const asUser = (name: string): string => option("userId", `xdmp:user("${name}")`);
+const inFolderAs = (user: string, code: string): string =>
+  `xdmp:invoke-function(function () { xdmp:invoke-function(function () { ${code} }, ${asUser(user)}) },
+    map:new((${option("modules", "0")}, ${option("root", '"ROOT"')})))`;
 const STYLESHEET = '<xsl:stylesheet version="2.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"/>';
 
 const CASES: [user: string, code: string, expected: string][] = [
@@ -92,6 +95,10 @@ const CASES: [user: string, code: string, expected: string][] = [
   ["cody", `xdmp:invoke("/who.xqy", (), ${asUser("admin")})`, "SEC-PRIV"],
   ["olga", `xdmp:invoke("/who.xqy", (), ${asUser("cody")}), xdmp:get-current-user()`, "cody olga"],
   ["admin", `xdmp:eval("xdmp:get-current-user(), count(doc())", (), ${asUser("nobody")})`, "nobody 0"],
+  ["admin", inFolderAs("admin", 'unparsed-text("file://ROOT/secret.txt")'), "hidden"],
+  ["admin", inFolderAs("cody", 'unparsed-text("file://ROOT/secret.txt")'), "FOUT1170"],
+  ["admin", inFolderAs("cody", 'xdmp:invoke("/secret.txt")'), "SEC-PRIV"],
+  ["admin", inFolderAs("cody", 'xdmp:invoke("/one.xqy")'), "1"],
   ["cody", `xdmp:xslt-eval(${STYLESHEET})`, "SEC-PRIV"],
   ["cody", 'xdmp:http-get("http://127.0.0.1:PORT/v1/ping")', "SEC-PRIV"],
 
@@ -125,7 +132,7 @@ const CASES: [user: string, code: string, expected: string][] = [
 ];
 
 test.each(CASES)("%s: %s", async (user, code, expected) => {
-  expect(await outcome(server, user, code.replace("PORT", String(server.port)))).toBe(expected);
+  expect(await outcome(server, user, code.replace("PORT", String(server.port)).replaceAll("ROOT", server.path))).toBe(expected);
 });
 
 test.each([

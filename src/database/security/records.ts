@@ -36,7 +36,7 @@ export const SECURITY_PROPERTIES = {
 
 export type SecurityKind = keyof typeof SECURITY_PROPERTIES;
 
-type PropertiesOf<Kind extends SecurityKind> = ValuesOf<(typeof SECURITY_PROPERTIES)[Kind]>;
+export type PropertiesOf<Kind extends SecurityKind> = ValuesOf<(typeof SECURITY_PROPERTIES)[Kind]>;
 
 export type NamedPermission = ReturnType<typeof PERMISSIONS.read>[number];
 export type User = Omit<PropertiesOf<"user">, "password"> & { readonly digest?: string };

@@ -5,7 +5,7 @@ import { roleId } from "../metadata.ts";
 import { actionOf, builtInPrivileges, builtInRoles, NOBODY } from "./built-in.ts";
 import { type Directory, directoryOf, missing, NO_SECURITY, userId } from "./directory.ts";
 import { passwordDigest, SECURITY_PROPERTIES } from "./records.ts";
-import type { Privilege, Role, Security, SecurityKind } from "./records.ts";
+import type { Privilege, PropertiesOf, Role, Security, SecurityKind } from "./records.ts";
 
 /** A record as the Management API's JSON. */
 export type Properties = Readonly<Record<string, unknown>>;
@@ -22,8 +22,9 @@ interface Resource {
   forget?(configuration: Configuration, properties: Properties): Configuration;
 }
 
-const read = <Kind extends SecurityKind>(kind: Kind, properties: Properties) =>
-  record(SECURITY_PROPERTIES[kind]).read(properties, kind);
+function read<Kind extends SecurityKind>(kind: Kind, properties: Properties): PropertiesOf<Kind> {
+  return record(SECURITY_PROPERTIES[kind]).read(properties, kind);
+}
 
 export const SECURITY_RESOURCES: Readonly<Record<SecurityKind, Resource>> = {
   user: {

@@ -14,6 +14,9 @@ const LANGUAGES: ReadonlyMap<string, Language> = new Map([
   ["application/vnd.marklogic-js-module", "javascript-module"],
 ]);
 
+/** What modules load besides those of a language. */
+const OTHER_CODE = /\.(js|json|xml|xslt?)$/;
+
 export type ModuleUser = Pick<RequestContext, "snapshot" | "principal">;
 
 export interface VersionedSource extends ModuleSource {
@@ -50,6 +53,9 @@ export class ModuleResolver {
 
   read(uri: string): VersionedSource {
     const version = this.shelf.versionOf(uri);
+    // A syntax error would quote any other file.
+    if (this.modules.database === undefined && !OTHER_CODE.test(uri) && !this.languageOf(uri))
+      this.context.principal.require("coppice-file-access");
     if (version !== undefined) return { uri, version, text: this.shelf.read(uri), amps: this.ampsOf(uri) };
     const { database } = this.modules;
     throw notFound(`There is no module ${database === undefined ? `file ${uri}` : `${uri} in ${database}`}`);
