@@ -10,8 +10,11 @@ const server = sharedServer({
 /** Each may do all that those before it may. */
 const CALLERS = ["nobody", "stranger", "reader", "writer", "admin"] as const;
 
-const resource = (kind: string): string[] =>
-  [`GET,POST /manage/v2/${kind}`, `GET,DELETE /manage/v2/${kind}/:name`, `GET,PUT /manage/v2/${kind}/:name/properties`];
+const resource = (kind: string): string[] => [
+  `GET,POST /manage/v2/${kind}`,
+  `GET,DELETE /manage/v2/${kind}/:name`,
+  `GET,PUT /manage/v2/${kind}/:name/properties`,
+];
 
 const SECURITY_KINDS = ["users", "roles", "privileges", "amps", "protected-collections", "connections"];
 
@@ -30,7 +33,9 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
     "GET /v1/config/transforms",
     "GET /v1/resources/:name",
     ...["search", "qbe", "suggest", "values/:name"].map((name) => `GET,POST /v1/${name}`),
-    ...["values", "config/query", "config/query/:name", "config/query/:name/:child"].map((name) => `GET /v1/${name}`),
+    ...["values", "config/query", "config/query/:name", "config/query/:name/:child"].map(
+      (name) => `GET /v1/${name}`,
+    ),
     "GET /coppice/v1/browse",
     "GET /coppice/v1/collections",
   ],
@@ -56,8 +61,22 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
     "GET,POST /v1/rest-apis",
     "GET,DELETE /v1/rest-apis/:name",
     "GET /manage/v2",
+    "GET,POST /manage/v3",
+    "DELETE /manage/v2/mimetypes/:name/:subtype",
+    "GET,PUT /manage/v2/mimetypes/:name/:subtype/properties",
+    "DELETE /manage/v2/protected-collections",
+    "GET,PUT /manage/v2/protected-collections/properties",
+    ...[
+      "certificate-authorities",
+      "certificate-templates",
+      "external-security",
+      "protected-paths",
+      "query-rolesets",
+    ].map((kind) => `GET /manage/v2/${kind}`),
     "GET /manage/v2/requests",
-    ...["databases", "forests", "servers", "task-servers", "tasks", "hosts", "groups", "mimetypes"].flatMap(resource),
+    ...["databases", "forests", "servers", "task-servers", "tasks", "hosts", "groups", "mimetypes"].flatMap(
+      resource,
+    ),
     ...SECURITY_KINDS.flatMap(resource),
     "POST /manage/v2/databases/:name",
     "POST /manage/v2/forests/:name",
@@ -66,9 +85,16 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
     "GET,PUT /manage/v2/databases/:name/triggers/:trigger/properties",
     ...["query", "plan", "mrsql/preview", "mrsql/run"].map((name) => `POST /coppice/v1/${name}`),
     ...["cancel", "retry", "purge", "pause", "resume"].map((name) => `POST /coppice/v1/tasks/${name}`),
-    ...["tasks", "tasks/status", "tasks/:id", "logs", "databases", "databases/:name", "mrsql/connections", "metrics"].map(
-      (name) => `GET /coppice/v1/${name}`,
-    ),
+    ...[
+      "tasks",
+      "tasks/status",
+      "tasks/:id",
+      "logs",
+      "databases",
+      "databases/:name",
+      "mrsql/connections",
+      "metrics",
+    ].map((name) => `GET /coppice/v1/${name}`),
   ],
 };
 
@@ -78,76 +104,98 @@ const routesIn = (rows: readonly string[]): string[] =>
     return methods.split(",").map((method) => `${method} ${path}`);
   });
 
-const ROWS = CALLERS.flatMap((caller) => routesIn(FIRST_ALLOWED[caller]).map((route) => [route, caller] as const));
+const ROWS = CALLERS.flatMap((caller) =>
+  routesIn(FIRST_ALLOWED[caller]).map((route) => [route, caller] as const),
+);
 
 /** The request has no body, and names nothing that exists. */
 async function verdict(route: string, caller: string): Promise<number | "allowed"> {
   const [method, path] = route.split(" ");
-  const response = await server.fetch(path.replace(/:\w+|\*/g, "404"), { method, user: caller === "nobody" ? null : caller });
+  const response = await server.fetch(path.replace(/:\w+|\*/g, "404"), {
+    method,
+    user: caller === "nobody" ? null : caller,
+  });
   await response.arrayBuffer();
   const { status } = response;
   return status === 401 || status === 403 || status >= 500 ? status : "allowed";
 }
 
 test("every route has a row", () => {
-  expect(ROWS.map(([route]) => route).sort()).toEqual(ROUTES.map(({ method, path }) => `${method} ${path}`).sort());
+  expect(ROWS.map(([route]) => route).sort()).toEqual(
+    ROUTES.map(({ method, path }) => `${method} ${path}`).sort(),
+  );
 });
 
 test.each(ROWS)("%s is for %s and above", async (route, first) => {
   const verdicts = await Promise.all(CALLERS.map((caller) => verdict(route, caller)));
-  expect(verdicts).toEqual(CALLERS.map((_, index) => (index >= CALLERS.indexOf(first) ? "allowed" : index === 0 ? 401 : 403)));
+  expect(verdicts).toEqual(
+    CALLERS.map((_, index) => (index >= CALLERS.indexOf(first) ? "allowed" : index === 0 ? 401 : 403)),
+  );
 });
 
 test("a manager without the role security reaches no user, role or connection, and makes no trigger", async () => {
   expect(await verdict("GET /manage/v2/databases", "manager")).toBe("allowed");
-  for (const route of [...routesIn(SECURITY_KINDS.flatMap(resource)), "DELETE /manage/v2/databases/Triggers/triggers/a"])
+  for (const route of [
+    ...routesIn(SECURITY_KINDS.flatMap(resource)),
+    "DELETE /manage/v2/databases/Triggers/triggers/a",
+  ])
     expect.soft(await verdict(route, "manager"), route).toBe(403);
 });
 
 describe("an unreadable document", () => {
-beforeAll(async () => {
-  const range = { type: "xs:string", element: { ns: "", name: "tag" } };
-  const options = { constraint: [{ name: "tag", range }], values: [{ name: "tag", range }], "default-suggestion-source": { range } };
-  expect((await server.fetch("/v1/config/query/tags", { method: "PUT", json: { options } })).ok).toBe(true);
-  await server.query(`
+  beforeAll(async () => {
+    const range = { type: "xs:string", element: { ns: "", name: "tag" } };
+    const options = {
+      constraint: [{ name: "tag", range }],
+      values: [{ name: "tag", range }],
+      "default-suggestion-source": { range },
+    };
+    expect((await server.fetch("/v1/config/query/tags", { method: "PUT", json: { options } })).ok).toBe(true);
+    await server.query(`
     xdmp:document-insert("/d/open.xml", <a><tag>open</tag> common</a>, xdmp:permission("rest-reader", "read"), "open"),
     xdmp:document-insert("/d/secret.xml", <a><tag>secret</tag> common</a>, xdmp:permission("admin", "read"), "secret")`);
-});
+  });
 
-test.each([
-  "/v1/documents?uri=/d/open.xml&uri=/d/secret.xml&category=content&category=metadata",
-  "/coppice/v1/browse?directory=/d/",
-  "/coppice/v1/collections",
-  "/v1/search?q=common&options=tags",
-  "/v1/search?options=tags&view=facets",
-  "/v1/values/tag?options=tags",
-  "/v1/suggest?options=tags&partial-q=",
-  `/v1/qbe?format=json&query=${encodeURIComponent('{"$query": {"a": {"$word": "common"}}, "$format": "xml"}')}`,
-])("is not in %s", async (path) => {
-  const [all, seen] = await Promise.all(
-    ["admin", "reader"].map(async (user) => (await server.fetch(path, { user })).text()),
-  );
-  expect(all).toContain("secret");
-  expect(seen).toContain("open");
-  expect(seen).not.toContain("secret");
-});
+  test.each([
+    "/v1/documents?uri=/d/open.xml&uri=/d/secret.xml&category=content&category=metadata",
+    "/coppice/v1/browse?directory=/d/",
+    "/coppice/v1/collections",
+    "/v1/search?q=common&options=tags",
+    "/v1/search?options=tags&view=facets",
+    "/v1/values/tag?options=tags",
+    "/v1/suggest?options=tags&partial-q=",
+    `/v1/qbe?format=json&query=${encodeURIComponent('{"$query": {"a": {"$word": "common"}}, "$format": "xml"}')}`,
+  ])("is not in %s", async (path) => {
+    const [all, seen] = await Promise.all(
+      ["admin", "reader"].map(async (user) => (await server.fetch(path, { user })).text()),
+    );
+    expect(all).toContain("secret");
+    expect(seen).toContain("open");
+    expect(seen).not.toContain("secret");
+  });
 
-test.each(["GET", "HEAD", "PATCH", "DELETE"])("is a missing one to %s", async (method) => {
-  const json = method === "PATCH" ? { patch: [{ delete: { select: "/a" } }] } : undefined;
-  const [hidden, missing] = await Promise.all(
-    ["secret", "absent"].map(async (name) => {
-      const response = await server.fetch(`/v1/documents?uri=/d/${name}.xml`, { method, json, user: "writer" });
-      return [response.status, response.headers.get("ETag"), (await response.text()).replaceAll(name, "")];
-    }),
-  );
-  expect(hidden).toEqual(missing);
-  expect(await server.query('doc-available("/d/secret.xml")')).toEqual(["true"]);
-});
+  test.each(["GET", "HEAD", "PATCH", "DELETE"])("is a missing one to %s", async (method) => {
+    const json = method === "PATCH" ? { patch: [{ delete: { select: "/a" } }] } : undefined;
+    const [hidden, missing] = await Promise.all(
+      ["secret", "absent"].map(async (name) => {
+        const response = await server.fetch(`/v1/documents?uri=/d/${name}.xml`, {
+          method,
+          json,
+          user: "writer",
+        });
+        return [response.status, response.headers.get("ETag"), (await response.text()).replaceAll(name, "")];
+      }),
+    );
+    expect(hidden).toEqual(missing);
+    expect(await server.query('doc-available("/d/secret.xml")')).toEqual(["true"]);
+  });
 
-test("is in no total", async () => {
-  const totals = await Promise.all(
-    ["admin", "reader"].map(async (user) => (await server.fetch("/v1/search?q=common&format=json", { user })).json()),
-  );
-  expect(totals).toMatchObject([{ total: 2 }, { total: 1 }]);
-});
+  test("is in no total", async () => {
+    const totals = await Promise.all(
+      ["admin", "reader"].map(async (user) =>
+        (await server.fetch("/v1/search?q=common&format=json", { user })).json(),
+      ),
+    );
+    expect(totals).toMatchObject([{ total: 2 }, { total: 1 }]);
+  });
 });
