@@ -5,6 +5,7 @@ import path from "node:path";
 import { Argument, Command } from "commander";
 import { basex } from "./basex.ts";
 import { CACHE } from "./cache.ts";
+import { clusterContest } from "./cluster/contest.ts";
 import { coppice } from "./coppice.ts";
 import type { Engine } from "./engine.ts";
 import { measure, type Measurement, median } from "./measure.ts";
@@ -78,6 +79,7 @@ const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
   programs,
   xmark,
   console: async ({ scaled }) => (await import("./console.ts")).consoleUnderLoad(scaled),
+  cluster: ({ scratch, scaled, runs }) => clusterContest(scratch, runs, scaled),
   retention: ({ scratch, scaled }) => retention(scratch, scaled),
 };
 

@@ -16,7 +16,7 @@ const CONTESTS = [
   { name: "single spawns, 16 callers", mode: "single", count: 10_000, module: "empty.xqy" },
 ];
 
-async function rateOf(...args: (string | number)[]): Promise<number> {
+export async function rateOf(...args: (string | number)[]): Promise<number> {
   spawnSync("sync");
   const script = path.join(import.meta.dirname, "run.ts");
   return Number((await measure([process.execPath, ...process.execArgv, script, ...args.map(String)])).output);

@@ -139,9 +139,10 @@ export class Visit implements Connection {
     return this.host.committer.configuration;
   }
 
-  databaseStatuses(): Promise<DatabaseStatus[]> {
+  async databaseStatuses(): Promise<DatabaseStatus[]> {
+    await this.host.store.hosts.catchUp();
     this.host.store.checkClaim();
-    return Promise.resolve(this.host.committer.statuses());
+    return this.host.committer.statuses();
   }
 
   log(entry: LogEntry): Promise<void> {

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { openStoreReader } from "../../src/store/lmdb-store.ts";
-import { expect, test } from "vitest";
+import { placeOf } from "../../src/store/place.ts";
+import { expect, test, vi } from "vitest";
 import { Workspace } from "../support/command.ts";
 
 const LIBRARY = `module namespace l = "urn:l";
@@ -96,7 +96,8 @@ test("a spawned function runs after a restart without its files, and its errors 
   expect(await workspace.coppice("tasks", "wait")).toMatchObject(failure);
   await workspace.coppice("tasks", "purge");
   await workspace.query("/n");
-  const store = openStoreReader(workspace.data);
+  vi.stubEnv("COPPICE_HOST_FOLDER", workspace.folder);
+  const store = await placeOf(workspace.data).open({ session: "test", create: false });
   expect(store.readRecords(["source"])).toEqual([]);
   await store.close();
 });

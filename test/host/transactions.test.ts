@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { until, Workspace } from "../support/command.ts";
+import { IN_FOLDERS } from "../support/places.ts";
 
 const MULTI = `declare option xdmp:transaction-mode "update";`;
 const put = (name: string, content: string | number = "") =>
@@ -208,24 +209,27 @@ test("an update gives way to a task that it waits for, and the task is not spawn
   expect(await run("string(/a), string(/b)")).toEqual(["1", "1"]);
 });
 
-test("a request whose owner dies after its eval has committed is not run again", async () => {
-  const workspace = new Workspace();
-  await workspace.query(put("a", 0));
-  const owner = workspace.start("run", "-e", `xdmp:log("owning"), xdmp:sleep(60000)`);
-  await owner.logged("owning");
-  const guest = workspace.start(
-    "run",
-    "-e",
-    `${apart(put("a", "{/a + 1}"))}, xdmp:log("committed"), xdmp:sleep(60000)`,
-  );
-  await guest.logged("committed");
-  await owner.kill();
-  expect(await guest.ended).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("COPPICE-INTERRUPTED"),
-  });
-  expect(await workspace.query("string(/a)")).toBe("1");
-});
+test.runIf(IN_FOLDERS)(
+  "a request whose owner dies after its eval has committed is not run again",
+  async () => {
+    const workspace = new Workspace();
+    await workspace.query(put("a", 0));
+    const owner = workspace.start("run", "-e", `xdmp:log("owning"), xdmp:sleep(60000)`);
+    await owner.logged("owning");
+    const guest = workspace.start(
+      "run",
+      "-e",
+      `${apart(put("a", "{/a + 1}"))}, xdmp:log("committed"), xdmp:sleep(60000)`,
+    );
+    await guest.logged("committed");
+    await owner.kill();
+    expect(await guest.ended).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("COPPICE-INTERRUPTED"),
+    });
+    expect(await workspace.query("string(/a)")).toBe("1");
+  },
+);
 
 test.each([
   ["a script", (code: string) => code],

@@ -15,10 +15,14 @@ export const SERVERS: Servers = {
 export const IN_FOLDERS = !SERVERS.postgres;
 
 /** A place for new data, and the environment in which commands use it. A host's own files go in the folder. */
-export function newPlace(folder: string, { postgres, blobs }: Servers = SERVERS) {
+export function newPlace(
+  folder: string,
+  { postgres, blobs }: Servers = SERVERS,
+): { data: string; env: NodeJS.ProcessEnv } {
   if (!postgres) return { data: folder, env: {} };
   const data = `${postgres}?schema=test_${randomUUID().slice(0, 8)}`;
-  const { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, COPPICE_LEASE_SECONDS } = process.env;
-  const shared = { AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, COPPICE_LEASE_SECONDS };
+  const shared = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => /^(AWS|COPPICE)_/.test(name)),
+  );
   return { data, env: { ...shared, COPPICE_DATA: data, COPPICE_BLOBS: blobs, COPPICE_HOST_FOLDER: folder } };
 }

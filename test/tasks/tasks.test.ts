@@ -2,6 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { until, Workspace } from "../support/command.ts";
+import { IN_FOLDERS } from "../support/places.ts";
 import { createParcels, INCREMENT, STAMP_PARCELS } from "../support/programs.ts";
 
 test("a batch job that is killed at random moments ends as if it had not been", async () => {
@@ -83,7 +84,9 @@ test("Ctrl-C says how to resume, and a task resumes at its next statement, only 
   await running.logged("waiting");
   const { status, stderr } = await running.kill("SIGINT");
   expect(status).toBe(130);
-  expect(stderr).toContain("coppice tasks wait --data ./coppice-data");
+  expect(stderr).toContain(
+    `coppice tasks wait --data ${IN_FOLDERS ? "./coppice-data" : "'postgres://coppice@"}`,
+  );
   await space.query('xdmp:document-insert("/go.xml", <go/>)');
   expect((await space.coppice("tasks")).stdout).toMatch(/normal +1 +0 +0 +0/);
   expect(await space.coppice("tasks", "wait")).toMatchObject({ status: 0 });

@@ -103,8 +103,13 @@ function placesOf({ state, priority }: TaskListOptions): RecordKey[] {
   return state ? [[FAILED]] : [...queued, [DELAYED], [FAILED]];
 }
 
-function mayHave({ header, lines, taken }: TaskGroup, { ids, job, state }: TaskListOptions): boolean {
-  if ((job !== undefined && header.job !== job) || (state === "running" && taken.size === 0)) return false;
+function mayHave(group: TaskGroup, { ids, job, state }: TaskListOptions): boolean {
+  const { header, lines } = group;
+  if (
+    (job !== undefined && header.job !== job) ||
+    (state === "running" && !lines.some((_, index) => group.isRunning(index)))
+  )
+    return false;
   return !ids || ids.some((id) => id >= header.firstId && id < header.firstId + lines.length);
 }
 

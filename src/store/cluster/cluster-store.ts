@@ -138,7 +138,8 @@ class ClusterStore implements Store {
   }
 
   async withParts<Value>(parts: readonly Uint8Array[], write: () => Promise<Value>): Promise<Value> {
-    if (!this.objects.wants(parts)) {
+    const size = parts.reduce((sum, { length }) => sum + length, 0);
+    if (!this.objects.hasBucket || size < this.settings.uploadBytes) {
       if (parts.every(({ length }) => length <= MAX_ROW_BYTES)) return write();
       throw new CoppiceError(
         "XDMP-FRAGTOOLARGE",

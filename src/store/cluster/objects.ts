@@ -3,8 +3,6 @@ import type { Bucket } from "./bucket.ts";
 import type { Patience } from "./patience.ts";
 import type { Postgres } from "./postgres.ts";
 
-/** Parts that come to less than this stay in PostgreSQL, where they cost no request of their own. */
-const MIN_UPLOAD_BYTES = 256 * 1024;
 /** An object goes only when all its blobs have, so it is kept small. */
 const OBJECT_BYTES = 2 * 2 ** 20;
 const UPLOADS_AT_ONCE = 4;
@@ -55,10 +53,6 @@ export class Objects {
         `${this.postgres.name} keeps its blobs at ${recorded}. Leave --blobs out`,
       );
     if (recorded !== null) this.bucket = await this.bucketAt(recorded);
-  }
-
-  wants(parts: readonly Uint8Array[]): boolean {
-    return this.hasBucket && parts.reduce((sum, { length }) => sum + length, 0) >= MIN_UPLOAD_BYTES;
   }
 
   locationOf(part: Uint8Array): Location | undefined {

@@ -12,12 +12,15 @@ export interface Settings {
   /** A host that is silent for this long is evicted. */
   readonly leaseMilliseconds: number;
   readonly cacheBytes: number;
+  /** Parts that come to less than this stay in PostgreSQL, where they cost no request of their own. */
+  readonly uploadBytes: number;
 }
 
 export function readSettings(): Settings {
   return {
     leaseMilliseconds: Math.ceil(positive("COPPICE_LEASE_SECONDS", 10) * 1000),
     cacheBytes: positive("COPPICE_CACHE_MEGABYTES", 4096) * 2 ** 20,
+    uploadBytes: positive("COPPICE_UPLOAD_KILOBYTES", 256) * 1024,
   };
 }
 
