@@ -66,15 +66,20 @@ export class Waits {
     }
   }
 
-  /** Every host finds the cycle, and that of the party which must give way tells it to. */
   private begin(wait: Wait): void {
-    const { party } = wait;
-    const victims = new Set<string>();
-    this.waits.set(party, wait);
-    for (let cycle; (cycle = this.pathTo(party, party, new Set(victims)));) {
-      const victim = victimOf(cycle);
-      victims.add(victim.party);
-      this.abort(victim);
+    this.waits.set(wait.party, wait);
+    if (this.leadsTo(wait, wait, () => true, new Set())) this.breakCycles();
+  }
+
+  /**
+   * Each host ends the waits of its own parties that are the latest holder of a wanted lock in some cycle.
+   * Only such a holder can help: a task that starts again is waited for all the same.
+   */
+  private breakCycles(): void {
+    for (const wait of [...this.aborts.keys()].sort(latestFirst)) {
+      const allows = (from: Wait, to: Wait): boolean =>
+        to === wait ? from.task === undefined : from.task !== undefined || latestFirst(wait, to) < 0;
+      if (this.leadsTo(wait, wait, allows, new Set())) this.abort(wait);
     }
   }
 
@@ -90,22 +95,22 @@ export class Waits {
     this.end(wait);
   }
 
-  /** Waits, starting with that of `from`, of which each is for the party of the next, and the last for the goal. */
-  private pathTo(goal: string, from: string, seen: Set<string>): Wait[] | undefined {
-    const wait = this.waits.get(from);
-    if (!wait || seen.has(from)) return undefined;
+  /** Whether `from` waits for the goal's party, through any others, by steps that are allowed. */
+  private leadsTo(
+    goal: Wait,
+    from: Wait,
+    allows: (from: Wait, to: Wait) => boolean,
+    seen: Set<Wait>,
+  ): boolean {
     seen.add(from);
-    for (const blocker of wait.task === undefined ? this.committer.blockers(from) : [wait.task]) {
-      const rest = blocker === goal ? [] : this.pathTo(goal, blocker, seen);
-      if (rest) return [wait, ...rest];
-    }
-    return undefined;
+    return (from.task === undefined ? this.committer.blockers(from.party) : [from.task]).some((party) => {
+      const next = this.waits.get(party);
+      if (!next || !allows(from, next)) return false;
+      return next === goal || (!seen.has(next) && this.leadsTo(goal, next, allows, seen));
+    });
   }
 }
 
-/** Only one whose lock is wanted can help: a task that starts again is waited for all the same. */
-function victimOf(cycle: readonly Wait[]): Wait {
-  const holders = cycle.filter((_, index) => cycle.at(index - 1)?.task === undefined);
-  const [victim = cycle[0]] = holders.sort((a, b) => b.since - a.since || (a.party < b.party ? 1 : -1));
-  return victim;
+function latestFirst(a: Wait, b: Wait): number {
+  return b.since - a.since || (a.party < b.party ? 1 : -1);
 }
