@@ -32,22 +32,25 @@ run_on_fresh_data match-toy.xqy
 holds "every nice kid has a toy" 'every $kid in /kid satisfies count($kid/toy) = count($kid/nice)'
 holds "all 100 toys are used" 'count(distinct-values(/kid/toy)) = 100'
 
-step "A backup in the middle of match-toy.xqy"
+step "Backups in the middle of match-toy.xqy"
 rm -rf "$scratch/data"
 coppice load "$scratch/kids"
-coppice run "$shared/seeds/programs/match-toy.xqy" &
-job=$!
-until [[ $(coppice run -e 'exists(/kid/toy)') == true ]]; do sleep 0.05; done
-coppice backup "$scratch/backup"
-wait "$job"
-rm -rf "$scratch/data"
-coppice restore "$scratch/backup"
-coppice check
-holds "the job was under way" 'exists(/kid/toy) and exists(/kid[nice][not(toy)])'
-coppice tasks resume
-coppice tasks wait
-holds "the restored job gives every nice kid a toy" 'every $kid in /kid satisfies count($kid/toy) = count($kid/nice)'
-holds "no kid is lost" "count(/kid) = $kids"
+coppice run --no-wait "$shared/seeds/programs/match-toy.xqy"
+# The first is sure to be in the middle. The second races with the job.
+coppice backup "$scratch/waiting"
+holds "the job has begun, and not ended" 'exists(/kid/toy) and exists(/kid[nice][not(toy)])'
+coppice tasks wait &
+coppice backup "$scratch/running"
+wait $!
+for backup in waiting running; do
+  rm -rf "$scratch/data"
+  coppice restore "$scratch/$backup"
+  coppice check
+  coppice tasks resume
+  coppice tasks wait
+  holds "every nice kid has a toy" 'every $kid in /kid satisfies count($kid/toy) = count($kid/nice)'
+  holds "no kid is lost" "count(/kid) = $kids"
+done
 
 # These two make one pass, in which one draw in 101 picks toy number 0, and so no toy.
 run_on_fresh_data match-toy-batch.xqy

@@ -2,12 +2,14 @@
 import { buffer } from "node:stream/consumers";
 import { type Entry, openPromise, type ZipFile } from "yauzl";
 import type { Metadata } from "../../database/metadata.ts";
+import { propertyElements } from "../../database/properties.ts";
 import { checkDocumentSize } from "../../formats/limits.ts";
 import type { Format } from "../../formats/mimetypes.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { PROPERTY_NAMESPACE } from "../../model/namespaces.ts";
 import { childElements } from "../../model/nodes/children.ts";
-import { localOf } from "../../model/nodes/names.ts";
+import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { type Described, withPrefix } from "./batch.ts";
 import { importedMetadata } from "./export-format.ts";
@@ -54,6 +56,7 @@ export async function* readMlcpArchive(archive: string, options: UnpackOptions, 
     described = !description && name.endsWith(METADATA) ? entry : undefined;
     if (described) continue;
     try {
+      if (name.endsWith(`/${NAKED}`) && isBareDirectory(readMetadata(await bytesOf(zip, entry)))) continue;
       if (!description) throw undescribed(name);
       const metadata = readMetadata(await bytesOf(zip, description));
       const bytes = await bytesOf(zip, entry);
@@ -62,6 +65,11 @@ export async function* readMlcpArchive(archive: string, options: UnpackOptions, 
       options.onFailure(failureOf(error instanceof CoppiceError ? error : unpackError(error), file));
     }
   }
+}
+
+/** MarkLogic can keep a record of each directory, which here needs none. */
+function isBareDirectory({ properties }: Metadata): boolean {
+  return propertyElements(properties).every(({ name }) => namespaceOf(name) === PROPERTY_NAMESPACE);
 }
 
 function undescribed(name: string): CoppiceError {
