@@ -37,7 +37,6 @@ test("a backup in the middle of a job restores with its queue paused, and the jo
   await db.insert("/tally.xml", "<tally>0</tally>");
   await db.xquery('(1 to 60) ! xdmp:spawn("count.xqy")', {}, { root: workspace.path });
   await until(async () => expect((await db.xquery("/tally > 3"))[0]).toBe(true));
-  // One stays behind in any case.
   await db.xquery(`xdmp:spawn-function(function () { ${INCREMENT} }, <options xmlns="xdmp:eval"><update>true</update></options>)`);
   const { tasks } = await db.backup(join(workspace.path, "backup"));
   await db.close();

@@ -8,6 +8,7 @@ import { nextBit } from "../../index/bitmap.ts";
 import type { IndexDefinition } from "../../index/columns/definition.ts";
 import type { DistinctValue, ValueOrder } from "../../index/columns/distinct.ts";
 import { forEachEntryIn, nodeKey } from "../../index/columns/nodes.ts";
+import { overlaps } from "../../index/columns/range.ts";
 import { type ColumnValue, valueTypeOf } from "../../index/columns/values.ts";
 import {
   CODEPOINT_COLLATION,
@@ -50,13 +51,40 @@ export function lexiconOf(snapshot: Snapshot, reference: Reference): Lexicon {
       }));
     },
   };
-  if (kind === "collection") return lexicon;
+  if (kind === "collection") {
+    return {
+      ...lexicon,
+      distinct(documents, { interval = {}, descending }) {
+        const counts = collectionCounts(snapshot, documents).filter(({ value }) => overlaps(interval, value, value, lexicon));
+        return counts.sort((a, b) => (descending ? -1 : 1) * lexicon.compare(a.value, b.value));
+      },
+    };
+  }
   return {
     ...lexicon,
     *distinct(documents, order) {
       for (const value of orderedUris(snapshot, documents, order)) yield { value, documents: 1, entries: 1 };
     },
   };
+}
+
+/** The documents of a block that are labelled alike share one list of collections, so the lists are counted first. */
+function collectionCounts(snapshot: Snapshot, documents: Chosen): DistinctValue[] {
+  const counts = new Map<string, number>();
+  documents.forEach((chosen, index) => {
+    const { stand } = snapshot.view(index);
+    for (let number = chosen ? nextBit(chosen, 0) : -1; chosen && number >= 0; ) {
+      const block = stand.blockOf(number);
+      const [first, { metadata }] = [stand.blockStarts[block], stand.catalog(block)];
+      const lists = new Map<readonly string[], number>();
+      for (; number >= 0 && number < first + metadata.length; number = nextBit(chosen, number + 1)) {
+        const { collections } = metadata[number - first];
+        lists.set(collections, (lists.get(collections) ?? 0) + 1);
+      }
+      for (const [names, count] of lists) for (const name of names) counts.set(name, (counts.get(name) ?? 0) + count);
+    }
+  });
+  return Array.from(counts, ([value, count]) => ({ value, documents: count, entries: count }));
 }
 
 function indexLexicon(snapshot: Snapshot, index: IndexDefinition, nullable: boolean): Lexicon {

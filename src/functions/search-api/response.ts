@@ -124,7 +124,7 @@ class ResultWriter {
   }
 
   get snippetFormat(): string {
-    return this.settings.attributes.has("ns") ? "custom" : (this.settings.get("apply") ?? "snippet");
+    return this.settings.get("ns") ? "custom" : (this.settings.get("apply") ?? "snippet");
   }
 
   resultOf(hit: Hit, index: number): Result {

@@ -54,8 +54,9 @@ function* passagesOf(node: XNode, stretches: readonly Stretch[], preferred: read
     return row;
   };
   if (stretches.length === 0) {
-    const texts = textRows(node).filter((row) => table.value(row).trim() !== "");
-    const first = (preferred.length > 0 ? texts.find(isPreferred) : undefined) ?? texts.at(0);
+    const texts = textRows(node);
+    const hasWords = (row: number): boolean => table.value(row).trim() !== "";
+    const first = (preferred.length > 0 ? texts.filter(isPreferred) : []).find(hasWords) ?? texts.find(hasWords);
     if (first !== undefined) yield passageOf(new XNode(table, holderOf(first)), []);
     return;
   }

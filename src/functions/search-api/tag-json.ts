@@ -102,7 +102,7 @@ export function tagToJson(tag: Tag): Json {
   if (isPlain) return content.length === 0 && name !== "text" ? null : typed(name, text);
 
   const ordered = tags.filter((child) => isListed(name, child.name));
-  const names = new Set(tags.filter((child) => !ordered.includes(child)).map((child) => child.name));
+  const names = new Set(tags.filter((child) => !isListed(name, child.name)).map((child) => child.name));
   return {
     ...Object.fromEntries(Array.from(attributes, ([key, value]) => [key, typed(key, value)])),
     ...(textKey && { [textKey]: text }),

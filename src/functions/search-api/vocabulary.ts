@@ -147,6 +147,6 @@ function mayHold(name: string, child: string): boolean {
 /** What these hold is for the application's own functions. */
 function isOpen({ name, attributes }: Tag): boolean {
   return (
-    name === "annotation" || name === "custom-constraint-query" || (name === "transform-results" && attributes.has("ns"))
+    name === "annotation" || name === "custom-constraint-query" || (name === "transform-results" && Boolean(attributes.get("ns")))
   );
 }

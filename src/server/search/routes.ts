@@ -41,7 +41,7 @@ export const searchRoutes: readonly Route[] = [
     privilege: "rest-writer",
     parameters: ["database", "txid", "collection", "directory"],
     doc: "Deletes the documents of a collection or a directory. With neither, it deletes all, which needs rest-admin.",
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       const scope = scopeOf(call);
       if (scope.collections.length === 0 && scope.directory === undefined) call.user.require("rest-admin");
       await call.operate("deleteMatches", scope);
@@ -54,7 +54,7 @@ export const searchRoutes: readonly Route[] = [
     privilege: "rest-reader",
     parameters: ["database", "options", "format"],
     doc: "Lists the values and tuples that options define.",
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       const input = await queryInputOf(call);
       const suffix = input.options === undefined ? "" : `?options=${encodeURIComponent(input.options)}`;
       const names = await call.operate("valuesNames", input);
