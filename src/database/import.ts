@@ -47,7 +47,13 @@ export class Import {
     }
     this.uris.add(uri);
     if (isWritten(outcome)) {
-      this.update.write(uri, key, old && metadata.properties === undefined ? keepingProperties(metadata, old.metadata) : metadata, root, old);
+      this.update.write(
+        uri,
+        key,
+        old && metadata.properties === undefined ? keepingProperties(metadata, old.metadata) : metadata,
+        root,
+        old,
+      );
     }
     return outcome;
   }
@@ -66,8 +72,7 @@ export function importOutcome(
   if (old === undefined) return "created";
   const [stored, imported] = [old.node(), version.node()];
   if (!identicalTrees(stored.table, stored.row, imported.table, imported.row)) return OUTCOMES[policy];
-  const relabelled =
-    policy === "replace" && !hasLabels(old.metadata, version.metadata);
+  const relabelled = policy === "replace" && !hasLabels(old.metadata, version.metadata);
   return relabelled ? "replaced" : "unchanged";
 }
 
@@ -76,7 +81,9 @@ function hasLabels(stored: Metadata, given: Metadata): boolean {
   return (Object.keys(given) as (keyof Metadata)[]).every(
     (facet) =>
       isDeepStrictEqual(given[facet], stored[facet]) ||
-      (facet !== "collections" && facet !== "permissions" && isDeepStrictEqual(given[facet], NO_METADATA[facet])),
+      (facet !== "collections" &&
+        facet !== "permissions" &&
+        isDeepStrictEqual(given[facet], NO_METADATA[facet])),
   );
 }
 

@@ -8,7 +8,13 @@ import { extensionOf } from "../formats/mimetypes.ts";
 import { parseDocument, parseXmlFragment } from "../formats/parse.ts";
 import { nodeBytes } from "../formats/serialize/node.ts";
 import { EXPORT_LIST } from "../host/load/batch.ts";
-import { EXPORT_VERSION, type ExportedFormat, type ExportedMetadata, type ExportLine, type ExportReport } from "../host/load/export-format.ts";
+import {
+  EXPORT_VERSION,
+  type ExportedFormat,
+  type ExportedMetadata,
+  type ExportLine,
+  type ExportReport,
+} from "../host/load/export-format.ts";
 import { failureOf } from "../host/load/report.ts";
 import type { Outcome } from "../host/requests.ts";
 import { EVERYTHING } from "../index/query.ts";
@@ -76,8 +82,16 @@ class Exporter {
 
   private writeAtUri(uri: string, bytes: Uint8Array): string | undefined {
     const [before, ...names] = uri.split("/");
-    const isSafe = before === "" && names.every((name) => SAFE_NAME.test(name)) && Buffer.byteLength(uri) <= MAX_PATH_BYTES;
-    if (!isSafe || names[0].toLowerCase() === NUMBERED || names.some((name) => name.toLowerCase() === EXPORT_LIST)) return undefined;
+    const isSafe =
+      before === "" &&
+      names.every((name) => SAFE_NAME.test(name)) &&
+      Buffer.byteLength(uri) <= MAX_PATH_BYTES;
+    if (
+      !isSafe ||
+      names[0].toLowerCase() === NUMBERED ||
+      names.some((name) => name.toLowerCase() === EXPORT_LIST)
+    )
+      return undefined;
     try {
       return this.write(names.join("/"), bytes);
     } catch (error) {
@@ -123,12 +137,16 @@ function fileContent(node: XNode): { format: ExportedFormat; bytes: Uint8Array }
   return { format: "xml-fragment", bytes };
 }
 
-function exported({ collections, permissions, quality, values, properties }: Metadata, directory: Directory): ExportedMetadata {
+function exported(
+  { collections, permissions, quality, values, properties }: Metadata,
+  directory: Directory,
+): ExportedMetadata {
   const named = permissions.map(({ role, capability }) => {
     const name = directory.roleName(role);
     return name === undefined ? { roleId: role, capability } : { role: name, capability };
   });
-  const unlessEmpty = <Member>(list: readonly Member[]): readonly Member[] | undefined => (list.length > 0 ? list : undefined);
+  const unlessEmpty = <Member>(list: readonly Member[]): readonly Member[] | undefined =>
+    list.length > 0 ? list : undefined;
   return {
     collections: unlessEmpty(collections),
     permissions: unlessEmpty(named),

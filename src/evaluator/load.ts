@@ -37,7 +37,10 @@ export function handle(input: LoadInput, context: RequestContext): Outcome<"load
   const { mimetype = [] } = snapshot.configuration.server;
   const loader = new BatchLoader(input, new Import(snapshot, input.policy), mimetype);
   const rest = input.pieces.flatMap((piece) => loader.add(piece));
-  return firingTriggers<"load">({ result: { report: loader.report, rest }, update: loader.batch.prepare() }, context);
+  return firingTriggers<"load">(
+    { result: { report: loader.report, rest }, update: loader.batch.prepare() },
+    context,
+  );
 }
 
 class BatchLoader {
@@ -97,7 +100,14 @@ class BatchLoader {
       permissions: distinctPermissions([...own.permissions, ...permissions]),
     };
     try {
-      this.store(file, uri, bytes ?? readFile(file), format ?? formatOfUri(uri, this.mimetypes), this.parseOptions, metadata);
+      this.store(
+        file,
+        uri,
+        bytes ?? readFile(file),
+        format ?? formatOfUri(uri, this.mimetypes),
+        this.parseOptions,
+        metadata,
+      );
     } catch (error) {
       addFailure(this.report, failureOf(error, file, uri));
     }
@@ -115,11 +125,20 @@ class BatchLoader {
     }
   }
 
-  private store(file: string, uri: string, bytes: Uint8Array, format: ExportedFormat, options: ParseOptions, metadata: Metadata = this.input.metadata): void {
+  private store(
+    file: string,
+    uri: string,
+    bytes: Uint8Array,
+    format: ExportedFormat,
+    options: ParseOptions,
+    metadata: Metadata = this.input.metadata,
+  ): void {
     const { report } = this;
     this.bytes += bytes.length;
     const outcome = this.batch.add(uri, metadata, (builder) =>
- format === "xml-fragment" ? appendFragment(builder, decodeText(bytes, options), uri) : parseInto(builder, bytes, format, options),
+      format === "xml-fragment"
+        ? appendFragment(builder, decodeText(bytes, options), uri)
+        : parseInto(builder, bytes, format, options),
     );
     if (outcome === "duplicate") throw sameUriError(uri, "Another file");
     if (outcome === "refused") {

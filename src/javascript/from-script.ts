@@ -105,7 +105,10 @@ function objectItem(realm: Realm, value: Opaque, depth: number): Item {
 function functionItem(realm: Realm, target: Opaque, arity: number): FunctionItem {
   const signature = { parameters: Array.from({ length: arity }, () => ANY_SEQUENCE), result: ANY_SEQUENCE };
   const item = new FunctionItem(undefined, signature, (...args) =>
-    toItems(realm, realm.sandbox.call(target, ...args.map((items) => sequenceToScript(realm, toSequence(items))))),
+    toItems(
+      realm,
+      realm.sandbox.call(target, ...args.map((items) => sequenceToScript(realm, toSequence(items)))),
+    ),
   );
   scriptFunctions.set(item, { realm, target });
   return item;

@@ -34,7 +34,11 @@ export function* orderedNodes(search: Search): Generator<XNode> {
 }
 
 /** The first `count` of the candidates that `keeps` takes, in the order of whole documents. None is read. */
-export function firstCandidates(search: Search, count: number, keeps: (candidate: Candidate) => boolean): Candidate[] {
+export function firstCandidates(
+  search: Search,
+  count: number,
+  keeps: (candidate: Candidate) => boolean,
+): Candidate[] {
   const candidates = unsorted(search);
   const first: Candidate[] = [];
   for (const candidate of candidates ?? []) if (keeps(candidate) && first.push(candidate) === count) break;

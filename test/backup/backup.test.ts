@@ -9,7 +9,8 @@ import { findProgram, startPostgres } from "../support/sql-servers.ts";
 const INDEX = { "range-element-index": [{ "scalar-type": "int", "namespace-uri": "", localname: "n" }] };
 const USER = { "user-name": "ann", password: "a long secret", role: ["rest-reader"] };
 const SUM = 'cts:sum-aggregate(cts:element-reference(xs:QName("n")))';
-const numbers = (from: number, to: number) => `for $n in ${from} to ${to} return xdmp:document-insert("/" || $n, <n>{ $n }</n>)`;
+const numbers = (from: number, to: number) =>
+  `for $n in ${from} to ${to} return xdmp:document-insert("/" || $n, <n>{ $n }</n>)`;
 
 async function filled() {
   const workspace = new Workspace({}, {});
@@ -37,12 +38,17 @@ test("a backup in the middle of a job restores with its queue paused, and the jo
   await db.insert("/tally.xml", "<tally>0</tally>");
   await db.xquery('(1 to 60) ! xdmp:spawn("count.xqy")', {}, { root: workspace.path });
   await until(async () => expect((await db.xquery("/tally > 3"))[0]).toBe(true));
-  await db.xquery(`xdmp:spawn-function(function () { ${INCREMENT} }, <options xmlns="xdmp:eval"><update>true</update></options>)`);
+  await db.xquery(
+    `xdmp:spawn-function(function () { ${INCREMENT} }, <options xmlns="xdmp:eval"><update>true</update></options>)`,
+  );
   const { tasks } = await db.backup(join(workspace.path, "backup"));
   await db.close();
 
   const elsewhere = (...args: string[]) => workspace.coppice(...args, "--data", "restored");
-  expect(await elsewhere("restore", "backup")).toMatchObject({ status: 0, stderr: expect.stringContaining("paused") as unknown });
+  expect(await elsewhere("restore", "backup")).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("paused") as unknown,
+  });
   const restored = await library.open(join(workspace.path, "restored"), { runTasks: "all" });
   onTestFinished(() => restored.close());
   expect(await restored.taskStatus()).toMatchObject({ paused: true });
@@ -63,10 +69,14 @@ test("a second backup writes only what is new, mends what is damaged, and is pri
   expect(second.bytesWritten).toBeLessThan(first.bytes / 10);
 
   const packs = () => readdirSync(at("backup/packs")).map((name) => at(`backup/packs/${name}`));
-  expect([at("backup"), at("backup/catalog"), ...packs()].filter((path) => statSync(path).mode & 0o077)).toEqual([]);
+  expect(
+    [at("backup"), at("backup/catalog"), ...packs()].filter((path) => statSync(path).mode & 0o077),
+  ).toEqual([]);
   const count = packs().length;
   damage(packs()[0]);
-  await expect(library.restore(at("backup"), at("restored"))).rejects.toMatchObject({ code: "COPPICE-CORRUPT" });
+  await expect(library.restore(at("backup"), at("restored"))).rejects.toMatchObject({
+    code: "COPPICE-CORRUPT",
+  });
   expect(existsSync(at("restored"))).toBe(false);
   expect((await db.backup(at("backup"))).bytesWritten).toBeGreaterThan(0);
   expect(packs()).toHaveLength(count);
@@ -120,20 +130,26 @@ test("neither a backup nor a restore overwrites anything unasked", async () => {
   await expect(fresh.backup(at("backup"))).rejects.toThrow("a backup of other data");
   expect(await fresh.backup(at("backup"), { replace: true })).toMatchObject({ documents: 0 });
   damage(at("backup/catalog"));
-  expect(await workspace.coppice("restore", "backup", "--dry-run")).toMatchObject({ status: 1, stderr: expect.stringContaining("checksum") as unknown });
+  expect(await workspace.coppice("restore", "backup", "--dry-run")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("checksum") as unknown,
+  });
 });
 
-test.skipIf(!findProgram("initdb") && !process.env.CI)("a backup moves data from a folder to PostgreSQL and back", async () => {
-  const postgres = await startPostgres();
-  onTestFinished(() => postgres.stop());
-  const { db, at } = await filled();
-  await db.backup(at("backup"));
-  const cluster = new Workspace({}, { postgres: postgres.url });
-  expect(await cluster.coppice("restore", at("backup"))).toMatchObject({ status: 0 });
-  expect(await cluster.coppice("restore", at("backup"))).toMatchObject({ status: 1 });
-  await cluster.query(numbers(2001, 2001));
-  rmSync(cluster.folder, { recursive: true, force: true });
-  expect(await cluster.coppice("backup", at("backup"))).toMatchObject({ status: 0 });
-  await library.restore(at("backup"), at("restored"));
-  expect(await (await openAt(at("restored"))).xquery(SUM)).toEqual([(2001 * 2002) / 2]);
-});
+test.skipIf(!findProgram("initdb") && !process.env.CI)(
+  "a backup moves data from a folder to PostgreSQL and back",
+  async () => {
+    const postgres = await startPostgres();
+    onTestFinished(() => postgres.stop());
+    const { db, at } = await filled();
+    await db.backup(at("backup"));
+    const cluster = new Workspace({}, { postgres: postgres.url });
+    expect(await cluster.coppice("restore", at("backup"))).toMatchObject({ status: 0 });
+    expect(await cluster.coppice("restore", at("backup"))).toMatchObject({ status: 1 });
+    await cluster.query(numbers(2001, 2001));
+    rmSync(cluster.folder, { recursive: true, force: true });
+    expect(await cluster.coppice("backup", at("backup"))).toMatchObject({ status: 0 });
+    await library.restore(at("backup"), at("restored"));
+    expect(await (await openAt(at("restored"))).xquery(SUM)).toEqual([(2001 * 2002) / 2]);
+  },
+);

@@ -5,9 +5,36 @@ import { Workspace } from "../support/command.ts";
 import { zip } from "../support/zip.ts";
 
 const URIS = [
-  ...["/a/b.xml", "/a", "/a/b.xml/c", "/A/B.xml", "/", "/dir/", "//x", "/../../out.xml", "../out.xml", "/a/./b"],
-  ...["no slash", "http://example.com/a?b#c", "/.hidden", "/x.gz", "/x.zip", "/x.jsonl", "/x.json", "C:\\x", "/nul.xml"],
-  ...["/Tórshavn-雪.xml", "/line\nbreak", `/${"long".repeat(200)}`, "/coppice-export.jsonl", "/coppice-export/0/1"],
+  ...[
+    "/a/b.xml",
+    "/a",
+    "/a/b.xml/c",
+    "/A/B.xml",
+    "/",
+    "/dir/",
+    "//x",
+    "/../../out.xml",
+    "../out.xml",
+    "/a/./b",
+  ],
+  ...[
+    "no slash",
+    "http://example.com/a?b#c",
+    "/.hidden",
+    "/x.gz",
+    "/x.zip",
+    "/x.jsonl",
+    "/x.json",
+    "C:\\x",
+    "/nul.xml",
+  ],
+  ...[
+    "/Tórshavn-雪.xml",
+    "/line\nbreak",
+    `/${"long".repeat(200)}`,
+    "/coppice-export.jsonl",
+    "/coppice-export/0/1",
+  ],
 ];
 
 const DESCRIBE = `for $uri in cts:uris() let $doc := doc($uri) return string-join(($uri, $doc/node() ! xdmp:node-kind(.), xdmp:quote($doc),
@@ -32,23 +59,52 @@ test("load reads an export back as it was, whatever the URIs and formats", async
   const folder = join(source.path, "deep/er/export");
   expect(await db.export(folder)).toMatchObject({ documents: URIS.length + 7, failures: [] });
   expect(readFileSync(join(folder, "f/labelled.xml"), "utf8")).toBe("<a/>");
-  expect([readdirSync(join(source.path, "deep")), readdirSync(join(source.path, "deep/er"))]).toEqual([["er"], ["export"]]);
+  expect([readdirSync(join(source.path, "deep")), readdirSync(join(source.path, "deep/er"))]).toEqual([
+    ["er"],
+    ["export"],
+  ]);
   await expect(db.export(folder)).rejects.toThrow("not empty");
 
   const copy = await target.open();
   expect(await copy.load(folder)).toMatchObject({ created: URIS.length + 7, failed: 0 });
   expect(await copy.xquery(DESCRIBE)).toEqual(await db.xquery(DESCRIBE));
   await copy.xquery('xdmp:document-set-quality("/f/labelled.xml", 9)');
-  expect(await copy.load(join(source.path, "deep"), { replace: true })).toMatchObject({ replaced: 1, created: 0, failed: 0 });
+  expect(await copy.load(join(source.path, "deep"), { replace: true })).toMatchObject({
+    replaced: 1,
+    created: 0,
+    failed: 0,
+  });
   expect(await copy.xquery(DESCRIBE)).toEqual(await db.xquery(DESCRIBE));
 });
 
 test("an export that was cut short or edited is reported, and what is sound in it loads", async () => {
-  const line = (file: string, more = {}) => JSON.stringify({ uri: `/${file}`, file, format: "text", ...more });
-  const lines = ['{"version":1}', line("a"), line("../secret"), line("missing"), line("a", { collections: "c" }), "{"];
-  const workspace = new Workspace({ "export/coppice-export.jsonl": lines.join("\r\n"), "export/a": "a", secret: "s" });
-  const { status, stdout, stderr } = await workspace.coppice("load", "export", "--uri-prefix", "/in", "--collection", "c");
-  expect({ status, stdout }).toMatchObject({ status: 1, stdout: expect.stringMatching(/^1 created.* 5 failed/) as unknown });
+  const line = (file: string, more = {}) =>
+    JSON.stringify({ uri: `/${file}`, file, format: "text", ...more });
+  const lines = [
+    '{"version":1}',
+    line("a"),
+    line("../secret"),
+    line("missing"),
+    line("a", { collections: "c" }),
+    "{",
+  ];
+  const workspace = new Workspace({
+    "export/coppice-export.jsonl": lines.join("\r\n"),
+    "export/a": "a",
+    secret: "s",
+  });
+  const { status, stdout, stderr } = await workspace.coppice(
+    "load",
+    "export",
+    "--uri-prefix",
+    "/in",
+    "--collection",
+    "c",
+  );
+  expect({ status, stdout }).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^1 created.* 5 failed/) as unknown,
+  });
   expect(stderr).toMatch(/jsonl:3:1.*outside the export[^]*:5:1.*metadata[^]*:6:1.*not JSON[^]*not finished/);
   expect(await workspace.query('collection("c") ! base-uri(.)')).toBe("/in/a");
 });
@@ -68,7 +124,9 @@ test("load reads an archive of mlcp with its metadata", async () => {
   </com.marklogic.contentpump.DocumentMetadata>`;
   const uris = ["/雪.xml", "http://example.com/../x.metadata"];
   const entries = uris.flatMap((uri) => [[`${uri}.metadata`, metadata] as const, [uri, '{"a":1}'] as const]);
-  const workspace = new Workspace({ "20250101-000000-JSON.zip": zip({ ...Object.fromEntries(entries), "/dir/.naked": metadata }) });
+  const workspace = new Workspace({
+    "20250101-000000-JSON.zip": zip({ ...Object.fromEntries(entries), "/dir/.naked": metadata }),
+  });
   const db = await workspace.open();
   expect(await db.load(join(workspace.path, "20250101-000000-JSON.zip"))).toMatchObject({
     created: 2,

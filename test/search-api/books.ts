@@ -4,7 +4,9 @@ const range = (type: string, localname: string) => ({ "scalar-type": type, "name
 
 export const INDEXES = {
   "range-element-index": [range("string", "author"), range("int", "year"), range("date", "added")],
-  "range-element-attribute-index": [{ ...range("string", "lang"), "parent-namespace-uri": "", "parent-localname": "book" }],
+  "range-element-attribute-index": [
+    { ...range("string", "lang"), "parent-namespace-uri": "", "parent-localname": "book" },
+  ],
   "geospatial-element-index": [{ "namespace-uri": "", localname: "place", "coordinate-system": "wgs84" }],
 };
 

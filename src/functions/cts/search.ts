@@ -20,7 +20,11 @@ const SETTINGS = "$options as item()*, $quality-weight as xs:double?";
 
 type Given = [query: CtsQuery | undefined, options?: Sequence, qualityWeight?: number, forests?: Sequence];
 
-const searchIn = (context: CallContext, path: Parameters<typeof searchFor>[1], ...[query, options, weight, forests]: Given): ReturnType<typeof searchFor> =>
+const searchIn = (
+  context: CallContext,
+  path: Parameters<typeof searchFor>[1],
+  ...[query, options, weight, forests]: Given
+): ReturnType<typeof searchFor> =>
   searchFor(context, path, inForests(context, query, forests), options, weight);
 const searchPath = (context: CallContext, path: Sequence, ...given: Given): Results =>
   new Results(searchIn(context, pathOf(path), ...given));
@@ -67,7 +71,8 @@ export const searchFunctions = [
       _weight?: number,
       forests?: Sequence,
       maximum?: number,
-    ) => searchFor(context, EVERY_DOCUMENT, inForests(context, query, forests), options).countDocuments(maximum),
+    ) =>
+      searchFor(context, EVERY_DOCUMENT, inForests(context, query, forests), options).countDocuments(maximum),
   }),
   builtin({
     signature: `cts:exists($query as cts:query?, ${SETTINGS}, $forests as item()*) as xs:boolean`,

@@ -32,9 +32,7 @@ export function chooseDocuments(
   const [skip, sample, truncate] = ["skip", "sample", "truncate"].map((name) => options.number(name));
   const isCut = skip !== undefined || truncate !== undefined;
   return {
-    documents: isCut
-      ? byRelevance(search, skip, truncate)
-      : matchingDocuments(search),
+    documents: isCut ? byRelevance(search, skip, truncate) : matchingDocuments(search),
     sample:
       sample === undefined ? undefined : byRelevance(search, skip, Math.min(sample, truncate ?? Infinity)),
   };

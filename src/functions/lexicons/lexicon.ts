@@ -55,7 +55,9 @@ export function lexiconOf(snapshot: Snapshot, reference: Reference): Lexicon {
     return {
       ...lexicon,
       distinct(documents, { interval = {}, descending }) {
-        const counts = collectionCounts(snapshot, documents).filter(({ value }) => overlaps(interval, value, value, lexicon));
+        const counts = collectionCounts(snapshot, documents).filter(({ value }) =>
+          overlaps(interval, value, value, lexicon),
+        );
         return counts.sort((a, b) => (descending ? -1 : 1) * lexicon.compare(a.value, b.value));
       },
     };
@@ -73,7 +75,7 @@ function collectionCounts(snapshot: Snapshot, documents: Chosen): DistinctValue[
   const counts = new Map<string, number>();
   documents.forEach((chosen, index) => {
     const { stand } = snapshot.view(index);
-    for (let number = chosen ? nextBit(chosen, 0) : -1; chosen && number >= 0; ) {
+    for (let number = chosen ? nextBit(chosen, 0) : -1; chosen && number >= 0;) {
       const block = stand.blockOf(number);
       const [first, { metadata }] = [stand.blockStarts[block], stand.catalog(block)];
       const lists = new Map<readonly string[], number>();
@@ -81,7 +83,8 @@ function collectionCounts(snapshot: Snapshot, documents: Chosen): DistinctValue[
         const { collections } = metadata[number - first];
         lists.set(collections, (lists.get(collections) ?? 0) + 1);
       }
-      for (const [names, count] of lists) for (const name of names) counts.set(name, (counts.get(name) ?? 0) + count);
+      for (const [names, count] of lists)
+        for (const name of names) counts.set(name, (counts.get(name) ?? 0) + count);
     }
   });
   return Array.from(counts, ([value, count]) => ({ value, documents: count, entries: count }));

@@ -35,7 +35,12 @@ function element(builder: TreeBuilder, local: string, notes: Notes, fill?: () =>
   builder.close();
 }
 
-function appendAnnotated(builder: TreeBuilder, syntax: Syntax, options: QueryOptions, notes: Notes = {}): void {
+function appendAnnotated(
+  builder: TreeBuilder,
+  syntax: Syntax,
+  options: QueryOptions,
+  notes: Notes = {},
+): void {
   const append = (inner: Syntax): void => appendAnnotated(builder, inner, options);
   if (syntax.kind === "group") {
     appendAnnotated(builder, syntax.inner, options, { qtextgroup: `${syntax.open} ${syntax.close}` });
@@ -58,7 +63,9 @@ function appendAnnotated(builder: TreeBuilder, syntax: Syntax, options: QueryOpt
 function appendLeaf(builder: TreeBuilder, structured: Tag, options: QueryOptions, notes: Notes): void {
   if (structured.name === "operator-state") return appendState(builder, structured, notes);
   const query = queryElement(allOf(queriesIn(new Tag("query", [structured]), options)));
-  const own = attributesOf(query).map((attribute) => [localOf(attribute.name), attribute.stringValue()] as const);
+  const own = attributesOf(query).map(
+    (attribute) => [localOf(attribute.name), attribute.stringValue()] as const,
+  );
   element(builder, localOf(query.name), { ...Object.fromEntries(own), ...notes }, () =>
     builder.copyRows(query.table, query.table.firstChild(query.row), query.table.end(query.row)),
   );
@@ -76,7 +83,9 @@ export function withStates(query: XNode, states: readonly Tag[]): XNode {
     element(builder, "and-query", {}, () => {
       builder.copy(query.table, query.row);
       for (const state of states)
-        appendState(builder, state, { qtextconst: `${state.get("operator-name")}:${state.get("state-name")}` });
+        appendState(builder, state, {
+          qtextconst: `${state.get("operator-name")}:${state.get("state-name")}`,
+        });
     }),
   );
 }
@@ -92,14 +101,23 @@ export function unparse(query: XNode, isNested = false): string {
   const note = (name: string): string | undefined => query.attributeValue("", name);
   const local = localOf(query.name);
   const joiner = DEFAULT_GRAMMAR.joiners.find(({ kind }) => local === `${kind}-query`);
-  const needsGroup = isNested && joiner && note("qtextjoin") === undefined && note("qtextconst") === undefined;
+  const needsGroup =
+    isNested && joiner && note("qtextjoin") === undefined && note("qtextconst") === undefined;
   const [open = "", close = ""] = (note("qtextgroup") ?? (needsGroup ? "( )" : "")).split(" ");
   const parts = (): string[] =>
     childElements(query)
-      .flatMap((child) => (/^(?:positive|negative|matching-query|boosting-query)$/.test(localOf(child.name)) ? childElements(child) : child))
-      .filter((child) => localOf(child.name).endsWith("-query") || child.attributeValue("", "qtextconst") !== undefined)
+      .flatMap((child) =>
+        /^(?:positive|negative|matching-query|boosting-query)$/.test(localOf(child.name))
+          ? childElements(child)
+          : child,
+      )
+      .filter(
+        (child) =>
+          localOf(child.name).endsWith("-query") || child.attributeValue("", "qtextconst") !== undefined,
+      )
       .map((child) => unparse(child, true));
-  const symbol = note("qtextjoin") ?? (local === "near-query" ? `NEAR/${note("distance") ?? 10}` : joiner?.symbol);
+  const symbol =
+    note("qtextjoin") ?? (local === "near-query" ? `NEAR/${note("distance") ?? 10}` : joiner?.symbol);
   const text = (): string => {
     if (symbol !== undefined) return parts().join(symbol === "" ? " " : ` ${symbol} `);
     if (local === "not-query") return (note("qtextpre") ?? "-") + parts().join(" ");
@@ -124,12 +142,21 @@ export function removeConstraint(text: string, unwanted: string, { dialect }: Qu
     if (syntax.kind === "joined") {
       const kept = syntax.operands.flatMap((operand) => rest(operand) ?? []);
       const between = syntax.symbol === "" ? " " : ` ${syntax.symbol} `;
-      return kept.length < 2 ? kept.at(0) : { text: kept.map((each) => each.text).join(between), isJoined: true };
+      return kept.length < 2
+        ? kept.at(0)
+        : { text: kept.map((each) => each.text).join(between), isJoined: true };
     }
     if (syntax.kind !== "group" && syntax.kind !== "not") return { text: syntax.source };
     const inner = rest(syntax.inner);
-    if (syntax.kind === "group") return inner?.isJoined ? { text: syntax.open + inner.text + syntax.close } : inner;
-    return inner && { text: syntax.source.slice(0, syntax.source.indexOf(syntax.inner.source, syntax.symbol.length)) + inner.text };
+    if (syntax.kind === "group")
+      return inner?.isJoined ? { text: syntax.open + inner.text + syntax.close } : inner;
+    return (
+      inner && {
+        text:
+          syntax.source.slice(0, syntax.source.indexOf(syntax.inner.source, syntax.symbol.length)) +
+          inner.text,
+      }
+    );
   };
   const syntax = parseQueryText(text, dialect);
   return (syntax && rest(syntax)?.text) ?? "";

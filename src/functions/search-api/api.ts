@@ -27,9 +27,12 @@ import { valuesAsTag, valuesOf } from "./values.ts";
 type Implementation = (context: CallContext, ...args: Sequence[]) => Sequence;
 
 const strings = (items: Sequence): string[] => items.map(stringOf);
-const number = (items: Sequence): number | undefined => (items.length === 0 ? undefined : Number(stringOf(items[0])));
-const tagOf = (items: Sequence, name: string): Tag => (items.length === 0 ? new Tag(name) : tagFromXml(items[0] as XNode));
-const optionsOf = (context: CallContext, items: Sequence): QueryOptions => new QueryOptions(context, tagOf(items, "options"));
+const number = (items: Sequence): number | undefined =>
+  items.length === 0 ? undefined : Number(stringOf(items[0]));
+const tagOf = (items: Sequence, name: string): Tag =>
+  items.length === 0 ? new Tag(name) : tagFromXml(items[0] as XNode);
+const optionsOf = (context: CallContext, items: Sequence): QueryOptions =>
+  new QueryOptions(context, tagOf(items, "options"));
 
 function criteriaOf(items: Sequence): Criteria {
   const queries = items.flatMap((item): Content[] => {
@@ -41,7 +44,10 @@ function criteriaOf(items: Sequence): Criteria {
 }
 
 function paged(context: CallContext, criteria: Criteria, [options, start, length]: Sequence[]): PagedSearch {
-  return new PagedSearch(criteria, optionsOf(context, options), { start: number(start), length: number(length) });
+  return new PagedSearch(criteria, optionsOf(context, options), {
+    start: number(start),
+    length: number(length),
+  });
 }
 
 function parse(options: QueryOptions, texts: string[], output = "schema-element(cts:query)"): Item {
@@ -56,29 +62,48 @@ function parse(options: QueryOptions, texts: string[], output = "schema-element(
 /** By the function's name. */
 export const SEARCH_API: Readonly<Record<string, Implementation>> = {
   "cts:parse": (_, [text], [bindings]) => [parseBound(stringOf(text), bindings as MutableMap | undefined)],
-  "search:search": (context, texts, ...rest) => [tagToXml(responseAsTag(paged(context, { texts: strings(texts) }, rest).respond()))],
-  "search:resolve": (context, query, ...rest) => [tagToXml(responseAsTag(paged(context, criteriaOf(query), rest).respond()))],
+  "search:search": (context, texts, ...rest) => [
+    tagToXml(responseAsTag(paged(context, { texts: strings(texts) }, rest).respond())),
+  ],
+  "search:resolve": (context, query, ...rest) => [
+    tagToXml(responseAsTag(paged(context, criteriaOf(query), rest).respond())),
+  ],
   "search:resolve-nodes"(context, query, ...rest) {
     const search = paged(context, criteriaOf(query), rest);
     const extraction = search.resolved.options.tag.first("extract-document-data");
     return search.hits.map(nodeOf).map((node) => (extraction ? extractedDocument(node, extraction) : node));
   },
   "search:estimate": (context, query, options) => [
-    new DerivedInteger("xs:unsignedLong", new Matches(resolve(criteriaOf(query), optionsOf(context, options))).total),
+    new DerivedInteger(
+      "xs:unsignedLong",
+      new Matches(resolve(criteriaOf(query), optionsOf(context, options))).total,
+    ),
   ],
-  "search:parse": (context, texts, options, output) => [parse(optionsOf(context, options), strings(texts), strings(output).at(0))],
+  "search:parse": (context, texts, options, output) => [
+    parse(optionsOf(context, options), strings(texts), strings(output).at(0)),
+  ],
   "search:unparse": (_, [query]) => [unparse(query as XNode)],
   "search:remove-constraint": (context, [text], [unwanted], options) => [
     removeConstraint(stringOf(text), stringOf(unwanted), optionsOf(context, options)),
   ],
   "search:snippet": (context, [node], [query], settings) => [
-    tagToXml(snippetOf(node as XNode, matcherFor(context, queryOf(query)), supported(tagOf(settings, "transform-results")))),
+    tagToXml(
+      snippetOf(
+        node as XNode,
+        matcherFor(context, queryOf(query)),
+        supported(tagOf(settings, "transform-results")),
+      ),
+    ),
   ],
   "search:suggest"(context, texts, options, limit, cursor, focus, query) {
     const all = strings(texts);
     const at = (number(focus) ?? 1) - 1;
     const request = { text: all.at(at) ?? "", limit: number(limit), cursor: number(cursor) };
-    return suggest(request, { ...criteriaOf(query), texts: all.toSpliced(at, 1) }, optionsOf(context, options));
+    return suggest(
+      request,
+      { ...criteriaOf(query), texts: all.toSpliced(at, 1) },
+      optionsOf(context, options),
+    );
   },
   "search:values"(context, [name], options, query, limit, from, start, length) {
     const paging = { limit: number(limit), start: number(start), length: number(length) };
@@ -86,6 +111,8 @@ export const SEARCH_API: Readonly<Record<string, Implementation>> = {
     return [tagToXml(valuesAsTag(valuesOf(request, criteriaOf(query), optionsOf(context, options))))];
   },
   "search:check-options": (context, options, [isStrict]) =>
-    optionErrors(context, tagOf(options, "options"), isStrict === true).map((error) => tagToXml(reportOf(error))),
+    optionErrors(context, tagOf(options, "options"), isStrict === true).map((error) =>
+      tagToXml(reportOf(error)),
+    ),
   "search:get-default-options": () => [tagToXml(defaultOptions())],
 };

@@ -13,9 +13,19 @@ let table: FunctionTable | undefined;
 /** `name` has its usual prefix. */
 export function builtinNamed(context: CallContext, name: string, arity: number): FunctionItem {
   const [prefix, local] = name.split(":");
-  const builtin = (table ??= new FunctionTable(builtins)).find(MARKLOGIC_PREFIXES.get(prefix) ?? "", local, arity, "1.0-ml");
+  const builtin = (table ??= new FunctionTable(builtins)).find(
+    MARKLOGIC_PREFIXES.get(prefix) ?? "",
+    local,
+    arity,
+    "1.0-ml",
+  );
   if (!builtin) throw unsupported(`${name} with ${arity} arguments`);
-  return predefinedItem({ ...context, focus: undefined, publicFunctions: () => [] }, { kind: "builtin", builtin }, builtin.name, arity);
+  return predefinedItem(
+    { ...context, focus: undefined, publicFunctions: () => [] },
+    { kind: "builtin", builtin },
+    builtin.name,
+    arity,
+  );
 }
 
 export function callCts(context: CallContext, local: string, ...args: Sequence[]): Sequence {

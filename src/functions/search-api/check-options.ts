@@ -28,18 +28,25 @@ export function optionErrors(context: CallContext, tag: Tag, isStrict: boolean):
     else if (name === "searchable-expression") searchablePath(context, part);
     else if (name === "word" || name === "value" || name === "container") targetOf(part);
     else if (name.startsWith("return-")) tag.flag(name, true);
-    else if (INDEXED.includes(name) || (name === "sort-order" && part.first("element", "json-property", "field", "path-index"))) {
+    else if (
+      INDEXED.includes(name) ||
+      (name === "sort-order" && part.first("element", "json-property", "field", "path-index"))
+    ) {
       if (isStrict) referenceOf(context, part);
       if (isStrict || part.get("type")) bucketsOf(context, part);
       targetOf(part);
     }
   };
-  const everyPart = (part: Tag): Tag[] => (/^annotation$|-query$/.test(part.name) ? [part] : [part, ...part.tags.flatMap(everyPart)]);
+  const everyPart = (part: Tag): Tag[] =>
+    /^annotation$|-query$/.test(part.name) ? [part] : [part, ...part.tags.flatMap(everyPart)];
   return [...everyPart(tag).flatMap((part) => errorOf(() => check(part))), ...errorOf(() => checkNames(tag))];
 }
 
 function checkNames(options: Tag): void {
-  for (const kinds of [["constraint", "operator"], ["values", "tuples"]]) {
+  for (const kinds of [
+    ["constraint", "operator"],
+    ["values", "tuples"],
+  ]) {
     const seen = new Set<string>();
     for (const name of options.all(...kinds).map((tag) => tag.require("name"))) {
       if (seen.has(name)) throw invalid(`The options define ${quote(name)} twice`);

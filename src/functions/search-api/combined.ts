@@ -9,7 +9,15 @@ import { readQuery } from "../cts/queries.ts";
 import { evaluateCalls } from "./cts-ast.ts";
 import { type Example, exampleFromJson, exampleFromXml, QBE_NAMESPACE } from "./example.ts";
 import { queryOf } from "./structured.ts";
-import { type Content, contentOf, invalid, isSearchElement, type Tag, tagFromXml, unsupported } from "./tag.ts";
+import {
+  type Content,
+  contentOf,
+  invalid,
+  isSearchElement,
+  type Tag,
+  tagFromXml,
+  unsupported,
+} from "./tag.ts";
 import { membersOf, tagFromJson } from "./tag-json.ts";
 
 export class CombinedQuery {
@@ -57,7 +65,10 @@ export class CombinedQuery {
   }
 
   private addExample(part: Example, isJson: boolean): void {
-    const children = [...(this.example?.qbe.children ?? []), ...(part.name === "$qbe" ? part.children : [part])];
+    const children = [
+      ...(this.example?.qbe.children ?? []),
+      ...(part.name === "$qbe" ? part.children : [part]),
+    ];
     this.example = { qbe: { name: "$qbe", namespace: "", children }, isJson };
   }
 }

@@ -25,7 +25,11 @@ const GRAMMAR: Grammar = {
   comparers: [
     COLON,
     // The longer symbols come first. A plain = asks for a value, which needs no index.
-    ...["NE", "LE", "GE", "LT", "GT"].map((compare) => ({ symbol: RANGE_OPERATORS[compare], isWord: false, compare })),
+    ...["NE", "LE", "GE", "LT", "GT"].map((compare) => ({
+      symbol: RANGE_OPERATORS[compare],
+      isWord: false,
+      compare,
+    })),
     { symbol: "=", isWord: false },
     ...Object.keys(RANGE_OPERATORS).flatMap((compare) =>
       [compare, compare.toLowerCase()].map((symbol) => ({ symbol, isWord: true, compare })),
@@ -67,9 +71,11 @@ function boundQuery(binding: Item | undefined, use: Use): CtsQuery {
   if (binding === undefined) return leafQuery("word", [use.values], use);
   if (binding instanceof Reference) return referenceQuery(binding, use);
   const callee = binding instanceof FunctionReference ? binding.resolve(3) : binding;
-  if (isCallable(callee)) return allOf(callee.call([use.comparer.symbol], use.values, use.options).map(queryOf));
+  if (isCallable(callee))
+    return allOf(callee.call([use.comparer.symbol], use.values, use.options).map(queryOf));
   const field = isAtomic(binding) ? textOf(binding) : undefined;
-  if (field !== undefined) return referenceQuery(new Reference("field", { source: { kind: "field", field } }), use);
+  if (field !== undefined)
+    return referenceQuery(new Reference("field", { source: { kind: "field", field } }), use);
   throw new CoppiceError(
     "XDMP-ARG",
     `cts:parse binds a tag to a reference, a function or a field's name, not to ${describeItem(binding)}`,
@@ -80,11 +86,18 @@ function referenceQuery({ kind, wanted }: Reference, use: Use): CtsQuery {
   const { comparer, values } = use;
   const isEqual = (comparer.compare ?? "EQ") === "EQ";
   if (!isEqual && (!wanted || kind.startsWith("geospatial"))) {
-    throw new CoppiceError("XDMP-ARG", `A ${kind} reference cannot be compared with ${quote(comparer.symbol)}`);
+    throw new CoppiceError(
+      "XDMP-ARG",
+      `A ${kind} reference cannot be compared with ${quote(comparer.symbol)}`,
+    );
   }
   if (!wanted) return new CtsQuery(kind === "uri" ? "document" : "collection", [values]);
   const names = (Object.values(wanted.source).slice(1) as (Name | string)[]).map((name) => [
-    typeof name === "string" ? name : kind.includes("json") ? name.local : new QName(name.namespace, name.local),
+    typeof name === "string"
+      ? name
+      : kind.includes("json")
+        ? name.local
+        : new QName(name.namespace, name.local),
   ]);
   if (kind.startsWith("geospatial")) {
     const settings = [`type=${wanted.type}`, `coordinate-system=${wanted.coordinateSystem ?? "wgs84"}`];
@@ -102,9 +115,15 @@ function referenceQuery({ kind, wanted }: Reference, use: Use): CtsQuery {
 }
 
 /** Of the options in brackets, weight=N is the query's weight. */
-function leafQuery(kind: KindName, parts: (readonly Atomic[])[], { options }: Use, settings: string[] = []): CtsQuery {
+function leafQuery(
+  kind: KindName,
+  parts: (readonly Atomic[])[],
+  { options }: Use,
+  settings: string[] = [],
+): CtsQuery {
   const weight = options.find((option) => option.startsWith("weight="));
   const rest = options.filter((option) => option !== weight);
-  const number = weight === undefined ? undefined : Number(String(castText(weight.slice("weight=".length), "xs:double")));
+  const number =
+    weight === undefined ? undefined : Number(String(castText(weight.slice("weight=".length), "xs:double")));
   return new CtsQuery(kind, [...parts, [...rest, ...settings], optionalDouble(number)]);
 }

@@ -31,16 +31,25 @@ export function exampleFromXml(node: XNode, isInOperator = false): Example {
 }
 
 export function exampleFromJson(node: XNode, name: string): Example {
-  const properties = (object: XNode): Example[] => object.children().map((child) => exampleFromJson(child, localOf(child.name)));
+  const properties = (object: XNode): Example[] =>
+    object.children().map((child) => exampleFromJson(child, localOf(child.name)));
   if (node.kind === OBJECT) return { name, namespace: "", children: properties(node) };
   if (node.kind === ARRAY) {
     const children = membersOf(node).flatMap((member): Example[] => {
-      if (member.kind !== OBJECT) return [exampleFromJson(member, /^\$(?:word|value|eq|ne)$/.test(name) ? name : "$value")];
+      if (member.kind !== OBJECT)
+        return [exampleFromJson(member, /^\$(?:word|value|eq|ne)$/.test(name) ? name : "$value")];
       const inside = properties(member);
       return inside.length === 1 ? inside : [{ name: "$and", namespace: "", children: inside }];
     });
     return { name, namespace: "", children };
   }
-  const type = node.kind === NUMBER ? "number" : node.kind === BOOLEAN ? "boolean" : node.kind === NULL ? "null" : "string";
+  const type =
+    node.kind === NUMBER
+      ? "number"
+      : node.kind === BOOLEAN
+        ? "boolean"
+        : node.kind === NULL
+          ? "null"
+          : "string";
   return { name, namespace: "", children: [], value: { text: node.stringValue(), type } };
 }

@@ -41,9 +41,11 @@ export function extractFrom(node: XNode, setting: Tag): Extract {
 
   const found = setting.all("extract-path").flatMap((path) => [...pathMatcher(path)(table, node.row)]);
   const rows = [...new Set(found.map((row) => (row === node.row ? content.row : row)))].sort((a, b) => a - b);
-  if (selected === "include") return { isJson, isList: true, nodes: rows.map((row) => new XNode(table, row)) };
+  if (selected === "include")
+    return { isJson, isList: true, nodes: rows.map((row) => new XNode(table, row)) };
   const keeps = selected === "exclude" ? !rows.includes(content.row) : rows.length > 0;
-  const copy = (): XNode => buildNode((builder) => appendPruned(builder, content, rows, selected === "exclude"));
+  const copy = (): XNode =>
+    buildNode((builder) => appendPruned(builder, content, rows, selected === "exclude"));
   return { isJson, isList: false, nodes: keeps ? [copy()] : [] };
 }
 
@@ -66,7 +68,9 @@ function appendPruned(builder: TreeBuilder, top: XNode, rows: readonly number[],
 
 /** In a list, a JSON value comes with its property's name. */
 export function extractAsJson({ isJson, isList, nodes }: Extract): Json[] {
-  return nodes.map((node) => (isJson && isList && node.name !== NO_NAME ? { [localOf(node.name)]: node } : node));
+  return nodes.map((node) =>
+    isJson && isList && node.name !== NO_NAME ? { [localOf(node.name)]: node } : node,
+  );
 }
 
 export function extractAsXml({ nodes }: Extract): Content[] {
@@ -88,7 +92,10 @@ export function extractedDocument(node: XNode, setting: Tag): XNode {
   const context = readablePath(node, true);
   const name = nodes.length === 0 ? "extracted-none" : "extracted";
   const isWhole = !isList && nodes.length > 0;
-  if (isJson) return jsonDocument(isWhole ? nodes[0] : { context, [name]: nodes.length === 0 ? null : extractAsJson(extract) });
+  if (isJson)
+    return jsonDocument(
+      isWhole ? nodes[0] : { context, [name]: nodes.length === 0 ? null : extractAsJson(extract) },
+    );
   return buildNode((builder) => {
     builder.open(DOCUMENT);
     if (isWhole) builder.copy(nodes[0].table, nodes[0].row);
@@ -107,19 +114,28 @@ export interface Metadatum {
 export function metadataOf(hit: Hit, setting: Tag, options: QueryOptions): Metadatum[] {
   return setting.tags.flatMap((wanted): Metadatum[] => {
     if (wanted.name === "constraint-value") return constraintValues(hit, wanted.require("ref"), options);
-    const type = wanted.name !== "qname" ? "json-property" : wanted.get("attr-name") ? "attribute" : "element";
-    return namedNodes(nodeOf(hit), wanted).map((node) => ({ type, name: localOf(node.name), value: node.stringValue(), node }));
+    const type =
+      wanted.name !== "qname" ? "json-property" : wanted.get("attr-name") ? "attribute" : "element";
+    return namedNodes(nodeOf(hit), wanted).map((node) => ({
+      type,
+      name: localOf(node.name),
+      value: node.stringValue(),
+      node,
+    }));
   });
 }
 
 function namedNodes({ table, row: top }: XNode, wanted: Tag): XNode[] {
   const isXml = wanted.name === "qname";
-  const name = isXml ? nameId(wanted.get("elem-ns") ?? "", wanted.require("elem-name")) : nameId("", wanted.text.trim());
+  const name = isXml
+    ? nameId(wanted.get("elem-ns") ?? "", wanted.require("elem-name"))
+    : nameId("", wanted.text.trim());
   const attribute = wanted.get("attr-name");
   const rows: number[] = [];
   for (let row = top; row < table.end(top); row++) {
     const kind = table.kind(row);
-    if (table.name(row) !== name || isAttached(kind) || kind === ARRAY || (kind === ELEMENT) !== isXml) continue;
+    if (table.name(row) !== name || isAttached(kind) || kind === ARRAY || (kind === ELEMENT) !== isXml)
+      continue;
     rows.push(attribute ? table.attribute(row, nameId(wanted.get("attr-ns") ?? "", attribute)) : row);
   }
   return rows.filter((row) => row >= 0).map((row) => new XNode(table, row));

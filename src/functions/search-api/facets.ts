@@ -35,11 +35,21 @@ export function facetsOf(resolved: Resolved, matches: Matches): Tag[] {
     if (!hasFacet(definition)) return [];
     if (definition.name === "custom") return customFacet(constraint, definition, resolved);
     const name = constraint.require("name");
-    const call = lexiconCall(context, [definition], definition.texts("facet-option"), resolved.query, matches.documents);
+    const call = lexiconCall(
+      context,
+      [definition],
+      definition.texts("facet-option"),
+      resolved.query,
+      matches.documents,
+    );
     const heatmap = definition.first("heatmap");
     if (heatmap) return new Tag("boxes", heatmapBoxes(call, heatmap), { name });
     const values = labelledCounts(call, definition).map(
-      (count) => new Tag("facet-value", [count.value.label], { name: count.value.name, count: call.options.frequencyOf(count) }),
+      (count) =>
+        new Tag("facet-value", [count.value.label], {
+          name: count.value.name,
+          count: call.options.frequencyOf(count),
+        }),
     );
     return new Tag("facet", values, { name, type: facetType(call, definition) });
   });
@@ -47,7 +57,8 @@ export function facetsOf(resolved: Resolved, matches: Matches): Tag[] {
 
 function hasFacet(definition: Tag): boolean {
   const { name } = definition;
-  const canHave = name === "range" || name === "collection" || definition.first("heatmap", "finish-facet") !== undefined;
+  const canHave =
+    name === "range" || name === "collection" || definition.first("heatmap", "finish-facet") !== undefined;
   return canHave && definition.flag("facet", true);
 }
 
@@ -67,10 +78,15 @@ export function lexiconCall(
   if (definitions.some((definition) => inScope(definition, query) !== query)) {
     throw unsupported("the values of an index whose fragment-scope is properties");
   }
-  const options = new LexiconOptions("A facet or a list of values", given, "empties|gridded|ordered|proximity=0");
+  const options = new LexiconOptions(
+    "A facet or a list of values",
+    given,
+    "empties|gridded|ordered|proximity=0",
+  );
   const { snapshot } = transactionOf(context);
   const isCut = ["skip", "sample", "truncate"].some((name) => options.number(name) !== undefined);
-  const choice: Choice = matching && !isCut ? { documents: matching } : chooseDocuments(context, options, query);
+  const choice: Choice =
+    matching && !isCut ? { documents: matching } : chooseDocuments(context, options, query);
   const lexicons = definitions.map((definition) => lexiconOf(snapshot, referenceOf(context, definition)));
   return { context, options, lexicons, ...choice };
 }
@@ -78,7 +94,10 @@ export function lexiconCall(
 /** The values or buckets of one lexicon, as the options order and limit them. */
 export function labelledCounts(call: LexiconCall, definition: Tag, interval?: Interval): Counted<Label>[] {
   const isBucketed = definition.first("bucket", "computed-bucket") !== undefined;
-  return arranged(isBucketed ? bucketCounts(call, definition) : valueCounts(call, definition, interval), call.options);
+  return arranged(
+    isBucketed ? bucketCounts(call, definition) : valueCounts(call, definition, interval),
+    call.options,
+  );
 }
 
 function* valueCounts(call: LexiconCall, definition: Tag, interval?: Interval): Generator<Counted<Label>> {
@@ -104,7 +123,11 @@ function bucketCounts(call: LexiconCall, range: Tag): Counted<Label>[] {
       return sum + (both ? countBits(both) : 0);
     }, 0);
     const values = options.has("item-frequency") ? [...distinctIn(call, { interval })] : [];
-    return { value: { name, label }, documents, entries: values.reduce((sum, { entries }) => sum + entries, 0) };
+    return {
+      value: { name, label },
+      documents,
+      entries: values.reduce((sum, { entries }) => sum + entries, 0),
+    };
   });
   const kept = counts.filter(({ documents }) => documents > 0 || options.has("empties"));
   return options.descends ? kept.reverse() : kept;

@@ -36,7 +36,12 @@ export interface Grammar {
   readonly comparers: readonly Comparer[];
 }
 
-const infix = (symbol: string, kind: KindName, strength: number): Joiner => ({ symbol, kind, strength, isWord: true });
+const infix = (symbol: string, kind: KindName, strength: number): Joiner => ({
+  symbol,
+  kind,
+  strength,
+  isWord: true,
+});
 
 export const DEFAULT_GRAMMAR: Grammar = {
   quotation: '"',
@@ -69,7 +74,8 @@ export function readGrammar(grammar: Tag): Grammar {
     const other = grammar.all(name).find((tag) => !known.includes(tag.require("apply")));
     if (other) throw unsupported(`a ${name} that applies ${other.require("apply")}`);
   }
-  const applying = (name: string, apply: string): Tag[] => grammar.all(name).filter((tag) => tag.get("apply") === apply);
+  const applying = (name: string, apply: string): Tag[] =>
+    grammar.all(name).filter((tag) => tag.get("apply") === apply);
   return {
     quotation: grammar.get("quotation") || undefined,
     implicit: implicitOf(grammar.first("implicit")),
@@ -82,7 +88,10 @@ export function readGrammar(grammar: Tag): Grammar {
       return operatorOf(tag);
     }),
     joiners: grammar.all("joiner").flatMap((tag) => (tag.get("apply") === "constraint" ? [] : joinerOf(tag))),
-    comparers: applying("joiner", "constraint").map((tag) => ({ ...operatorOf(tag), compare: tag.get("compare") })),
+    comparers: applying("joiner", "constraint").map((tag) => ({
+      ...operatorOf(tag),
+      compare: tag.get("compare"),
+    })),
   };
 }
 
@@ -108,7 +117,11 @@ function implicitOf(implicit: Tag | undefined): Joiner {
   const query = implicit?.content.find((each) => each instanceof XNode || each instanceof CtsQuery);
   if (!query) return DEFAULT_GRAMMAR.implicit;
   if (query instanceof CtsQuery) return infix("", kindNamed(query.type, JOINED), 20);
-  return infix("", kindNamed(localOf(query.name), JOINED), Number(query.attributeValue("", "strength") ?? 20));
+  return infix(
+    "",
+    kindNamed(localOf(query.name), JOINED),
+    Number(query.attributeValue("", "strength") ?? 20),
+  );
 }
 
 function kindNamed(element: string, kinds: readonly KindName[]): KindName {

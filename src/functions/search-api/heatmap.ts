@@ -43,7 +43,9 @@ export function heatmapBoxes({ lexicons, documents, options }: LexiconCall, heat
     for (let row = 1; row < rows.length - 2; row++)
       for (let column = 1; column < columns.length - 2; column++) cellAt(row, column);
   }
-  const ordered = [...cells.values()].sort((a, b) => (options.descends ? b.value - a.value : a.value - b.value));
+  const ordered = [...cells.values()].sort((a, b) =>
+    options.descends ? b.value - a.value : a.value - b.value,
+  );
   return arranged(ordered, options).map((cell) => {
     const [s, w, n, e] = [cell.s, cell.w, cell.n, cell.e].map((degrees) => String(coordinateValue(degrees)));
     return new Tag("box", [], { count: options.frequencyOf(cell), s, w, n, e });

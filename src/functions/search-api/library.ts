@@ -13,8 +13,21 @@ const FUNCTIONS: Readonly<Record<string, readonly string[]>> = {
   parse: ["item()", "qtext as xs:string*", "|", OPTIONS, "output as xs:string?"],
   unparse: ["xs:string", "query as element()", "|"],
   "remove-constraint": ["xs:string?", "qtext as xs:string", "ptext as xs:string", "|", OPTIONS],
-  snippet: ["element(search:snippet)", "result as node()", "query as item()", "|", "options as element(search:transform-results)?"],
-  suggest: ["xs:string*", "qtext as xs:string*", "|", OPTIONS, ...["limit", "cursor-position", "focus"].map(count), "query as item()*"],
+  snippet: [
+    "element(search:snippet)",
+    "result as node()",
+    "query as item()",
+    "|",
+    "options as element(search:transform-results)?",
+  ],
+  suggest: [
+    "xs:string*",
+    "qtext as xs:string*",
+    "|",
+    OPTIONS,
+    ...["limit", "cursor-position", "focus"].map(count),
+    "query as item()*",
+  ],
   values: [
     "element(search:values-response)",
     "name as xs:string",
@@ -25,7 +38,12 @@ const FUNCTIONS: Readonly<Record<string, readonly string[]>> = {
     "start as xs:anyAtomicType?",
     ...["page-start", "page-length"].map(count),
   ],
-  "check-options": ["element(search:report)*", "options as element(search:options)", "|", "strict as xs:boolean?"],
+  "check-options": [
+    "element(search:report)*",
+    "options as element(search:options)",
+    "|",
+    "strict as xs:boolean?",
+  ],
   "get-default-options": ["element(search:options)", "|"],
 };
 

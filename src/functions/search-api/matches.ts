@@ -48,7 +48,8 @@ export function resolve({ texts = [], queries = [], limits = [] }: Criteria, giv
 
 function emptyQuery({ tag }: QueryOptions): CtsQuery {
   const rule = tag.first("term")?.first("empty")?.get("apply") ?? "all-results";
-  if (rule !== "all-results" && rule !== "no-results") throw unsupported(`an empty that applies ${quote(rule)}`);
+  if (rule !== "all-results" && rule !== "no-results")
+    throw unsupported(`an empty that applies ${quote(rule)}`);
   return new CtsQuery(rule === "all-results" ? "and" : "or", [[]]);
 }
 
@@ -70,7 +71,10 @@ export class Matches {
     const { context, tag } = options;
     const expression = tag.first("searchable-expression");
     const path = expression ? searchablePath(context, expression) : EVERY_DOCUMENT;
-    const settings: Item[] = [...tag.texts("search-option"), ...tag.all("sort-order").map((order) => orderOf(options, order))];
+    const settings: Item[] = [
+      ...tag.texts("search-option"),
+      ...tag.all("sort-order").map((order) => orderOf(options, order)),
+    ];
     this.hasPath = path.select !== undefined;
     this.search = searchFor(context, path, query, settings, tag.number("quality-weight"));
   }
@@ -92,7 +96,9 @@ export class Matches {
     if (this.hasPath) {
       const parts: XNode[] = [];
       for (const node of orderedNodes(this.search)) if (parts.push(node) === end) break;
-      return parts.slice(start - 1).map((part) => ({ ...this.hitOf((part.table.origin as Finding).candidate), part }));
+      return parts
+        .slice(start - 1)
+        .map((part) => ({ ...this.hitOf((part.table.origin as Finding).candidate), part }));
     }
     const { documents } = this;
     const matches = ({ among, number }: Candidate): boolean => {
@@ -105,7 +111,11 @@ export class Matches {
   }
 
   private hitOf(candidate: Candidate): Hit {
-    return { document: this.search.documentOf(candidate), stand: candidate.among.index, score: this.search.scoreOf(candidate) };
+    return {
+      document: this.search.documentOf(candidate),
+      stand: candidate.among.index,
+      score: this.search.scoreOf(candidate),
+    };
   }
 }
 
@@ -125,7 +135,9 @@ function orderOf({ context }: QueryOptions, order: Tag): Order {
   if (order.first("unordered")) return new Order();
   const own = order.first(...Object.keys(ORDER_KEYS))?.name;
   const key = own === undefined ? referenceOf(context, order) : ORDER_KEYS[own];
-  const direction = order.get("direction") ?? (own === undefined || key === "document" ? "ascending" : "descending");
-  if (direction === "ascending" || direction === "descending") return new Order(key, direction === "descending");
+  const direction =
+    order.get("direction") ?? (own === undefined || key === "document" ? "ascending" : "descending");
+  if (direction === "ascending" || direction === "descending")
+    return new Order(key, direction === "descending");
   throw invalid(`The direction of a sort-order is "ascending" or "descending", not ${quote(direction)}`);
 }

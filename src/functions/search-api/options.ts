@@ -42,7 +42,9 @@ export class QueryOptions {
   inStates(choices: readonly Tag[]): QueryOptions {
     const states = choices.map((choice) => {
       const [operator, name] = [choice.require("operator-name"), choice.require("state-name")];
-      const state = this.named(operator, "operator")?.all("state").find((each) => each.get("name") === name);
+      const state = this.named(operator, "operator")
+        ?.all("state")
+        .find((each) => each.get("name") === name);
       if (state) return state;
       throw invalid(`The options have no operator ${quote(operator)} with a state ${quote(name)}`);
     });
@@ -54,7 +56,10 @@ export class QueryOptions {
     const name = new QName(tag.require("ns"), tag.require("apply"));
     const found = this.context.findFunction(name, arity, tag.require("at"));
     if (found) return found;
-    throw new CoppiceError("XPST0017", `There is no function ${name.expanded}#${arity} in ${tag.require("at")}`);
+    throw new CoppiceError(
+      "XPST0017",
+      `There is no function ${name.expanded}#${arity} in ${tag.require("at")}`,
+    );
   }
 }
 
@@ -74,7 +79,8 @@ export function definitionOf(constraint: Tag): Tag {
 
 /** A setting replaces those of its kind, and a definition that of its name. Additional queries add up. */
 export function overridden(base: Tag, overrides: Tag): Tag {
-  const keyOf = (tag: Tag): string => `${tag.name} ${tag.attributes.get("name") ?? tag.attributes.get("ref") ?? ""}`;
+  const keyOf = (tag: Tag): string =>
+    `${tag.name} ${tag.attributes.get("name") ?? tag.attributes.get("ref") ?? ""}`;
   const replaced = new Set(overrides.tags.filter(({ name }) => name !== "additional-query").map(keyOf));
   return base.with([...base.tags.filter((tag) => !replaced.has(keyOf(tag))), ...overrides.content]);
 }

@@ -40,7 +40,10 @@ function pathCatcher(): Builtin {
 export function searchablePath(context: CallContext, tag: Tag): SearchPath {
   const { statements } = programs.get(keyOf(tag), () => {
     const harmless = builtins.filter((row) => row.effects.length === 0 || SOURCES.includes(labelOf(row)));
-    return compile(`cts:search((${tag.text}))`, { functions: [...harmless, pathCatcher()], namespaces: tag.namespaces });
+    return compile(`cts:search((${tag.text}))`, {
+      functions: [...harmless, pathCatcher()],
+      namespaces: tag.namespaces,
+    });
   });
   const items: Item[] = [];
   statements[0].run(context, {}, (item) => items.push(item));

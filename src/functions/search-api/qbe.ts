@@ -27,16 +27,22 @@ export interface TranslatedExample {
 /** `qbe` holds $query, and perhaps $response and $format. The format is by default that of the query itself. */
 export function translateExample(qbe: Example, isJson: boolean): TranslatedExample {
   const part = (name: string): Example | undefined => qbe.children.find((child) => child.name === name);
-  const other = qbe.children.find(({ name }) => !/^\$(?:query|response|format|validate|filtered)$/.test(name));
+  const other = qbe.children.find(
+    ({ name }) => !/^\$(?:query|response|format|validate|filtered)$/.test(name),
+  );
   if (other) throw unsupported(`${other.name} in a query by example`);
   const format = part("$format")?.value?.text.trim() ?? (isJson ? "json" : "xml");
-  if (format !== "json" && format !== "xml") throw wrong("FORMAT", `The format is json or xml, not ${format}`);
+  if (format !== "json" && format !== "xml")
+    throw wrong("FORMAT", `The format is json or xml, not ${format}`);
   const query = part("$query");
   if (!query) throw wrong("QUERY", "A query by example needs a query");
   const place = { isJson: format === "json", flags: new Map() };
   return {
     query: new Tag("query", criteriaIn(query, place)),
-    options: new Tag("options", part("$response")?.children.map((setting) => responseOption(setting, place))),
+    options: new Tag(
+      "options",
+      part("$response")?.children.map((setting) => responseOption(setting, place)),
+    ),
   };
 }
 
@@ -79,14 +85,16 @@ function criterion(example: Example, outer: Place): Tag {
   if (name === "$and") return allOf(criteriaIn(example, outer));
   if (name === "$or") return new Tag("or-query", criteriaIn(example, outer, false));
   if (name === "$not") return new Tag("not-query", [allOf(criteriaIn(example, outer))]);
-  if (name === "$near") return new Tag("near-query", [...criteriaIn(example, outer, false), flag("distance"), flag("ordered")]);
+  if (name === "$near")
+    return new Tag("near-query", [...criteriaIn(example, outer, false), flag("distance"), flag("ordered")]);
   if (name === "$exists") return new Tag("container-query", [...namesOf(place), new Tag("and-query")]);
   if (name === "$word" || name === "$value" || COMPARISONS.test(name)) return comparison(example, place);
   throw wrong("OPERATOR", `There is no operator ${name}`);
 }
 
 function named(example: Example, outer: Place): Tag {
-  const owner = example.isAttribute && outer.owner ? { ...outer.owner, children: [example], isAttribute: true } : example;
+  const owner =
+    example.isAttribute && outer.owner ? { ...outer.owner, children: [example], isAttribute: true } : example;
   const place = { ...outer, owner };
   const own = example.value ? [comparison({ ...example, name: "$value", children: [] }, place)] : [];
   const criteria = [...own, ...criteriaIn(example, place)];
@@ -95,7 +103,8 @@ function named(example: Example, outer: Place): Tag {
 
 function namesOf({ owner, isJson }: Place): Tag[] {
   if (!owner) throw wrong("NAME", "Only a word can be asked for outside an element or a property");
-  const xmlName = (tag: string, { name, namespace }: Example): Tag => new Tag(tag, [], { ns: namespace, name });
+  const xmlName = (tag: string, { name, namespace }: Example): Tag =>
+    new Tag(tag, [], { ns: namespace, name });
   if (isJson) return [new Tag("json-property", [owner.name])];
   return [xmlName("element", owner), ...(owner.isAttribute ? [xmlName("attribute", owner.children[0])] : [])];
 }
@@ -114,14 +123,25 @@ function comparison(example: Example, place: Place): Tag {
   const target = (): Tag[] => (constraint ? [constraint] : namesOf(place));
   const weight = leaf("weight", flags.get("score-weight"));
   if (COMPARISONS.test(example.name)) {
-    const parts = [...values.map(({ text }) => leaf("value", text)), leaf("range-operator", operator.toUpperCase())];
+    const parts = [
+      ...values.map(({ text }) => leaf("value", text)),
+      leaf("range-operator", operator.toUpperCase()),
+    ];
     const type = flags.get("datatype");
-    return new Tag(`range${kind}`, [...target(), ...parts, weight], { type: type && !constraint ? type : undefined });
+    return new Tag(`range${kind}`, [...target(), ...parts, weight], {
+      type: type && !constraint ? type : undefined,
+    });
   }
-  const parts = [...values.map(({ text }) => leaf("text", text)), weight, ...(constraint ? [] : termOptions(flags))];
+  const parts = [
+    ...values.map(({ text }) => leaf("text", text)),
+    weight,
+    ...(constraint ? [] : termOptions(flags)),
+  ];
   if (operator === "word" && !owner && !constraint) return new Tag("term-query", parts);
   const isTyped = operator === "value" && place.isJson && !constraint;
-  return new Tag(operator + kind, [...target(), ...parts], { type: isTyped ? values.at(0)?.type : undefined });
+  return new Tag(operator + kind, [...target(), ...parts], {
+    type: isTyped ? values.at(0)?.type : undefined,
+  });
 }
 
 /** Text must match exactly, unless a flag says otherwise. */
@@ -130,7 +150,9 @@ function termOptions(flags: Place["flags"]): Tag[] {
   const choose = (flag: string, yes: string, no: string, exact: string): string[] =>
     flags.has(flag) ? [flags.get(flag) === "true" ? yes : no] : isExact ? [exact] : [];
   return [
-    ...SENSITIVITIES.flatMap((aspect) => choose(`${aspect}-sensitive`, `${aspect}-sensitive`, `${aspect}-insensitive`, `${aspect}-sensitive`)),
+    ...SENSITIVITIES.flatMap((aspect) =>
+      choose(`${aspect}-sensitive`, `${aspect}-sensitive`, `${aspect}-insensitive`, `${aspect}-sensitive`),
+    ),
     ...["stemmed", "wildcarded"].flatMap((flag) => choose(flag, flag, `un${flag}`, `un${flag}`)),
     ...(flags.has("lang") ? [`lang=${flags.get("lang")}`] : []),
   ].map((option) => new Tag("term-option", [option]));
@@ -139,7 +161,10 @@ function termOptions(flags: Place["flags"]): Tag[] {
 function responseOption({ name, children }: Example, place: Place): Tag {
   const names = children.filter((child) => !child.name.startsWith("$"));
   if (name === "$snippet") {
-    const preferred = new Tag("preferred-matches", names.flatMap((owner) => namesOf({ ...place, owner })));
+    const preferred = new Tag(
+      "preferred-matches",
+      names.flatMap((owner) => namesOf({ ...place, owner })),
+    );
     const isNone = children.some((child) => child.name === "$none");
     return new Tag("transform-results", [preferred], { apply: isNone ? "empty-snippet" : "snippet" });
   }
@@ -147,7 +172,9 @@ function responseOption({ name, children }: Example, place: Place): Tag {
   return new Tag(
     "extract-metadata",
     names.map((each) =>
-      place.isJson ? leaf("json-property", each.name) : new Tag("qname", [], { "elem-ns": each.namespace, "elem-name": each.name }),
+      place.isJson
+        ? leaf("json-property", each.name)
+        : new Tag("qname", [], { "elem-ns": each.namespace, "elem-name": each.name }),
     ),
   );
 }

@@ -119,7 +119,8 @@ class TextParser {
     this.at += negation.symbol.length;
     const isOperator = negation.isWord ? this.atBoundary() : !SPACE.test(this.text.charAt(this.at));
     const inner = isOperator ? this.nested(() => this.expression(negation.strength)) : undefined;
-    if (inner) return { kind: "not", symbol: negation.symbol, inner, source: this.text.slice(start, this.at) };
+    if (inner)
+      return { kind: "not", symbol: negation.symbol, inner, source: this.text.slice(start, this.at) };
     if (negation.isWord && !isOperator) this.at = start;
     return undefined;
   }
@@ -130,7 +131,8 @@ class TextParser {
       this.at = from + tag.length;
       const comparer = this.comparer();
       const value = comparer && this.primary(this.skipSpace(), true);
-      if (comparer && value) return { kind: "tagged", tag, comparer, value, source: this.text.slice(start, this.at) };
+      if (comparer && value)
+        return { kind: "tagged", tag, comparer, value, source: this.text.slice(start, this.at) };
     }
     this.at = from;
     return undefined;
@@ -175,7 +177,8 @@ class TextParser {
 
   private word(): string | undefined {
     const start = this.at;
-    const atJoiner = (): boolean => this.grammar.joiners.some(({ symbol, isWord }) => !isWord && this.sees(symbol));
+    const atJoiner = (): boolean =>
+      this.grammar.joiners.some(({ symbol, isWord }) => !isWord && this.sees(symbol));
     const atOptions = (): boolean => this.dialect.isStrict === true && this.sees("[");
     while (!this.atBoundary() && !atJoiner() && !atOptions()) this.at++;
     return this.at > start ? this.text.slice(start, this.at) : undefined;
@@ -183,7 +186,12 @@ class TextParser {
 
   private options(): string[] {
     const list = this.dialect.isStrict ? this.match(/\[[^[\]]*\]/y) : undefined;
-    return list?.slice(1, -1).split(/[\s,]+/).filter(Boolean) ?? [];
+    return (
+      list
+        ?.slice(1, -1)
+        .split(/[\s,]+/)
+        .filter(Boolean) ?? []
+    );
   }
 
   private nested(parse: () => Syntax | undefined): Syntax | undefined {
@@ -228,7 +236,10 @@ class TextParser {
 
   private complain(expected: string): void {
     if (!this.dialect.isStrict) return;
-    throw new CoppiceError("XDMP-UNEXPECTED", `Expected ${expected} at character ${this.at + 1} of ${quote(this.text)}`);
+    throw new CoppiceError(
+      "XDMP-UNEXPECTED",
+      `Expected ${expected} at character ${this.at + 1} of ${quote(this.text)}`,
+    );
   }
 }
 

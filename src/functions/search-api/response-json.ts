@@ -17,7 +17,8 @@ export function responseAsJson(response: SearchResponse): Json {
   return {
     ...attributes,
     results: results?.map(resultAsJson),
-    facets: facets && Object.fromEntries(facets.map((facet) => [facet.get("name") ?? "", facetAsJson(facet)])),
+    facets:
+      facets && Object.fromEntries(facets.map((facet) => [facet.get("name") ?? "", facetAsJson(facet)])),
     qtext: qtexts.length > 1 ? qtexts : qtexts.at(0),
     query,
     constraint: constraints.length > 0 ? constraints.map(tagToJson) : undefined,
@@ -29,19 +30,27 @@ export function responseAsJson(response: SearchResponse): Json {
 
 function planAsJson(plan: XNode): Json {
   const [steps, result] = plan.children();
-  return { "final-plan": steps.stringValue(), result: { estimate: Number(result.attributeValue("", "estimate")) } };
+  return {
+    "final-plan": steps.stringValue(),
+    result: { estimate: Number(result.attributeValue("", "estimate")) },
+  };
 }
 
 function facetAsJson(facet: Tag): Json {
   if (facet.name === "boxes") {
-    const numbers = ({ attributes }: Tag): Json => Object.fromEntries(Array.from(attributes, ([key, text]) => [key, Number(text)]));
+    const numbers = ({ attributes }: Tag): Json =>
+      Object.fromEntries(Array.from(attributes, ([key, text]) => [key, Number(text)]));
     return { boxes: facet.all("box").map(numbers) };
   }
   const type = facet.get("type");
   const facetValues = facet.all("facet-value").map((value) => {
     const number = Number(value.text);
     const isExact = NUMERIC_TYPES.test(type ?? "") && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
-    return { ...Object.fromEntries(value.attributes), count: value.number("count"), value: isExact ? number : value.text };
+    return {
+      ...Object.fromEntries(value.attributes),
+      count: value.number("count"),
+      value: isExact ? number : value.text,
+    };
   });
   return { type, facetValues };
 }
@@ -69,8 +78,11 @@ function matchesAsJson(snippet: Tag): Json {
 /** A search:snippet with format="json" holds JSON as text. What is no search:snippet is the result's content. */
 function foreignSnippet(items: Sequence): JsonRecord {
   const values = items.filter((item) => !isAttribute(item));
-  const snippet = values.filter(isNode).find((node) => isSearchElement(node) && localOf(node.name) === "snippet");
-  if (snippet?.attributeValue("", "format") === "json") return { matches: parseLooseJson(snippet.stringValue()) };
+  const snippet = values
+    .filter(isNode)
+    .find((node) => isSearchElement(node) && localOf(node.name) === "snippet");
+  if (snippet?.attributeValue("", "format") === "json")
+    return { matches: parseLooseJson(snippet.stringValue()) };
   if (snippet) return { matches: matchesAsJson(tagFromXml(snippet)) };
   const content = values.map((item: Item) => (isNode(item) ? item : stringOf(item)));
   return { content: content.length > 1 ? content : content.at(0) };
@@ -78,12 +90,16 @@ function foreignSnippet(items: Sequence): JsonRecord {
 
 /** As in MarkLogic, a key needs no quotes. */
 function parseLooseJson(text: string): XNode {
-  const quoted = text.replace(/"(?:[^"\\]|\\.)*"|([A-Za-z_$][\w$]*)(?=\s*:)|\w+/g, (token, key?: string) => (key ? `"${key}"` : token));
+  const quoted = text.replace(/"(?:[^"\\]|\\.)*"|([A-Za-z_$][\w$]*)(?=\s*:)|\w+/g, (token, key?: string) =>
+    key ? `"${key}"` : token,
+  );
   return parseDocument(quoted, "json");
 }
 
 function extractedAsJson(extract: Extract): JsonRecord {
   const { isJson, isList, nodes } = extract;
   if (nodes.length === 0) return { "extracted-none": null };
-  return { extracted: { kind: !isJson ? "element" : isList ? "array" : "object", content: extractAsJson(extract) } };
+  return {
+    extracted: { kind: !isJson ? "element" : isList ? "array" : "object", content: extractAsJson(extract) },
+  };
 }

@@ -10,7 +10,17 @@ import { type Content, contentOf, leaf, Tag } from "./tag.ts";
 import { jsonDocument } from "./tag-json.ts";
 
 export function responseAsTag(response: SearchResponse): Tag {
-  const { attributes, results = [], facets = [], qtexts, query, constraints, plan, report, metrics } = response;
+  const {
+    attributes,
+    results = [],
+    facets = [],
+    qtexts,
+    query,
+    constraints,
+    plan,
+    report,
+    metrics,
+  } = response;
   const content = [
     ...results.map(resultAsTag),
     ...facets,
@@ -31,7 +41,10 @@ export function isAttribute(item: Item): item is XNode {
 /** The result's own attributes, and those that the application's functions returned. */
 export function attributesOfResult({ attributes, snippet, decorations }: Result): Result["attributes"] {
   const added = [...decorations, ...(snippet instanceof Tag ? [] : snippet)].filter(isAttribute);
-  return { ...attributes, ...Object.fromEntries(added.map((node) => [localOf(node.name), node.stringValue()])) };
+  return {
+    ...attributes,
+    ...Object.fromEntries(added.map((node) => [localOf(node.name), node.stringValue()])),
+  };
 }
 
 function resultAsTag(result: Result): Tag {

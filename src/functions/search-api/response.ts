@@ -66,7 +66,8 @@ export class PagedSearch {
     this.matches = new Matches(this.resolved);
     this.start = Math.max(1, start);
     this.length = length ?? this.resolved.options.tag.number("page-length") ?? 10;
-    if (!Number.isInteger(this.length) || this.length < 0) throw invalid(`A page cannot have the length ${this.length}`);
+    if (!Number.isInteger(this.length) || this.length < 0)
+      throw invalid(`A page cannot have the length ${this.length}`);
   }
 
   get hits(): Hit[] {
@@ -78,10 +79,14 @@ export class PagedSearch {
     const { resolved, matches, watch } = this;
     const { tag } = resolved.options;
     const returns = (what: string, absent = false): boolean => tag.flag(`return-${what}`, absent);
-    const [total, hits] = watch.time("query", () => [matches.total, returns("results", true) ? this.hits : undefined] as const);
+    const [total, hits] = watch.time(
+      "query",
+      () => [matches.total, returns("results", true) ? this.hits : undefined] as const,
+    );
     const facets = returns("facets", true) ? watch.time("facet", () => facetsOf(resolved, matches)) : [];
     const writer = new ResultWriter(resolved, link);
-    const results = hits && watch.time("snippet", () => hits.map((hit, at) => writer.resultOf(hit, this.start + at)));
+    const results =
+      hits && watch.time("snippet", () => hits.map((hit, at) => writer.resultOf(hit, this.start + at)));
     const extraction = tag.first("extract-document-data");
     return {
       attributes: {
@@ -97,7 +102,9 @@ export class PagedSearch {
       query: returns("query") ? resolved.asked : undefined,
       constraints: returns("constraints") ? tag.all("constraint") : [],
       plan: returns("plan") ? planOf(matches.search) : undefined,
-      report: tag.flag("debug", false) ? new Tag("report", [this.asXQuery()], { id: "SEARCH-FLWOR" }) : undefined,
+      report: tag.flag("debug", false)
+        ? new Tag("report", [this.asXQuery()], { id: "SEARCH-FLWOR" })
+        : undefined,
       metrics: returns("metrics", true) ? watch.metrics() : undefined,
     };
   }
@@ -105,7 +112,10 @@ export class PagedSearch {
   private asXQuery(): string {
     const { options, query } = this.resolved;
     const path = options.tag.get("searchable-expression") ?? "fn:collection()";
-    const settings = [...options.tag.texts("search-option").map(stringLiteral), ...this.matches.search.options.orders];
+    const settings = [
+      ...options.tag.texts("search-option").map(stringLiteral),
+      ...this.matches.search.options.orders,
+    ];
     return `cts:search(${path}, ${String(query)}, (${settings.join(", ")}))[${this.start} to ${this.start + this.length - 1}]`;
   }
 }
@@ -130,15 +140,24 @@ class ResultWriter {
   resultOf(hit: Hit, index: number): Result {
     const { options } = this.resolved;
     const { uri, metadata } = hit.document;
-    const [decorator, extraction, wanted] = ["result-decorator", "extract-document-data", "extract-metadata"].map((name) =>
-      options.tag.first(name),
-    );
+    const [decorator, extraction, wanted] = [
+      "result-decorator",
+      "extract-document-data",
+      "extract-metadata",
+    ].map((name) => options.tag.first(name));
     const fitness = confidenceOf(hit.score, (options.tag.number("quality-weight") ?? 1) * metadata.quality);
     const path = hit.part ? readablePath(hit.part, true) : `fn:doc(${stringLiteral(uri)})`;
     const isOurs = decorator === undefined || decorator.get("apply") === "href-decorator";
     return {
       attributes: {
-        ...{ index, uri, path, score: hit.score, confidence: fitness.shortest(), fitness: fitness.shortest() },
+        ...{
+          index,
+          uri,
+          path,
+          score: hit.score,
+          confidence: fitness.shortest(),
+          fitness: fitness.shortest(),
+        },
         ...(isOurs && this.describe(hit)),
       },
       snippet: this.snippet(hit),
@@ -152,7 +171,11 @@ class ResultWriter {
     if (!this.link) return undefined;
     const { table, row } = document.node();
     const { mimetype } = transactionOf(this.resolved.options.context).configuration.server;
-    return { href: this.link(document.uri), mimetype: mimetypeOf(document.uri, mimetype).name, format: formatOf(table, row) };
+    return {
+      href: this.link(document.uri),
+      mimetype: mimetypeOf(document.uri, mimetype).name,
+      format: formatOf(table, row),
+    };
   }
 
   private snippeter(): (hit: Hit) => Tag | Sequence {
@@ -167,7 +190,8 @@ class ResultWriter {
       case "raw":
         return (hit) => [contentOf(nodeOf(hit))];
       case "metadata-snippet":
-        return ({ document }) => propertiesSnippet(transactionOf(options.context).properties(document.uri), settings);
+        return ({ document }) =>
+          propertiesSnippet(transactionOf(options.context).properties(document.uri), settings);
       case "custom": {
         const custom = options.functionOf(settings, 3);
         return (hit) => custom.call([nodeOf(hit)], [queryElement(asked)], [tagToXml(settings)]);

@@ -24,7 +24,7 @@ export function snippetOf(node: XNode, matcher: Matcher, settings: Tag): Tag {
   let room = settings.number("max-snippet-chars") ?? 200;
   const matches: Tag[] = [];
   for (const passage of passagesOf(node, matchingText(node, matcher), preferredNames(settings))) {
-    for (let mark = 0, from = 0; matches.length < most && room > 0; ) {
+    for (let mark = 0, from = 0; matches.length < most && room > 0;) {
       const excerpt = excerptOf(passage, mark, from, words, room);
       matches.push(new Tag("match", excerpt.content, { path: readablePath(passage.node, true) }));
       room -= excerpt.end - excerpt.start;
@@ -44,25 +44,34 @@ export function preferredNames(settings: Tag): number[] {
 }
 
 /** Those with matches, in the preferred elements if any has one. With no match, the first text stands in. */
-function* passagesOf(node: XNode, stretches: readonly Stretch[], preferred: readonly number[]): Generator<Passage> {
+function* passagesOf(
+  node: XNode,
+  stretches: readonly Stretch[],
+  preferred: readonly number[],
+): Generator<Passage> {
   const { table } = node;
   const isPreferred = (row: number): boolean =>
     row >= node.row && (preferred.includes(table.name(row)) || isPreferred(table.parent(row)));
   const holderOf = (text: number): number => {
     let row = text;
-    while (row > node.row && (row === text ? table.kind(table.parent(row)) === ELEMENT : isInline(table, row))) row = table.parent(row);
+    while (
+      row > node.row &&
+      (row === text ? table.kind(table.parent(row)) === ELEMENT : isInline(table, row))
+    )
+      row = table.parent(row);
     return row;
   };
   if (stretches.length === 0) {
     const texts = textRows(node);
     const hasWords = (row: number): boolean => table.value(row).trim() !== "";
-    const first = (preferred.length > 0 ? texts.filter(isPreferred) : []).find(hasWords) ?? texts.find(hasWords);
+    const first =
+      (preferred.length > 0 ? texts.filter(isPreferred) : []).find(hasWords) ?? texts.find(hasWords);
     if (first !== undefined) yield passageOf(new XNode(table, holderOf(first)), []);
     return;
   }
   const best = stretches.filter(({ row }) => isPreferred(row));
   const chosen = best.length > 0 ? best : stretches;
-  for (let at = 0; at < chosen.length; ) {
+  for (let at = 0; at < chosen.length;) {
     const holder = holderOf(chosen[at].row);
     const first = at;
     while (at < chosen.length && chosen[at].row < table.end(holder)) at++;
@@ -74,7 +83,11 @@ function* passagesOf(node: XNode, stretches: readonly Stretch[], preferred: read
 function isInline(table: NodeTable, element: number): boolean {
   const parent = table.parent(element);
   return [element - 1, table.end(element)].some(
-    (row) => row < table.end(parent) && table.kind(row) === TEXT && table.parent(row) === parent && table.value(row).trim() !== "",
+    (row) =>
+      row < table.end(parent) &&
+      table.kind(row) === TEXT &&
+      table.parent(row) === parent &&
+      table.value(row).trim() !== "",
   );
 }
 
@@ -111,7 +124,13 @@ interface Excerpt {
 }
 
 /** About `words` words and at most `room` characters around a mark, and not before `from`. A mark is never cut. */
-function excerptOf({ text, marks }: Passage, mark: number, from: number, words: number, room: number): Excerpt {
+function excerptOf(
+  { text, marks }: Passage,
+  mark: number,
+  from: number,
+  words: number,
+  room: number,
+): Excerpt {
   const [markStart, markEnd] = marks.at(mark) ?? [0, 0];
   const spare = Math.max(0, room - (markEnd - markStart));
   const before = wordsBetween(text, Math.max(from, markStart - (spare >> 1)), markStart, "start");

@@ -52,11 +52,19 @@ function joined({ joiner: { kind }, distance, options }: SyntaxOf<"joined">, ope
   const name = `${kind}-query`;
   const { parts } = QUERY_KINDS[kind];
   if (parts[1].role === "second") {
-    return new Tag(name, operands.map((operand, at) => new Tag(parts[at].name, [operand])));
+    return new Tag(
+      name,
+      operands.map((operand, at) => new Tag(parts[at].name, [operand])),
+    );
   }
   const least = options.find((option) => option.startsWith("minimum-distance="))?.split("=")[1];
   const ordered = options.includes("ordered") ? true : undefined;
-  return new Tag(name, [...operands, leaf("distance", distance), leaf("minimum-distance", least), leaf("ordered", ordered)]);
+  return new Tag(name, [
+    ...operands,
+    leaf("distance", distance),
+    leaf("minimum-distance", least),
+    leaf("ordered", ordered),
+  ]);
 }
 
 function tagged({ tag, comparer, value, source }: SyntaxOf<"tagged">, options: QueryOptions): Tag {
@@ -64,7 +72,8 @@ function tagged({ tag, comparer, value, source }: SyntaxOf<"tagged">, options: Q
   if (!constraint) {
     const states = options.named(tag, "operator")?.all("state") ?? [];
     // What a person types for a state that does not exist is just words.
-    if (value.kind !== "term" || !states.some((state) => state.get("name") === value.text)) return plainTerm(source);
+    if (value.kind !== "term" || !states.some((state) => state.get("name") === value.text))
+      return plainTerm(source);
     return new Tag("operator-state", [leaf("operator-name", tag), leaf("state-name", value.text)]);
   }
   const kind = definitionOf(constraint).name;
@@ -76,7 +85,9 @@ function tagged({ tag, comparer, value, source }: SyntaxOf<"tagged">, options: Q
   if (container) return new Tag(`${container}-constraint-query`, [name, structuredOf(value, options)]);
 
   const [query, holder] = USES[kind] ?? ["geospatial", "text"];
-  const attributes = { joiner: kind !== "custom" ? undefined : comparer.isWord ? ` ${comparer.symbol} ` : comparer.symbol };
+  const attributes = {
+    joiner: kind !== "custom" ? undefined : comparer.isWord ? ` ${comparer.symbol} ` : comparer.symbol,
+  };
   const operator = leaf("range-operator", comparer.compare);
   return structuredOf(
     value,

@@ -44,7 +44,10 @@ const pair =
 
 /** A query that names a constraint, which must be of one of these kinds. */
 const constrained =
-  (kinds: readonly string[], meaning: (definition: Tag, tag: Tag, options: QueryOptions) => CtsQuery): Meaning =>
+  (
+    kinds: readonly string[],
+    meaning: (definition: Tag, tag: Tag, options: QueryOptions) => CtsQuery,
+  ): Meaning =>
   (tag, options) => {
     const name = tag.require("constraint-name");
     const definition = definitionOf(options.constraint(name));
@@ -79,7 +82,10 @@ const MEANINGS: Readonly<Record<string, Meaning>> = {
   "document-query": (tag) => new CtsQuery("document", [tag.texts("uri")]),
   "collection-query": (tag) => new CtsQuery("collection", [tag.texts("uri")]),
   "directory-query": (tag) =>
-    new CtsQuery("directory", [tag.texts("uri"), [tag.get("depth") ?? (tag.flag("infinite", true) ? "infinity" : "1")]]),
+    new CtsQuery("directory", [
+      tag.texts("uri"),
+      [tag.get("depth") ?? (tag.flag("infinite", true) ? "infinity" : "1")],
+    ]),
   "container-query": (tag, options) => containerQuery(tag, inside(tag, options)),
   "term-query": termQuery,
   "word-query": (tag) => textQuery(tag, "word", texts(tag)),
@@ -87,14 +93,17 @@ const MEANINGS: Readonly<Record<string, Meaning>> = {
   "range-query": (tag, { context }) => rangeQuery(context, tag, texts(tag, "value"), tag),
   ...Object.fromEntries(GEO_KINDS.map((kind) => [`${kind}-query`, (tag: Tag) => geospatialQuery(tag, tag)])),
 
-  "word-constraint-query": constrained(["word"], (word, tag) => textQuery(word, "word", texts(tag), tag.number("weight"))),
+  "word-constraint-query": constrained(["word"], (word, tag) =>
+    textQuery(word, "word", texts(tag), tag.number("weight")),
+  ),
   "value-constraint-query": constrained(["value"], (value, tag) =>
     textQuery(value, "value", texts(tag), tag.number("weight")),
   ),
   "range-constraint-query": constrained(["range"], rangeConstraintQuery),
   "collection-constraint-query": constrained(
     ["collection"],
-    (collection, tag) => new CtsQuery("collection", [tag.texts("uri").map((uri) => (collection.get("prefix") ?? "") + uri)]),
+    (collection, tag) =>
+      new CtsQuery("collection", [tag.texts("uri").map((uri) => (collection.get("prefix") ?? "") + uri)]),
   ),
   "container-constraint-query": inContainer,
   "element-constraint-query": inContainer,
@@ -118,10 +127,19 @@ function termQuery(tag: Tag, options: QueryOptions): CtsQuery {
   const definition = definitionOf(name === undefined ? byDefault : options.constraint(name));
   if (definition.name === "range") return rangeQuery(options.context, definition, texts(tag), tag);
   if (definition.name !== "word" && definition.name !== "value") {
-    throw invalid(`The default of a term is a word, value or range constraint, not a ${definition.name} constraint`);
+    throw invalid(
+      `The default of a term is a word, value or range constraint, not a ${definition.name} constraint`,
+    );
   }
-  const inherited = definition.first("term-option") ? [] : termOptions.map((option) => new Tag("term-option", [option]));
-  return textQuery(definition.with([...definition.content, ...inherited]), definition.name, texts(tag), weight);
+  const inherited = definition.first("term-option")
+    ? []
+    : termOptions.map((option) => new Tag("term-option", [option]));
+  return textQuery(
+    definition.with([...definition.content, ...inherited]),
+    definition.name,
+    texts(tag),
+    weight,
+  );
 }
 
 /** A value that names a bucket stands for its range. */
@@ -133,7 +151,9 @@ function rangeConstraintQuery(range: Tag, tag: Tag, { context }: QueryOptions): 
   const inBuckets = buckets.map(({ low, high }) =>
     allOf(
       Object.entries({ GE: low, LT: high }).flatMap(([operator, bound]) =>
-        bound === undefined ? [] : rangeQuery(context, range, [bound], new Tag(tag.name, [leaf("range-operator", operator)])),
+        bound === undefined
+          ? []
+          : rangeQuery(context, range, [bound], new Tag(tag.name, [leaf("range-operator", operator)])),
       ),
     ),
   );

@@ -19,20 +19,31 @@ export interface SuggestRequest {
 }
 
 /** Each suggestion replaces the last term before the cursor. They are taken from the documents that meet the criteria. */
-export function suggest({ text, cursor, limit = 10 }: SuggestRequest, criteria: Criteria, given: QueryOptions): string[] {
-  const { options, query } = resolve({ ...criteria, queries: [...(criteria.queries ?? []), EVERY_MATCH] }, given);
+export function suggest(
+  { text, cursor, limit = 10 }: SuggestRequest,
+  criteria: Criteria,
+  given: QueryOptions,
+): string[] {
+  const { options, query } = resolve(
+    { ...criteria, queries: [...(criteria.queries ?? []), EVERY_MATCH] },
+    given,
+  );
   const { grammar, tags } = options.dialect;
   const { quotation = "" } = grammar;
   const joiner = grammar.comparers.find(({ compare }) => compare === undefined)?.symbol ?? ":";
   const term = lastTerm(Array.from(text).slice(0, cursor).join(""), quotation);
-  const sign = grammar.negations.find(({ symbol, isWord }) => !isWord && term.startsWith(symbol))?.symbol ?? "";
+  const sign =
+    grammar.negations.find(({ symbol, isWord }) => !isWord && term.startsWith(symbol))?.symbol ?? "";
   const tag = tags.find((each) => term.startsWith(each + joiner, sign.length));
   const lead = tag === undefined ? sign : sign + tag + joiner;
   const start = term.slice(lead.length).replaceAll(quotation, "");
 
-  const names = tag === undefined ? tags.filter((each) => each.startsWith(start)).map((each) => each + joiner) : [];
+  const names =
+    tag === undefined ? tags.filter((each) => each.startsWith(start)).map((each) => each + joiner) : [];
   const values = completions(sourceOf(options, tag), start, { options, query, limit });
-  return [...names, ...values.map((value) => asTerm(value, quotation))].slice(0, limit).map((each) => lead + each);
+  return [...names, ...values.map((value) => asTerm(value, quotation))]
+    .slice(0, limit)
+    .map((each) => lead + each);
 }
 
 /** What follows the last space or parenthesis that is not in quotes. */
@@ -49,12 +60,16 @@ function lastTerm(text: string, quotation: string): string {
 /** A suggestion source, a constraint or an operator. A source that is empty turns suggestions off. */
 function sourceOf(options: QueryOptions, tag: string | undefined): Tag | undefined {
   if (tag !== undefined) {
-    const source = options.tag.all("suggestion-source").find((each) => (each.get("ref") ?? each.get("name")) === tag);
+    const source = options.tag
+      .all("suggestion-source")
+      .find((each) => (each.get("ref") ?? each.get("name")) === tag);
     return source ?? options.named(tag, "constraint", "operator");
   }
   const source = options.tag.first("default-suggestion-source");
   const name = source?.get("ref");
-  return source && name !== undefined ? source.with([...source.content, definitionOf(options.constraint(name))]) : source;
+  return source && name !== undefined
+    ? source.with([...source.content, definitionOf(options.constraint(name))])
+    : source;
 }
 
 interface Scope {
@@ -69,7 +84,8 @@ function completions(source: Tag | undefined, start: string, { options, query, l
   if (source?.name === "operator") return starting(source.all("state").map((state) => state.require("name")));
   const definition = source?.first("range", "collection", "word", "word-lexicon");
   if (!source || !definition) return [];
-  if (definition.first("bucket", "computed-bucket")) return starting(bucketsOf(context, definition).map(({ name }) => name));
+  if (definition.first("bucket", "computed-bucket"))
+    return starting(bucketsOf(context, definition).map(({ name }) => name));
 
   const settings = [...source.texts("suggestion-option"), ...source.texts("suggest-option")];
   if (definition.name === "range" && rangeTypeOf(context, definition) !== "xs:string") {
@@ -88,5 +104,8 @@ function completions(source: Tag | undefined, start: string, { options, query, l
 }
 
 export function suggestionsAsTag(suggestions: readonly string[]): Tag {
-  return new Tag("suggestions", suggestions.map((text) => new Tag("suggestion", [text])));
+  return new Tag(
+    "suggestions",
+    suggestions.map((text) => new Tag("suggestion", [text])),
+  );
 }

@@ -15,7 +15,8 @@ import { type Content, contentOf, isSearchElement, PATH_TAGS, Tag, tagFromXml, t
 import { holds, isStructuredQuery } from "./vocabulary.ts";
 
 /** A node stands for its JSON, or for its XML as a string. An undefined property is left out. */
-export type Json = string | number | boolean | null | undefined | XNode | CtsQuery | readonly Json[] | JsonRecord;
+export type Json =
+  string | number | boolean | null | undefined | XNode | CtsQuery | readonly Json[] | JsonRecord;
 export interface JsonRecord {
   readonly [key: string]: Json;
 }
@@ -63,14 +64,17 @@ export function tagFromJson(name: string, node: XNode, inherited?: ReadonlyMap<s
 
   const properties = node.children().flatMap((child) => inlined(child));
   const bindings = propertyOf(node, "namespaces")?.children();
-  const namespaces = bindings ? new Map(bindings.map((uri) => [localOf(uri.name), uri.stringValue()])) : inherited;
+  const namespaces = bindings
+    ? new Map(bindings.map((uri) => [localOf(uri.name), uri.stringValue()]))
+    : inherited;
   const attributes = new Map<string, string>();
   const content = properties.flatMap((property): Content[] => {
     const key = localOf(property.name);
     if (key === textKeyOf(name)) return [property.stringValue()];
     // The npm client leaves a name on the constraint that it binds by default.
     if (key === "namespaces" || (key === "name" && name.startsWith("default"))) return [];
-    if (!holds(name, `@${key}`)) return membersOf(property).map((member) => tagFromJson(key, member, namespaces));
+    if (!holds(name, `@${key}`))
+      return membersOf(property).map((member) => tagFromJson(key, member, namespaces));
     if (property.kind !== NULL) attributes.set(key, property.stringValue());
     return [];
   });
@@ -98,7 +102,8 @@ export function tagToJson(tag: Tag): Json {
   const foreign = content.find((each) => each instanceof XNode || each instanceof CtsQuery);
   if (foreign ?? QUERY_HOLDERS.includes(name)) return serializeNode(tagToXml(tag).children()[0]);
   const textKey = textKeyOf(name);
-  const isPlain = attributes.size + tags.length === 0 && (!textKey || (name === "extract-path" && namespaces.size === 0));
+  const isPlain =
+    attributes.size + tags.length === 0 && (!textKey || (name === "extract-path" && namespaces.size === 0));
   if (isPlain) return content.length === 0 && name !== "text" ? null : typed(name, text);
 
   const ordered = tags.filter((child) => isListed(name, child.name));
@@ -108,7 +113,9 @@ export function tagToJson(tag: Tag): Json {
     ...(textKey && { [textKey]: text }),
     ...(textKey === "text" && namespaces.size > 0 && { namespaces: Object.fromEntries(namespaces) }),
     ...(ordered.length > 0 && {
-      [name === "tuples" ? "indexes" : "queries"]: ordered.map((child) => ({ [child.name]: tagToJson(child) })),
+      [name === "tuples" ? "indexes" : "queries"]: ordered.map((child) => ({
+        [child.name]: tagToJson(child),
+      })),
     }),
     ...Object.fromEntries(
       Array.from(names, (key) => {

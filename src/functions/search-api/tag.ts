@@ -37,7 +37,9 @@ export class Tag {
     this.name = name;
     this.content = content.filter((each) => each !== undefined);
     this.attributes = new Map(
-      Object.entries(attributes).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]])),
+      Object.entries(attributes).flatMap(([key, value]) =>
+        value === undefined ? [] : [[key, String(value)]],
+      ),
     );
     this.namespaces = namespaces;
   }
@@ -123,7 +125,10 @@ export function contentOf(node: XNode): XNode {
 }
 
 export function attributesOf({ table, row }: XNode): XNode[] {
-  const attached = Array.from({ length: table.firstChild(row) - row - 1 }, (_, at) => new XNode(table, row + 1 + at));
+  const attached = Array.from(
+    { length: table.firstChild(row) - row - 1 },
+    (_, at) => new XNode(table, row + 1 + at),
+  );
   return attached.filter(({ kind }) => kind === ATTRIBUTE);
 }
 
@@ -137,7 +142,9 @@ export function tagFromXml(element: XNode): Tag {
   const hasElements = children.some(({ kind }) => kind === ELEMENT);
   const content = children.flatMap((child): Content[] => {
     if (child.kind === ELEMENT) return [isSearchElement(child) ? tagFromXml(child) : child];
-    return child.kind !== TEXT || (hasElements && child.stringValue().trim() === "") ? [] : [child.stringValue()];
+    return child.kind !== TEXT || (hasElements && child.stringValue().trim() === "")
+      ? []
+      : [child.stringValue()];
   });
   const attributes = attributesOf(element)
     .filter((attribute) => namespaceOf(attribute.name) === "")

@@ -56,7 +56,11 @@ export function targetOf(tag: Tag): Target {
     const names = parts.split(" ").map((part) => tag.all(part).map(nameOf));
     if (names.every((list) => list.length > 0)) return { kind: kind as IndexKind, names };
   }
-  return tag.lacks(Object.values(choices).join(", or ").replace(/(?<!,|or) /g, " and "));
+  return tag.lacks(
+    Object.values(choices)
+      .join(", or ")
+      .replace(/(?<!,|or) /g, " and "),
+  );
 }
 
 export function nameOf(tag: Tag): NameArgument {
@@ -75,7 +79,12 @@ export function referenceOf(context: CallContext, tag: Tag): Reference {
     ...[...collationOf(tag), ...geoOptionsOf(tag)].filter((option) => REFERENCE_OPTION.test(option)),
     ...(nullable ? ["nullable"] : []),
   ];
-  return makeReference(context, kind, names.map(([name]) => name), options);
+  return makeReference(
+    context,
+    kind,
+    names.map(([name]) => name),
+    options,
+  );
 }
 
 function collationOf(tag: Tag): string[] {
@@ -97,7 +106,12 @@ export function inScope(tag: Tag, query: CtsQuery): CtsQuery {
 }
 
 /** A word or value query. `weight` is that of the query that uses a constraint. */
-export function textQuery(tag: Tag, sort: "word" | "value", texts: readonly string[], weight?: number): CtsQuery {
+export function textQuery(
+  tag: Tag,
+  sort: "word" | "value",
+  texts: readonly string[],
+  weight?: number,
+): CtsQuery {
   const { kind, names } = targetOf(tag);
   if (kind === "path") throw unsupported(`path-index in ${tag.name}`);
   const values = kind === "json-property" && sort === "value" ? jsonValues(tag, texts) : texts;
@@ -116,7 +130,10 @@ function jsonValues(tag: Tag, texts: readonly string[]): readonly Atomic[] {
 
 export function containerQuery(tag: Tag, inner: CtsQuery): CtsQuery {
   const { kind, names } = targetOf(tag);
-  return inScope(tag, new CtsQuery(kind === "element" ? "element" : "json-property-scope", [names[0], [inner]]));
+  return inScope(
+    tag,
+    new CtsQuery(kind === "element" ? "element" : "json-property-scope", [names[0], [inner]]),
+  );
 }
 
 /** The XML Schema type of a range tag's values. Where it names none, the index decides. */
@@ -126,14 +143,25 @@ export function rangeTypeOf(context: CallContext, tag: Tag): `xs:${string}` {
 }
 
 /** `asker` has the range-operator, and can add options and a weight to those of the tag. */
-export function rangeQuery(context: CallContext, tag: Tag, values: readonly (string | Atomic)[], asker: Tag): CtsQuery {
+export function rangeQuery(
+  context: CallContext,
+  tag: Tag,
+  values: readonly (string | Atomic)[],
+  asker: Tag,
+): CtsQuery {
   const { kind, names } = targetOf(tag);
   const operator = asker.get("range-operator") ?? "EQ";
   if (!Object.hasOwn(RANGE_OPERATORS, operator)) {
-    throw invalid(`A range-operator is one of ${Object.keys(RANGE_OPERATORS).join(", ")}, not ${quote(operator)}`);
+    throw invalid(
+      `A range-operator is one of ${Object.keys(RANGE_OPERATORS).join(", ")}, not ${quote(operator)}`,
+    );
   }
   const type = rangeTypeOf(context, tag) as "xs:string";
-  const options = new Set([...collationOf(tag), ...tag.texts("range-option"), ...asker.texts("range-option")]);
+  const options = new Set([
+    ...collationOf(tag),
+    ...tag.texts("range-option"),
+    ...asker.texts("range-option"),
+  ]);
   const rest = [
     [RANGE_OPERATORS[operator]],
     values.map((value) => (typeof value === "string" ? castText(value, type) : value)),
@@ -164,5 +192,7 @@ function regionOf(tag: Tag): Region {
   const points = tag.all("point").map(regionOf) as Point[];
   if (tag.name === "point") return new Point(number("latitude"), number("longitude"));
   if (tag.name === "box") return new Box(number("south"), number("west"), number("north"), number("east"));
-  return tag.name === "circle" ? new Circle(number("radius"), points.at(0) ?? tag.lacks("point")) : new Polygon(points);
+  return tag.name === "circle"
+    ? new Circle(number("radius"), points.at(0) ?? tag.lacks("point"))
+    : new Polygon(points);
 }

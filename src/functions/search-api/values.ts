@@ -67,7 +67,10 @@ const AGGREGATES: ReadonlyMap<string, readonly [string, number]> = new Map([
 
 export function valuesOf(request: ValuesRequest, criteria: Criteria, given: QueryOptions): ValuesResponse {
   const watch = new Stopwatch();
-  const { options, query } = resolve({ ...criteria, queries: [...(criteria.queries ?? []), EVERY_MATCH] }, given);
+  const { options, query } = resolve(
+    { ...criteria, queries: [...(criteria.queries ?? []), EVERY_MATCH] },
+    given,
+  );
   const { context, tag } = options;
   const definition = options.named(request.name, "values", "tuples");
   if (!definition) throw invalid(`The options have no values or tuples named ${quote(request.name)}`);
@@ -82,7 +85,8 @@ export function valuesOf(request: ValuesRequest, criteria: Criteria, given: Quer
     const page = all.slice(start, start + (request.length ?? Infinity));
     return tag.flag("return-frequencies", true) ? page : page.map(({ values }) => ({ values }));
   };
-  const named = request.aggregates ?? definition.all("aggregate").map((aggregate) => aggregate.require("apply"));
+  const named =
+    request.aggregates ?? definition.all("aggregate").map((aggregate) => aggregate.require("apply"));
   const aggregates = tag.flag("return-aggregates", true) ? named : [];
   return {
     name: request.name,
@@ -90,14 +94,20 @@ export function valuesOf(request: ValuesRequest, criteria: Criteria, given: Quer
     isTuples,
     isConsistent: definition.get("style") === "consistent",
     rows: tag.flag("return-values", true) && request.length !== 0 ? watch.time("values", rows) : undefined,
-    aggregates: watch.time("aggregate", () => aggregates.map((name) => [name, aggregateOf(context, name, lexicons, settings, query)])),
+    aggregates: watch.time("aggregate", () =>
+      aggregates.map((name) => [name, aggregateOf(context, name, lexicons, settings, query)]),
+    ),
     metrics: tag.flag("return-metrics", true) ? watch.metrics() : undefined,
   };
 }
 
 /** The limit also stops the reading at the end of the page. */
-function settingsOf(definition: Tag, { overrides = [], limit, start = 1, length = Infinity }: ValuesRequest): string[] {
-  const aspectOf = (option: string): string => /scending$|frequency$|order$|^limit/.exec(option)?.[0] ?? option;
+function settingsOf(
+  definition: Tag,
+  { overrides = [], limit, start = 1, length = Infinity }: ValuesRequest,
+): string[] {
+  const aspectOf = (option: string): string =>
+    /scending$|frequency$|order$|^limit/.exec(option)?.[0] ?? option;
   const own = definition.texts("values-option");
   const ownLimit = own.findLast((option) => option.startsWith("limit="))?.slice("limit=".length);
   const most = Math.min(limit ?? Number(ownLimit ?? Infinity), Math.max(1, start) - 1 + length);
@@ -107,27 +117,40 @@ function settingsOf(definition: Tag, { overrides = [], limit, start = 1, length 
 
 function valueRows(call: LexiconCall, lexicon: Tag, from: Atomic | undefined): Row[] {
   const bound = from === undefined ? undefined : boundFor(call.lexicons[0], from);
-  return labelledCounts(call, lexicon, call.options.descends ? { high: bound } : { low: bound }).map((count) => ({
-    values: [count.value.label],
-    frequency: call.options.frequencyOf(count),
-  }));
+  return labelledCounts(call, lexicon, call.options.descends ? { high: bound } : { low: bound }).map(
+    (count) => ({
+      values: [count.value.label],
+      frequency: call.options.frequencyOf(count),
+    }),
+  );
 }
 
 function tupleRows(call: LexiconCall): Row[] {
   const { options } = call;
   const tuples = tuplesOf(call);
   return arranged(options.descends ? tuples.reverse() : tuples, options).map((count) => ({
-    values: count.value.map((value) => (value === undefined ? value : String(itemOf(value, options.timezone)))),
+    values: count.value.map((value) =>
+      value === undefined ? value : String(itemOf(value, options.timezone)),
+    ),
     frequency: options.frequencyOf(count),
   }));
 }
 
-function aggregateOf(context: CallContext, name: string, lexicons: readonly Tag[], settings: readonly string[], query: CtsQuery): string {
+function aggregateOf(
+  context: CallContext,
+  name: string,
+  lexicons: readonly Tag[],
+  settings: readonly string[],
+  query: CtsQuery,
+): string {
   const [local, count] = AGGREGATES.get(name) ?? [];
   if (local === undefined) throw unsupported(`the aggregate ${quote(name)}`);
-  if (count !== lexicons.length) throw invalid(`The aggregate ${name} takes ${count} lexicons, not ${lexicons.length}`);
+  if (count !== lexicons.length)
+    throw invalid(`The aggregate ${name} takes ${count} lexicons, not ${lexicons.length}`);
   const references = lexicons.map((lexicon) => [referenceOf(context, lexicon)]);
-  const options = settings.filter((option) => /frequency$|^(?:skip|truncate|sample|timezone|proximity)=|^ordered$/.test(option));
+  const options = settings.filter((option) =>
+    /frequency$|^(?:skip|truncate|sample|timezone|proximity)=|^ordered$/.test(option),
+  );
   const result =
     name === "median"
       ? callCts(context, local, callCts(context, "values", references[0], [], options, [query]))
@@ -136,19 +159,33 @@ function aggregateOf(context: CallContext, name: string, lexicons: readonly Tag[
 }
 
 export function valuesAsTag({ name, types, isTuples, rows = [], aggregates, metrics }: ValuesResponse): Tag {
-  const member = (value: string | undefined, at: number): Tag => new Tag("distinct-value", [value], { "xsi:type": types[at] });
+  const member = (value: string | undefined, at: number): Tag =>
+    new Tag("distinct-value", [value], { "xsi:type": types[at] });
   const content = [
     ...rows.map(({ values, frequency }) =>
-      isTuples ? new Tag("tuple", values.map(member), { frequency }) : new Tag("distinct-value", values, { frequency }),
+      isTuples
+        ? new Tag("tuple", values.map(member), { frequency })
+        : new Tag("distinct-value", values, { frequency }),
     ),
     ...aggregates.map(([aggregate, value]) => new Tag("aggregate-result", [value], { name: aggregate })),
     metrics,
   ];
-  const namespaces = new Map([["xs", XS_NAMESPACE], ["cts", CTS_NAMESPACE]]);
+  const namespaces = new Map([
+    ["xs", XS_NAMESPACE],
+    ["cts", CTS_NAMESPACE],
+  ]);
   return new Tag("values-response", content, { name, type: isTuples ? undefined : types[0] }, namespaces);
 }
 
-export function valuesAsJson({ name, types, isTuples, isConsistent, rows, aggregates, metrics }: ValuesResponse): Json {
+export function valuesAsJson({
+  name,
+  types,
+  isTuples,
+  isConsistent,
+  rows,
+  aggregates,
+  metrics,
+}: ValuesResponse): Json {
   const member = (value: string | undefined, at: number): Json =>
     isConsistent ? (value ?? null) : { type: types[at], _value: value ?? null };
   const listed = rows?.length ? rows : undefined;
@@ -156,14 +193,23 @@ export function valuesAsJson({ name, types, isTuples, isConsistent, rows, aggreg
     isTuples || isConsistent
       ? {
           types: isConsistent ? { type: types } : undefined,
-          tuple: listed?.map((row) => ({ frequency: row.frequency, "distinct-value": row.values.map(member) })),
+          tuple: listed?.map((row) => ({
+            frequency: row.frequency,
+            "distinct-value": row.values.map(member),
+          })),
         }
-      : { type: types[0], "distinct-value": listed?.map((row) => ({ frequency: row.frequency, _value: row.values[0] })) };
+      : {
+          type: types[0],
+          "distinct-value": listed?.map((row) => ({ frequency: row.frequency, _value: row.values[0] })),
+        };
   return {
     "values-response": {
       name,
       ...values,
-      "aggregate-result": aggregates.length > 0 ? aggregates.map(([aggregate, _value]) => ({ name: aggregate, _value })) : undefined,
+      "aggregate-result":
+        aggregates.length > 0
+          ? aggregates.map(([aggregate, _value]) => ({ name: aggregate, _value }))
+          : undefined,
       metrics: metrics && tagToJson(metrics),
     },
   };

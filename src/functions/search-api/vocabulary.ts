@@ -131,7 +131,8 @@ export function unknownParts(tag: Tag): string[] {
   return [
     ...attributes.map((key) => `the attribute ${key} of ${name}`),
     ...inside.flatMap((child) => {
-      if (child instanceof Tag) return mayHold(name, child.name) ? unknownParts(child) : `${child.name} in ${name}`;
+      if (child instanceof Tag)
+        return mayHold(name, child.name) ? unknownParts(child) : `${child.name} in ${name}`;
       if (!(child instanceof XNode || child instanceof CtsQuery)) return [];
       const isQuery = child instanceof CtsQuery || namespaceOf(child.name) === CTS_NAMESPACE;
       if (isQuery && holds(name, "QUERY")) return [];
@@ -147,6 +148,8 @@ function mayHold(name: string, child: string): boolean {
 /** What these hold is for the application's own functions. */
 function isOpen({ name, attributes }: Tag): boolean {
   return (
-    name === "annotation" || name === "custom-constraint-query" || (name === "transform-results" && Boolean(attributes.get("ns")))
+    name === "annotation" ||
+    name === "custom-constraint-query" ||
+    (name === "transform-results" && Boolean(attributes.get("ns")))
   );
 }

@@ -62,7 +62,9 @@ export function readCatalog(folder: string): Catalog | undefined {
   const sealed = unlessMissing(() => readFileSync(join(folder, CATALOG)));
   if (!sealed) return undefined;
   if (!isSealed(sealed)) throw damaged(folder, "its catalog fails its checksum");
-  const [{ format, positions, keys, ...rest }, ...values] = readSections<Header, Uint8Array[]>(unseal(sealed, CATALOG));
+  const [{ format, positions, keys, ...rest }, ...values] = readSections<Header, Uint8Array[]>(
+    unseal(sealed, CATALOG),
+  );
   if (format !== FORMAT_VERSION) throw formatError(`The backup in ${folder}`, format);
   return {
     ...rest,
@@ -79,7 +81,10 @@ export function writeCatalog(folder: string, { entries, records, ...rest }: Cata
     positions: entries.map(({ position }) => position),
     keys: records.map(({ key }) => key),
   };
-  const sealed = sealSections(header, [...entries.map(({ bytes }) => bytes), ...records.map(({ value }) => value)]);
+  const sealed = sealSections(header, [
+    ...entries.map(({ bytes }) => bytes),
+    ...records.map(({ value }) => value),
+  ]);
   writeFileSync(join(folder, NEXT_CATALOG), sealed, { mode: 0o600, flush: true });
   syncFolder(join(folder, PACKS));
   renameSync(join(folder, NEXT_CATALOG), join(folder, CATALOG));
@@ -97,7 +102,10 @@ function syncFolder(folder: string): void {
 }
 
 /** Each has passed its checksum, and is the one that the catalog means. */
-export function* blobsIn(folder: string, { file, segment, parts }: Pack): Generator<{ key: BlobKey; bytes: Buffer }> {
+export function* blobsIn(
+  folder: string,
+  { file, segment, parts }: Pack,
+): Generator<{ key: BlobKey; bytes: Buffer }> {
   const descriptor = unlessMissing(() => openSync(join(folder, PACKS, file), "r"));
   if (descriptor === undefined) throw damaged(folder, `${PACKS}/${file} is missing`);
   try {

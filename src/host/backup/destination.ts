@@ -17,7 +17,8 @@ export function whileLocked<Result>(folder: string, work: () => Result): Result 
   if (other !== undefined) throw backupError(`${folder} is neither empty nor a backup: it holds ${other}`);
   const file = join(folder, LOCK);
   const [pid, machine = hostname()] = unlessMissing(() => readFileSync(file, "utf8"))?.split(" ") ?? [];
-  if (pid !== undefined && machine === hostname() && !(Number(pid) > 0 && isAlive(Number(pid)))) rmSync(file, { force: true });
+  if (pid !== undefined && machine === hostname() && !(Number(pid) > 0 && isAlive(Number(pid))))
+    rmSync(file, { force: true });
   try {
     writeFileSync(file, `${process.pid} ${hostname()}`, { flag: "wx", mode: 0o600 });
   } catch (error) {

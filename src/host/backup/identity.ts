@@ -9,7 +9,8 @@ const identityIn = (store: StoreReader): string | undefined => readJsonRecord(st
 
 /** A random name that the store gets with its first backup, and keeps when it is restored. */
 export async function identityOf({ store, committer }: Host): Promise<string> {
-  const records = (): RecordChange[] => (identityIn(store) === undefined ? [jsonRecord(IDENTITY, randomUUID())] : []);
+  const records = (): RecordChange[] =>
+    identityIn(store) === undefined ? [jsonRecord(IDENTITY, randomUUID())] : [];
   if (identityIn(store) === undefined) await committer.commit({ records });
   return identityIn(store) as string;
 }

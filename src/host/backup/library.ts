@@ -13,13 +13,21 @@ export interface BackupOptions {
   readonly replace?: boolean;
 }
 
-export async function backUp(session: Session, folder: string, { replace = false }: BackupOptions): Promise<BackupReport> {
+export async function backUp(
+  session: Session,
+  folder: string,
+  { replace = false }: BackupOptions,
+): Promise<BackupReport> {
   const input = { folder: resolve(checkedPath(folder)), replace };
   await session.open({ create: false });
   return session.submit("backup", input, { limits: NO_TIME_LIMIT });
 }
 
-export async function exportDocuments(session: Session, folder: string, database?: string): Promise<ExportReport> {
+export async function exportDocuments(
+  session: Session,
+  folder: string,
+  database?: string,
+): Promise<ExportReport> {
   const path = resolve(checkedPath(folder));
   await session.open({ create: false });
   return session.submit("export", path, { database, limits: NO_TIME_LIMIT });
@@ -29,7 +37,11 @@ export async function exportDocuments(session: Session, folder: string, database
  * Restores a backup into a data folder or a postgres:// URL that is empty, as `coppice restore` does.
  * Its queue is paused: call `resumeTasks` to go on with it.
  */
-export async function restore(source: string, data: string, options: RestoreOptions = {}): Promise<BackupSummary> {
+export async function restore(
+  source: string,
+  data: string,
+  options: RestoreOptions = {},
+): Promise<BackupSummary> {
   return (await import("./restore.ts")).restoreBackup(checkedPath(source), checkedPath(data), options);
 }
 

@@ -23,11 +23,15 @@ export interface RestoreOptions {
 export function verifyBackup(source: string): Catalog {
   const catalog = readCatalog(resolve(source));
   if (!catalog) throw backupError(`There is no finished backup in ${resolve(source)}`);
-  for (const pack of catalog.packs) for (const blobs = blobsIn(resolve(source), pack); !blobs.next().done; );
+  for (const pack of catalog.packs) for (const blobs = blobsIn(resolve(source), pack); !blobs.next().done;);
   return catalog;
 }
 
-export async function restoreBackup(source: string, data: string, { blobs }: RestoreOptions): Promise<BackupSummary> {
+export async function restoreBackup(
+  source: string,
+  data: string,
+  { blobs }: RestoreOptions,
+): Promise<BackupSummary> {
   const catalog = verifyBackup(source);
   const folder = new DataFolder(data, () => {});
   const { place } = folder;
@@ -53,7 +57,9 @@ export async function restoreBackup(source: string, data: string, { blobs }: Res
 }
 
 function notEmpty(place: string): Error {
-  return backupError(`${place} is not empty. A backup is restored only into an empty place: name one with --data`);
+  return backupError(
+    `${place} is not empty. A backup is restored only into an empty place: name one with --data`,
+  );
 }
 
 function inUse(place: string): Error {
@@ -65,7 +71,12 @@ function requireEmpty(store: Store, place: string): void {
   if (store.hosts.others.size > 0) throw inUse(place);
 }
 
-async function fill(store: Store, place: string, source: string, { packs, entries, records }: Catalog): Promise<void> {
+async function fill(
+  store: Store,
+  place: string,
+  source: string,
+  { packs, entries, records }: Catalog,
+): Promise<void> {
   const garbage = new GarbageList(store);
   const write = (change: () => StoreWrite): Promise<void> =>
     inTurn(store.hosts, () => {
@@ -82,7 +93,9 @@ async function fill(store: Store, place: string, source: string, { packs, entrie
       const keys = blobs.map(({ key }) => key);
       staged++;
       const parts = blobs.map(({ bytes }) => bytes);
-      await store.withParts(parts, () => write(() => ({ blobs, records: [garbage.stage(pack.segment, keys)] })));
+      await store.withParts(parts, () =>
+        write(() => ({ blobs, records: [garbage.stage(pack.segment, keys)] })),
+      );
     }
   }
   for (const entry of entries) await write(() => ({ entry }));

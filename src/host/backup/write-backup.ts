@@ -10,7 +10,17 @@ import { CoppiceError } from "../../model/errors.ts";
 import { checkSealed } from "../../store/seal.ts";
 import { type BlobKey, startsWith, type StoreReader } from "../../store/store.ts";
 import { totalsAmong } from "../../tasks/queue.ts";
-import { backupError, type BackupSummary, blobsIn, type Catalog, checksumOf, type Pack, PACKS, readCatalog, writeCatalog } from "./catalog.ts";
+import {
+  backupError,
+  type BackupSummary,
+  blobsIn,
+  type Catalog,
+  checksumOf,
+  type Pack,
+  PACKS,
+  readCatalog,
+  writeCatalog,
+} from "./catalog.ts";
 import { keepOnly, whileLocked } from "./destination.ts";
 
 export interface BackupInput {
@@ -24,7 +34,11 @@ export interface BackupReport extends BackupSummary {
   readonly bytesWritten: number;
 }
 
-export function writeBackup(store: StoreReader, identity: string, { folder, replace }: BackupInput): BackupReport {
+export function writeBackup(
+  store: StoreReader,
+  identity: string,
+  { folder, replace }: BackupInput,
+): BackupReport {
   return whileLocked(folder, () => {
     // One read sees one moment, and the head of the log is among the records. It is no older than the pin.
     const records = store.readRecords([]).filter(({ key }) => !startsWith(key, GARBAGE));
@@ -39,7 +53,10 @@ export function writeBackup(store: StoreReader, identity: string, { folder, repl
     const last = lastBackup(folder, replace, identity, position);
     keepOnly(folder, last?.packs ?? []);
 
-    const keys = stands.flatMap((stand) => [...standBlobs(store, stand), ...stand.columns.flatMap((column) => columnBlobs(stand.id, column))]);
+    const keys = stands.flatMap((stand) => [
+      ...standBlobs(store, stand),
+      ...stand.columns.flatMap((column) => columnBlobs(stand.id, column)),
+    ]);
     const earlier = new Map(last?.packs.map((pack) => [pack.segment, pack]));
     let bytesWritten = 0;
     const packs = Array.from(partsBySegment(keys), ([segment, parts]) => {
@@ -52,7 +69,10 @@ export function writeBackup(store: StoreReader, identity: string, { folder, repl
     const summary = {
       taken: new Date().toISOString(),
       position,
-      documents: stands.reduce((sum, { documentCount, deletedCount }) => sum + documentCount - deletedCount, 0),
+      documents: stands.reduce(
+        (sum, { documentCount, deletedCount }) => sum + documentCount - deletedCount,
+        0,
+      ),
       tasks: higher.unfinished + normal.unfinished,
       bytes: packs.reduce((sum, { size }) => sum + size, 0),
     };
@@ -63,7 +83,12 @@ export function writeBackup(store: StoreReader, identity: string, { folder, repl
 }
 
 /** A scheduled backup of a database that was lost and made anew must not wipe out the one that can bring it back. */
-function lastBackup(folder: string, replace: boolean, identity: string, position: number): Catalog | undefined {
+function lastBackup(
+  folder: string,
+  replace: boolean,
+  identity: string,
+  position: number,
+): Catalog | undefined {
   let last: Catalog | undefined;
   try {
     last = readCatalog(folder);
@@ -72,7 +97,9 @@ function lastBackup(folder: string, replace: boolean, identity: string, position
   }
   if (!last || replace || (last.identity === identity && last.summary.position <= position)) return last;
   const what = last.identity === identity ? "a later state of this data" : "other data";
-  throw backupError(`${folder} holds a backup of ${what}, taken ${last.summary.taken}. Add --replace to overwrite it`);
+  throw backupError(
+    `${folder} holds a backup of ${what}, taken ${last.summary.taken}. Add --replace to overwrite it`,
+  );
 }
 
 function partsBySegment(keys: readonly BlobKey[]): Map<number, Set<number>> {
@@ -89,13 +116,19 @@ function blobAt(store: StoreReader, key: BlobKey): Buffer {
  * The earlier pack, if it has all the parts, intact, and is at least half in use. The bytes are compared,
  * because two copies of a database that have gone separate ways give the same numbers to different segments.
  */
-function reused(store: StoreReader, folder: string, earlier: Pack | undefined, wanted: ReadonlySet<number>): Pack | undefined {
+function reused(
+  store: StoreReader,
+  folder: string,
+  earlier: Pack | undefined,
+  wanted: ReadonlySet<number>,
+): Pack | undefined {
   const parts = earlier?.parts.filter(([part]) => wanted.has(part)) ?? [];
   const used = parts.reduce((sum, [, , length]) => sum + length, 0);
   if (!earlier || parts.length < wanted.size || used < earlier.size / 2) return undefined;
   const pack = { ...earlier, parts };
   try {
-    for (const { key, bytes } of blobsIn(folder, pack)) if (!store.readBlob(key)?.equals(bytes)) return undefined;
+    for (const { key, bytes } of blobsIn(folder, pack))
+      if (!store.readBlob(key)?.equals(bytes)) return undefined;
     return pack;
   } catch (error) {
     if (error instanceof CoppiceError && error.code === "COPPICE-CORRUPT") return undefined;

@@ -15,7 +15,11 @@ export const EXPORTED_FORMATS: readonly ExportedFormat[] = ["xml", "json", "text
 export interface ExportedMetadata {
   readonly collections?: readonly string[];
   /** A role that has no name here is given by its id. */
-  readonly permissions?: readonly { readonly role?: string; readonly roleId?: string; readonly capability: string }[];
+  readonly permissions?: readonly {
+    readonly role?: string;
+    readonly roleId?: string;
+    readonly capability: string;
+  }[];
   readonly quality?: number;
   readonly values?: Metadata["values"];
   readonly properties?: string;
@@ -42,7 +46,8 @@ export interface ExportReport {
 /** Checks it, since anyone may have edited the list. */
 export function importedMetadata(given: ExportedMetadata): Metadata {
   const { collections = [], permissions = [], quality = 0, values = [], properties } = given;
-  const areStrings = (list: unknown): boolean => Array.isArray(list) && list.every((each) => typeof each === "string");
+  const areStrings = (list: unknown): boolean =>
+    Array.isArray(list) && list.every((each) => typeof each === "string");
   const isValid =
     areStrings(collections) &&
     Number.isInteger(quality) &&
@@ -55,7 +60,9 @@ export function importedMetadata(given: ExportedMetadata): Metadata {
   const normalized = serializeProperties(propertyElements(properties));
   return {
     collections: [...new Set(collections)],
-    permissions: permissions.map(({ role, roleId = "", capability }) => permission(role ?? BigInt(roleId), capability)),
+    permissions: permissions.map(({ role, roleId = "", capability }) =>
+      permission(role ?? BigInt(roleId), capability),
+    ),
     quality,
     values,
     ...(normalized !== undefined && { properties: normalized }),

@@ -43,7 +43,11 @@ export async function isMlcpArchive(file: string): Promise<boolean> {
   }
 }
 
-export async function* readMlcpArchive(archive: string, options: UnpackOptions, onProgress: (read: number) => void): AsyncGenerator<Described> {
+export async function* readMlcpArchive(
+  archive: string,
+  options: UnpackOptions,
+  onProgress: (read: number) => void,
+): AsyncGenerator<Described> {
   const zip = await openRaw(archive);
   // As in mlcp, the archive's name says what format its documents have.
   const format = /-(XML|JSON|TEXT|BINARY)\.zip$/.exec(archive)?.[1].toLowerCase() as Format | undefined;
@@ -60,7 +64,15 @@ export async function* readMlcpArchive(archive: string, options: UnpackOptions, 
       if (!description) throw undescribed(name);
       const metadata = readMetadata(await bytesOf(zip, description));
       const bytes = await bytesOf(zip, entry);
-      yield { kind: "described", file, uri: withPrefix(options.uriFolder, name), format, metadata, bytes, size: bytes.length };
+      yield {
+        kind: "described",
+        file,
+        uri: withPrefix(options.uriFolder, name),
+        format,
+        metadata,
+        bytes,
+        size: bytes.length,
+      };
     } catch (error) {
       options.onFailure(failureOf(error instanceof CoppiceError ? error : unpackError(error), file));
     }
@@ -74,7 +86,10 @@ function isBareDirectory({ properties }: Metadata): boolean {
 
 function undescribed(name: string): CoppiceError {
   return name.endsWith(NAKED)
-    ? new CoppiceError("COPPICE-UNSUPPORTED", `${name.slice(0, -NAKED.length)} has properties and no document, which coppice cannot store`)
+    ? new CoppiceError(
+        "COPPICE-UNSUPPORTED",
+        `${name.slice(0, -NAKED.length)} has properties and no document, which coppice cannot store`,
+      )
     : new CoppiceError("COPPICE-METADATA", `The archive has no entry ${name}${METADATA} before the document`);
 }
 
@@ -87,10 +102,14 @@ function readMetadata(bytes: Buffer): Metadata {
     permissions: members("permissionsList").map((permission) => ({
       role: textOf(permission, "role"),
       roleId: textOf(permission, "roleId"),
-      capability: fieldsOf(permission, "capability").map((capability) => textOf(capability, "name")).join(),
+      capability: fieldsOf(permission, "capability")
+        .map((capability) => textOf(capability, "name"))
+        .join(),
     })),
     quality: Number(textOf(root, "quality") ?? 0),
-    values: members("meta").map((entry) => childElements(entry).map((text) => text.stringValue()) as [string, string]),
+    values: members("meta").map(
+      (entry) => childElements(entry).map((text) => text.stringValue()) as [string, string],
+    ),
     properties: textOf(root, "properties"),
   });
 }
@@ -101,7 +120,8 @@ function textOf(parent: XNode, name: string): string | undefined {
 
 /** An object that was written before is only referred to, by a relative path. */
 function fieldsOf(parent: XNode, name: string): XNode[] {
-  const named = (node: XNode, local: string): XNode[] => childElements(node).filter((child) => localOf(child.name) === local);
+  const named = (node: XNode, local: string): XNode[] =>
+    childElements(node).filter((child) => localOf(child.name) === local);
   const follow = (node: XNode | undefined, step: string): XNode | undefined => {
     const [, local, position = 1] = /^(.*?)(?:\[(\d+)\])?$/s.exec(step) ?? [];
     return step === ".." ? node?.parent() : node && named(node, local).at(Number(position) - 1);

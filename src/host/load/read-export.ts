@@ -3,12 +3,22 @@ import { dirname, join, sep } from "node:path";
 import { createInterface } from "node:readline";
 import { CoppiceError } from "../../model/errors.ts";
 import { type Described, withPrefix } from "./batch.ts";
-import { EXPORT_VERSION, EXPORTED_FORMATS, type ExportedDocument, type ExportLine, importedMetadata } from "./export-format.ts";
+import {
+  EXPORT_VERSION,
+  EXPORTED_FORMATS,
+  type ExportedDocument,
+  type ExportLine,
+  importedMetadata,
+} from "./export-format.ts";
 import type { UnpackOptions } from "./pieces.ts";
 import { failureOf } from "./report.ts";
 
 /** The documents that an export lists. The evaluator reads their files. */
-export async function* readExport(list: string, { uriFolder, onFailure }: UnpackOptions, onRead: (bytes: number) => void): AsyncGenerator<Described> {
+export async function* readExport(
+  list: string,
+  { uriFolder, onFailure }: UnpackOptions,
+  onRead: (bytes: number) => void,
+): AsyncGenerator<Described> {
   const input = createReadStream(list);
   let number = 0;
   let isFinished = false;
@@ -45,7 +55,8 @@ function parseLine(text: string): ExportLine {
 
 function checkVersion(text: string): void {
   const { version } = parseLine(text) as { version?: number };
-  if (version !== EXPORT_VERSION) throw malformed(`The export has version ${version}, and this coppice reads version ${EXPORT_VERSION}`);
+  if (version !== EXPORT_VERSION)
+    throw malformed(`The export has version ${version}, and this coppice reads version ${EXPORT_VERSION}`);
 }
 
 function described(line: ExportedDocument, folder: string, uriFolder: string): Described {
@@ -55,5 +66,12 @@ function described(line: ExportedDocument, folder: string, uriFolder: string): D
   }
   const path = join(folder, file);
   if (!path.startsWith(join(folder, sep))) throw malformed(`The file ${file} is outside the export`);
-  return { kind: "described", file: path, uri: withPrefix(uriFolder, uri), format, metadata: importedMetadata(line), size: bytes || 0 };
+  return {
+    kind: "described",
+    file: path,
+    uri: withPrefix(uriFolder, uri),
+    format,
+    metadata: importedMetadata(line),
+    size: bytes || 0,
+  };
 }

@@ -29,11 +29,21 @@ export async function* unpack(file: string, uri: string, options: UnpackOptions)
   let fraction = 0;
   let reported = 0;
   const onProgress = (read: number): void => void (fraction = read);
-  const read = basename(file) === EXPORT_LIST ? readList : containerKind(file, options) === "zip" ? readArchive : readRecordFile;
+  const read =
+    basename(file) === EXPORT_LIST
+      ? readList
+      : containerKind(file, options) === "zip"
+        ? readArchive
+        : readRecordFile;
   try {
     for await (const piece of read({ file, uri }, options, onProgress)) {
       const documents = piece.kind === "records" ? piece.lengths.length : 1;
-      yield { piece, bytes: piece.kind === "described" ? piece.size : piece.bytes.length, documents, files: fraction - reported };
+      yield {
+        piece,
+        bytes: piece.kind === "described" ? piece.size : piece.bytes.length,
+        documents,
+        files: fraction - reported,
+      };
       reported = fraction;
     }
   } catch (error) {
@@ -56,7 +66,11 @@ async function* readRecordFile(
   }
 }
 
-async function* readList({ file }: Input, options: UnpackOptions, onProgress: (read: number) => void): Unpacked {
+async function* readList(
+  { file }: Input,
+  options: UnpackOptions,
+  onProgress: (read: number) => void,
+): Unpacked {
   const { size } = await stat(file);
   yield* readExport(file, options, (bytes) => onProgress(bytes / size));
 }

@@ -90,7 +90,8 @@ class Level {
       onFailure(failureOf(error, folder.path));
       return [];
     });
-    if (entries.some(({ name }) => name === EXPORT_LIST)) return append(this.namesByFolder, folder.path, EXPORT_LIST);
+    if (entries.some(({ name }) => name === EXPORT_LIST))
+      return append(this.namesByFolder, folder.path, EXPORT_LIST);
     for (const entry of entries) {
       try {
         if (!isHidden(entry.name)) this.addEntry(folder, entry);

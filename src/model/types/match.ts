@@ -7,8 +7,23 @@ import { MarkLogicValue, specializes } from "../marklogic-values.ts";
 import { COMMENT, ELEMENT, PROCESSING_INSTRUCTION } from "../nodes/kinds.ts";
 import { localOf, namespaceOf, NO_NAME } from "../nodes/names.ts";
 import type { NodeTable } from "../nodes/table.ts";
-import { allowsEmpty, allowsMany, type ItemType, type MapEntryType, type NodeType, type Occurrence, type SequenceType, type Signature } from "../sequence-type.ts";
-import { acceptsArguments, isItemSubtype, isSchemaSubtype, isSignatureSubtype, isSubtype } from "./subtype.ts";
+import {
+  allowsEmpty,
+  allowsMany,
+  type ItemType,
+  type MapEntryType,
+  type NodeType,
+  type Occurrence,
+  type SequenceType,
+  type Signature,
+} from "../sequence-type.ts";
+import {
+  acceptsArguments,
+  isItemSubtype,
+  isSchemaSubtype,
+  isSignatureSubtype,
+  isSubtype,
+} from "./subtype.ts";
 
 export function matchesSequence(items: Loose, type: SequenceType): boolean {
   const length = lengthOf(items);

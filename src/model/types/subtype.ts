@@ -78,7 +78,8 @@ function isNodeSubtype(type: NodeType, base: NodeType): boolean {
   if (base.nodeKind !== undefined && type.nodeKind !== base.nodeKind) return false;
   if (base.name && (type.name?.local !== base.name.local || type.name.namespace !== base.name.namespace))
     return false;
-  if (base.namespace !== undefined && (type.namespace ?? type.name?.namespace) !== base.namespace) return false;
+  if (base.namespace !== undefined && (type.namespace ?? type.name?.namespace) !== base.namespace)
+    return false;
   if (base.annotation && !isSchemaSubtype(type.annotation ?? "xs:anyType", base.annotation)) return false;
   return (
     base.element === undefined || (type.element !== undefined && isNodeSubtype(type.element, base.element))

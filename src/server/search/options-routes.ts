@@ -1,4 +1,8 @@
-import { optionsDirectory, type OptionsPlace, optionsUri } from "../../evaluator/operations/search/settings.ts";
+import {
+  optionsDirectory,
+  type OptionsPlace,
+  optionsUri,
+} from "../../evaluator/operations/search/settings.ts";
 import type { Call } from "../call.ts";
 import { restPropertiesOf } from "../documents/properties.ts";
 import { HttpError } from "../errors.ts";
@@ -20,7 +24,13 @@ export const optionsRoutes: readonly Route[] = [
     { ...reading, path, doc: `Reads ${what}.`, handle: read },
     { ...changing, method: "PUT", path, doc: `Creates or replaces ${what}.`, handle: change },
     { ...changing, method: "POST", path, doc: `Creates or adds to ${what}.`, handle: change },
-    { ...changing, method: "DELETE", path, doc: `Removes ${what}.`, handle: path.endsWith(":child") ? change : remove },
+    {
+      ...changing,
+      method: "DELETE",
+      path,
+      doc: `Removes ${what}.`,
+      handle: path.endsWith(":child") ? change : remove,
+    },
   ]),
 ];
 
@@ -44,7 +54,11 @@ async function list(call: Call): Promise<Reply> {
 
 async function read(call: Call): Promise<Reply> {
   const place = placeOf(call);
-  await call.operate("readOptions", { ...place, name: nameOf(call), child: call.segments.child, format: call.format }, place.library);
+  await call.operate(
+    "readOptions",
+    { ...place, name: nameOf(call), child: call.segments.child, format: call.format },
+    place.library,
+  );
   return {};
 }
 
@@ -53,7 +67,14 @@ async function change(call: Call): Promise<Reply> {
   const { method } = call.request;
   const body = method === "DELETE" ? undefined : await call.text();
   const validates = restPropertiesOf(call)["validate-options"];
-  const input = { ...place, name: nameOf(call), child: call.segments.child, body, appends: method === "POST", validates };
+  const input = {
+    ...place,
+    name: nameOf(call),
+    child: call.segments.child,
+    body,
+    appends: method === "POST",
+    validates,
+  };
   const isNew = await call.operate("changeOptions", input, place.library);
   return isNew && body !== undefined ? { status: 201 } : {};
 }

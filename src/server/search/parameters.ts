@@ -39,7 +39,10 @@ async function bodiesOf(call: Call): Promise<string[]> {
   const boundary = mediaTypeOf(type) === "multipart/mixed" ? parameterOf(type, "boundary") : undefined;
   if (boundary === undefined) return [await call.text()];
   return Array.from(readParts([await call.bytes()], boundary), ({ headers, bytes }) =>
-    decodeText(bytes, { encoding: parameterOf(headers.get("content-type") ?? "", "charset"), uri: "the request's body" }),
+    decodeText(bytes, {
+      encoding: parameterOf(headers.get("content-type") ?? "", "charset"),
+      uri: "the request's body",
+    }),
   );
 }
 
@@ -47,7 +50,11 @@ export function choices(call: Call, name: string, known: readonly string[]): str
   const values = call.query.getAll(name);
   const other = values.find((value) => !known.includes(value));
   if (other === undefined) return values;
-  throw new HttpError(400, "REST-INVALIDPARAM", `The ${name} ${JSON.stringify(other)} is none of: ${known.join(", ")}`);
+  throw new HttpError(
+    400,
+    "REST-INVALIDPARAM",
+    `The ${name} ${JSON.stringify(other)} is none of: ${known.join(", ")}`,
+  );
 }
 
 export function choice(call: Call, name: string, known: readonly string[]): string | undefined {

@@ -10,10 +10,16 @@ import { choice, choices, QUERY_PARAMETERS, queryInputOf, scopeOf, wantsDocument
 const PAGED = [...QUERY_PARAMETERS, ...TRANSFORM_PARAMETERS, "start", "pageLength", "view"];
 
 /** From a program these are faults of the server's code, but here they are the client's. */
-const BAD_QUERY = /^(?:QBE-|XPST|FORG|XDMP-(?:ARG|BAD|CAST|GIDXNOTFOUND|MODNOTFOUND|NOFIELD|OPTION|QUERYNODE|UN))/;
+const BAD_QUERY =
+  /^(?:QBE-|XPST|FORG|XDMP-(?:ARG|BAD|CAST|GIDXNOTFOUND|MODNOTFOUND|NOFIELD|OPTION|QUERYNODE|UN))/;
 
 /** The same endpoint takes its query in parameters or in a body. */
-function getAndPost(path: string, parameters: readonly string[], doc: string, handle: Route["handle"]): Route[] {
+function getAndPost(
+  path: string,
+  parameters: readonly string[],
+  doc: string,
+  handle: Route["handle"],
+): Route[] {
   const blaming = async (call: Call): Promise<Reply | undefined> => {
     try {
       return await handle(call);
@@ -22,7 +28,14 @@ function getAndPost(path: string, parameters: readonly string[], doc: string, ha
       throw isTheQuerys ? new HttpError(400, error.markLogicCode, error.message) : error;
     }
   };
-  return (["GET", "POST"] as const).map((method) => ({ method, path, privilege: "rest-reader", parameters, doc, handle: blaming }));
+  return (["GET", "POST"] as const).map((method) => ({
+    method,
+    path,
+    privilege: "rest-reader",
+    parameters,
+    doc,
+    handle: blaming,
+  }));
 }
 
 export const searchRoutes: readonly Route[] = [
@@ -33,7 +46,19 @@ export const searchRoutes: readonly Route[] = [
     (call) => search(call, choices(call, "view", ["all", "results", "facets", "metadata", "uris", "none"])),
   ),
   ...getAndPost("/v1/qbe", [...PAGED, "query", "category"], "Searches with a query by example.", (call) =>
-    search(call, choices(call, "view", ["all", "result", "results", "facets", "metadata", "none", "validate", "structured"])),
+    search(
+      call,
+      choices(call, "view", [
+        "all",
+        "result",
+        "results",
+        "facets",
+        "metadata",
+        "none",
+        "validate",
+        "structured",
+      ]),
+    ),
   ),
   {
     method: "DELETE",
@@ -74,7 +99,12 @@ export const searchRoutes: readonly Route[] = [
     "Suggests how a term may go on.",
     async (call) => {
       const [limit, cursor] = ["limit", "cursor-position"].map((name) => call.wholeNumber(name));
-      await call.operate("suggestions", { ...(await queryInputOf(call)), text: call.parameter("partial-q") ?? "", limit, cursor });
+      await call.operate("suggestions", {
+        ...(await queryInputOf(call)),
+        text: call.parameter("partial-q") ?? "",
+        limit,
+        cursor,
+      });
       return {};
     },
   ),

@@ -100,7 +100,12 @@ function walkDescendants(walk: Walk, includesSelf: boolean): void {
 }
 
 /** The rows in the range; in a large subtree, only those that have the name wanted. */
-function forEachCandidate({ code, table, test }: Walk, start: string, end: string, visit: (row: string) => void): void {
+function forEachCandidate(
+  { code, table, test }: Walk,
+  start: string,
+  end: string,
+  visit: (row: string) => void,
+): void {
   const name = exactName(test);
   if (name === undefined) return code.count(start, end, visit);
   const listed = code.call(namedRows, table, String(name), start, end);
@@ -168,11 +173,19 @@ function matches({ code, table, tags, test, inXml }: Walk, row: string): string 
   return `(${tag} >> ${KIND_BITS} === ${name} && (${isElementTag} || ${code.call(isNameTestable, table, row)}))`;
 }
 
-export function passesKindTest(code: Code, { table, row }: Row, test: NodeType, tag = `${table}.tags[${row}]`): string {
+export function passesKindTest(
+  code: Code,
+  { table, row }: Row,
+  test: NodeType,
+  tag = `${table}.tags[${row}]`,
+): string {
   const name = exactName(test);
-  if (test.annotation || test.element || test.namespace !== undefined) return code.call(matchesNode, table, row, code.constant(test));
+  if (test.annotation || test.element || test.namespace !== undefined)
+    return code.call(matchesNode, table, row, code.constant(test));
   if (test.nodeKind === undefined) return name === undefined ? "true" : `${tag} >> ${KIND_BITS} === ${name}`;
-  return name === undefined ? `(${tag} & ${KIND_MASK}) === ${test.nodeKind}` : `${tag} === ${tagOf(test.nodeKind, name)}`;
+  return name === undefined
+    ? `(${tag} & ${KIND_MASK}) === ${test.nodeKind}`
+    : `${tag} === ${tagOf(test.nodeKind, name)}`;
 }
 
 function nameTest(

@@ -45,7 +45,9 @@ export function parseKindTest(parser: Parser): NodeType {
   parser.expect("(");
   const details = word.startsWith("schema-")
     ? parseSchemaName(parser, word)
-    : parser.at(")") ? {} : parseDetails(parser, type.nodeKind);
+    : parser.at(")")
+      ? {}
+      : parseDetails(parser, type.nodeKind);
   parser.expect(")");
   return { ...type, ...details };
 }
@@ -121,7 +123,8 @@ function parseSchemaName(parser: Parser, word: string): Partial<NodeType> {
   const location = parser.location();
   const name = parseName(parser, "");
   if (!parser.at(")")) throw parser.expected('")"');
-  if (word === "schema-element" && name.clarkName === `{${CTS_NAMESPACE}}query`) return { namespace: CTS_NAMESPACE };
+  if (word === "schema-element" && name.clarkName === `{${CTS_NAMESPACE}}query`)
+    return { namespace: CTS_NAMESPACE };
   parser.report("XPST0008", `${word}(${name}) needs a schema, and schemas are not supported.`, location);
   return {};
 }

@@ -1,6 +1,11 @@
 import { suggest, type SuggestRequest, suggestionsAsTag } from "../../../functions/search-api/suggest.ts";
 import { leaf } from "../../../functions/search-api/tag.ts";
-import { valuesAsJson, valuesAsTag, valuesOf, type ValuesRequest } from "../../../functions/search-api/values.ts";
+import {
+  valuesAsJson,
+  valuesAsTag,
+  valuesOf,
+  type ValuesRequest,
+} from "../../../functions/search-api/values.ts";
 import type { TransformCall } from "../documents/settings.ts";
 import type { Operation } from "../operation.ts";
 import { answer, askedBy, contentIn } from "./request.ts";
@@ -17,7 +22,10 @@ export const values: Operation<ValuesInput, void> = {
     const leftOut = { values: "return-aggregates", aggregate: "return-values" }[input.view ?? "all"];
     const { criteria, options } = askedBy(input, operation.context, leftOut ? [leaf(leftOut, false)] : []);
     const response = valuesOf(input, criteria, options);
-    const content = contentIn(input.format, { xml: () => valuesAsTag(response), json: () => valuesAsJson(response) });
+    const content = contentIn(input.format, {
+      xml: () => valuesAsTag(response),
+      json: () => valuesAsJson(response),
+    });
     answer(content, operation, input.transform);
   },
 };
@@ -25,7 +33,10 @@ export const values: Operation<ValuesInput, void> = {
 /** The names of the options' values and tuples. */
 export const valuesNames: Operation<QueryInput, string[]> = {
   updates: false,
-  run: (input, { context }) => askedBy(input, context).options.tag.all("values", "tuples").map((tag) => tag.require("name")),
+  run: (input, { context }) =>
+    askedBy(input, context)
+      .options.tag.all("values", "tuples")
+      .map((tag) => tag.require("name")),
 };
 
 export const suggestions: Operation<QueryInput & SuggestRequest, void> = {
@@ -33,6 +44,9 @@ export const suggestions: Operation<QueryInput & SuggestRequest, void> = {
   run(input, operation) {
     const { criteria, options } = askedBy(input, operation.context);
     const found = suggest(input, criteria, options);
-    answer(contentIn(input.format, { xml: () => suggestionsAsTag(found), json: () => ({ suggestions: found }) }), operation);
+    answer(
+      contentIn(input.format, { xml: () => suggestionsAsTag(found), json: () => ({ suggestions: found }) }),
+      operation,
+    );
   },
 };

@@ -57,31 +57,58 @@ export const search: Operation<SearchInput, void> = {
     const { criteria, options } = askedBy(input, context, VIEWS[view ?? "all"], combined);
     const found = new PagedSearch(criteria, options, input);
     const summary = (): Content => {
-      const response = found.respond((uri) => `/v1/documents?uri=${encodeURIComponent(uri)}${input.linkSuffix}`);
-      return contentIn(input.format, { xml: () => responseAsTag(response), json: () => responseAsJson(response) });
+      const response = found.respond(
+        (uri) => `/v1/documents?uri=${encodeURIComponent(uri)}${input.linkSuffix}`,
+      );
+      return contentIn(input.format, {
+        xml: () => responseAsTag(response),
+        json: () => responseAsJson(response),
+      });
     };
     if (!input.read) return answer(summary(), operation, input.transform);
     const first = view === undefined || view === "none" ? undefined : summary();
-    writeDocuments(found, input.read, first && input.transform ? applyTransform(input.transform, first, operation) : first, operation);
+    writeDocuments(
+      found,
+      input.read,
+      first && input.transform ? applyTransform(input.transform, first, operation) : first,
+      operation,
+    );
   },
 };
 
-function writeDocuments(found: PagedSearch, read: ReadOptions, summary: Content | undefined, operation: OperationContext): void {
+function writeDocuments(
+  found: PagedSearch,
+  read: ReadOptions,
+  summary: Content | undefined,
+  operation: OperationContext,
+): void {
   const { response } = operation;
   const { hits } = found;
   response.setHeader("vnd.marklogic.start", String(found.start));
   response.setHeader("vnd.marklogic.pageLength", String(found.length));
   response.setHeader("vnd.marklogic.result-estimate", String(found.matches.total));
   const parts = new DocumentParts(read, operation);
-  if (summary) parts.write({ "Content-Type": summary.type, "Content-Disposition": "inline" }, ...represent(summary).pieces);
-  const extraction = read.categories.content ? found.resolved.options.tag.first("extract-document-data") : undefined;
-  for (const hit of hits) parts.document(hit.document, extraction ? extractedDocument(nodeOf(hit), extraction) : hit.part);
+  if (summary)
+    parts.write(
+      { "Content-Type": summary.type, "Content-Disposition": "inline" },
+      ...represent(summary).pieces,
+    );
+  const extraction = read.categories.content
+    ? found.resolved.options.tag.first("extract-document-data")
+    : undefined;
+  for (const hit of hits)
+    parts.document(hit.document, extraction ? extractedDocument(nodeOf(hit), extraction) : hit.part);
   parts.end();
 }
 
 /** What is answered in place of results: whether the example is valid, or its structured query. */
-function aboutExample({ qbe, isJson }: NonNullable<CombinedQuery["example"]>, { views, format }: SearchInput): Content | undefined {
-  const validates = views.includes("validate") || qbe.children.some(({ name, value }) => name === "$validate" && value?.text === "true");
+function aboutExample(
+  { qbe, isJson }: NonNullable<CombinedQuery["example"]>,
+  { views, format }: SearchInput,
+): Content | undefined {
+  const validates =
+    views.includes("validate") ||
+    qbe.children.some(({ name, value }) => name === "$validate" && value?.text === "true");
   try {
     const { query, options } = translateExample(qbe, isJson);
     if (views.includes("structured")) {
@@ -98,9 +125,13 @@ function aboutExample({ qbe, isJson }: NonNullable<CombinedQuery["example"]>, { 
 function verdict(format: QueryInput["format"], error?: CoppiceError): Content {
   const name = error ? "invalid-query" : "valid-query";
   const report = error && { id: error.code, _value: error.message };
-  if (format === "json") return { node: jsonDocument({ [name]: report ? { report } : null }), type: TYPES.json };
+  if (format === "json")
+    return { node: jsonDocument({ [name]: report ? { report } : null }), type: TYPES.json };
   const inside = error ? serializeNode(tagToXml(reportOf(error))) : "";
-  return { node: parseDocument(`<q:${name} xmlns:q="${QBE_NAMESPACE}">${inside}</q:${name}>`, "xml"), type: TYPES.xml };
+  return {
+    node: parseDocument(`<q:${name} xmlns:q="${QBE_NAMESPACE}">${inside}</q:${name}>`, "xml"),
+    type: TYPES.xml,
+  };
 }
 
 /** With neither collections nor a directory, every document goes. */

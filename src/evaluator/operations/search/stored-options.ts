@@ -10,7 +10,10 @@ import type { Operation } from "../operation.ts";
 import { answer, contentIn, type Forms, readBodies, storedOptions } from "./request.ts";
 import { type Markup, type OptionsPlace, optionsUri, type QueryInput } from "./settings.ts";
 
-const METADATA = { ...NO_METADATA, permissions: [permission("rest-reader", "read"), permission("rest-admin", "update")] };
+const METADATA = {
+  ...NO_METADATA,
+  permissions: [permission("rest-reader", "read"), permission("rest-admin", "update")],
+};
 
 interface Named extends OptionsPlace {
   readonly name: string;
@@ -36,10 +39,15 @@ function missing(what: string): CoppiceError {
 export const readOptions: Operation<Named & Pick<QueryInput, "format">, void> = {
   updates: false,
   run({ name, child, format, ...place }, operation) {
-    const stored = storedOptions(place, name, operation.context) ?? (name === "default" ? new Tag("options") : undefined);
+    const stored =
+      storedOptions(place, name, operation.context) ?? (name === "default" ? new Tag("options") : undefined);
     if (!stored) throw missing(`options named ${JSON.stringify(name)}`);
-    if (child !== undefined && !stored.first(child)) throw missing(`${child} options in ${JSON.stringify(name)}`);
-    answer(contentIn(format, formsOf(child === undefined ? stored : stored.with(stored.all(child)))), operation);
+    if (child !== undefined && !stored.first(child))
+      throw missing(`${child} options in ${JSON.stringify(name)}`);
+    answer(
+      contentIn(format, formsOf(child === undefined ? stored : stored.with(stored.all(child)))),
+      operation,
+    );
   },
 };
 
@@ -50,19 +58,29 @@ export const changeOptions: Operation<Change, boolean> = {
     const uri = optionsUri(place, name);
     const given = body === undefined ? new Tag("options") : readBodies([body], context).options.at(0);
     if (!given || (child !== undefined && given.tags.length !== given.all(child).length)) {
-      throw new CoppiceError("RESTAPI-INVALIDCONTENT", `The body must be options${child ? ` that hold only ${child}` : ""}`);
+      throw new CoppiceError(
+        "RESTAPI-INVALIDCONTENT",
+        `The body must be options${child ? ` that hold only ${child}` : ""}`,
+      );
     }
     // Read through the transaction, so that two appends at once conflict.
     const exists = context.services.runAs(OWNER, () => transaction.find(uri) !== undefined);
     const old = storedOptions(place, name, context) ?? new Tag("options");
-    const kept = appends ? old : old.with(old.tags.filter((tag) => child !== undefined && tag.name !== child));
+    const kept = appends
+      ? old
+      : old.with(old.tags.filter((tag) => child !== undefined && tag.name !== child));
     const options = overridden(kept, given);
     const errors = validates ? optionErrors(context, options, false) : [];
     if (errors.length > 0) {
-      throw new CoppiceError("RESTAPI-INVALIDCONTENT", `The options are not valid. ${errors.map(({ message }) => message).join(". ")}`);
+      throw new CoppiceError(
+        "RESTAPI-INVALIDCONTENT",
+        `The options are not valid. ${errors.map(({ message }) => message).join(". ")}`,
+      );
     }
     if (exists || body !== undefined) {
-      context.services.runAs(OWNER, () => transaction.insert(uri, contentIn("xml", formsOf(options)).node, METADATA));
+      context.services.runAs(OWNER, () =>
+        transaction.insert(uri, contentIn("xml", formsOf(options)).node, METADATA),
+      );
     }
     return child === undefined ? !exists : !old.first(child);
   },
