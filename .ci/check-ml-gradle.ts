@@ -76,6 +76,7 @@ async function check(inBatches: boolean): Promise<void> {
   await run("deploy", inBatches);
   assert.deepEqual(await resources(), deployed);
   assert.equal(await (await asAnn("/v1/resources/years")).text(), "1984 1999");
+  assert.match(await (await asAnn("/v1/documents?uri=/1984.xml")).text(), /<shelved\/>/);
   console.log("ok: the project's user reads its index through its modules, on its port");
 
   await run("undeploy", inBatches);

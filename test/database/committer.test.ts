@@ -1,6 +1,7 @@
 import { open } from "lmdb";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { chooseMerge } from "../../src/database/commit/merge-policy.ts";
+import { cleared } from "../../src/database/config/configuration.ts";
 import { Import } from "../../src/database/import.ts";
 import { NO_METADATA } from "../../src/database/metadata.ts";
 import { parseDocument, parseInto } from "../../src/formats/parse.ts";
@@ -74,6 +75,34 @@ test("many commits leave few stands and a short log, with documents in the order
 test("a document that is rewritten again and again leaves one stand", async () => {
   for (let n = 0; n < 20; n++) await database.update(put("/counter.xml", `<n>${n}</n>`));
   expect(database.check()).toMatchObject({ stands: 1, documents: 1 });
+});
+
+test("clearing a database outdates the work under way, and frees every blob", async () => {
+  const large = (n) => put(`/${n}.xml`, `<a><n>${n}</n>${"<b>text</b>".repeat(20_000)}</a>`);
+  const index = (localname) => ({ "scalar-type": "int", localname });
+  await database.configure({ "range-element-index": [index("n")] });
+  let merge;
+  // Until a stand keeps the blocks of earlier ones, and another merge is due.
+  for (let n = 0; !merge; n++) {
+    await database.update(large(n));
+    const sharesBlocks = database.read(({ snapshot }) => snapshot.states.some((stand) => stand.sharesBlocks));
+    if (sharesBlocks) merge = await database.startMerge();
+    else await database.mergeAll();
+  }
+  await database.update(put("/small.xml"));
+  const late = database.begin();
+  put("/0.xml")(late.transaction);
+  await database.configure({ "range-element-index": [index("n"), index("m")] });
+  const build = database.startBuild();
+
+  await database.update((transaction) => transaction.configure(cleared(transaction.configuration, "Documents")));
+  expect(await late.commit()).toBe(false);
+  await Promise.all([merge.publish(), build.publish()]);
+  await database.reopen();
+  expect(allUris()).toEqual([]);
+  await database.committer.close();
+  await withRawStore((raw) => expect([...raw.getKeys()].filter(([kind]) => kind === "blob")).toEqual([]));
+  database.open();
 });
 
 test("a flipped byte is reported, and never returned as data", async () => {

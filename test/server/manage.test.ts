@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { hostname } from "node:os";
 import { describe, expect, test } from "vitest";
+import { RESOURCE_KINDS } from "../../src/database/config/resources.ts";
 import { library } from "../support/command.ts";
 import { PASSWORD, type Sent, sharedServer } from "../support/server.ts";
 import { freePort } from "../support/sql-servers.ts";
@@ -108,6 +110,7 @@ test.each<[path: string, sent: Sent, expected: RegExp]>([
     { method: "PUT", json: { "database-name": "b" } },
     /^400.*cannot be changed/,
   ],
+  ["databases/Modules/properties", { method: "PUT", json: { "triggers-database": "none" } }, /^400.*needs the database/],
   ["databases/Documents", { method: "DELETE" }, /^400.*cleared, but not deleted/],
   ["databases/Documents", { json: { operation: "backup-database" } }, /^400.*backup-database/],
   ["databases/Documents?view=package", {}, /^400.*package.*not supported/],
@@ -296,4 +299,10 @@ test("tools find a version, a host, and forests to attach and detach", async () 
   );
   await succeed(manage("forests/spare", { form: { state: "detach" } }));
   expect((await get("databases/Documents/properties")).forest).toEqual(["Documents"]);
+});
+
+test("the docs name every property", () => {
+  const text = ["configuration", "indexes", "tasks", "security", "eval"].map((page) => readFileSync(`docs/${page}.md`, "utf8")).join();
+  const keys = RESOURCE_KINDS.flatMap(({ table }) => Object.keys(table));
+  expect(keys.filter((key) => !new RegExp(`["\`]${key}["\`]`).test(text))).toEqual([]);
 });

@@ -43,6 +43,13 @@ export const DATABASES: ResourceKind = {
       throw configurationError(`The database ${String(name)} can be cleared, but not deleted`);
     return { ...configuration, databases: configuration.databases.filter((each) => each.name !== name) };
   },
+  check(configuration) {
+    for (const database of configuration.databases) {
+      const { "triggers-database": triggers, "schema-database": schemas } = databaseProperties(database);
+      const missing = [triggers, schemas].find((name) => name !== "" && !databaseNames(configuration).includes(name));
+      if (missing) throw configurationError(`The database ${database.name} needs the database ${JSON.stringify(missing)}`);
+    }
+  },
 };
 
 function changeDatabase(
