@@ -4,7 +4,7 @@ import { type Schema, Validator as SchemaValidator } from "@cfworker/json-schema
 import { DatabaseSync } from "@photostructure/sqlite";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { beforeAll, describe, expect, test } from "vitest";
-import { type Sent, sharedServer } from "../support/server.ts";
+import { PASSWORD, type Sent, sharedServer } from "../support/server.ts";
 
 type Content = { content?: Record<string, { schema: Schema } | undefined> };
 type Description = {
@@ -63,6 +63,7 @@ const refusal = async (path: string, sent?: Sent): Promise<string> => {
 
 test("the description is valid OpenAPI", async () => {
   expect(await new Validator().validate(await call("openapi.json"))).toEqual({ valid: true });
+  expect(await call("session", { json: { user: "watcher", password: PASSWORD } })).toMatchObject({ isAdmin: false });
   expect(await call("health")).toMatchObject({ status: "ok" });
 });
 

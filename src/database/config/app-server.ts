@@ -48,7 +48,6 @@ const APP_SERVER_PROPERTIES = {
   "modules-database": text(""),
   "content-database": text("Documents"),
   "url-rewriter": text(""),
-  "rewrite-resolves-globally": flag(true),
   "error-handler": text(""),
   "default-error-format": oneOf(["html", "xml", "json", "compatible"], "html"),
   authentication: oneOf(["digest", "basic", "digestbasic", "application-level"], "digest"),
@@ -101,7 +100,7 @@ export const SERVERS: ResourceKind = {
     (pre-commit-trigger|concurrent-request)-(depth|limit) (debug|profile)-allow log-errors file-log-level execute
     display-last-login compute-content-length default-xquery-version multi-version-concurrency-control
     distribute-timestamps output-.* ssl-(allow|disable)-.* ssl-(ciphers|hostname) ssl-require-client-certificate webDAV
-    internal-security last-login-database namespace`),
+    internal-security last-login-database namespace rewrite-resolves-globally`),
   all: appServersOf,
   save: (configuration, given) => ({
     ...configuration,

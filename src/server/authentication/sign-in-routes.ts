@@ -5,12 +5,15 @@ import { type Principal, principalOf } from "../../database/security/principal.t
 import type { Call } from "../call.ts";
 import { refuseCrossSite } from "../cross-site.ts";
 import { HttpError } from "../errors.ts";
+import { arrayOf, BOOLEAN, object, returning, STRING } from "../own/schema.ts";
 import { json, type Reply, type Route } from "../route.ts";
 import { cookieName, unauthorized } from "./authenticator.ts";
 
 const PATH = "/coppice/v1/session";
 /** Anyone can send this body. */
 const MAX_BODY_BYTES = 8192;
+
+const SIGNED_IN = returning(object({ user: STRING, roles: arrayOf(STRING), isAdmin: BOOLEAN }));
 
 export const signInRoutes: readonly Route[] = [
   {
@@ -19,6 +22,7 @@ export const signInRoutes: readonly Route[] = [
     privilege: "public",
     isUrgent: true,
     doc: "Signs a browser in, with the JSON {user, password}, or {token} from the link that the server prints. It sets a cookie.",
+    api: { body: object({}, { user: STRING, password: STRING, token: STRING }), replies: SIGNED_IN },
     async handle(call) {
       refuseCrossSite(call);
       const principal = await claimant(call);
@@ -32,6 +36,7 @@ export const signInRoutes: readonly Route[] = [
     privilege: "signed-in",
     isUrgent: true,
     doc: "Tells who is signed in.",
+    api: { replies: SIGNED_IN },
     handle: (call) => describe(call.user),
   },
   {
