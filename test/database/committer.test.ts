@@ -95,7 +95,9 @@ test("clearing a database outdates the work under way, and frees every blob", as
   await database.configure({ "range-element-index": [index("n"), index("m")] });
   const build = database.startBuild();
 
-  await database.update((transaction) => transaction.configure(cleared(transaction.configuration, "Documents")));
+  await database.update((transaction) =>
+    transaction.configure(cleared(transaction.configuration, "Documents")),
+  );
   expect(await late.commit()).toBe(false);
   await Promise.all([merge.publish(), build.publish()]);
   await database.reopen();

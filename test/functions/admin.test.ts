@@ -93,7 +93,9 @@ test("every setter is saved, and its getter returns the value", async () => {
     "default-user": "tuner",
   });
   expect(
-    await run("xdmp:database-name(xdmp:schema-database(xdmp:database('Triggers'))), xdmp:schema-database()"),
+    await run(
+      "xdmp:database-name(xdmp:schema-database(xdmp:database('Triggers'))), xdmp:schema-database(xdmp:database('Modules'))",
+    ),
   ).toBe("Security 0");
 });
 
@@ -260,7 +262,10 @@ test.each([
   ],
   ["admin:appserver-get-name($c, admin:group-get-taskserver-id($c, $group))", "TaskServer"],
   ["count(xdmp:group-servers()) - count(admin:group-get-appserver-ids($c, $group))", "1"],
-  ["deep-equal(admin:get-forest-ids($c), xdmp:forests()), count(xdmp:host-forests(xdmp:host()))", "true 4"],
+  [
+    "deep-equal(admin:get-forest-ids($c), xdmp:forests()), deep-equal(xdmp:host-forests(xdmp:host()), xdmp:forests())",
+    "true true",
+  ],
   [
     'admin:xdbc-server-create($c, $group, "x", "/srv", 14, 0, $db) ! admin:appserver-get-modules-database(., admin:group-get-xdbcserver-ids(., $group)[last()])',
     "0",

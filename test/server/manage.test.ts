@@ -110,7 +110,11 @@ test.each<[path: string, sent: Sent, expected: RegExp]>([
     { method: "PUT", json: { "database-name": "b" } },
     /^400.*cannot be changed/,
   ],
-  ["databases/Modules/properties", { method: "PUT", json: { "triggers-database": "none" } }, /^400.*needs the database/],
+  [
+    "databases/Modules/properties",
+    { method: "PUT", json: { "triggers-database": "none" } },
+    /^400.*needs the database/,
+  ],
   ["databases/Documents", { method: "DELETE" }, /^400.*cleared, but not deleted/],
   ["databases/Documents", { json: { operation: "backup-database" } }, /^400.*backup-database/],
   ["databases/Documents?view=package", {}, /^400.*package.*not supported/],
@@ -302,7 +306,9 @@ test("tools find a version, a host, and forests to attach and detach", async () 
 });
 
 test("the docs name every property", () => {
-  const text = ["configuration", "indexes", "tasks", "security", "eval"].map((page) => readFileSync(`docs/${page}.md`, "utf8")).join();
+  const text = ["configuration", "indexes", "tasks", "security", "eval"]
+    .map((page) => readFileSync(`docs/${page}.md`, "utf8"))
+    .join();
   const keys = RESOURCE_KINDS.flatMap(({ table }) => Object.keys(table));
   expect(keys.filter((key) => !new RegExp(`["\`]${key}["\`]`).test(text))).toEqual([]);
 });

@@ -46,8 +46,13 @@ export const DATABASES: ResourceKind = {
   check(configuration) {
     for (const database of configuration.databases) {
       const { "triggers-database": triggers, "schema-database": schemas } = databaseProperties(database);
-      const missing = [triggers, schemas].find((name) => name !== "" && !databaseNames(configuration).includes(name));
-      if (missing) throw configurationError(`The database ${database.name} needs the database ${JSON.stringify(missing)}`);
+      const missing = [triggers, schemas].find(
+        (name) => name !== "" && !databaseNames(configuration).includes(name),
+      );
+      if (missing)
+        throw configurationError(
+          `The database ${database.name} needs the database ${JSON.stringify(missing)}`,
+        );
     }
   },
 };

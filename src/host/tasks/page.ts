@@ -2,8 +2,9 @@
 import { CoppiceError } from "../../model/errors.ts";
 import type { RecordKey } from "../../store/store.ts";
 import type { TaskQueue } from "../../tasks/queue.ts";
+import { scanRecords } from "../../tasks/records.ts";
 import { PRIORITIES, type Priority } from "../../tasks/spawn.ts";
-import { DELAYED, FAILED, QUEUED, type Task, type TaskGroup } from "../../tasks/task.ts";
+import { DELAYED, FAILED, QUEUED, type Task } from "../../tasks/task.ts";
 import { nameOf } from "../../xquery/runnable.ts";
 import { stateOf, type TaskInfo, taskInfo, type TaskState } from "./task-info.ts";
 
@@ -40,7 +41,7 @@ export interface TaskPage {
 /** Where to go on: in which place, after which group's key, and from which id if the next group starts with `firstId`. */
 type Cursor = readonly [place: number, after?: RecordKey | null, firstId?: number, id?: number];
 
-const CURSOR = /^\[\d,(null|\["[\w-]{1,20}"(,("[\w.-]{1,200}"|[1-9]\d*|0)){1,6}\])(,[1-9]\d*|,0){2}\]$/;
+const CURSOR = /^\[\d,(null|\["[\w-]{1,20}"(,("[ !#-[\]-~]{1,200}"|[1-9]\d*|0)){1,6}\])(,[1-9]\d*|,0){2}\]$/;
 
 export const UNFINISHED: readonly RecordKey[] = [
   ...PRIORITIES.map((priority) => [QUEUED, priority]),
@@ -55,17 +56,18 @@ export function readPage(queue: TaskQueue, options: TaskPageOptions): TaskPage {
   let work = 0;
   for (const [index, place] of [...placesOf(wanted).entries()].slice(firstPlace)) {
     let before = (index === firstPlace && firstKey) || undefined;
-    for (const group of queue.groups(place, undefined, before)) {
-      const { firstId } = group.header;
+    for (const { key } of scanRecords(queue.store, place, before)) {
+      const [firstId] = key.slice(-3) as number[];
       const stopAt = (id: number): TaskPage => ({ tasks, next: cursorText([index, before, firstId, id]) });
-      if ((work += WORK_OF_A_GROUP + group.lines.length) > MAX_WORK + group.lines.length)
-        return stopAt(firstId);
-      for (const task of mayHave(group, wanted) ? group.tasks() : []) {
+      if (work > MAX_WORK) return stopAt(firstId);
+      const [group] = mayHave(key, wanted) ? queue.groups(place, undefined, before) : [undefined];
+      work += WORK_OF_A_GROUP + (group?.lines.length ?? 0);
+      for (const task of group?.tasks() ?? []) {
         if ((firstId === resumedGroup && task.id < resumedId) || !matches(task)) continue;
         if (tasks.length >= limit) return stopAt(task.id);
         tasks.push(taskInfo(task));
       }
-      before = group.key;
+      before = key;
     }
   }
   return { tasks };
@@ -103,14 +105,12 @@ function placesOf({ state, priority }: TaskListOptions): RecordKey[] {
   return state ? [[FAILED]] : [...queued, [DELAYED], [FAILED]];
 }
 
-function mayHave(group: TaskGroup, { ids, job, state }: TaskListOptions): boolean {
-  const { header, lines } = group;
-  if (
-    (job !== undefined && header.job !== job) ||
-    (state === "running" && !lines.some((_, index) => group.isRunning(index)))
-  )
-    return false;
-  return !ids || ids.some((id) => id >= header.firstId && id < header.firstId + lines.length);
+/** A group's key tells its ids and its job, so most need not be decoded. */
+function mayHave(key: RecordKey, wanted: TaskFilter): boolean {
+  const [firstId, size, job] = key.slice(-3) as [number, number, string];
+  return (
+    job === (wanted.job ?? job) && (wanted.ids?.some((id) => id >= firstId && id < firstId + size) ?? true)
+  );
 }
 
 function cursorText(cursor: Cursor): string {

@@ -27,7 +27,12 @@ export const signInRoutes: readonly Route[] = [
       refuseCrossSite(call);
       const principal = await claimant(call);
       const { cookies } = call.shared.authenticator;
-      return withCookie(call, describe(principal), cookies.issue(principal.name, call.configuration), cookies.seconds);
+      return withCookie(
+        call,
+        describe(principal),
+        cookies.issue(principal.name, call.configuration),
+        cookies.seconds,
+      );
     },
   },
   {
@@ -54,15 +59,25 @@ export const signInRoutes: readonly Route[] = [
 
 async function claimant(call: Call): Promise<Principal> {
   if (!(Number(call.header("content-length")) <= MAX_BODY_BYTES))
-    throw new HttpError(400, "REST-INVALIDPARAM", `The body needs a Content-Length of at most ${MAX_BODY_BYTES}`);
+    throw new HttpError(
+      400,
+      "REST-INVALIDPARAM",
+      `The body needs a Content-Length of at most ${MAX_BODY_BYTES}`,
+    );
   const { user, password, token } = Object(await call.json()) as Record<string, unknown>;
   const { authenticator } = call.shared;
   if (typeof user === "string" && typeof password === "string")
-    return authenticator.verify({ user, areRight: (configuration) => isPassword(configuration, user, password) }, call);
+    return authenticator.verify(
+      { user, areRight: (configuration) => isPassword(configuration, user, password) },
+      call,
+    );
   const linked = authenticator.links.userOf(String(token), call.configuration);
   authenticator.links.revoke(String(token));
   if (linked !== undefined) return principalOf(call.configuration, linked);
-  throw unauthorized(call, token === undefined ? undefined : "This link has been used, or is too old. Sign in with a password");
+  throw unauthorized(
+    call,
+    token === undefined ? undefined : "This link has been used, or is too old. Sign in with a password",
+  );
 }
 
 function describe({ name, roles, isAdmin }: Principal): Reply {

@@ -12,7 +12,8 @@ import {
   record,
 } from "../../database/config/property.ts";
 import { kindNamed } from "../../database/config/resources.ts";
-import { json, type Route } from "../route.ts";
+import type { Call } from "../call.ts";
+import { json, type Reply, type Route } from "../route.ts";
 import { commitEdits, normalized } from "./editing.ts";
 
 const PATH = "/manage/v3";
@@ -39,7 +40,7 @@ export const batchRoutes: readonly Route[] = [
     privilege: "manage",
     parameters: ["format", "resource-type"],
     doc: "Returns the properties of every resource of one kind.",
-    handle(call) {
+    handle(call: Call): Reply {
       const kind = kindNamed(oneOf(KINDS).read(call.parameter("resource-type"), "resource-type"));
       if (kind.isSecurity) call.user.requireRole("security");
       return json({ config: [{ [kind.name]: kind.all(call.configuration) }] });
@@ -51,7 +52,7 @@ export const batchRoutes: readonly Route[] = [
     privilege: "manage-admin",
     parameters: ["format"],
     doc: 'Creates or changes the resources in {"config": [{KIND: [...]}]}, all or none.',
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       const { config } = BATCH.read(parseProperties(await call.text(), "the request's body"), "body");
       const edits = config.flatMap(editsOf);
       requireSecurityRole(call.user, edits);

@@ -50,7 +50,7 @@ export const restApiRoutes: readonly Route[] = [
     privilege: "manage",
     parameters: ["format", "database"],
     doc: "Lists the REST instances, or those of one database.",
-    handle(call) {
+    handle(call: Call): Reply {
       const listed = instancesOf(call).filter(
         (server) => !call.query.has("database") || server["content-database"] === call.database,
       );
