@@ -1,7 +1,10 @@
+import { numericOf } from "./atomic/numbers.ts";
 import { QUERY_TYPES } from "./cts/kinds.ts";
 import type { Item, Sequence } from "./item.ts";
 import { CTS_NAMESPACE, JSON_NAMESPACE, MARKLOGIC_MAP_NAMESPACE, XDMP_NAMESPACE } from "./namespaces.ts";
 import type { TreeBuilder } from "./nodes/builder.ts";
+import { jsonText } from "./nodes/json-text.ts";
+import { OBJECT } from "./nodes/kinds.ts";
 
 /** MarkLogic's own types, with the type that each one specializes. */
 const BASE_TYPES = new Map<string, string | undefined>([
@@ -81,6 +84,10 @@ export class JsonObject extends MutableMap {
   override put(key: string, value: Sequence): void {
     this.entries.set(key, value);
   }
+
+  override toString(): string {
+    return jsonOf([this]);
+  }
 }
 
 /** json:array: mutable. An empty member stands for null. */
@@ -97,6 +104,17 @@ export class JsonArray extends MarkLogicValue {
   }
 
   toString(): string {
-    return `${this.type}()`;
+    return jsonOf([this]);
   }
+}
+
+/** The string value of a json:object or a json:array. An XML node in it gives its own. */
+function jsonOf(items: Sequence): string {
+  if (items.length !== 1) return items.length === 0 ? "null" : `[${items.map((each) => jsonOf([each])).join()}]`;
+  const [item] = items;
+  if (typeof item !== "object") return typeof item === "string" ? JSON.stringify(item) : String(item);
+  if (item instanceof JsonArray) return `[${item.members.map(jsonOf).join()}]`;
+  if (item instanceof MutableMap) return `{${Array.from(item.entries, ([key, value]) => `${JSON.stringify(key)}:${jsonOf(value)}`).join()}}`;
+  if (item.family === "node") return item.kind >= OBJECT ? jsonText(item.table, item.row) : JSON.stringify(item.stringValue());
+  return numericOf(item) !== undefined && /\d/.test(String(item)) ? String(item) : JSON.stringify(String(item));
 }

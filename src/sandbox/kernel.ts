@@ -11,7 +11,7 @@ export interface Kernel {
   /** An exposed function that returns this result throws `error` instead. */
   failWith(error: unknown): unknown;
   /** An error of the named standard class, or else a plain one, with the properties in `json`. */
-  createError(name: string, message: string, json: string): unknown;
+  createError(name: string, message: string, json: string, heading?: string): unknown;
   readonly describe: (thrown: unknown) => unknown;
   readonly stackOf: (thrown: unknown) => unknown;
   /** Takes away what would let a script reach Node, or run after its request. */
@@ -42,11 +42,12 @@ export function createKernel(): Kernel {
     };
   }
 
-  function createError(name: string, message: string, json: string): unknown {
+  function createError(name: string, message: string, json: string, heading?: string): unknown {
     const Class = errorClasses[name as "Error"] ?? errorClasses.Error;
     const error = assign(new Class(message), { name }, parse(json)) as Error;
     errorClasses.Error.captureStackTrace(error);
     error.stack = error.stack?.replace(/\n {4}at .*(\bcoppice:|\bnode:|\.cjs:|<anonymous>\)).*/g, "");
+    if (heading !== undefined) error.stack = heading + (error.stack ?? "").slice(`${name}: ${message}`.length);
     return error;
   }
 

@@ -2,6 +2,7 @@ import { types } from "node:util";
 import { constants, type Context, createContext, Script } from "node:vm";
 import { itemText } from "../formats/serialize/item-text.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { formatString } from "../xquery/runtime/error-element.ts";
 import { isCatchable, locatedError } from "../xquery/runtime/errors.ts";
 import { hardenHost, isHostOverflow, mayScriptsRun, withoutStackHook } from "./host-realm.ts";
 import { createKernel, type Kernel } from "./kernel.ts";
@@ -151,11 +152,11 @@ export class Sandbox {
 }
 
 /** A server error is named by its code, as in MarkLogic. */
-function errorForScripts(error: CoppiceError): [name: string, message: string, properties: string] {
+function errorForScripts(error: CoppiceError): [name: string, message: string, properties: string, heading?: string] {
   const { code, markLogicCode, message, value = [], location } = error;
   const standard = code === JAVASCRIPT_ERROR ? /^(SyntaxError): (.*)/s.exec(message) : null;
   if (standard) return [standard[1], standard[2], "{}"];
   const stackFrames = location ? [location] : [];
   const properties = { code, data: value.map(itemText), retryable: false, stackFrames };
-  return [markLogicCode, message, JSON.stringify(properties)];
+  return [markLogicCode, message, JSON.stringify(properties), formatString(error)];
 }

@@ -1,11 +1,12 @@
-// What 1.0-ml makes of types in documents, without having any schema.
+// The functions that stand for syntax of 1.0-ml. None uses a schema.
 import { OWNER } from "../database/security/principal.ts";
 import type { QName } from "../model/atomic/qname.ts";
 import { isAtomicType } from "../model/atomic/types.ts";
 import { atomize } from "../model/atomize.ts";
 import { cast, castText } from "../model/cast.ts";
 import { CoppiceError } from "../model/errors.ts";
-import { type Atomic, isNode, type Item, type Sequence } from "../model/item.ts";
+import { type Atomic, EMPTY, isNode, type Item, type Sequence } from "../model/item.ts";
+import type { JsonArray } from "../model/marklogic-values.ts";
 import { XS_NAMESPACE, XSI_NAMESPACE } from "../model/namespaces.ts";
 import { TreeBuilder } from "../model/nodes/builder.ts";
 import { DOCUMENT, ELEMENT } from "../model/nodes/kinds.ts";
@@ -22,6 +23,13 @@ export const typedDataFunctions = [
     effects: [],
     doc: "What fn:data is in 1.0-ml: an element whose xsi:type names a built-in atomic type gives a value of that type.",
     run: (_, items: Sequence) => (items.some(isNode) ? items.flatMap(typedValues) : atomize(items)),
+  }),
+  builtin({
+    signature: "xdmp:member-at($array as json:array, $position as xs:double) as item()*",
+    javascript: false,
+    effects: ["reads-mutable"],
+    doc: "What a numeric predicate is in 1.0-ml, on a variable that holds a json:array. Positions start at 1.",
+    run: (_, { members }: JsonArray, position: number) => members[position - 1] ?? EMPTY,
   }),
   builtin({
     signature: "xdmp:validated($mode as xs:string, $node as node()?) as node()",
@@ -52,7 +60,8 @@ function validated(context: CallContext, mode: string, node?: XNode): XNode {
   if (mode !== "lax" || hasSchemas(context))
     throw new CoppiceError("XQST0075", "Validation against a schema is not supported");
   const builder = new TreeBuilder();
-  builder.copy(node.table, node.row);
+  // As in MarkLogic, it leaves behind the namespaces that it only inherits.
+  builder.copyRows(node.table, node.row, node.table.end(node.row));
   return new XNode(builder.table, 0);
 }
 

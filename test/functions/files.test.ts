@@ -14,7 +14,7 @@ const { db, root, script } = await sharedDatabase({
   ),
   "xsl/main.xsl":
     stylesheet(`<xsl:include href="more.xsl"/><xdmp:import-module namespace="urn:l" href="lib.xqy"/>
-    <xsl:template match="/"><xsl:value-of select="xdmp:quote(a/b)"/><xsl:call-template name="more"/>|<xsl:value-of
+    <xsl:template match="r"><xsl:value-of select="xdmp:quote(a/b)"/><xsl:call-template name="more"/>|<xsl:value-of
       select="xdmp:database-name(xdmp:database()) = 'Documents'"/></xsl:template>`),
 });
 
@@ -107,7 +107,7 @@ test.each([
 
 test("a stylesheet calls built-ins, and functions of a library, also from what it includes", async () => {
   const [result] = await db.xquery(
-    `string(xdmp:xslt-invoke("/xsl/main.xsl", document { <a><b n="2"/></a> }))`,
+    `string(xdmp:xslt-invoke("/xsl/main.xsl", <r><a><b n="2"/></a></r>))`,
     {},
     { root },
   );

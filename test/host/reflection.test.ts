@@ -45,3 +45,20 @@ test("the stack goes on through JavaScript", async () => {
   const [stack] = await script(`xdmp.invoke("script.sjs")`);
   expect(stack).toMatch(/^\/lib\/a.xqy:4 \/lib\/a.xqy:8 .*\/script.sjs:2/);
 });
+
+test("a script sees the name of an error in its stack, and can tell an xdmp.function", async () => {
+  const code = `const f = xdmp.function(fn.QName("urn:a", "fail"), "/lib/a.xqy");
+    try { xdmp.apply(f) } catch (e) { Sequence.from([e.stack.split("\\n")[0], f instanceof xdmp.function, {} instanceof xdmp.function]) }`;
+  expect(await script(code)).toEqual(["FAILED (err:FOER0000):", true, false]);
+});
+
+test("the task server's status shows a task that was just spawned", async () => {
+  const query = `xdmp:spawn-function(function () { xdmp:sleep(300) }),
+    count(xdmp:server-status(xdmp:host(), xdmp:server("TaskServer"))//*:request-status)`;
+  expect(await db.xquery(query)).toEqual([1]);
+});
+
+test("a script's path can use its node's prefixes", async () => {
+  const code = `fn.head(xdmp.unquote('<t:a xmlns:t="urn:t" xmlns:fn="urn:f"><t:b/></t:a>')).xpath("fn:count(t:a/t:b)")`;
+  expect(await script(code)).toEqual([1]);
+});

@@ -27,7 +27,7 @@ export const fileDocumentFunctions = [
   builtin({
     signature: "xdmp:document-get($location as xs:string, $options as item()?) as node()*",
     optional: 1,
-    effects: ["side-effect"],
+    effects: ["non-deterministic", "reads-mutable"],
     privilege: "xdmp-document-get",
     doc: "Reads a file or an HTTP URL as a document. It takes the options of xdmp:http-get, such as format and encoding.",
     run: (context, location: string, options?: Item) => [documentAt(context, location, options, [])],

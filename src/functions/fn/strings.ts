@@ -13,6 +13,13 @@ const NORMALIZATION_FORMS = new Set(["NFC", "NFD", "NFKC", "NFKD"]);
 
 export const stringFunctions = [
   builtin({
+    signature: "fn:concat($value as xs:anyAtomicType?) as xs:string",
+    dialect: "1.0-ml",
+    effects: [],
+    doc: "Returns one value as a string.",
+    run: (_, value?: Atomic) => String(value ?? ""),
+  }),
+  builtin({
     signature: "fn:concat($first as xs:anyAtomicType?, $more as xs:anyAtomicType?) as xs:string",
     variadic: true,
     effects: [],

@@ -4,9 +4,11 @@ import { typeOf } from "../../model/atomic/types.ts";
 import { CtsQuery } from "../../model/cts/query.ts";
 import { isCallable, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { appendMarkup, isContainer } from "../../model/marklogic-markup.ts";
-import { ATTRIBUTE, DOCUMENT, TEXT } from "../../model/nodes/kinds.ts";
+import { JsonArray } from "../../model/marklogic-values.ts";
+import { ATTRIBUTE, DOCUMENT, isJsonContainer, NULL, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
+import { localOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { describeItem } from "../../model/types/describe.ts";
+import { describeItem, describeItemType } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { buildNode } from "../build-node.ts";
 import { lexicalName } from "../node-names.ts";
@@ -53,6 +55,7 @@ function sourceOf(item: Item, shorten: (text: string) => string): string {
     return `fn:QName(${stringLiteral(item.namespace)},${stringLiteral(String(item))})`;
   if (item instanceof CtsQuery) return String(item);
   if (!isContainer(item)) return `${typeOf(item)}(${stringLiteral(shorten(String(item)))})`;
+  if (item instanceof JsonArray ? item.members.length === 0 : item.entries.size === 0) return `${item.type}()`;
   const markup = buildNode((builder) => appendMarkup(builder, item));
   return `${item.type}(${nodeSource(markup, shorten)})`;
 }
@@ -69,6 +72,14 @@ function nodeSource(node: XNode, shorten: (text: string) => string): string {
     case TEXT:
       return `text{${stringLiteral(shorten(node.stringValue()))}}`;
     default:
-      return shorten(serializeNode(node));
+      return shorten(node.kind >= OBJECT ? jsonSource(node) : serializeNode(node));
   }
+}
+
+function jsonSource(node: XNode): string {
+  const { kind } = node;
+  if (kind === TEXT) return `text{${stringLiteral(node.stringValue())}}`;
+  const named = (child: XNode): string => (kind === OBJECT ? `${stringLiteral(localOf(child.name))}:` : "") + jsonSource(child);
+  const content = isJsonContainer(kind) ? node.children().map(named).join(", ") : kind === NULL ? "" : node.stringValue();
+  return `${describeItemType({ kind: "node", nodeKind: kind }).slice(0, -2)}{${content}}`;
 }

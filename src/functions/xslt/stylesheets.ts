@@ -6,6 +6,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { FunctionItem } from "../../model/function-item.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { XMap } from "../../model/map.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { CallContext, Services } from "../../xquery/context.ts";
 import { mayReadFiles } from "../../xquery/runnable.ts";
@@ -41,7 +42,8 @@ export function runStylesheet(
   const options: Record<string, Item | undefined> = {
     "stylesheet-node": job.stylesheet,
     "stylesheet-base-uri": asUrl(baseUri(job.stylesheet)),
-    "source-node": job.source,
+    // Given an element as its source, Saxon-JS would cut it off from the root that `/` needs.
+    ...(job.source?.kind === ELEMENT ? { "initial-match-selection": job.source, "global-context-item": job.source } : { "source-node": job.source }),
     "stylesheet-params": XMap.from(job.parameters),
     "initial-mode": job.mode,
     "initial-template": job.template,

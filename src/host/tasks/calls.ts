@@ -15,7 +15,7 @@ export interface TaskCalls {
   /** Waits for the task of the run's nth spawn, from 0. */
   awaitResult(ordinal: number): Promise<{ items?: PortableSequence; error?: ErrorReport }>;
   ownRequest(): RequestState;
-  serverState(): ServerState;
+  serverState(): Promise<ServerState>;
   cancelRequest(id: number): Promise<void>;
   /** The batch's first task is compiled, and its time starts now. */
   batchStarted(): void;

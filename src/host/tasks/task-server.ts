@@ -125,7 +125,8 @@ export class TaskServer implements Runner {
       awaitResult: (ordinal) =>
         spawner.result(ordinal, (task, wait) => this.host.waits.waitFor(name, wait, task)),
       ownRequest: () => state,
-      serverState: () => this.state,
+      // The caller expects to see the tasks that it has spawned.
+      serverState: () => spawner.flushed.then(() => this.state),
       cancelRequest: async (id) =>
         void (await [...this.requests].find((each) => each.state.id === id)?.cancel()),
     };

@@ -2,8 +2,10 @@
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { typedValue } from "../../model/atomize.ts";
 import type { Item } from "../../model/item.ts";
+import { MARKLOGIC_PREFIXES } from "../../model/namespaces.ts";
 import { jsonText } from "../../model/nodes/json-text.ts";
 import * as kinds from "../../model/nodes/kinds.ts";
+import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import { contentRow, XNode } from "../../model/nodes/node.ts";
 import { scriptFunction } from "../functions/call.ts";
 import { isObject, type Members, type Realm, type ScriptClass } from "../realm.ts";
@@ -46,11 +48,19 @@ function toString(node: XNode): string {
   return isMarkup && !isText ? serializeNode(node) : node.stringValue();
 }
 
+/** A path can use the prefixes that its node has, but a document cannot change what `fn:` and the others mean. */
+function ownPrefixes(node: XNode): [string, string][] {
+  const element = node.kind === kinds.DOCUMENT ? node.children().find(({ kind }) => kind === kinds.ELEMENT) : node;
+  if (element?.kind !== kinds.ELEMENT) return [];
+  const bindings = [...inScopeNamespaces(element.table, element.row)];
+  return bindings.filter(([prefix]) => prefix !== "" && !MARKLOGIC_PREFIXES.has(prefix));
+}
+
 function xpath(node: XNode, realm: Realm, path: Crossing, bindings: Crossing): Crossing {
   const namespaces = isObject(bindings) ? realm.entriesOf(bindings) : [];
   const statement = compileXPath(
     realm.text(path),
-    namespaces.map(([prefix, uri]) => [prefix, realm.text(uri)]),
+    [...ownPrefixes(node), ...namespaces.map(([prefix, uri]): [string, string] => [prefix, realm.text(uri)])],
   );
   const items: Item[] = [];
   statement.run(realm.context, { contextItem: node }, (item) => items.push(item));

@@ -13,6 +13,9 @@ import { ownScript } from "../../sandbox/script.ts";
 import { type ScriptFunction, scriptFunction } from "./call.ts";
 import { CONSTRUCTOR_NAMES } from "./names.ts";
 
+/** The function of a namespace that is also the class of what it returns. */
+const TYPE_NAMES = new Map([["cts", "query"], ["xdmp", "function"]]);
+
 const literals = new Map<string, Script>();
 
 /** An object of hundreds of functions is made several times quicker from a literal than one by one. */
@@ -32,8 +35,10 @@ export function createNamespace(realm: Realm, prefix: string, names: readonly st
     return (functions[index] ??= scriptFunction(`${prefix}.${names[index]}`)).call(realm, args);
   });
   const namespace = sandbox.call(sandbox.run(literalOf(prefix, names)), call);
-  if (prefix === "cts" && names.includes("query"))
-    actAsClass(realm, realm.use("get", namespace, "query"), "cts:query");
+  const name = TYPE_NAMES.get(prefix);
+  if (name === undefined) return namespace;
+  const plain = realm.use("get", namespace, name);
+  realm.use("defineLazily", namespace, name, sandbox.expose(() => actAsClass(realm, plain, `${prefix}:${name}`)));
   return namespace;
 }
 

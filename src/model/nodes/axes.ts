@@ -61,6 +61,11 @@ export function isNameTestable(table: NodeTable, row: number): boolean {
   return (kind === TEXT || (kind >= OBJECT && kind !== ARRAY)) && table.name(row) !== NO_NAME;
 }
 
+/** Its members have no name, and yet `*` selects them from it. */
+export function isBareArray(table: NodeTable, row: number): boolean {
+  return table.kind(row) === ARRAY && table.name(row) === NO_NAME;
+}
+
 /** A child step with a name test looks through arrays and through unnamed objects, such as the root. */
 export function isTransparent(table: NodeTable, row: number): boolean {
   const kind = table.kind(row);

@@ -4,7 +4,9 @@ import { Double, Float, isFloating, isInteger, numericOf, toNumber } from "../at
 import { AnyUri } from "../atomic/strings.ts";
 import { type AtomicType, derivesFrom, typeOf } from "../atomic/types.ts";
 import { atomize } from "../atomize.ts";
-import { castText } from "../cast.ts";
+import { castText, tryCast } from "../cast.ts";
+import { CODEPOINT_COLLATION } from "../collation.ts";
+import { valueCompare } from "../compare.ts";
 import { asQuery } from "../cts/query.ts";
 import { CoppiceError } from "../errors.ts";
 import { FunctionItem } from "../function-item.ts";
@@ -15,7 +17,7 @@ import { describeSequence, describeType } from "./describe.ts";
 import { allowsCount, matchesItem, matchesSequence } from "./match.ts";
 import { isSignatureSubtype } from "./subtype.ts";
 
-/** `role` names the value in an error. With `lenient`, as in 1.0-ml, an integer fits any subtype whose range it is in. */
+/** `role` names the value in an error. With `lenient`, as in 1.0-ml, a whole number fits any integer type whose range it is in. */
 export function convert(items: Sequence, type: SequenceType, role: string, lenient = false): Sequence {
   const { item: itemType } = type;
   if (itemType.kind === "function" && itemType.signature !== undefined) {
@@ -70,7 +72,11 @@ function convertAtomic(value: Atomic, type: AtomicType, lenient = false): Atomic
   if (number === undefined) return type === "xs:string" && value instanceof AnyUri ? value.value : undefined;
   if (type === "xs:double") return new Double(toNumber(number));
   if (type === "xs:float" && !isFloating(number)) return new Float(toNumber(number));
-  return lenient && isInteger(number) ? restrictInteger(number, type) : undefined;
+  if (!lenient || !derivesFrom(type, "xs:integer")) return undefined;
+  const whole = isInteger(number) ? number : tryCast(number, "xs:integer");
+  const isExact = whole !== undefined && isInteger(whole) && valueCompare("eq", whole, number, CODEPOINT_COLLATION);
+  if (!isExact) return undefined;
+  return type === "xs:integer" ? whole : restrictInteger(whole, type);
 }
 
 function coerce(item: Item, signature: Signature, role: string, lenient: boolean): Item | undefined {

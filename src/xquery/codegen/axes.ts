@@ -1,7 +1,7 @@
 // Axis steps as loops over the rows of a node table.
 import {
   firstOnAxis,
-  isNameTestable,
+  isBareArray, isNameTestable,
   nextNamedArray,
   nextNamedChild,
   nextOnAxis,
@@ -71,12 +71,17 @@ function walkChildren(walk: Walk): void {
   const row = code.name("index");
   const nextInJson = walk.inXml ? undefined : jsonStepFor(walk.test);
   const nextSibling = `${row} + ${sizes}[${row}]`;
+  const listsMembers = nextInJson && isAnyName(walk.test) ? code.define(code.call(isBareArray, table, origin)) : "false";
   const next = nextInJson
-    ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} ? ${nextSibling} : ${code.call(nextInJson, table, row)}`
+    ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} || ${listsMembers} ? ${nextSibling} : ${code.call(nextInJson, table, row)}`
     : nextSibling;
   code.loop(`for (let ${row} = ${origin} + 1; ${row} < ${end}; ${row} = ${next})`, () =>
-    code.when(matchesUnattached(walk, row), () => walk.visit(row)),
+    code.when(`${matchesUnattached(walk, row)} || ${listsMembers}`, () => walk.visit(row)),
   );
+}
+
+function isAnyName(test: NodeTest): boolean {
+  return test.kind === "name" && test.namespace === undefined && test.local === undefined;
 }
 
 /** A test that names a JSON property looks through the root object. */

@@ -10,6 +10,14 @@ import { type Modules, pathBelowRoot } from "../runnable.ts";
 import { callStackOf } from "./call-stack.ts";
 import { errorName } from "./errors.ts";
 
+/** Programs compare error:message with MarkLogic's fixed words. Our own, with the details, are in error:format-string. */
+const MESSAGES = new Map([
+  ["XDMP-AS", "Invalid coercion"],
+  ["XDMP-CAST", "Invalid cast"],
+  ["XDMP-COMPARE", "Items not comparable"],
+  ["XDMP-DOCNOTFOUND", "Document not found"],
+]);
+
 /** The error:error element that `catch ($e)` binds. */
 export function errorElement(error: CoppiceError, { services }: DynamicContext): XNode {
   const frames = callStackOf(error).map((place) => frameOf(place, services.surroundings.modules));
@@ -26,25 +34,37 @@ function frameOf({ uri = "", line, column }: Location, modules: Modules): Outlin
   return ["frame", parts];
 }
 
-function outlineOf(error: CoppiceError, frames: readonly Outline[]): Outline {
-  const { message, value = [] } = error;
-  // Of an error raised by fn:error, MarkLogic reports the description as the code.
-  const code = error.qname ? message : error.markLogicCode;
+/** The code, the name and the message in one line. */
+export function formatString(error: CoppiceError): string {
+  const name = nameOf(error);
+  if (error.qname) return [`${error.message} (${name}):`, ...dataOf(error)].join(" ");
+  const words = MESSAGES.get(error.markLogicCode);
+  return `${error.markLogicCode}: ${name && `(${name}) `}${words ? `${words}: ` : ""}${error.message}`;
+}
+
+function nameOf(error: CoppiceError): string {
   const qname = errorName(error);
-  const name = qname.namespace === ERROR_NAMESPACE && !error.qname ? "" : String(qname);
-  const formatted = error.qname ? `${code} (${name}):` : `${code}: ${name && `(${name}) `}${message}`;
-  const data = value.map((item) => (isCallable(item) ? describeItem(item) : stringOf(item)));
+  return qname.namespace === ERROR_NAMESPACE && !error.qname ? "" : String(qname);
+}
+
+function dataOf({ value = [] }: CoppiceError): string[] {
+  return value.map((item) => (isCallable(item) ? describeItem(item) : stringOf(item)));
+}
+
+function outlineOf(error: CoppiceError, frames: readonly Outline[]): Outline {
+  // Of an error raised by fn:error, MarkLogic reports the description as the code.
+  const code = error.qname ? error.message : error.markLogicCode;
   return [
     "error",
     [
       ["code", code],
-      ["name", name],
+      ["name", nameOf(error)],
       ["xquery-version", "1.0-ml"],
-      ["message", message],
-      ["format-string", error.qname ? [formatted, ...data].join(" ") : formatted],
+      ["message", (!error.qname && MESSAGES.get(code)) || error.message],
+      ["format-string", formatString(error)],
       ["retryable", String(error.retryable)],
       ["expr", ""],
-      ["data", data.map((datum) => ["datum", datum])],
+      ["data", dataOf(error).map((datum) => ["datum", datum])],
       ["stack", frames],
     ],
   ];

@@ -1,0 +1,48 @@
+// In 1.0-ml, `$array[2]` is the second member of a json:array.
+import { QName } from "../../model/atomic/qname.ts";
+import { CTS_NAMESPACE, FN_NAMESPACE, XDMP_NAMESPACE, XS_NAMESPACE } from "../../model/namespaces.ts";
+import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
+import type { StaticContext } from "../syntax/static-context.ts";
+import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
+
+const JSON_ARRAY: SequenceType = { item: { kind: "marklogic", name: "json:array" }, occurrence: "" };
+const MEMBER_AT = new QName(XDMP_NAMESPACE, "member-at", "xdmp");
+
+/** Only a variable that may hold an array is tested as the query runs, so that the others keep their static types. */
+export class ArrayPredicates {
+  private readonly neverArrays = new Set<Variable>();
+
+  /** Before its clauses are resolved. */
+  notice(flwor: ExprOf<"flwor">): void {
+    for (const clause of flwor.clauses) {
+      if (clause.kind !== "let" && clause.kind !== "for") continue;
+      if (!mayGiveArray(clause.kind === "let" ? clause.value : clause.source)) this.neverArrays.add(clause.variable);
+    }
+  }
+
+  /** `written` is the filter before it was resolved. */
+  rewrite(written: ExprOf<"filter">, filter: ExprOf<"filter">, context: StaticContext, resolve: (expr: Expr) => Expr): Expr {
+    const { base, predicate, location } = filter;
+    if (base.kind !== "variable" || !this.mayHoldArray(base.variable) || !isPosition(predicate)) return filter;
+    const args = [written.base, written.predicate];
+    const tests = [JSON_ARRAY, atomicType("xs:numeric")].map((type, index): Expr => ({ kind: "instance-of", operand: resolve(args[index]), type, location }));
+    const member = resolve({ kind: "unresolved", name: MEMBER_AT, use: { as: "call", args }, context, location });
+    return { kind: "if", condition: { kind: "and", operands: tests, location }, then: member, otherwise: filter, location };
+  }
+
+  private mayHoldArray(variable: Variable): boolean {
+    const item = variable.type?.item;
+    if (item?.kind === "marklogic") return item.name === "json:array";
+    return (item === undefined || item.kind === "item") && !this.neverArrays.has(variable);
+  }
+}
+
+function mayGiveArray(expr: Expr): boolean {
+  if (expr.kind !== "unresolved") return false;
+  return expr.use.as === "variable" || ![FN_NAMESPACE, CTS_NAMESPACE, XS_NAMESPACE].includes(expr.name.namespace);
+}
+
+function isPosition(expr: Expr): boolean {
+  if (expr.kind === "arithmetic") return isPosition(expr.left) && isPosition(expr.right);
+  return expr.kind === "variable" || (expr.kind === "literal" && typeof expr.value === "number");
+}
