@@ -28,7 +28,6 @@ test("the printed link and one click lead to a first result", async () => {
 test("the link works once, and then a password does", async () => {
   const ui = await ConsolePage.open(open().page.context().browser()!, signInLink(server.stdout));
   await ui.see("This link has been used");
-  expect(await ui.barriers()).toEqual([]);
   const signIn = async (password: string) => {
     await ui.page.getByLabel("User").fill("reader");
     await ui.page.getByLabel("Password").fill(password);

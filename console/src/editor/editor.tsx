@@ -26,6 +26,9 @@ interface EditorProps {
   takesFocus?: boolean;
 }
 
+/** Parsing a longer text would keep the processor busy for seconds. */
+const LONGEST_COLOURED = 3_000_000;
+
 const configured = new Compartment();
 
 export function Editor({ label, language, value, onChange, hint, mark, extension = [], takesFocus }: EditorProps) {
@@ -50,7 +53,7 @@ export function Editor({ label, language, value, onChange, hint, mark, extension
 
   useEffect(() => {
     let isCurrent = true;
-    void LANGUAGES[language]().then((support) => {
+    void LANGUAGES[value.length > LONGEST_COLOURED ? "text" : language]().then((support) => {
       const effects = configured.reconfigure([support, extension, hint ? placeholder(hint) : []]);
       if (isCurrent) view.current!.dispatch({ effects });
     });
