@@ -10,7 +10,11 @@ export const CHROMIUM = ["chromium", "chromium-browser", "google-chrome"].map(fi
 
 export function launchBrowser(): Promise<Browser> {
   if (!CHROMIUM) throw new Error("Chromium is not on PATH: apt-get install chromium");
-  return chromium.launch({ executablePath: CHROMIUM });
+  // Without a graphics card, emulating one costs more than drawing plainly.
+  return chromium.launch({
+    executablePath: CHROMIUM,
+    args: ["--disable-gpu", "--disable-software-rasterizer"],
+  });
 }
 
 /** The console, as a user works it. */
@@ -22,7 +26,10 @@ export class ConsolePage {
   private constructor(page: Page) {
     this.page = page;
     page.on("pageerror", (error) => this.faults.push(String(error.stack)));
-    page.on("console", (message) => /Content Security Policy/i.test(message.text()) && this.faults.push(message.text()));
+    page.on(
+      "console",
+      (message) => /Content Security Policy/i.test(message.text()) && this.faults.push(message.text()),
+    );
   }
 
   static async open(browser: Browser, url: string): Promise<ConsolePage> {
@@ -54,7 +61,9 @@ export class ConsolePage {
 
   async go(title: string): Promise<void> {
     await this.page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: title }).click();
-    await this.page.getByRole("heading", { name: title, exact: true, level: 1 }).waitFor({ state: "attached" });
+    await this.page
+      .getByRole("heading", { name: title, exact: true, level: 1 })
+      .waitFor({ state: "attached" });
   }
 
   /** Replaces an editor's text. */
@@ -74,7 +83,8 @@ export class ConsolePage {
 
   /** Fills in the fields of the open dialog by their labels, and presses its button. */
   async submit(fields: Record<string, string>, action: string): Promise<void> {
-    for (const [label, value] of Object.entries(fields)) await this.dialog.getByLabel(label, { exact: true }).fill(value);
+    for (const [label, value] of Object.entries(fields))
+      await this.dialog.getByLabel(label, { exact: true }).fill(value);
     await this.click(action, this.dialog);
   }
 
@@ -84,7 +94,9 @@ export class ConsolePage {
     const { violations } = await this.page.evaluate<AxeResults>("axe.run({ resultTypes: ['violations'] })");
     return violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+      );
   }
 }
 
