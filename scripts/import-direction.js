@@ -16,7 +16,7 @@ const LAYERS = [
   ["pool"],
   ["tasks"],
   ["host"],
-  ["pipeline", "mrsql"],
+  ["pipeline", "mrsql", "compat"],
   ["evaluator"],
   ["server"],
   ["index.ts"],

@@ -52,6 +52,14 @@ function createProgram(): Command {
     .description("verify the data and the indexes")
     .option("--json", "print the report as JSON")
     .action(async (_, command: Command) => (await import("./check.ts")).check(command.optsWithGlobals()));
+  program
+    .command("compat")
+    .description("report which of a MarkLogic application's calls coppice has")
+    .argument("<folder>", "its source")
+    .option("--json", "print the report as JSON")
+    .action(async (folder: string, _, command: Command) =>
+      (await import("./compat.ts")).compat(folder, command.optsWithGlobals()),
+    );
   return program;
 }
 

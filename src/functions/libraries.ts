@@ -20,6 +20,8 @@ const LIBRARIES: Readonly<Record<string, () => string>> = {
   "/MarkLogic/triggers.xqy": triggersLibrary,
 };
 
+export const LIBRARY_PATHS = Object.keys(LIBRARIES);
+
 export function builtInLibrary(path: string): ModuleSource | undefined {
   const uri = path.replace(/^\/?/, "/").replace(/(\.xqy)?$/, ".xqy");
   return Object.hasOwn(LIBRARIES, uri) ? { uri, text: LIBRARIES[uri]() } : undefined;
