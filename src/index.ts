@@ -16,7 +16,7 @@ export type { Cell, Column, ColumnType, Driver, RowBatch, SqlQuery } from "./mrs
 export type { Job } from "./mrsql/job.ts";
 export type { MrsqlOptions } from "./mrsql/library.ts";
 export { mrsql } from "./mrsql/mrsql.ts";
-export type { PriorityStatus, TaskStatus } from "./tasks/scheduler.ts";
+export type { PriorityStatus, TaskStatus } from "./tasks/status.ts";
 export { runPipeline, watch } from "./pipeline/library.ts";
 export type {
   PipelineDocument,

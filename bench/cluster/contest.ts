@@ -5,6 +5,7 @@ import { compareEmptyTasks, compareHosts } from "./tasks.ts";
 import { compareCommands } from "./commands.ts";
 import { compareWarmQueries, printCommitCosts } from "./costs.ts";
 import { Places } from "./places.ts";
+import { printScaleCosts } from "./scale.ts";
 
 /** Compares data in PostgreSQL and S3 with a folder, one host with three, and the queue with graphile-worker. */
 export async function clusterContest(
@@ -20,6 +21,7 @@ export async function clusterContest(
     await compareCommands(places, scaled(1_000_000), 1);
     await compareWarmQueries(folder, cluster);
     await printCommitCosts(places, scaled(2000));
+    printScaleCosts();
     await compareHosts(places, scaled(480), runs);
     await compareEmptyTasks(places, scaled(100_000), runs);
   } finally {

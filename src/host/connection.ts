@@ -2,7 +2,7 @@ import type { Configuration } from "../database/config/configuration.ts";
 import type { DatabaseStatus } from "../database/status.ts";
 import type { ErrorReport } from "../pool/error-report.ts";
 import type { Counts, QueueMark } from "../tasks/queue.ts";
-import type { TaskStatus } from "../tasks/scheduler.ts";
+import type { TaskStatus } from "../tasks/status.ts";
 import type { Attempt, Request } from "./attempt.ts";
 import type { KeptAnswer, KeptStep } from "./kept-transaction.ts";
 import type { LogEntry, OutputChunk } from "./requests.ts";

@@ -2,7 +2,7 @@ import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
 import { limitsOf } from "../pool/limits.ts";
 import { closedError } from "../pool/pool.ts";
-import type { TaskStatus } from "../tasks/scheduler.ts";
+import type { TaskStatus } from "../tasks/status.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
 import { type BackupOptions, backUp, exportDocuments } from "./backup/library.ts";
 import type { BackupReport } from "./backup/write-backup.ts";

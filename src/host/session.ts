@@ -6,7 +6,7 @@ import { fromReport } from "../pool/error-report.ts";
 import { DEFAULT_LIMITS, type Limits } from "../pool/limits.ts";
 import { closedError, Pool } from "../pool/pool.ts";
 import type { QueueMark } from "../tasks/queue.ts";
-import type { TaskStatus } from "../tasks/scheduler.ts";
+import type { TaskStatus } from "../tasks/status.ts";
 import { type Attempt, attempt, type Request } from "./attempt.ts";
 import {
   type Answer,

@@ -6,7 +6,7 @@ import { Demand } from "../tasks/demand.ts";
 import { cancelledError } from "../tasks/edit.ts";
 import { requestsWithLedgers } from "../tasks/ledger.ts";
 import { type Change, noCounts, type QueueMark } from "../tasks/queue.ts";
-import type { TaskStatus } from "../tasks/scheduler.ts";
+import type { TaskStatus } from "../tasks/status.ts";
 import type { Attempt } from "./attempt.ts";
 import type {
   Answer,

@@ -8,6 +8,7 @@ export interface Run {
   readonly tasks: readonly Task[];
   /** One that is borrowing has the slot of the statement that waits for it. */
   readonly kind: "alone" | "batch" | "borrowing";
+  readonly startedAt: number;
 }
 
 /** What is running at one priority. */

@@ -1,15 +1,35 @@
 import type { Leases } from "../store/hosts.ts";
+import { nameOf } from "../xquery/runnable.ts";
 import type { Run } from "./lane.ts";
 import type { TaskQueue } from "./queue.ts";
 import type { Priority } from "./spawn.ts";
 
+/** A task that has a slot, or the first of a batch that shares one. */
+export interface RunInfo {
+  readonly id: number;
+  readonly priority: Priority;
+  readonly job: string;
+  readonly module: string;
+  readonly database: string;
+  readonly tasks: number;
+  /** In ISO 8601. */
+  readonly startedAt: string;
+}
+
 /** While a host holds it, no other starts these tasks. */
 export interface RunLease {
-  readonly priority: Priority;
+  readonly info: RunInfo;
   readonly ids: readonly number[];
   readonly jobs: readonly string[];
   /** No group of theirs comes before this one. */
   readonly firstId: number;
+}
+
+export function runInfo({ tasks, startedAt }: Run): RunInfo {
+  const [{ id, header, spec }] = tasks;
+  const { priority, job } = header;
+  const first = { id, priority, job, module: nameOf(spec.module), database: spec.database };
+  return { ...first, tasks: tasks.length, startedAt: new Date(startedAt).toISOString() };
 }
 
 /** Shows this host's runs to the others, and keeps the queue told of theirs. */
@@ -32,10 +52,11 @@ export class OtherRuns {
   }
 
   /** Call it in the turn that took the tasks. Returns the function to call when the run has ended. */
-  show({ tasks }: Run): () => void {
+  show(run: Run): () => void {
+    const { tasks } = run;
     const name = ++this.started;
     this.leases.hold(name, () => ({
-      priority: tasks[0].header.priority,
+      info: runInfo(run),
       ids: tasks.map(({ id }) => id),
       jobs: [...new Set(tasks.map(({ header }) => header.job))],
       firstId: Math.min(...tasks.map(({ header }) => header.firstId)),

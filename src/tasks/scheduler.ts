@@ -4,7 +4,7 @@ import type { Demand } from "./demand.ts";
 import type { QueueNews } from "./edit.ts";
 import { Lane, type Run } from "./lane.ts";
 import type { Ticket } from "./ledger.ts";
-import { OtherRuns, type RunLease } from "./other-runs.ts";
+import { OtherRuns, type RunInfo, runInfo, type RunLease } from "./other-runs.ts";
 import { Pace } from "./pace.ts";
 import type { TaskQueue } from "./queue.ts";
 import { PRIORITIES, type Priority } from "./spawn.ts";
@@ -14,8 +14,6 @@ import type { GroupPlace, Task, TaskGroup } from "./task.ts";
 /** One for each core, and one whose commit is being written. */
 const MAX_BATCHES = availableParallelism() + 1;
 const MAX_BATCH_LENGTH = 1024 * 1024;
-
-export type { PriorityStatus, TaskStatus } from "./status.ts";
 
 /** Tasks that are still there when a run ends go back to the queue. If a run fails, the scheduler halts. */
 export interface Runner {
@@ -142,7 +140,13 @@ export class Scheduler {
     for (const demand of this.demands) this.wake(demand);
   }
 
-  private noticeEnd({ priority, ids, jobs, firstId }: RunLease): void {
+  /** Those of every host. */
+  listRuns(): RunInfo[] {
+    const own = PRIORITIES.flatMap((priority) => Array.from(this.lanes[priority].runs, runInfo));
+    return [...own, ...this.otherRuns.all.map(({ info }) => info)];
+  }
+
+  private noticeEnd({ info: { priority }, ids, jobs, firstId }: RunLease): void {
     for (const demand of this.demands) for (const job of jobs) demand.notice({ job, priority, firstId });
     for (const awaited of this.awaited) if (ids.includes(awaited.id)) this.attend(awaited);
     this.dispatch();
@@ -199,14 +203,14 @@ export class Scheduler {
 
   private startAlone(task: Task, kind: Run["kind"]): void {
     this.queue.take(task);
-    this.start({ tasks: [task], kind }, () => this.runner.runAlone(task));
+    this.start({ tasks: [task], kind, startedAt: Date.now() }, () => this.runner.runAlone(task));
   }
 
   private startBatch(lane: Lane, tasks: readonly Task[]): void {
     const turn = lane.batches++ === 0 ? Promise.resolve(true) : lane.turn;
     let pass: (whole: boolean) => void;
     lane.turn = new Promise((resolve) => (pass = resolve));
-    this.start({ tasks, kind: "batch" }, () =>
+    this.start({ tasks, kind: "batch", startedAt: Date.now() }, () =>
       this.runner.runBatch(tasks, turn, (whole) => {
         lane.isCut ||= !whole;
         pass(whole);

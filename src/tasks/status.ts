@@ -53,7 +53,8 @@ export function statusOf(
     const reports = [own(), ...others().filter((report) => report !== undefined)];
     const ofPriority = (priority: Priority): PriorityStatus => {
       const { unfinished, done, failed } = queue.totals[priority];
-      const runs = lanes[priority].running + otherRuns.all.filter((run) => run.priority === priority).length;
+      const runs =
+        lanes[priority].running + otherRuns.all.filter(({ info }) => info.priority === priority).length;
       // A lease outlasts its task by a moment.
       const running = Math.min(runs, unfinished);
       const rate = rounded(reports.reduce((sum, report) => sum + report[priority], 0));

@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from "node:crypto";
+import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { placeOf } from "../../src/store/place.ts";
 import type { BlobKey, Store } from "../../src/store/store.ts";
@@ -107,6 +108,20 @@ describe("PostgreSQL", () => {
       await store.write({ removeBlobs: keysOf(parts).slice(1) });
       await store.close();
       expect(await objects().list("swept")).toEqual([13 * 150_000]);
+    });
+
+    test("small blobs that last move to the bucket together", async () => {
+      const open = opener(servers("moved"), { COPPICE_LEASE_SECONDS: "1" });
+      const [first, parts] = [await open(), largeParts().slice(0, 3)];
+      for (const [part, bytes] of parts.entries()) await first.write({ blobs: [{ key: [7, part], bytes }] });
+      const client = new pg.Client(postgres().url);
+      onTestFinished(() => client.end());
+      await client.connect();
+      const schema = await client.query("select nspname from pg_namespace order by oid desc limit 1");
+      const inRows = `select from ${schema.rows[0].nspname}.blobs where bytes is not null`;
+      await until(async () => expect((await client.query(inRows)).rowCount).toBeLessThan(2));
+      const store = await open();
+      for (const key of keysOf(parts)) expect((await store.fetchBlob(key))?.equals(parts[key[1]])).toBe(true);
     });
 
     test("the objects of a host that has stopped before its commit are collected", async () => {

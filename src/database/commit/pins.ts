@@ -18,10 +18,11 @@ export class Pins {
   private readonly pins = new Set<Pin>();
   private readonly latest: () => number;
   private readonly others: () => (Report | undefined)[];
-  private kept = 0;
+  private kept: number;
 
   constructor(hosts: Hosts, latest: () => number) {
     this.latest = latest;
+    this.kept = latest();
     this.others = hosts.reports("pins", () => ({ used: this.oldestUsed, kept: this.oldestKept }));
   }
 

@@ -3,7 +3,7 @@ import { connect, type Socket } from "node:net";
 import type { Configuration } from "../../database/config/configuration.ts";
 import type { DatabaseStatus } from "../../database/status.ts";
 import type { QueueMark } from "../../tasks/queue.ts";
-import type { TaskStatus } from "../../tasks/scheduler.ts";
+import type { TaskStatus } from "../../tasks/status.ts";
 import {
   type Answer,
   type Connection,

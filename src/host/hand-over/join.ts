@@ -11,6 +11,9 @@ import { dial, Guest } from "./guest.ts";
 import { Owner } from "./owner.ts";
 import { Reception } from "./reception.ts";
 
+/** A service that refuses one write will often refuse the next. */
+const REST_MILLISECONDS = 1000;
+
 export interface Joining {
   readonly folder: DataFolder;
   readonly opening: Opening;
@@ -55,11 +58,20 @@ async function takeOver(store: Store, previous: Claim | undefined, joining: Join
   try {
     await reception.listen();
     if (!store.claim(previous, addressOf(reception.path, folder.path))) throw new ConnectionLost();
-    const owner = new Owner(await Host.open(folder, store, pool), listener, reception);
-    if (store.hosts.canLapse) store.broken.addEventListener("abort", () => onLost(owner));
+    const host = await Host.open(folder, store, pool);
+    const owner = new Owner(host, listener, reception);
+    if (store.hosts.canLapse) store.broken.addEventListener("abort", () => rejoin(host, () => onLost(owner)));
     return owner;
   } catch (error) {
     reception.close();
     throw error;
   }
+}
+
+function rejoin(host: Host, onLost: () => void): void {
+  const { code, message } = host.store.broken.reason as CoppiceError;
+  if (code === "COPPICE-CLOSED") return;
+  host.logSafely({ level: "warning", message: `${message}. It stops its work, and joins again` }, undefined);
+  if (code === "COPPICE-NOTOWNER") onLost();
+  else setTimeout(onLost, REST_MILLISECONDS).unref();
 }

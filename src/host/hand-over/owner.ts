@@ -1,8 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Configuration } from "../../database/config/configuration.ts";
+import type { DatabaseStatus } from "../../database/status.ts";
 import type { CoppiceError } from "../../model/errors.ts";
 import type { QueueMark } from "../../tasks/queue.ts";
-import type { TaskStatus } from "../../tasks/scheduler.ts";
+import type { TaskStatus } from "../../tasks/status.ts";
 import {
   type Answer,
   ConnectionLost,
@@ -48,6 +49,10 @@ export class Owner extends Visit {
 
   override configuration(): Promise<Configuration> {
     return this.whileOwning(() => super.configuration());
+  }
+
+  override databaseStatuses(): Promise<DatabaseStatus[]> {
+    return this.whileOwning(() => super.databaseStatuses());
   }
 
   override manageTasks(command: TaskCommand): Promise<unknown> {

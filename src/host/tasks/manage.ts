@@ -2,11 +2,12 @@
 import { setImmediate } from "node:timers/promises";
 import type { RecordKey } from "../../store/store.ts";
 import type { QueueEdit } from "../../tasks/edit.ts";
+import type { RunInfo } from "../../tasks/other-runs.ts";
 import { FAILED, type Task } from "../../tasks/task.ts";
 import type { Host } from "../host.ts";
 import { listMatcher, matcher, readPage, UNFINISHED } from "./page.ts";
 import type { TaskFilter, TaskListOptions, TaskPage, TaskPageOptions } from "./page.ts";
-import { type RunInfo, type TaskInfo, taskInfo } from "./task-info.ts";
+import { type TaskInfo, taskInfo } from "./task-info.ts";
 
 /** Other work goes on between commits of this many tasks. */
 const TASKS_TO_A_COMMIT = 2000;
@@ -16,7 +17,7 @@ export const TASK_COMMANDS = {
   list: listTasks,
   page: (host: Host, options: TaskPageOptions): Promise<TaskPage> =>
     Promise.resolve(readPage(host.tasks.queue, options)),
-  runs: (host: Host): Promise<RunInfo[]> => Promise.resolve(host.tasks.listRuns()),
+  runs: (host: Host): Promise<RunInfo[]> => Promise.resolve(host.tasks.scheduler.listRuns()),
   cancel: cancelTasks,
   retry: (host: Host, filter: TaskFilter): Promise<number> =>
     editEach(host, [FAILED], matcher(filter), (edit, task) => edit.revive(task)),

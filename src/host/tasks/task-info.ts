@@ -23,20 +23,6 @@ export interface TaskInfo {
   readonly error?: ErrorReport;
 }
 
-/** A task that has a slot, or the first of a batch that shares one. */
-export interface RunInfo extends Pick<TaskInfo, "id" | "priority" | "job" | "module" | "database"> {
-  readonly tasks: number;
-  /** In ISO 8601. */
-  readonly startedAt: string;
-}
-
-export function runInfo(tasks: readonly Task[], startedAt: number): RunInfo {
-  const [{ id, header, spec }] = tasks;
-  const { priority, job } = header;
-  const first = { id, priority, job, module: nameOf(spec.module), database: spec.database };
-  return { ...first, tasks: tasks.length, startedAt: new Date(startedAt).toISOString() };
-}
-
 export function stateOf({ header: { failure, due }, isRunning }: Task): TaskState {
   if (failure) return failure.error.code === INTERRUPTED ? "interrupted" : "failed";
   if (due) return "delayed";

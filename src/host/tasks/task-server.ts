@@ -17,7 +17,6 @@ import { runBatch } from "./run-batch.ts";
 import { runTask } from "./run-task.ts";
 import { Schedules } from "./schedules.ts";
 import { type Parent, Spawner } from "./spawner.ts";
-import { type RunInfo, runInfo } from "./task-info.ts";
 
 /** A run may fill this share of the queue's free room unasked, so that runs side by side cannot overfill it. */
 const ROOM_SHARE = 1 / 64;
@@ -43,7 +42,7 @@ export class TaskServer implements Runner {
   private readonly requests = new Set<RunningRequest>();
   private recovery = Promise.resolve();
   private lastRequestId = FIRST_REQUEST_ID;
-  private readonly runs = new Map<AbortController, { tasks: readonly Task[]; startedAt: number }>();
+  private readonly runs = new Map<AbortController, readonly Task[]>();
 
   constructor(host: Host) {
     const { store, committer } = host;
@@ -155,13 +154,9 @@ export class TaskServer implements Runner {
     return this.stoppable(tasks, (signal) => runBatch(this.host, tasks, { turn, pass, signal }));
   }
 
-  listRuns(): RunInfo[] {
-    return Array.from(this.runs.values(), ({ tasks, startedAt }) => runInfo(tasks, startedAt));
-  }
-
   /** Ends the runs that have such a task. Their tasks stay queued. */
   stop(matches: (task: Task) => boolean): void {
-    for (const [controller, { tasks }] of this.runs) if (tasks.some(matches)) controller.abort(closedError());
+    for (const [controller, tasks] of this.runs) if (tasks.some(matches)) controller.abort(closedError());
   }
 
   close(): void {
@@ -189,7 +184,7 @@ export class TaskServer implements Runner {
     run: (signal: AbortSignal) => Promise<void>,
   ): Promise<void> {
     const controller = new AbortController();
-    this.runs.set(controller, { tasks, startedAt: Date.now() });
+    this.runs.set(controller, tasks);
     try {
       await run(controller.signal);
     } catch (error) {

@@ -1,6 +1,6 @@
 import { serverProperties } from "../../database/config/configuration.ts";
 import type { DatabaseStatus } from "../../database/status.ts";
-import type { PriorityStatus } from "../../tasks/scheduler.ts";
+import type { PriorityStatus } from "../../tasks/status.ts";
 import { PRIORITIES } from "../../tasks/spawn.ts";
 import type { Call } from "../call.ts";
 import type { Route } from "../route.ts";

@@ -9,6 +9,7 @@ import { Cache } from "./cache.ts";
 import { Heartbeat, removeHosts } from "./heartbeat.ts";
 import { type Body, evictedError, Journal, rowsOf, writesOf } from "./journal.ts";
 import { Objects } from "./objects.ts";
+import { offload } from "./offload.ts";
 import { Patience, PATIENCE_MILLISECONDS } from "./patience.ts";
 import { Peers } from "./peers.ts";
 import { Postgres } from "./postgres.ts";
@@ -104,6 +105,7 @@ class ClusterStore implements Store {
     await this.beat();
     // What it cannot tidy now, it or another host will later.
     void this.repeat(TIDY_MILLISECONDS, () => this.tidy().catch(() => {}));
+    void this.repeat(TIDY_MILLISECONDS, () => this.offload().catch(() => {}));
   }
 
   readBlob(key: BlobKey): Buffer | undefined {
@@ -251,6 +253,11 @@ class ClusterStore implements Store {
   private async tidy(): Promise<void> {
     await this.journal.prune();
     await this.objects.sweep();
+  }
+
+  private async offload(): Promise<void> {
+    const { postgres, objects, hosts, settings } = this;
+    while (objects.hasBucket && !this.closing && (await offload(postgres, objects, hosts.id, settings)));
   }
 
   private async repeat(milliseconds: number, work: () => Promise<unknown>): Promise<void> {

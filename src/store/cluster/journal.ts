@@ -46,7 +46,7 @@ export function writesOf(rows: readonly Row[]): StoreWrite[] {
 }
 
 export function evictedError(place: string): CoppiceError {
-  return new CoppiceError("COPPICE-NOTOWNER", `This host has lost its lease on ${place}`);
+  return new CoppiceError("COPPICE-NOTOWNER", `This host has lost its lease or its turn on ${place}`);
 }
 
 const writesFrom = (version: string | number): string =>

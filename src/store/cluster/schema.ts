@@ -19,9 +19,10 @@ const TABLES = `
   -- A blob has its bytes, or is a range of an object in the bucket.
   create table blobs (
     segment bigint, part int, size int not null, bytes bytea, object text, start int,
-    primary key (segment, part));
+    written timestamptz not null default now(), primary key (segment, part));
   alter table blobs alter bytes set storage external;
   create index on blobs (object) where object is not null;
+  create index on blobs (segment, part) where object is null;
 
   -- Objects that no blob may refer to. While one has a host, that host may yet use it.
   create table loose_objects (id bigint generated always as identity primary key, object text not null, host text);
