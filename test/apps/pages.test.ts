@@ -235,6 +235,10 @@ describe("paths", () => {
     ["/upper.XQY", "1"],
   ])("%s", async (path, text) => expect(await (await server.fetch(path)).text()).toBe(text));
 
+  test("with no page of its own, the root leads to the console", async () => {
+    expect((await server.fetch("/")).headers.get("location")).toBe("/console/");
+  });
+
   test("a folder gets its slash", async () => {
     expect((await server.fetch("/shop?a=1")).headers.get("location")).toBe("./shop/?a=1");
   });

@@ -125,6 +125,11 @@ describe("logins", () => {
     ]);
   });
 
+  test("the default user is nobody, who has no privilege", async () => {
+    await serve({ "default-user": "nobody" });
+    expect(await textOf("/who.xqy")).toMatch(/SEC-PRIV.*nobody/);
+  });
+
   test("with HTTP authentication, a session is its user's alone", async () => {
     await serve({ authentication: "basic" });
     const [ann, guest] = ["ann", "guest"].map((user) =>

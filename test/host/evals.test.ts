@@ -107,7 +107,7 @@ const CASES: [query: string, expected: unknown[] | string][] = [
 
   [
     `xdmp:databases() ! xdmp:database-name(.), xdmp:modules-database()`,
-    ["Documents", "Modules", "Security", "Triggers", 0],
+    ["Documents", "Modules", "Schemas", "Security", "Triggers", 0],
   ],
   [`xdmp:database("Nowhere")`, "XDMP-NOSUCHDB"],
   [`xdmp:eval("1", (), map:entry("database", 5))`, "XDMP-NOSUCHDB"],

@@ -1,10 +1,13 @@
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { sharedDatabase } from "../javascript/shared-database.ts";
 import { until, Workspace } from "../support/command.ts";
 
@@ -56,7 +59,10 @@ async function answer(request: IncomingMessage, response: ServerResponse): Promi
             `Negotiate, Digest realm="a, b", qop="auth,auth-int", nonce="n1", opaque="o", algorithm=${query}`,
           );
     case "/parts":
-      return send("multipart/mixed; boundary=b", "--b\r\nContent-Type: application/xml\r\n\r\n<a>1</a>\r\n--b--");
+      return send(
+        "multipart/mixed; boundary=b",
+        "--b\r\nContent-Type: application/xml\r\n\r\n<a>1</a>\r\n--b--",
+      );
     case "/cut":
       return request.socket.destroy();
     case "/silent":
@@ -160,3 +166,23 @@ test("a task that is stopped after a request is not run again", async () => {
   await expect((await space.open({ runTasks: "all" })).waitForTasks()).rejects.toThrow("COPPICE-INTERRUPTED");
   expect(seen.filter((url) => url === "/silent?task")).toHaveLength(1);
 });
+
+test.skipIf(spawnSync("openssl", ["version"]).error && !process.env.CI)(
+  "a certificate is verified, unless verify-cert is false",
+  async () => {
+    const { path } = new Workspace();
+    const request =
+      "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key -out cert -subj /CN=test";
+    spawnSync("openssl", request.split(" "), { cwd: path });
+    const [key, cert] = ["key", "cert"].map((name) => readFileSync(`${path}/${name}`));
+    const secure = createSecureServer({ key, cert }, (_, response) => response.end()).listen(0, "127.0.0.1");
+    onTestFinished(() => secure.close().closeAllConnections());
+    await once(secure, "listening");
+    const get = (options: string) =>
+      db.xquery(
+        `string(xdmp:http-get("https://127.0.0.1:${(secure.address() as AddressInfo).port}/", ${options})/*:code)`,
+      );
+    expect(await get(`map:entry("verifyCert", false())`)).toEqual(["200"]);
+    await expect(get("()")).rejects.toThrow("self-signed");
+  },
+);
