@@ -1,6 +1,6 @@
 import { itemText } from "../formats/serialize/item-text.ts";
 import { uriOfNode } from "../functions/database-access.ts";
-import { isNode, type Item } from "../model/item.ts";
+import { isCallable, isNode, type Item } from "../model/item.ts";
 import { describeItem } from "../model/types/describe.ts";
 import { describePart } from "./item-parts.ts";
 
@@ -12,7 +12,8 @@ const FORMATS: Readonly<Partial<Record<string, string>>> = {
 
 /** An item as /coppice/v1/query sends it: a line of JSON. */
 export function typedLine(item: Item): string {
-  const format = FORMATS[describePart(item)[0]] ?? "binary";
+  // XQuery's own maps and arrays are written in its syntax.
+  const format = isCallable(item) ? "text" : (FORMATS[describePart(item)[0]] ?? "binary");
   const uri = isNode(item) ? uriOfNode(item) : undefined;
   return `${JSON.stringify({ type: describeItem(item), format, value: itemText(item), uri })}\n`;
 }

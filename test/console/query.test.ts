@@ -70,6 +70,15 @@ test.each([
   );
 });
 
+test("points and GeoJSON go on the map, and a list of two numbers does not", async () => {
+  const ui = open();
+  await ui.run('cts:point(10, 20), map:entry("coordinates", (170, 5)), map:entry("sizes", (1, 2))');
+  await ui.see(/^3 items/);
+  await ui.click("Map");
+  await ui.see(/^2 places/);
+  await ui.click("Tree");
+});
+
 test("XQuery's words are coloured by their part, not their spelling", async () => {
   const ui = open();
   await ui.write(

@@ -31,6 +31,8 @@ describe("query", () => {
     ["xquery", '<a b="1"/>', { type: "element(a)", format: "xml", value: '<a b="1"/>' }],
     ["xquery", 'doc("/top.xml")', { type: "document-node()", format: "xml", value: "<n/>", uri: "/top.xml" }],
     ["xquery", 'binary { "CAFE" }', { type: "binary()", format: "binary", value: "CAFE" }],
+    ["xquery", 'map:entry("a", (1, 2))', { type: "map:map", format: "json", value: '{"a":[1,2]}' }],
+    ["xquery", "[1, (2, 3)]", { type: "array(*)", format: "text", value: "[1,(2,3)]" }],
     ["javascript", "({ a: [1] })", { type: "json:object", format: "json", value: '{"a":[1]}' }],
   ])("%s %s", async (language, code, item) => {
     expect(await run(code, language)).toEqual({ items: [item], end: { milliseconds: expect.any(Number) } });

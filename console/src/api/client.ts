@@ -74,7 +74,10 @@ export async function* linesOf({ body }: Response): AsyncGenerator<string> {
 async function errorOf(response: Response): Promise<ApiError> {
   const { errorResponse } = await response.json().catch(() => ({}));
   const code: string | undefined = errorResponse?.messageCode;
-  const message: string = errorResponse?.message ?? `The server answered with status ${response.status}`;
+  const message: string =
+    errorResponse?.messageDetail ??
+    errorResponse?.message ??
+    `The server answered with status ${response.status}`;
   // The codes of the HTTP layer say no more than the message does.
   return new ApiError(
     response.status,

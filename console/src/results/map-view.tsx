@@ -15,8 +15,8 @@ interface Place {
 
 const NOTHING = "(nothing)";
 const SHADES = 7;
-/** As a `cts:point` is written. */
-const POINT = /^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/;
+/** As a `cts:point` is written. The members of a list have a space between them. */
+const POINT = /^\s*(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)\s*$/;
 
 export default function MapView({ rows: all }: { rows: Rows }) {
   const { rows, fields, note } = useSample(all);
@@ -30,10 +30,15 @@ export default function MapView({ rows: all }: { rows: Rows }) {
     () =>
       places.map(({ row, point }) => {
         const value = numberIn(row, measure);
-        const shade = value === null ? "" : Math.round(((value - least) / (most - least || 1)) * (SHADES - 1));
+        const shade =
+          value === null ? "" : Math.round(((value - least) / (most - least || 1)) * (SHADES - 1));
         const d = `M${point}h0`;
         return (
-          <g class={`dot shade-${shade}`} onPointerEnter={() => setPointed(row)} onPointerLeave={() => setPointed(undefined)}>
+          <g
+            class={`dot shade-${shade}`}
+            onPointerEnter={() => setPointed(row)}
+            onPointerLeave={() => setPointed(undefined)}
+          >
             <path d={d} />
             <path d={d} />
           </g>
@@ -45,7 +50,8 @@ export default function MapView({ rows: all }: { rows: Rows }) {
     return (
       <Empty icon={MapPinOff} title="There are no places to show">
         <p>
-          Return <code>cts:point</code> values, or elements or objects that have a <code>lat</code> and a <code>lon</code>.
+          Return <code>cts:point</code> values, or elements or objects that have a <code>lat</code> and a{" "}
+          <code>lon</code>.
         </p>
       </Empty>
     );
@@ -66,7 +72,9 @@ export default function MapView({ rows: all }: { rows: Rows }) {
         <World points={places.map(({ point }) => point)}>{dots}</World>
         {pointed && (
           <dl class="card facts map-facts">
-            {[...pointed].slice(0, 10).map(([name, value]) => [<dt>{name}</dt>, <dd>{shorten(value, 60)}</dd>])}
+            {[...pointed]
+              .slice(0, 10)
+              .map(([name, value]) => [<dt>{name}</dt>, <dd>{shorten(value, 60)}</dd>])}
           </dl>
         )}
       </div>
@@ -79,9 +87,15 @@ function placesOf(rows: readonly Row[], fields: readonly Field[]): Place[] {
   const coordinates = (row: Row): (number | null)[] => {
     if (latitude && longitude) return [numberIn(row, latitude.name), numberIn(row, longitude.name)];
     // GeoJSON has the longitude first.
-    const geoJson = POINT.exec(row.get("geometry.coordinates") ?? row.get("coordinates") ?? "");
+    const geoJson = POINT.exec(
+      (row.get("geometry.coordinates") ?? row.get("coordinates") ?? "").replace(" ", ""),
+    );
     if (geoJson) return [Number(geoJson[2]), Number(geoJson[1])];
-    return POINT.exec([...row.values()].find((value) => POINT.test(value)) ?? "")?.slice(1).map(Number) ?? [];
+    return (
+      POINT.exec([...row.values()].find((value) => POINT.test(value)) ?? "")
+        ?.slice(1)
+        .map(Number) ?? []
+    );
   };
   return rows.flatMap((row) => {
     const [north, east] = coordinates(row);

@@ -1,7 +1,7 @@
 import "./results.css";
 import { ChartLine, CircleSlash, Download, ListTree, MapPin, Table2 } from "lucide-preact";
 import type { ComponentChildren, ComponentType } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useErrorBoundary, useMemo, useState } from "preact/hooks";
 import { Choice, type Icon, IconButton } from "../ui/button.tsx";
 import { download } from "../ui/download.ts";
 import { formatCount, formatDuration, formatNumber } from "../ui/format.ts";
@@ -25,7 +25,12 @@ const ofRows = (load: RowsView) => (run: Run) => whenAny(run, <AsRows run={run} 
 
 /** The ways to look at items. A page can add its own. */
 export const ITEM_VIEWS: readonly View[] = [
-  { value: "tree", label: "Tree", icon: ListTree, show: (run) => whenAny(run, <ItemsView store={run.store} database={run.database} />) },
+  {
+    value: "tree",
+    label: "Tree",
+    icon: ListTree,
+    show: (run) => whenAny(run, <ItemsView store={run.store} database={run.database} />),
+  },
   { value: "table", label: "Table", icon: Table2, show: ofRows(async () => ({ default: TableView })) },
   { value: "chart", label: "Chart", icon: ChartLine, show: ofRows(() => import("./chart-view.tsx")) },
   { value: "map", label: "Map", icon: MapPin, show: ofRows(() => import("./map-view.tsx")) },
@@ -41,13 +46,19 @@ interface ResultsProps {
 export function Results({ run, views, view, onView }: ResultsProps) {
   const error = run.ending.value?.error;
   const { show, value } = views.find(({ value }) => value === view) ?? views[0];
-  const save = () => download("result.txt", [Array.from(run.store.items(), ({ value }) => `${value}\n`).join("")]);
+  const save = () =>
+    download("result.txt", [Array.from(run.store.items(), ({ value }) => `${value}\n`).join("")]);
   return (
     <section class="pane" aria-label="Result">
       <div class="bar results-bar">
         <Choice label="View" options={views} value={value} onChange={onView} />
         <Status key={run} run={run} />
-        <IconButton icon={Download} label="Download the result" disabled={run.store.kept === 0} onClick={save} />
+        <IconButton
+          icon={Download}
+          label="Download the result"
+          disabled={run.store.kept === 0}
+          onClick={save}
+        />
       </div>
       {error && (
         <Problem error={error}>
@@ -67,8 +78,14 @@ export function Results({ run, views, view, onView }: ResultsProps) {
   );
 }
 
+/** If a view fails, the editor and the other views stay. */
 function Shown({ run, show }: { run: Run; show: View["show"] }) {
-  return <>{show(run)}</>;
+  const [fault] = useErrorBoundary();
+  return fault ? (
+    <Problem error={{ message: `This view cannot show the result: ${fault.message}` }} />
+  ) : (
+    <>{show(run)}</>
+  );
 }
 
 function whenAny(run: Run, view: ComponentChildren): ComponentChildren {
@@ -78,7 +95,9 @@ function whenAny(run: Run, view: ComponentChildren): ComponentChildren {
   if (ending.error) return null;
   return (
     <Empty icon={CircleSlash} title={ending.isCancelled ? "Cancelled" : "The result is empty"}>
-      <p>{ending.isCancelled ? "What had been committed stays." : "It ran to its end, and returned no items."}</p>
+      <p>
+        {ending.isCancelled ? "What had been committed stays." : "It ran to its end, and returned no items."}
+      </p>
     </Empty>
   );
 }

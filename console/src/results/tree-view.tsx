@@ -5,6 +5,8 @@ import { formatCount, formatNumber, shorten } from "../ui/format.ts";
 import type { Tree } from "./tree.ts";
 
 const CHILDREN_AT_ONCE = 100;
+/** So that a chain of only children does not open without end. */
+const DEPTH_COST = 0.85;
 const LONGEST_TEXT = 5000;
 
 interface TreeProps {
@@ -51,7 +53,10 @@ export function TreeView({ tree, room }: TreeProps) {
         <>
           <div class="tree-children">
             {children.slice(0, shown).map((child) => (
-              <TreeView tree={child} room={(room - 2) / Math.min(children.length, CHILDREN_AT_ONCE)} />
+              <TreeView
+                tree={child}
+                room={(DEPTH_COST * room) / Math.min(children.length, CHILDREN_AT_ONCE)}
+              />
             ))}
             {children.length > shown && (
               <button class="link tree-line" onClick={() => setShown(shown + 5 * CHILDREN_AT_ONCE)}>
@@ -59,7 +64,7 @@ export function TreeView({ tree, room }: TreeProps) {
               </button>
             )}
           </div>
-          <div class="tree-line">{end}</div>
+          {end && <div class="tree-line">{end}</div>}
         </>
       )}
     </>
@@ -79,6 +84,7 @@ function bracketsOf({
   attributes = [],
   children = [],
 }: Tree): [ComponentChildren, ComponentChildren] {
+  if (kind === "document") return [<span class="code-comment">document</span>, null];
   if (kind !== "element") {
     const [start, end] = { object: "{}", array: "[]" }[kind as string] ?? "";
     return [[name !== undefined && <span class="code-tag">{JSON.stringify(name)}: </span>, start], end];

@@ -1,6 +1,6 @@
 import { isFloating, numericOf } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { Item } from "../../model/item.ts";
+import type { Item, Sequence } from "../../model/item.ts";
 import { itemAt, lengthOf, type Loose } from "../../model/loose.ts";
 import type { XMap } from "../../model/map.ts";
 import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
@@ -34,8 +34,9 @@ export class JsonWriter {
 
   private item(item: Item): string {
     if (typeof item !== "object") return typeof item === "string" ? this.string(item) : String(item);
-    if (item instanceof MutableMap) return this.object([...item.entries]);
-    if (item instanceof JsonArray) return this.array(item.members);
+    if (item instanceof MutableMap)
+      return this.object(Array.from(item.entries, ([key, items]) => [key, listed(items)]));
+    if (item instanceof JsonArray) return this.array(item.members.map(listed));
     if (item.family === "marklogic" && item.toJson) return this.item(item.toJson());
     if (item.family === "map") return this.map(item);
     if (item.family === "array") return this.array(item.looseMembers());
@@ -70,7 +71,8 @@ export class JsonWriter {
   }
 
   private object(entries: readonly (readonly [string, Loose])[], mayRepeat = true): string {
-    if (mayRepeat && !this.parameters.allowDuplicateNames) this.requireDistinct(entries.map(([name]) => name));
+    if (mayRepeat && !this.parameters.allowDuplicateNames)
+      this.requireDistinct(entries.map(([name]) => name));
     const colon = this.parameters.indent ? ": " : ":";
     return this.container("{", "}", entries, (entry) => this.string(entry[0]) + colon + this.value(entry[1]));
   }
@@ -79,7 +81,10 @@ export class JsonWriter {
     const seen = new Set<string>();
     const repeated = names.find((name) => seen.size === seen.add(this.characters.normalize(name)).size);
     if (repeated === undefined) return;
-    throw new CoppiceError("SERE0022", `The key ${this.string(repeated)} would occur twice in one JSON object`);
+    throw new CoppiceError(
+      "SERE0022",
+      `The key ${this.string(repeated)} would occur twice in one JSON object`,
+    );
   }
 
   private array(members: readonly Loose[]): string {
@@ -110,6 +115,11 @@ export class JsonWriter {
         .replace(/[\x7f-\x9f]/g, escapeUnits);
     return `"${characters.expand(text, escape)}"`;
   }
+}
+
+/** In MarkLogic's maps and arrays, several items are written as an array. */
+function listed(items: Sequence): Sequence {
+  return items.length > 1 ? [new JsonArray(items.map((item) => [item]))] : items;
 }
 
 function escapeUnits(character: string): string {
