@@ -174,6 +174,12 @@ describe("rewriters", () => {
   });
 });
 
+test("an XDBC server has no pages", async () => {
+  await serve({ "server-type": "xdbc" });
+  expect((await visit("/who.xqy")).status).toBe(404);
+  await serve({ "server-type": "http" });
+});
+
 test("an error handler answers in place of the page", async () => {
   await serve({ "error-handler": "/handler.xqy" });
   const failed = await visit("/fails.xqy");

@@ -21,6 +21,7 @@ const DEFAULT_PAGES = ["default", "index"].flatMap((name) =>
 export async function servePage(call: Call): Promise<Reply> {
   const { site, web } = call;
   const { database, modules, properties } = site;
+  if (properties["server-type"] !== "http") throw notFound(call);
   const target = {
     url: web.request.url,
     database,

@@ -1,6 +1,6 @@
 import { collapseWhitespace, isNCName } from "../../model/atomic/lexical.ts";
 import type { QName } from "../../model/atomic/qname.ts";
-import { isSchemaType, type SchemaType } from "../../model/atomic/types.ts";
+import { isSchemaType } from "../../model/atomic/types.ts";
 import { CTS_NAMESPACE, XS_NAMESPACE } from "../../model/namespaces.ts";
 import * as kinds from "../../model/nodes/kinds.ts";
 import type { NodeType } from "../../model/sequence-type.ts";
