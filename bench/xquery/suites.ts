@@ -4,6 +4,7 @@ import { generated } from "../cache.ts";
 import { QUERIES } from "../engine.ts";
 import { printRow } from "../table.ts";
 import { compare, formatTime, timeAll, type Timing } from "./compare.ts";
+import { printCompileTimes } from "./compiling.ts";
 import { coppiceSide, type Query } from "./sides.ts";
 
 interface Settings {
@@ -41,6 +42,7 @@ function printGrowth(rows: readonly (readonly [name: string, small: Timing, larg
 
 export async function compute(settings: Settings): Promise<void> {
   await compare("compute", queriesIn("compute", settings.scaled), settings);
+  printCompileTimes();
 }
 
 export async function programs(settings: Settings): Promise<void> {

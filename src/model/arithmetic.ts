@@ -1,4 +1,4 @@
-import type { Decimal } from "./atomic/decimal.ts";
+import { Decimal } from "./atomic/decimal.ts";
 import {
   addIntegers,
   divideIntegers,
@@ -84,18 +84,22 @@ const MODULO: Operation = {
 };
 
 export function add(a: Atomic, b: Atomic): Atomic {
+  if (a instanceof Double && b instanceof Double) return new Double(a.value + b.value);
   return typeof a === "number" && typeof b === "number" ? addIntegers(a, b) : calculate(ADD, a, b);
 }
 
 export function subtract(a: Atomic, b: Atomic): Atomic {
+  if (a instanceof Double && b instanceof Double) return new Double(a.value - b.value);
   return typeof a === "number" && typeof b === "number" ? subtractIntegers(a, b) : calculate(SUBTRACT, a, b);
 }
 
 export function multiply(a: Atomic, b: Atomic): Atomic {
+  if (a instanceof Double && b instanceof Double) return new Double(a.value * b.value);
   return typeof a === "number" && typeof b === "number" ? multiplyIntegers(a, b) : calculate(MULTIPLY, a, b);
 }
 
 export function divide(a: Atomic, b: Atomic): Atomic {
+  if (a instanceof Double && b instanceof Double) return new Double(a.value / b.value);
   return calculate(DIVIDE, a, b);
 }
 
@@ -133,7 +137,9 @@ export function numericOperand(value: Atomic): Numeric | undefined {
 }
 
 function calculate(operation: Operation, a: Atomic, b: Atomic): Atomic {
-  if (a instanceof Double && b instanceof Double) return new Double(operation.onDoubles(a.value, b.value));
+  if (a instanceof Decimal && b instanceof Decimal) return operation.onDecimals(a, b);
+  if (typeof a === "number" && b instanceof Double) return new Double(operation.onDoubles(a, b.value));
+  if (a instanceof Double && typeof b === "number") return new Double(operation.onDoubles(a.value, b));
   const left = numericOperand(a);
   const right = numericOperand(b);
   if (left !== undefined && right !== undefined) return calculateNumbers(operation, left, right);

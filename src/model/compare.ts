@@ -1,5 +1,6 @@
 import type { DateTime } from "./atomic/date-time.ts";
 import {
+  Double,
   isNaNValue,
   type Numeric,
   numericOf,
@@ -99,6 +100,7 @@ function compareAtomics(a: Atomic, b: Atomic, collation: Collation): number {
 /** Undefined for values that have no order. */
 export function tryCompareAtomics(a: Atomic, b: Atomic, collation: Collation): number | undefined {
   if (typeof a === "number" && typeof b === "number") return a - b;
+  if (a instanceof Double && typeof b === "number") return compareDoubles(a.value, b);
   const left = textOf(a);
   const right = textOf(b);
   if (left !== undefined && right !== undefined) return collation.compare(left, right);
@@ -129,6 +131,8 @@ function compareDoubles(a: number, b: number): number {
 
 /** Undefined for values that cannot be compared. */
 function equality(a: Atomic, b: Atomic, collation: Collation): boolean | undefined {
+  if (typeof a === "number" && typeof b === "number") return a === b;
+  if (typeof a === "string" && typeof b === "string" && collation.equalsIsIdentity) return a === b;
   const left = textOf(a);
   const right = textOf(b);
   if (left !== undefined && right !== undefined) return collation.equals(left, right);

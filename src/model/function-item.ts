@@ -33,6 +33,7 @@ export class FunctionItem {
   readonly family = "function";
   readonly name: QName | undefined;
   readonly signature: Signature;
+  readonly arity: number;
   /** Converts its own arguments to the parameter types. The caller checks only their number. */
   readonly invoke: FunctionBody;
   /** Absent for one that XQuery code did not make. */
@@ -42,14 +43,11 @@ export class FunctionItem {
     this.origin = origin;
     this.name = name;
     this.signature = signature;
+    this.arity = signature.parameters.length;
     this.invoke = invoke;
   }
 
   call(...args: Sequence[]): Sequence {
     return toSequence(this.invoke(...args));
-  }
-
-  get arity(): number {
-    return this.signature.parameters.length;
   }
 }

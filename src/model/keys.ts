@@ -15,6 +15,7 @@ import type { Collation } from "./collation.ts";
 import { compareNumbers } from "./compare.ts";
 import type { Atomic } from "./item.ts";
 import type { MarkLogicValue } from "./marklogic-values.ts";
+import { Numbering } from "./numbering.ts";
 
 /** Ready for a native Map. */
 export type MapKey = string | number | boolean | MarkLogicValue;
@@ -90,32 +91,37 @@ export class AtomicTable<Value> {
 
 /** Numbers the values from 0 in order of first appearance. While they are all plain integers, it needs no `AtomicTable`. */
 export class DistinctValues {
-  size = 0;
-  private integers: Map<number, number> | undefined = new Map();
-  private readonly table: AtomicTable<number>;
+  private integers: Numbering<number> | undefined = new Numbering();
+  private table: AtomicTable<number> | undefined = undefined;
+  private readonly collation: Collation;
 
   constructor(collation: Collation) {
-    this.table = new AtomicTable(collation);
+    this.collation = collation;
+  }
+
+  get size(): number {
+    return (this.integers ?? this.general()).size;
   }
 
   /** A new value gets the next number. */
   numberOf(value: Atomic): number {
-    const table = this.tableFor(value);
+    if (this.integers && typeof value === "number") return this.integers.numberOf(value);
+    const table = this.general();
     let number = table.get(value);
-    if (number === undefined) table.set(value, (number = this.size++));
+    if (number === undefined) table.set(value, (number = table.size));
     return number;
   }
 
   find(value: Atomic): number | undefined {
-    return this.tableFor(value).get(value);
+    return this.integers && typeof value === "number" ? this.integers.find(value) : this.general().get(value);
   }
 
-  private tableFor(value: Atomic): Pick<AtomicTable<number>, "get" | "set"> {
-    if (this.integers === undefined) return this.table;
-    if (typeof value === "number") return this.integers;
-    for (const [integer, number] of this.integers) this.table.set(integer, number);
+  private general(): AtomicTable<number> {
+    if (this.table) return this.table;
+    const table = (this.table = new AtomicTable<number>(this.collation));
+    this.integers?.forEach((number, integer) => table.set(integer, number));
     this.integers = undefined;
-    return this.table;
+    return table;
   }
 }
 

@@ -1,6 +1,7 @@
 import { type Atomic, isAtomic, type Sequence } from "./item.ts";
 import { type MapKey, mapKey } from "./keys.ts";
 import { isBareItem, type Loose, toSequence } from "./loose.ts";
+import { Numbering } from "./numbering.ts";
 import { ANY_SEQUENCE, atomicType, type MapEntryType, type Signature } from "./sequence-type.ts";
 import { convert } from "./types/convert.ts";
 import { matchesEntry } from "./types/match.ts";
@@ -139,16 +140,21 @@ function isSameKey(a: Atomic, b: Atomic): boolean {
   return left === right || Object.is(left, right);
 }
 
+interface Slot {
+  readonly key: Atomic;
+  readonly value: Loose;
+}
+
 /**
- * Maps that derive from one another share a native Map, which only grows and gives each key a slot.
+ * Maps that derive from one another share a `Numbering`, which only grows and gives each key a slot.
  * Each has its own persistent vector of what is in those slots.
  */
 class HashedMap extends XMap {
   readonly size: number;
-  private readonly slots: Map<MapKey, number>;
-  private readonly vector: Vector<LooseEntry>;
+  private readonly slots: Numbering<MapKey>;
+  private readonly vector: Vector<Slot>;
 
-  private constructor(slots: Map<MapKey, number>, vector: Vector<LooseEntry>, size: number) {
+  private constructor(slots: Numbering<MapKey>, vector: Vector<Slot>, size: number) {
     super();
     this.size = size;
     this.slots = slots;
@@ -156,9 +162,9 @@ class HashedMap extends XMap {
   }
 
   static of(map: XMap): HashedMap {
-    const slots = new Map<MapKey, number>();
-    const entries: LooseEntry[] = [];
-    map.forEach((key, value) => slots.set(mapKey(key), entries.push([key, value]) - 1));
+    const slots = new Numbering<MapKey>();
+    const entries: Slot[] = [];
+    map.forEach((key, value) => (entries[slots.numberOf(mapKey(key))] = { key, value }));
     return new HashedMap(slots, Vector.of(entries), entries.length);
   }
 
@@ -167,40 +173,32 @@ class HashedMap extends XMap {
   }
 
   find(key: Atomic): Loose {
-    return this.entry(key)?.[1];
+    return this.entry(key)?.value;
   }
 
   put(key: Atomic, value: Loose): XMap {
     const { slots, vector, checked } = this;
-    const slot = this.claimSlot(key);
+    const slot = this.slots.numberOf(mapKey(key));
     const size = vector.get(slot) === undefined ? this.size + 1 : this.size;
-    const map = new HashedMap(slots, vector.with(slot, [key, value]), size);
+    const map = new HashedMap(slots, vector.with(slot, { key, value }), size);
     if (checked && matchesEntry(key, value, checked)) map.checked = checked;
     return map;
   }
 
   remove(key: Atomic): XMap {
     if (!this.has(key)) return this;
-    const rest = new HashedMap(this.slots, this.vector.with(this.claimSlot(key), undefined), this.size - 1);
+    const rest = new HashedMap(this.slots, this.vector.with(this.slots.numberOf(mapKey(key)), undefined), this.size - 1);
     const map = rest.size * MAX_SLOTS_PER_ENTRY < this.vector.length ? HashedMap.of(rest) : rest;
     map.checked = this.checked;
     return map;
   }
 
   forEach(visit: (key: Atomic, value: Loose) => unknown): void {
-    for (const entry of this.vector.values()) visit(entry[0], entry[1]);
+    for (const entry of this.vector.values()) visit(entry.key, entry.value);
   }
 
-  private entry(key: Atomic): LooseEntry | undefined {
-    const slot = this.slots.get(mapKey(key));
+  private entry(key: Atomic): Slot | undefined {
+    const slot = this.slots.find(mapKey(key));
     return slot === undefined ? undefined : this.vector.get(slot);
-  }
-
-  private claimSlot(key: Atomic): number {
-    const { slots } = this;
-    const native = mapKey(key);
-    let slot = slots.get(native);
-    if (slot === undefined) slots.set(native, (slot = slots.size));
-    return slot;
   }
 }

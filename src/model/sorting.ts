@@ -34,7 +34,8 @@ const INSERTION_RUN = 8;
 /** The rows' indexes, sorted stably by each column in turn. */
 export function sortedOrder(columns: readonly SortColumn[]): Int32Array {
   const ranked = columns.map(rankedColumn);
-  const order = new Int32Array(columns[0].keys.length).map((_, index) => index);
+  const order = new Int32Array(columns[0].keys.length);
+  for (let row = 0; row < order.length; row++) order[row] = row;
   mergeSort(order.slice(), order, 0, order.length, ranked);
   return order;
 }
@@ -91,10 +92,21 @@ function mergeSort(from: Int32Array, to: Int32Array, start: number, end: number,
   const middle = (start + end) >>> 1;
   mergeSort(to, from, start, middle, columns);
   mergeSort(to, from, middle, end, columns);
-  for (let at = start, left = start, right = middle; at < end; at++) {
-    const takesLeft = right === end || (left < middle && compareRows(columns, from[left], from[right]) <= 0);
-    to[at] = takesLeft ? from[left++] : from[right++];
+  const { ranks } = columns[0];
+  let at = start;
+  let left = start;
+  let right = middle;
+  while (left < middle && right < end) {
+    const a = from[left];
+    const b = from[right];
+    // As a number, so that the processor need not guess the branch.
+    const takesRight = Number(ranks[a] === ranks[b] ? compareRows(columns, a, b) > 0 : ranks[b] < ranks[a]);
+    to[at++] = a + takesRight * (b - a);
+    left += 1 - takesRight;
+    right += takesRight;
   }
+  while (left < middle) to[at++] = from[left++];
+  while (right < end) to[at++] = from[right++];
 }
 
 function insertionSort(rows: Int32Array, start: number, end: number, columns: readonly Ranked[]): void {

@@ -1,4 +1,4 @@
-const BITS = 4;
+const BITS = 5;
 const WIDTH = 1 << BITS;
 const MASK = WIDTH - 1;
 

@@ -10,7 +10,7 @@ import { deferFutures } from "./futures.ts";
 import { effectsOfStatement, UPDATES } from "./inference/effects.ts";
 import { Imports, writeListing } from "./listing.ts";
 import { optimize } from "./optimizer/optimize.ts";
-import { deepCopy } from "./optimizer/tree-edits.ts";
+import { unshare } from "./optimizer/tree-edits.ts";
 import { dropUnusedFunctions } from "./optimizer/unused-functions.ts";
 import { hasDatabasePath, planColumns } from "./planner/columns/plan.ts";
 import { explainStatement } from "./planner/explain.ts";
@@ -18,7 +18,6 @@ import { planStatement } from "./planner/plan.ts";
 import type { CompileOptions, Program, Statement } from "./program.ts";
 import { locatedError } from "./runtime/errors.ts";
 import type { Linker } from "./runtime/run.ts";
-import { rewriteModule } from "./syntax/traverse.ts";
 
 const tables = new WeakMap<readonly Builtin[], FunctionTable>();
 
@@ -77,13 +76,12 @@ function prepare(
   planStatement(statement, { functions, useIndexes: optimizes });
 
   const rewrites = new Set<string>();
-  const unshare = (): void => modules.forEach((module) => rewriteModule(module, deepCopy));
-  unshare();
+  unshare(modules);
   if (optimizes) optimize(statement, functions, rewrites);
-  unshare();
+  unshare(modules);
   if (indexes) {
     planColumns(statement, indexes);
-    unshare();
+    unshare(modules);
   }
 
   let generated: Executable | undefined;

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { joined, type Loose, sliceOf, toSequence } from "../../src/model/loose.ts";
+import { itemAtPosition, joined, type Loose, sliceOf, toSequence } from "../../src/model/loose.ts";
 import { atomicType } from "../../src/model/sequence-type.ts";
 import { matchesSequence } from "../../src/model/types/match.ts";
 import { expect, test } from "vitest";
@@ -18,7 +18,7 @@ const settings = { seed: 1, numRuns: 50 };
 const steps = fc.array(fc.record({ version: fc.nat(), action: fc.nat(2), value: fc.nat(1500) }), {
   minLength: 30,
 });
-const startingSize = fc.constantFrom(0, 4, 32, 1024);
+const startingSize = fc.constantFrom(0, 4, 32, 90, 1024);
 
 test("no version of a map is changed by those derived from it", () => {
   const property = fc.property(startingSize, steps, (size, changes) => {
@@ -48,7 +48,8 @@ test("no sequence is changed by those that share its store", () => {
     const versions: { items: Loose; model: Sequence }[] = [{ items: [...start], model: start }];
     for (const { version, action, value } of changes) {
       const { items, model } = versions[versions.length - 1 - ((version % 3) % versions.length)];
-      if (action === 0) versions.push({ items: joined(items, value), model: [...model, value] });
+      if (value % 20 === 0 && model.length < 2000) versions.push({ items: joined(items, items), model: [...model, ...model] });
+      else if (action === 0) versions.push({ items: joined(items, value), model: [...model, value] });
       else if (action === 1) versions.push({ items: joined([value, "a"], items), model: [value, "a", ...model] });
       else {
         const [from, to] = [value % 3, model.length - (value % 2)];
@@ -56,6 +57,7 @@ test("no sequence is changed by those that share its store", () => {
       }
     }
     for (const { items, model } of versions) {
+      expect([1, model.length >> 1, model.length].map((at) => itemAtPosition(items, at))).toEqual([model[0], model[(model.length >> 1) - 1], model.at(-1)]);
       expect(toSequence(items).join()).toBe(model.join());
       expect(matchesSequence(items, atomicType("xs:integer", "*"))).toBe(!model.includes("a"));
     }

@@ -16,10 +16,18 @@ export function escapesOf(texts: Readonly<Record<string, string>>): Escapes {
   return { isEscaped, replacements };
 }
 
+const LONG_RUN = 16;
+
+function wordsOf({ buffer, byteOffset, length }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, length);
+}
+
 /** A growing buffer of UTF-8. */
 export class Sink {
   private buffer: Buffer;
   length = 0;
+  private words: DataView | undefined = undefined;
+  private source: { readonly bytes: Uint8Array; readonly words: DataView } | undefined = undefined;
 
   constructor(expectedBytes: number) {
     this.buffer = Buffer.allocUnsafe(expectedBytes);
@@ -61,7 +69,7 @@ export class Sink {
   private copyPlain(bytes: Uint8Array, start: number, end: number, { isEscaped }: Escapes): number {
     const { buffer } = this;
     const shift = this.length - start;
-    let at = start;
+    let at = end - start >= LONG_RUN ? this.copyPlainWords(bytes, start, end, isEscaped) : start;
     for (; at < end; at++) {
       const byte = bytes[at];
       if (isEscaped[byte] !== 0) break;
@@ -71,10 +79,26 @@ export class Sink {
     return at;
   }
 
+  /** The same four bytes at a time, as far as that goes. */
+  private copyPlainWords(bytes: Uint8Array, start: number, end: number, isEscaped: Uint8Array): number {
+    if (this.source?.bytes !== bytes) this.source = { bytes, words: wordsOf(bytes) };
+    const from = this.source.words;
+    const to = (this.words ??= wordsOf(this.buffer));
+    const shift = this.length - start;
+    let at = start;
+    for (; at + 4 <= end; at += 4) {
+      const word = from.getInt32(at, true);
+      if (isEscaped[word & 255] | isEscaped[(word >> 8) & 255] | isEscaped[(word >> 16) & 255] | isEscaped[word >>> 24]) break;
+      to.setInt32(at + shift, word, true);
+    }
+    return at;
+  }
+
   private reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
     const larger = Buffer.allocUnsafe(Math.max(this.length + count, this.buffer.length * 2));
     this.buffer.copy(larger, 0, 0, this.length);
     this.buffer = larger;
+    this.words = undefined;
   }
 }

@@ -101,7 +101,9 @@ export const sequenceFunctions = [
       const collation = collationOf(context, uri);
       const positions: number[] = [];
       for (let index = 0; index < values.length; index++) {
-        if (atomicsEqual(values[index], wanted, collation)) positions.push(index + 1);
+        const value = values[index];
+        const isPlain = typeof value === "string" && typeof wanted === "string" && collation.equalsIsIdentity;
+        if (isPlain ? value === wanted : atomicsEqual(value, wanted, collation)) positions.push(index + 1);
       }
       return positions;
     },

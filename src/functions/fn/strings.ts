@@ -3,6 +3,7 @@ import { collapseWhitespace } from "../../model/atomic/lexical.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Atomic } from "../../model/item.ts";
+import { joinTexts } from "../../model/short-text.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { sliceBounds } from "../positions.ts";
@@ -31,7 +32,7 @@ export const stringFunctions = [
     optional: 1,
     effects: [],
     doc: "Joins the values as strings, with $separator between them.",
-    run: (_, values: readonly Atomic[], separator: string = "") => values.join(separator),
+    run: (_, values: readonly Atomic[], separator: string = "") => joinTexts(values, separator),
   }),
   builtin({
     signature: "fn:substring($text as xs:string?, $start as xs:double, $length as xs:double) as xs:string",

@@ -139,6 +139,7 @@ export class Decimal {
   /** Without trailing zeros, which would pile up in a chain of divisions. */
   private trimmed(): Decimal {
     let { unscaled, scale } = this;
+    if (unscaled % 10n !== 0n) return this;
     for (let step = 16; step >= 1; step /= 2) {
       for (; scale >= step && unscaled % powerOfTen(step) === 0n; scale -= step) unscaled /= powerOfTen(step);
     }

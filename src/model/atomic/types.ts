@@ -69,7 +69,7 @@ export type ListType = keyof typeof LIST_MEMBER_TYPES;
 /** What element(name, type) and attribute(name, type) can name. */
 export type SchemaType = AtomicType | ListType | "xs:anyType" | "xs:anySimpleType" | "xs:untyped";
 
-const bases: Partial<Record<string, AtomicType>> = BASE_TYPES;
+const bases = new Map<string, AtomicType | undefined>(Object.entries(BASE_TYPES));
 
 export const ATOMIC_TYPES: readonly string[] = Object.keys(BASE_TYPES).filter((type) =>
   type.startsWith("xs:"),
@@ -99,13 +99,13 @@ export function derivesFrom(type: string, base: AtomicType): boolean {
   if (base === "xs:numeric" && (type === "xs:double" || type === "xs:float" || type === "xs:decimal")) {
     return true;
   }
-  const parent = bases[type];
+  const parent = bases.get(type);
   return parent !== undefined && derivesFrom(parent, base);
 }
 
 /** The ancestor just below xs:anyAtomicType. */
 export function primitiveOf(type: AtomicType): AtomicType {
-  const parent = bases[type];
+  const parent = bases.get(type);
   return parent === undefined || parent === "xs:anyAtomicType" ? type : primitiveOf(parent);
 }
 

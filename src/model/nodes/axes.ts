@@ -41,9 +41,9 @@ export function nextOnAxis(axis: RowAxis, table: NodeTable, origin: number, row:
     case "ancestor-or-self":
       return table.parent(row);
     case "following-sibling":
-      return hasSiblings(table, row) ? before(table.end(row), table.end(table.parent(row))) : -1;
+      return nextSibling(table, row);
     case "preceding-sibling":
-      return hasSiblings(table, row) ? previousSibling(table, row) : -1;
+      return previousSibling(table, row);
     case "following":
       return nextFollowing(table, row === origin ? table.end(origin) : row + 1);
     case "preceding":
@@ -105,7 +105,12 @@ function nextUnattached(table: NodeTable, row: number, end: number): number {
   return before(row, end);
 }
 
-function previousSibling(table: NodeTable, row: number): number {
+export function nextSibling(table: NodeTable, row: number): number {
+  return hasSiblings(table, row) ? before(table.end(row), table.end(table.parent(row))) : -1;
+}
+
+export function previousSibling(table: NodeTable, row: number): number {
+  if (!hasSiblings(table, row)) return -1;
   const parent = table.parent(row);
   let previous = row - 1;
   if (previous === parent) return -1;

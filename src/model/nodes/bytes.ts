@@ -1,6 +1,6 @@
 // A call into Node's buffer code costs about as much as a loop over this many bytes, and most values are shorter.
-const SHORT_COPY = 48;
-const SHORT_TEXT = 20;
+const SHORT_COPY = 28;
+const SHORT_TEXT = 16;
 const TINY_TEXT = 8;
 const SLOT_BITS = 15;
 

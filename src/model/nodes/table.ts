@@ -131,11 +131,15 @@ export class NodeTable implements Columns {
     const kind = this.kind(row);
     if (kind !== ELEMENT && kind !== DOCUMENT && !isJsonContainer(kind)) return this.value(row);
     const end = this.end(row);
-    if (end === row + 2 && this.tags[row + 1] === TEXT) return this.value(row + 1);
+    const { bytes, offsets } = this;
+    // The bytes of neighbouring text nodes lie together, unless another row between them has a value.
     let text = "";
+    let start = offsets[row + 1];
     for (let next = row + 1; next < end; next++) {
-      if (this.kind(next) === TEXT) text += this.value(next);
+      if (this.kind(next) === TEXT || offsets[next] === offsets[next + 1]) continue;
+      if (start < offsets[next]) text += decodeUtf8(bytes, start, offsets[next]);
+      start = offsets[next + 1];
     }
-    return text;
+    return text + decodeUtf8(bytes, start, offsets[end]);
   }
 }

@@ -62,7 +62,7 @@ function convertEach<From extends Item>(
 }
 
 /** Undefined if the value does not fit. */
-function convertAtomic(value: Atomic, type: AtomicType, lenient = false): Atomic | undefined {
+export function convertAtomic(value: Atomic, type: AtomicType, lenient = false): Atomic | undefined {
   if (derivesFrom(typeOf(value), type)) return value;
   if (typeof value === "object" && value.family === "untypedAtomic") {
     if (type !== "xs:QName" && type !== "xs:NOTATION") return castText(value.value, type);

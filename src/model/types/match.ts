@@ -1,7 +1,7 @@
 import type { XArray } from "../array.ts";
 import { derivesFrom, type SchemaType, typeOf } from "../atomic/types.ts";
 import { type Atomic, type Callable, EMPTY, isAtomic, isCallable, isNode, type Item } from "../item.ts";
-import { itemAt, lengthOf, type Loose, Slice } from "../loose.ts";
+import { itemAt, lengthOf, type Loose, Pair, Slice } from "../loose.ts";
 import type { XMap } from "../map.ts";
 import { MarkLogicValue, specializes } from "../marklogic-values.ts";
 import { COMMENT, ELEMENT, PROCESSING_INSTRUCTION } from "../nodes/kinds.ts";
@@ -26,10 +26,20 @@ import {
 } from "./subtype.ts";
 
 export function matchesSequence(items: Loose, type: SequenceType): boolean {
+  if (typeof items !== "object" && items !== undefined) return matchesItem(items, type.item);
   const length = lengthOf(items);
   if (!allowsCount(type.occurrence, length)) return false;
   if (type.item.kind === "item") return true;
-  return items instanceof Slice ? sliceMatches(items, type.item) : allMatch(items, 0, length, type.item);
+  return itemsMatch(items, type.item);
+}
+
+function itemsMatch(items: Loose, type: ItemType): boolean {
+  if (items instanceof Slice) return sliceMatches(items, type);
+  if (!(items instanceof Pair)) return allMatch(items, 0, lengthOf(items), type);
+  if (items.checked && isItemSubtype(items.checked, type)) return true;
+  const matches = itemsMatch(items.left, type) && itemsMatch(items.right, type);
+  if (matches) items.checked = type;
+  return matches;
 }
 
 function allMatch(items: Loose, start: number, end: number, type: ItemType): boolean {

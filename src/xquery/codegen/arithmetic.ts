@@ -54,7 +54,8 @@ export function mayBeInteger(item: ItemType): boolean {
 }
 
 export function areNumbers(items: readonly string[]): string {
-  return items.map((item) => `typeof ${item} === "number"`).join(" && ");
+  const unknown = items.filter((item) => !/^\d+$/.test(item));
+  return unknown.map((item) => `typeof ${item} === "number"`).join(" && ") || "true";
 }
 
 /** Written inline, so that V8 learns for each operator on its own how large the numbers get. Adding 0 removes -0. */

@@ -5,6 +5,8 @@ import {
   nextNamedArray,
   nextNamedChild,
   nextOnAxis,
+  nextSibling,
+  previousSibling,
   type RowAxis,
 } from "../../model/nodes/axes.ts";
 import {
@@ -30,6 +32,12 @@ import type { Code } from "./code.ts";
 import { forEachHeld, heldArray } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { asRow, type Row, type Value } from "./value.ts";
+
+/** The axes that are walked most often, with no choice of axis at each step. */
+const OWN_STEPS: Partial<Record<RowAxis, typeof nextSibling>> = {
+  "following-sibling": nextSibling,
+  "preceding-sibling": previousSibling,
+};
 
 interface Walk {
   readonly code: Code;
@@ -70,11 +78,11 @@ function walkChildren(walk: Walk): void {
   const end = code.define(`${origin} + ${sizes}[${origin}]`);
   const row = code.name("index");
   const nextInJson = walk.inXml ? undefined : jsonStepFor(walk.test);
-  const nextSibling = `${row} + ${sizes}[${row}]`;
+  const sibling = `${row} + ${sizes}[${row}]`;
   const listsMembers = nextInJson && isAnyName(walk.test) ? code.define(code.call(isBareArray, table, origin)) : "false";
   const next = nextInJson
-    ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} || ${listsMembers} ? ${nextSibling} : ${code.call(nextInJson, table, row)}`
-    : nextSibling;
+    ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} || ${listsMembers} ? ${sibling} : ${code.call(nextInJson, table, row)}`
+    : sibling;
   code.loop(`for (let ${row} = ${origin} + 1; ${row} < ${end}; ${row} = ${next})`, () =>
     code.when(`${matchesUnattached(walk, row)} || ${listsMembers}`, () => walk.visit(row)),
   );
@@ -140,8 +148,9 @@ function walkOtherAxis(walk: Walk, axis: RowAxis): void {
     return code.when(`${row} >= 0 && ${matches(walk, row)}`, () => walk.visit(row));
   }
   const row = code.name("index");
-  const first = code.call(firstOnAxis, code.constant(axis), table, origin);
-  const next = code.call(nextOnAxis, code.constant(axis), table, origin, row);
+  const own = OWN_STEPS[axis];
+  const first = own ? code.call(own, table, origin) : code.call(firstOnAxis, code.constant(axis), table, origin);
+  const next = own ? code.call(own, table, row) : code.call(nextOnAxis, code.constant(axis), table, origin, row);
   code.loop(`for (let ${row} = ${first}; ${row} >= 0; ${row} = ${next})`, () =>
     code.when(matches(walk, row), () => walk.visit(row)),
   );

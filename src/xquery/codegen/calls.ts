@@ -138,7 +138,8 @@ function focusArgument(scope: Scope, { row }: BuiltinEntry): Stream {
 
 function unboxed({ code }: Scope, held: Held, type: SequenceType): string {
   if (mayBeMany(type)) return isPassedBare(type.item) ? code.call(allBare, asArray(code, held)) : asArray(code, held);
-  if (!isPassedBare(type.item)) return pack(code, held, type);
+  const isLiteral = held.shape === "one" && held.value.form === "item" && typeof (held.value.literal ?? {}) !== "object";
+  if (isLiteral || !isPassedBare(type.item)) return pack(code, held, type);
   const item = code.reuse(pack(code, held, type));
   return `typeof ${item} === "object" ? (${item}).value : ${item}`;
 }

@@ -21,7 +21,7 @@ import {
   optional,
   STRING_TYPE,
 } from "../inference/static-type.ts";
-import { convertItem, convertItems, type Expectation, failCount, requireType } from "../runtime/checks.ts";
+import { atomizeToOne, convertItem, convertItems, type Expectation, failCount, requireType } from "../runtime/checks.ts";
 import { leafToDouble, leafToInteger } from "../runtime/leaves.ts";
 import { truthOfLoose } from "../runtime/sequences.ts";
 import type { Code } from "./code.ts";
@@ -121,8 +121,17 @@ export function counted(scope: Scope, stream: Stream, expectation: Expectation):
 
 /** The atomized value of an operand that may be empty. */
 export function optionalAtomic(scope: Scope, stream: Stream, role: string): HeldValue {
-  const expectation = { type: optional(ANY_ATOMIC), role };
-  return counted(scope, atomized(scope, stream), expectation);
+  return countedAtomic(scope, stream, { type: optional(ANY_ATOMIC), role });
+}
+
+/** As `counted`, of the atomized value. */
+export function countedAtomic(scope: Scope, stream: Stream, expectation: Expectation): HeldValue {
+  const { code } = scope;
+  if (stream.type.item.kind !== "item") return counted(scope, atomized(scope, stream), expectation);
+  const items = holdLoose(code, stream);
+  const general = scope.attempt(atomizeToOne, items, code.constant(expectation));
+  const value = itemValue(code.define(`typeof ${items} === "object" ? ${general} : ${items}`), ANY_ATOMIC);
+  return counted(scope, streamOf(code, { shape: "optional", value }), expectation);
 }
 
 /** Computes one item from operands, or nothing if any of them is absent. */
@@ -145,14 +154,14 @@ export function converted(scope: Scope, stream: Stream, expectation: Expectation
   const { code } = scope;
   const { type } = expectation;
   // Items of any kind are atomized only if they do not have the type already.
-  const atomizes = type.item.kind === "atomic" && (stream.type.item.kind === "node" || !mayBeMany(type));
+  const atomizes = type.item.kind === "atomic" && (stream.type.item.kind !== "item" || !mayBeMany(type));
   const source = atomizes ? atomized(scope, stream) : stream;
   if (!isCoerced(type.item) && isSubtype(source.type, type)) return source.hold();
   if (mayBeMany(type) || isEmpty(type)) {
     const items = scope.attempt(convertItems, holdLoose(code, source), code.constant(expectation));
     return heldLoose(code.define(items), type.item);
   }
-  const single = counted(scope, source, expectation);
+  const single = (atomizes ? countedAtomic : counted)(scope, stream, expectation);
   if (!isCoerced(type.item) && isItemSubtype(single.value.type, type.item)) return single;
   return whenAllPresent(scope, [single], type.item, (value) => convertValue(scope, value, expectation));
 }
@@ -165,7 +174,6 @@ function convertValue(scope: Scope, value: Value, expectation: Expectation): Val
   if (isUntyped(value.type) && target.kind === "atomic") {
     if (target.name === "xs:string") return itemValue(asBare(value), target);
     if (target.name === "xs:integer") return integerValue(untypedToInteger(scope, value));
-    if (target.name === "xs:decimal") return itemValue(scope.attempt(castText, asBare(value), code.constant(target.name)), target);
   }
   const item = code.reuse(asItem(code, value));
   const general = scope.attempt(convertItem, item, code.constant(expectation));
@@ -224,6 +232,14 @@ export function truthOf(scope: Scope, stream: Stream): string {
   const value = asItem(code, held.value);
   const truth = isOfType(item, "xs:boolean") ? value : scope.attempt(itemBooleanValue, value, lenient);
   return code.reuse(ifPresent(held, truth, "false"));
+}
+
+export function countItems({ code }: Scope, items: Stream): string {
+  if (items.count) return items.count();
+  if (items.isComputed) return sizeOf(code, items.hold());
+  const counter = code.variable("0");
+  items.each({ simple: true, item: () => code.line(`${counter}++;`) });
+  return counter;
 }
 
 export function hasItems(scope: Scope, stream: Stream): string {

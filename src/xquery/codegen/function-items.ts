@@ -132,9 +132,10 @@ export function mapConstructor(scope: Scope, { entries }: ExprOf<"map">): string
       type: one(ANY_ATOMIC),
       role: "the key of a map entry",
     });
-    return `[${asOptionalItem(code, held)}, ${looseOf(scope, value)}]`;
+    return [code.reuse(asOptionalItem(code, held)), looseOf(scope, value)];
   });
-  return scope.attempt(makeMap, `[${pairs.join(", ")}]`);
+  if (pairs.length === 1) return code.construct(ListedMap, ...pairs[0].map((part) => `[${part}]`));
+  return scope.attempt(makeMap, `[${pairs.map((pair) => `[${pair.join(", ")}]`).join(", ")}]`);
 }
 
 export function squareArray(scope: Scope, { members }: ExprOf<"square-array">): string {

@@ -5,9 +5,9 @@ import type { Expectation } from "../runtime/checks.ts";
 import { rangeSize } from "../runtime/sequences.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { calculate, rangeBounds } from "./arithmetic.ts";
-import { atomized, counted, hasItems, toDouble, truthOf } from "./conversion.ts";
+import { atomized, counted, countItems, hasItems, toDouble, truthOf } from "./conversion.ts";
 import { contextItem, contextNumber } from "./focus.ts";
-import { heldOne, NOTHING, sizeOf } from "./held.ts";
+import { heldOne, NOTHING } from "./held.ts";
 import { startsWith, substring } from "./leaves.ts";
 import type { Scope } from "./scope.ts";
 import { computed, type Stream } from "./stream.ts";
@@ -58,12 +58,7 @@ export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map([
 function count(scope: Scope, [input]: readonly Expr[]): string {
   const { code } = scope;
   if (input.kind === "range") return code.call(rangeSize, ...rangeBounds(scope, input));
-  const items = scope.stream(input);
-  if (items.count) return items.count();
-  if (items.isComputed) return sizeOf(code, items.hold());
-  const counter = code.variable("0");
-  items.each({ simple: true, item: () => code.line(`${counter}++;`) });
-  return counter;
+  return countItems(scope, scope.stream(input));
 }
 
 function string(scope: Scope, args: readonly Expr[]): string {

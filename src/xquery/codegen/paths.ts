@@ -9,7 +9,7 @@ import { propertiesElements } from "../runtime/properties.ts";
 import type { Axis, DatabaseSearch, ExprOf } from "../syntax/tree.ts";
 import { walkAxis } from "./axes.ts";
 import { contextOfCall } from "./calls.ts";
-import { checked, truthOf } from "./conversion.ts";
+import { checked, countItems, hasItems, truthOf } from "./conversion.ts";
 import { filtered } from "./filters.ts";
 import { asNode, contextItem, forEachFocus } from "./focus.ts";
 import { asArray, forEachHeld, type Held, heldArray, heldOne } from "./held.ts";
@@ -54,9 +54,10 @@ export function step(scope: Scope, expr: ExprOf<"step">, type: SequenceType): St
   });
   const selected = expr.predicates.reduce((base, predicate) => filtered(scope, base, predicate), onAxis);
   if (!REVERSE_AXES.includes(axis) || !mayBeMany(selected.type)) return selected;
-  return computed(code, type, () =>
+  const reversed = computed(code, type, () =>
     heldArray(code.define(`${holdArray(code, selected)}.toReversed()`), type.item),
   );
+  return { ...reversed, count: () => countItems(scope, selected), exists: () => hasItems(scope, selected) };
 }
 
 export function path(scope: Scope, expr: ExprOf<"path">, type: SequenceType): Stream {

@@ -6,7 +6,7 @@ import { ANY_ATOMIC, isOfType, isUntyped, one, optional } from "../inference/sta
 import { prefixResolver } from "../runtime/function-items.ts";
 import type { ExprOf } from "../syntax/tree.ts";
 import { passesKindTest } from "./axes.ts";
-import { atomized, checked, counted, toDouble, untypedToInteger, whenAllPresent } from "./conversion.ts";
+import { atomized, checked, countedAtomic, toDouble, untypedToInteger, whenAllPresent } from "./conversion.ts";
 import { asLoose, type Held, heldArray, ifPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdArray } from "./stream.ts";
@@ -19,7 +19,7 @@ export function castAs(scope: Scope, expr: ExprOf<"cast">, { item }: SequenceTyp
     type: (allowsEmpty ? optional : one)(ANY_ATOMIC),
     role: `the value to cast to ${type}`,
   };
-  const held = counted(scope, atomized(scope, scope.stream(expr.operand)), expectation);
+  const held = countedAtomic(scope, scope.stream(expr.operand), expectation);
   if (isListType(type)) {
     const members = scope.attempt(castToList, asItem(code, held.value), code.constant(type));
     return heldArray(code.define(ifPresent(held, members, "[]")), item);

@@ -111,6 +111,7 @@ export function asString(scope: Scope, value: Value): string {
   }
   if (isOfType(value.type, "xs:double")) return code.call(formatDouble, asBare(value));
   if (isUntyped(value.type)) return asBare(value);
+  if (value.form === "item" && typeof value.literal === "string") return value.code;
   return value.type.kind === "atomic" ? `\`\${${value.code}}\`` : scope.attempt(stringOf, value.code);
 }
 

@@ -1,5 +1,5 @@
 import type { BuiltinEntry } from "../function-table.ts";
-import { children } from "../syntax/traverse.ts";
+import { children, isLeaf } from "../syntax/traverse.ts";
 import type { Clause, Expr, Variable, WindowCondition } from "../syntax/tree.ts";
 
 export const CONTEXT_ITEM = 1;
@@ -22,11 +22,16 @@ const FOCUS_OF_BUILTINS = new Map([
   ["fn:function-lookup", CONTEXT_ITEM | CONTEXT_POSITION | CONTEXT_SIZE],
 ]);
 
-const known = new WeakMap<Expr, Dependencies>();
+const NO_VARIABLES: ReadonlySet<Variable> = new Set();
+const ON_NOTHING: Dependencies = { variables: NO_VARIABLES, focus: 0 };
+const ON_CONTEXT_ITEM: Dependencies = { variables: NO_VARIABLES, focus: CONTEXT_ITEM };
+const known = new WeakMap<Expr | Variable, Dependencies>();
 
 export function dependenciesOf(expr: Expr): Dependencies {
-  let dependencies = known.get(expr);
-  if (dependencies === undefined) known.set(expr, (dependencies = gather(expr)));
+  if (isLeaf(expr) && expr.kind !== "variable") return ownFocus(expr) === 0 ? ON_NOTHING : ON_CONTEXT_ITEM;
+  const key = expr.kind === "variable" ? expr.variable : expr;
+  let dependencies = known.get(key);
+  if (dependencies === undefined) known.set(key, (dependencies = gather(expr)));
   return dependencies;
 }
 
@@ -80,17 +85,24 @@ export function variablesOfClause(clause: Clause): Variable[] {
   }
 }
 
+/** Most expressions use no variable, or the same ones as one of their parts, and then share its set. */
 function gather(expr: Expr): Dependencies {
-  const variables = new Set<Variable>();
+  const isLocal = (expr.kind === "variable" || expr.kind === "assign") && !expr.variable.global;
+  let variables = isLocal ? new Set([expr.variable]) : NO_VARIABLES;
+  let own: Set<Variable> | undefined;
   let focus = ownFocus(expr);
-  if ((expr.kind === "variable" || expr.kind === "assign") && !expr.variable.global)
-    variables.add(expr.variable);
   for (const child of children(expr)) {
     const inner = dependenciesOf(child);
-    for (const variable of inner.variables) variables.add(variable);
+    if (variables.size === 0) variables = inner.variables;
+    for (const variable of inner.variables) {
+      if (!variables.has(variable)) variables = (own ??= new Set(variables)).add(variable);
+    }
     if (!hasOwnFocus(expr, child)) focus |= inner.focus;
   }
-  for (const variable of boundVariables(expr)) variables.delete(variable);
+  for (const variable of boundVariables(expr)) {
+    variables = own ??= new Set(variables);
+    own.delete(variable);
+  }
   return { variables, focus };
 }
 

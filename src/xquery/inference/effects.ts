@@ -2,7 +2,7 @@ import type { Statement } from "../analysis/program.ts";
 import type { Effect } from "../builtin.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
-import { children } from "../syntax/traverse.ts";
+import { children, isLeaf, mapChildren } from "../syntax/traverse.ts";
 import type { Expr } from "../syntax/tree.ts";
 
 /** A set of the flags below. */
@@ -35,7 +35,6 @@ const FLAGS: Record<Effect, Effects> = {
 
 const known = new WeakMap<Expr, Effects>();
 const ofFunctions = new WeakMap<FunctionDeclaration, Effects>();
-const summaries = new WeakMap<FunctionDeclaration, Summary>();
 
 /** What a function's body does itself, and which functions it uses. */
 interface Summary {
@@ -45,6 +44,7 @@ interface Summary {
 
 /** A function item has the effects of its body, so a statement that makes an updating one is an update. */
 export function effectsOf(expr: Expr): Effects {
+  if (isLeaf(expr)) return ownEffects(expr);
   let effects = known.get(expr);
   if (effects === undefined) {
     const callee = calleeOf(expr);
@@ -65,33 +65,37 @@ export function effectsOfStatement({ main, modules }: Statement): Effects {
   return [main.body, ...globals].reduce((effects, root) => effects | effectsOf(root), 0);
 }
 
+/** Settles at once every function that this one reaches: what each does itself spreads to its callers. */
 function functionEffects(declaration: FunctionDeclaration): Effects {
-  let effects = ofFunctions.get(declaration);
-  if (effects === undefined) {
-    effects = 0;
-    const reached = new Set([declaration]);
-    for (const next of reached) {
-      const summary = summarize(next);
-      effects |= summary.effects;
-      for (const callee of summary.callees) reached.add(callee);
-    }
-    ofFunctions.set(declaration, effects);
+  const known = ofFunctions.get(declaration);
+  if (known !== undefined) return known;
+  const callers = new Map<FunctionDeclaration, FunctionDeclaration[]>([[declaration, []]]);
+  for (const caller of callers.keys()) {
+    if (ofFunctions.has(caller)) continue;
+    const { effects, callees } = summarize(caller);
+    ofFunctions.set(caller, effects);
+    for (const callee of callees) if (!callers.get(callee)?.push(caller)) callers.set(callee, [caller]);
   }
-  return effects;
+  const pending = [...callers.keys()];
+  for (let callee = pending.pop(); callee !== undefined; callee = pending.pop()) {
+    for (const caller of callers.get(callee) ?? []) {
+      const effects = functionEffects(caller) | functionEffects(callee);
+      if (effects !== functionEffects(caller)) pending.push(caller);
+      ofFunctions.set(caller, effects);
+    }
+  }
+  return functionEffects(declaration);
 }
 
 function summarize(declaration: FunctionDeclaration): Summary {
-  const found = summaries.get(declaration);
-  if (found) return found;
   const summary: Summary = { effects: 0, callees: new Set() };
-  const visit = (expr: Expr): void => {
+  const visit = (expr: Expr): Expr => {
     const callee = calleeOf(expr);
     if (callee) summary.callees.add(callee);
     summary.effects |= ownEffects(expr);
-    children(expr).forEach(visit);
+    return mapChildren(expr, visit);
   };
   visit(declaration.body);
-  summaries.set(declaration, summary);
   return summary;
 }
 

@@ -6,7 +6,6 @@ import type { Types } from "./types.ts";
 
 type Functions = ReadonlySet<FunctionDeclaration>;
 
-const knownCallees = new WeakMap<FunctionDeclaration, readonly FunctionDeclaration[]>();
 const knownCycles = new WeakMap<FunctionDeclaration, Functions>();
 
 /** The parts of which the expression gives exactly one as its own value; none for other expressions. */
@@ -41,26 +40,35 @@ export function isTailCall(
 
 /** The function, and those that it reaches by tail calls and that reach it again. */
 export function tailCallCycle(types: Types, start: FunctionDeclaration): Functions {
-  const known = knownCycles.get(start);
-  if (known) return known;
+  if (!knownCycles.has(start)) findCycles(types, start);
+  return knownCycles.get(start) as Functions;
+}
+
+/** Kosaraju's algorithm, for all that `start` reaches. */
+function findCycles(types: Types, start: FunctionDeclaration): void {
   const callers = new Map<FunctionDeclaration, FunctionDeclaration[]>([[start, []]]);
-  for (const caller of callers.keys()) {
-    for (const callee of tailCallees(types, caller))
-      callers.set(callee, [...(callers.get(callee) ?? []), caller]);
+  const finished: FunctionDeclaration[] = [];
+  const visit = (caller: FunctionDeclaration): void => {
+    for (const callee of tailCallees(types, caller)) {
+      if (knownCycles.has(callee) || callers.get(callee)?.push(caller)) continue;
+      callers.set(callee, [caller]);
+      visit(callee);
+    }
+    finished.push(caller);
+  };
+  visit(start);
+  for (const first of finished.reverse()) {
+    const cycle = new Set(knownCycles.has(first) ? [] : [first]);
+    for (const member of cycle) {
+      knownCycles.set(member, cycle);
+      for (const caller of callers.get(member) ?? []) if (!knownCycles.has(caller)) cycle.add(caller);
+    }
   }
-  const cycle = new Set([start]);
-  for (const member of cycle) {
-    knownCycles.set(member, cycle);
-    for (const caller of callers.get(member) ?? []) cycle.add(caller);
-  }
-  return cycle;
 }
 
 function tailCallees(types: Types, caller: FunctionDeclaration): readonly FunctionDeclaration[] {
   const find = (expr: Expr): FunctionDeclaration[] =>
     isTailCall(types, expr, caller) ? [expr.declaration] : branchesOf(expr).flatMap(find);
   types.of(caller.body);
-  const callees = knownCallees.get(caller) ?? find(caller.body);
-  knownCallees.set(caller, callees);
-  return callees;
+  return find(caller.body);
 }

@@ -26,7 +26,7 @@ export interface RewriteContext {
 type Rewrite = (expr: Expr, context: RewriteContext) => Expr | undefined;
 
 /** The keys are the names in a plan. */
-const REWRITES: Record<string, Rewrite> = {
+const REWRITES = Object.entries<Rewrite>({
   dropUnusedLet,
   inlineLet,
   forEachToLoop,
@@ -44,7 +44,7 @@ const REWRITES: Record<string, Rewrite> = {
   countToExists,
   limitOrderBy,
   countWhileGrouping,
-};
+}).map(([name, rewrite]) => ({ name, rewrite }));
 
 /** Rewrites the statement in place, and adds the names of the rewrites that applied to `applied`. */
 export function optimize({ main, modules }: Statement, functions: FunctionTable, applied: Set<string>): void {
@@ -63,7 +63,7 @@ export function optimize({ main, modules }: Statement, functions: FunctionTable,
     },
   };
   const rewriteHere = (expr: Expr): Expr => {
-    for (const [name, rewrite] of Object.entries(REWRITES)) {
+    for (const { name, rewrite } of REWRITES) {
       const rewritten = rewrite(expr, context);
       if (rewritten === undefined) continue;
       applied.add(name);
@@ -72,7 +72,11 @@ export function optimize({ main, modules }: Statement, functions: FunctionTable,
     return expr;
   };
   // Outermost first, so that a part is rewritten after whatever was moved into it.
-  const rewriteAll = (expr: Expr): Expr => rewriteHere(mapChildren(rewriteHere(expr), rewriteAll));
+  const rewriteAll = (expr: Expr): Expr => {
+    const outer = rewriteHere(expr);
+    const whole = mapChildren(outer, rewriteAll);
+    return whole === outer ? whole : rewriteHere(whole);
+  };
   for (const module of modules) {
     rewriteModule(module, (expr) => {
       context.types.of(expr);

@@ -1,6 +1,7 @@
 import type { Location } from "../../model/errors.ts";
 import { usesVariable } from "../inference/dependencies.ts";
-import { containsExpr, mapChildren, mapClause } from "../syntax/traverse.ts";
+import type { Module } from "../syntax/declarations.ts";
+import { containsExpr, mapChildren, mapClause, rewriteModule } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 
 /** Rewrites that look at pairs of clauses leave a longer FLWOR expression alone. */
@@ -40,9 +41,11 @@ export function substitute(expr: Expr, variable: Variable, replacement: Expr): E
     : mapChildren(expr, (child) => substitute(child, variable, replacement));
 }
 
-/** A tree that shares no node with the original, nor any with itself. */
-export function deepCopy(expr: Expr): Expr {
-  return { ...mapChildren(expr, deepCopy) };
+/** Copies each expression that occurs a second time in the modules. */
+export function unshare(modules: readonly Module[]): void {
+  const seen = new Set<Expr>();
+  const own = (expr: Expr): Expr => mapChildren(seen.size === seen.add(expr).size ? { ...expr } : expr, own);
+  for (const module of modules) rewriteModule(module, own);
 }
 
 /** The expression with other clauses. With none it is just its result. */

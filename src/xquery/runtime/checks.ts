@@ -1,8 +1,10 @@
+import { Double } from "../../model/atomic/numbers.ts";
+import { atomizeLoose } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { Item } from "../../model/item.ts";
-import { itemAt, type Loose, toSequence } from "../../model/loose.ts";
+import { type Atomic, isAtomic, type Item } from "../../model/item.ts";
+import { itemAt, lengthOf, type Loose, toSequence } from "../../model/loose.ts";
 import type { SequenceType } from "../../model/sequence-type.ts";
-import { convertLoose, isCoerced, typeMismatch } from "../../model/types/convert.ts";
+import { convertAtomic, convertLoose, isCoerced, typeMismatch } from "../../model/types/convert.ts";
 import { describeType } from "../../model/types/describe.ts";
 import { matchesItem, matchesSequence } from "../../model/types/match.ts";
 
@@ -30,6 +32,12 @@ export function failCount(
   });
 }
 
+export function atomizeToOne(items: Loose, expectation: Expectation): Atomic | undefined {
+  if (items instanceof Double) return items;
+  const values = atomizeLoose(items);
+  return lengthOf(values) > 1 ? failCount(expectation, 2) : (itemAt(values, 0) as Atomic | undefined);
+}
+
 export function requireType(items: Loose, { type, role, code, markLogicCode }: Expectation): void {
   if (matchesSequence(items, type)) return;
   const error = typeMismatch(toSequence(items), type, role, code);
@@ -47,6 +55,8 @@ export function convertItems(items: Loose, { type, role, lenient = false, markLo
 
 export function convertItem(item: Item, expectation: Expectation): Item {
   const { item: type } = expectation.type;
+  const converted = type.kind === "atomic" && isAtomic(item) ? convertAtomic(item, type.name) : undefined;
+  if (converted !== undefined) return converted;
   const fits = (expectation.isForBuiltin === true || !isCoerced(type)) && matchesItem(item, type);
   return fits ? item : itemAt(convertItems(item, expectation), 0);
 }

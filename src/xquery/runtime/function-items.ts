@@ -5,7 +5,7 @@ import { cast, castToList } from "../../model/cast.ts";
 import { FunctionItem, onSequences } from "../../model/function-item.ts";
 import { FunctionReference } from "../../model/function-reference.ts";
 import { type Callable, EMPTY, isCallable, type Item, type Sequence } from "../../model/item.ts";
-import { itemAt, lengthOf, type Loose, toSequence } from "../../model/loose.ts";
+import { isBareItem, itemAt, lengthOf, type Loose, toSequence } from "../../model/loose.ts";
 import { atomicType } from "../../model/sequence-type.ts";
 import { convert } from "../../model/types/convert.ts";
 import { describeSequence } from "../../model/types/describe.ts";
@@ -133,6 +133,10 @@ function callBuiltin(context: FocusedContext, builtin: BuiltinEntry, args: Seque
 }
 
 export function requireCallable(callee: Loose, arity: number): Callable {
+  return isBareItem(callee) && isCallable(callee) && callee.arity === arity ? callee : findCallable(callee, arity);
+}
+
+function findCallable(callee: Loose, arity: number): Callable {
   const only = lengthOf(callee) === 1 ? itemAt(callee, 0) : undefined;
   const item = only instanceof FunctionReference ? only.resolve(arity) : only;
   if (!isCallable(item)) {
@@ -154,9 +158,11 @@ export function applyPartially(
   );
   const signature = { parameters: parameters.filter((_, index) => args[index] === undefined), result };
   const loosened = fixed.map((value) => (value?.length === 1 ? value[0] : value));
+  const holes = args.flatMap((value, index) => (value === undefined ? index : []));
   const call = (...given: Loose[]): Loose => {
-    let next = 0;
-    return callee.invoke(...loosened.map((value) => value ?? given[next++]));
+    const all: Loose[] = loosened.slice();
+    for (let index = 0; index < holes.length; index++) all[holes[index]] = given[index];
+    return callee.invoke(...all);
   };
   const isUpdate = callee.family === "function" && callee.origin?.isUpdate === true;
   return new FunctionItem(undefined, signature, call, { isUpdate, recipe: () => ({ callee, args: fixed }) });

@@ -4,7 +4,7 @@ import { UntypedAtomic } from "../../model/atomic/strings.ts";
 import type { Collation } from "../../model/collation.ts";
 import { compareSortKeys } from "../../model/compare.ts";
 import type { Atomic, Item } from "../../model/item.ts";
-import { AtomicTable } from "../../model/keys.ts";
+import { DistinctValues } from "../../model/keys.ts";
 import { type Ordering, type SortColumn, sortedOrder } from "../../model/sorting.ts";
 
 type Key = Atomic | undefined;
@@ -79,7 +79,9 @@ export interface Group {
   readonly keys: readonly Key[];
   /** For each variable that is carried through, its items so far, or their number. */
   readonly values: (Item[] | number)[];
-  byKey: AtomicTable<Group> | undefined;
+  /** Its parts, by the numbers that `nextKeys` gives. */
+  readonly parts: Group[];
+  nextKeys: DistinctValues | undefined;
   withoutKey: Group | undefined;
 }
 
@@ -87,7 +89,7 @@ export class Grouper {
   /** In order of first appearance. */
   readonly groups: Group[] = [];
   /** Every tuple. */
-  readonly all: Group = { keys: [], values: [], byKey: undefined, withoutKey: undefined };
+  readonly all: Group = { keys: [], values: [], parts: [], nextKeys: undefined, withoutKey: undefined };
   private readonly collations: readonly Collation[];
   private readonly areCounted: readonly boolean[];
 
@@ -99,16 +101,15 @@ export class Grouper {
   /** The part of the group that has this as its next key. */
   within(group: Group, key: Key): Group {
     if (key === undefined) return (group.withoutKey ??= this.newGroup([...group.keys, key]));
-    const byKey = (group.byKey ??= new AtomicTable(this.collations[group.keys.length]));
-    let part = byKey.get(key);
-    if (part === undefined) byKey.set(key, (part = this.newGroup([...group.keys, key])));
-    return part;
+    const number = (group.nextKeys ??= new DistinctValues(this.collations[group.keys.length])).numberOf(key);
+    if (number === group.parts.length) group.parts.push(this.newGroup([...group.keys, key]));
+    return group.parts[number];
   }
 
   private newGroup(keys: readonly Key[]): Group {
     const isWhole = keys.length === this.collations.length;
     const values = isWhole ? this.areCounted.map((isCounted) => (isCounted ? 0 : [])) : [];
-    const group = { keys, values, byKey: undefined, withoutKey: undefined };
+    const group = { keys, values, parts: [], nextKeys: undefined, withoutKey: undefined };
     if (isWhole) this.groups.push(group);
     return group;
   }

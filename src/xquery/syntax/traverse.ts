@@ -13,6 +13,12 @@ export function children(expr: Expr): Expr[] {
   return found;
 }
 
+/** True of most expressions that have no parts, which are not worth keeping facts about. */
+export function isLeaf(expr: Expr): boolean {
+  const { kind } = expr;
+  return kind === "step" ? expr.predicates.length === 0 : kind === "literal" || kind === "variable" || kind === "context-item";
+}
+
 /** Whether the expression, or one anywhere inside it, passes the test. */
 export function containsExpr(expr: Expr, test: (expr: Expr) => boolean): boolean {
   return test(expr) || children(expr).some((child) => containsExpr(child, test));
@@ -26,9 +32,8 @@ export function rewriteModule(module: Module, rewrite: Rewrite): void {
   module.body &&= rewrite(module.body);
 }
 
-/** A copy with each direct subexpression rewritten, in the order in which they are written. */
+/** Rewrites each direct subexpression, in the order in which they are written. If none changes, nothing is copied. */
 export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
-  const all = (exprs: readonly Expr[]): Expr[] => exprs.map((child) => rewrite(child));
   switch (expr.kind) {
     case "literal":
     case "variable":
@@ -38,27 +43,26 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
       return expr;
     case "unresolved":
       if (expr.use.as !== "call") return expr;
-      return { ...expr, use: { as: "call", args: expr.use.args.map((arg) => arg && rewrite(arg)) } };
+      return changed(expr, { use: changed(expr.use, { args: mapList(expr.use.args, (arg) => arg && rewrite(arg)) }) });
     case "sequence":
-      return { ...expr, items: all(expr.items) };
+      return changed(expr, { items: mapList(expr.items, rewrite) });
     case "assign":
-      return { ...expr, value: rewrite(expr.value) };
+      return changed(expr, { value: rewrite(expr.value) });
     case "and":
     case "or":
     case "concat":
     case "database-scan":
-      return { ...expr, operands: all(expr.operands) };
+      return changed(expr, { operands: mapList(expr.operands, rewrite) });
     case "search-path":
     case "database-count":
     case "database-exists":
-      return { ...expr, operands: all(expr.operands), each: rewrite(expr.each) };
+      return changed(expr, { operands: mapList(expr.operands, rewrite), each: rewrite(expr.each) });
     case "database-nodes": {
-      const operands = all(expr.operands);
-      const conditions = expr.conditions.map((condition) => ({
-        ...condition,
+      const operands = mapList(expr.operands, rewrite);
+      const conditions = mapList(expr.conditions, (condition) => (changed(condition, {
         value: rewrite(condition.value),
-      }));
-      return { ...expr, operands, conditions, each: expr.each && rewrite(expr.each) };
+      })));
+      return changed(expr, { operands, conditions, each: expr.each && rewrite(expr.each) });
     }
     case "arithmetic":
     case "value-comparison":
@@ -67,125 +71,131 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
     case "node-set":
     case "path":
     case "simple-map":
-      return { ...expr, left: rewrite(expr.left), right: rewrite(expr.right) };
+      return changed(expr, { left: rewrite(expr.left), right: rewrite(expr.right) });
     case "unary":
     case "instance-of":
     case "treat":
     case "cast":
     case "castable":
-      return { ...expr, operand: rewrite(expr.operand) };
+      return changed(expr, { operand: rewrite(expr.operand) });
     case "range":
     case "position-range":
-      return { ...expr, from: rewrite(expr.from), to: rewrite(expr.to) };
+      return changed(expr, { from: rewrite(expr.from), to: rewrite(expr.to) });
     case "lookup":
-      return { ...expr, base: rewrite(expr.base), key: expr.key && rewrite(expr.key) };
+      return changed(expr, { base: rewrite(expr.base), key: expr.key && rewrite(expr.key) });
     case "step":
-      return { ...expr, predicates: all(expr.predicates) };
+      return changed(expr, { predicates: mapList(expr.predicates, rewrite) });
     case "filter":
-      return { ...expr, base: rewrite(expr.base), predicate: rewrite(expr.predicate) };
+      return changed(expr, { base: rewrite(expr.base), predicate: rewrite(expr.predicate) });
     case "if":
-      return {
-        ...expr,
+      return changed(expr, {
         condition: rewrite(expr.condition),
         then: rewrite(expr.then),
         otherwise: rewrite(expr.otherwise),
-      };
+      });
     case "flwor":
-      return {
-        ...expr,
-        clauses: expr.clauses.map((clause) => mapClause(clause, rewrite)),
+      return changed(expr, {
+        clauses: mapList(expr.clauses, (clause) => mapClause(clause, rewrite)),
         result: rewrite(expr.result),
-      };
+      });
     case "quantified":
-      return { ...expr, source: rewrite(expr.source), condition: rewrite(expr.condition) };
+      return changed(expr, { source: rewrite(expr.source), condition: rewrite(expr.condition) });
     case "switch":
-      return {
-        ...expr,
+      return changed(expr, {
         operand: rewrite(expr.operand),
-        cases: expr.cases.map(({ values, result }) => ({ values: all(values), result: rewrite(result) })),
+        cases: mapList(expr.cases, (branch) => changed(branch, { values: mapList(branch.values, rewrite), result: rewrite(branch.result) })),
         otherwise: rewrite(expr.otherwise),
-      };
+      });
     case "typeswitch":
-      return {
-        ...expr,
+      return changed(expr, {
         operand: rewrite(expr.operand),
-        cases: expr.cases.map((branch) => mapResult(branch, rewrite)),
+        cases: mapList(expr.cases, (branch) => mapResult(branch, rewrite)),
         otherwise: mapResult(expr.otherwise, rewrite),
-      };
+      });
     case "try":
-      return {
-        ...expr,
+      return changed(expr, {
         body: rewrite(expr.body),
-        catches: expr.catches.map((branch) => mapResult(branch, rewrite)),
-      };
+        catches: mapList(expr.catches, (branch) => mapResult(branch, rewrite)),
+      });
     case "builtin-call":
     case "declared-call":
-      return { ...expr, args: all(expr.args) };
+      return changed(expr, { args: mapList(expr.args, rewrite) });
     case "dynamic-call":
-      return { ...expr, callee: rewrite(expr.callee), args: all(expr.args) };
+      return changed(expr, { callee: rewrite(expr.callee), args: mapList(expr.args, rewrite) });
     case "partial-application":
-      return { ...expr, callee: rewrite(expr.callee), args: expr.args.map((arg) => arg && rewrite(arg)) };
+      return changed(expr, { callee: rewrite(expr.callee), args: mapList(expr.args, (arg) => arg && rewrite(arg)) });
     case "inline-function":
-      return { ...expr, body: rewrite(expr.body) };
+      return changed(expr, { body: rewrite(expr.body) });
     case "document":
     case "text":
     case "comment":
     case "curly-array":
     case "value-node":
-      return { ...expr, content: rewrite(expr.content) };
+      return changed(expr, { content: rewrite(expr.content) });
     case "element":
-      return { ...expr, name: mapName(expr.name, rewrite), content: all(expr.content) };
+      return changed(expr, { name: mapName(expr.name, rewrite), content: mapList(expr.content, rewrite) });
     case "attribute":
-      return { ...expr, name: mapName(expr.name, rewrite), parts: all(expr.parts) };
+      return changed(expr, { name: mapName(expr.name, rewrite), parts: mapList(expr.parts, rewrite) });
     case "processing-instruction":
     case "namespace":
-      return { ...expr, name: mapName(expr.name, rewrite), content: rewrite(expr.content) };
+      return changed(expr, { name: mapName(expr.name, rewrite), content: rewrite(expr.content) });
     case "string-template":
-      return { ...expr, parts: all(expr.parts) };
+      return changed(expr, { parts: mapList(expr.parts, rewrite) });
     case "map":
     case "object-node":
-      return { ...expr, entries: expr.entries.map((entry) => mapEntry(entry, rewrite)) };
+      return changed(expr, { entries: mapList(expr.entries, (entry) => mapEntry(entry, rewrite)) });
     case "square-array":
-      return { ...expr, members: all(expr.members) };
+      return changed(expr, { members: mapList(expr.members, rewrite) });
   }
 }
 
 export function mapClause(clause: Clause, rewrite: Rewrite): Clause {
-  const mapValue = <Part extends { readonly value: Expr }>(part: Part): Part => ({
-    ...part,
-    value: rewrite(part.value),
-  });
+  const mapValue = <Part extends { readonly value: Expr }>(part: Part): Part => (changed(part, { value: rewrite(part.value) } as Partial<Part>));
   switch (clause.kind) {
     case "for":
-      return { ...clause, source: rewrite(clause.source) };
+      return changed(clause, { source: rewrite(clause.source) });
     case "let":
       return mapValue(clause);
     case "where":
-      return { ...clause, condition: rewrite(clause.condition) };
+      return changed(clause, { condition: rewrite(clause.condition) });
     case "count":
       return clause;
     case "order-by":
-      return { ...clause, keys: clause.keys.map(mapValue), limit: clause.limit && rewrite(clause.limit) };
+      return changed(clause, { keys: mapList(clause.keys, mapValue), limit: clause.limit && rewrite(clause.limit) });
     case "group-by":
-      return { ...clause, keys: clause.keys.map(mapValue), regrouped: clause.regrouped.map(mapValue) };
+      return changed(clause, { keys: mapList(clause.keys, mapValue), regrouped: mapList(clause.regrouped, mapValue) });
     case "window":
-      return {
-        ...clause,
+      return changed(clause, {
         source: rewrite(clause.source),
-        start: { ...clause.start, when: rewrite(clause.start.when) },
-        end: clause.end && { ...clause.end, when: rewrite(clause.end.when) },
-      };
+        start: changed(clause.start, { when: rewrite(clause.start.when) }),
+        end: clause.end && changed(clause.end, { when: rewrite(clause.end.when) }),
+      });
   }
 }
 
 function mapResult<Branch extends { readonly result: Expr }>(branch: Branch, rewrite: Rewrite): Branch {
-  return { ...branch, result: rewrite(branch.result) };
+  return changed(branch, { result: rewrite(branch.result) } as Partial<Branch>);
 }
 
 function mapName<Fixed>(name: NodeName<Fixed>, rewrite: Rewrite): NodeName<Fixed> {
-  return name.computed ? { computed: rewrite(name.computed) } : name;
+  return name.computed ? changed(name, { computed: rewrite(name.computed) }) : name;
 }
 
-function mapEntry({ key, value }: Entry, rewrite: Rewrite): Entry {
-  return { key: rewrite(key), value: rewrite(value) };
+function mapEntry(entry: Entry, rewrite: Rewrite): Entry {
+  return changed(entry, { key: rewrite(entry.key), value: rewrite(entry.value) });
+}
+
+/** The same object if it has these parts already, so that what is known of it stays known. */
+function changed<Whole extends object>(whole: Whole, parts: NoInfer<Partial<Whole>>): Whole {
+  for (const name in parts) if (parts[name] !== whole[name]) return { ...whole, ...parts };
+  return whole;
+}
+
+function mapList<Part>(parts: readonly Part[], map: (part: Part) => Part): readonly Part[] {
+  let mapped: Part[] | undefined;
+  for (let index = 0; index < parts.length; index++) {
+    const part = map(parts[index]);
+    if (part !== parts[index]) (mapped ??= parts.slice())[index] = part;
+  }
+  return mapped ?? parts;
 }

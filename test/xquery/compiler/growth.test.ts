@@ -25,6 +25,11 @@ const cases: [what: string, query: string, text: string][] = [
     `xquery version "1.0-ml"; let $all := () return (for $i in 1 to ${N} return xdmp:set($all, ($all, $i)), count($all))`,
     N,
   ],
+  [
+    "push and pop",
+    `count(fold-left(1 to ${N}, (), function($stack as xs:integer*, $i) { if ($i mod 4 = 0) then tail($stack) else ($i, $stack) }))`,
+    "50000",
+  ],
   ["append to a string", `string-length(fold-left(1 to ${N}, "", function($text, $i) { $text || "x" }))`, N],
   [
     "put in a typed map",

@@ -1,0 +1,45 @@
+// V8 calls into C++ to join or flatten a string. Short ASCII text is quicker to put together as bytes.
+import type { Atomic } from "./item.ts";
+import { decodeUtf8 } from "./nodes/bytes.ts";
+
+const MAX_JOINED = 96;
+const ZERO = 0x30;
+/** With room for one more integer. */
+const scratch = Buffer.allocUnsafeSlow(MAX_JOINED + 16);
+
+export function joinTexts(values: readonly Atomic[], separator: string): string {
+  return (values.length > 2 ? joinShort(values, separator) : undefined) ?? values.join(separator);
+}
+
+/** Unlike a join, it does not copy a long text, which may be growing in a loop. */
+export function concatenateTexts(values: readonly (string | number | bigint)[]): string {
+  return joinShort(values, "") ?? values.reduce<string>((text, value) => `${text}${value}`, "");
+}
+
+function joinShort(values: readonly Atomic[], separator: string): string | undefined {
+  let length = 0;
+  for (let index = 0; index < values.length && length <= MAX_JOINED; index++) {
+    const value = values[index];
+    if (index > 0) length = writeText(separator, length);
+    if (typeof value === "string") length = writeText(value, length);
+    else if (typeof value === "number" && value >= 0 && value < 2 ** 31) length = writeInteger(value | 0, length);
+    else return undefined;
+  }
+  return length <= MAX_JOINED ? decodeUtf8(scratch, 0, length) : undefined;
+}
+
+/** Returns the new length, which is beyond the limit if the text does not fit or is not ASCII. */
+function writeText(text: string, start: number): number {
+  const { length } = text;
+  if (start + length > MAX_JOINED) return MAX_JOINED + 1;
+  let bits = 0;
+  for (let at = 0; at < length; at++) bits |= scratch[start + at] = text.charCodeAt(at);
+  return bits < 0x80 ? start + length : MAX_JOINED + 1;
+}
+
+function writeInteger(value: number, start: number): number {
+  let end = start + 1;
+  for (let rest = value; rest >= 10; rest = (rest / 10) | 0) end++;
+  for (let at = end - 1, rest = value; at >= start; at--, rest = (rest / 10) | 0) scratch[at] = ZERO + (rest % 10);
+  return end;
+}
