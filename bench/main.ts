@@ -87,7 +87,7 @@ const NAMES = [...Object.keys(WORKLOADS), ...Object.keys(OWN_TABLES)];
 
 async function againstBasex(names: string[], { scratch, runs, scaled }: Settings): Promise<void> {
   const engines = [coppice(path.join(scratch, "coppice")), basex(path.join(scratch, "basex"))] as const;
-  console.log(engines[1].name);
+  console.log(`${engines[1].name}; whole commands`);
   printRow("", "coppice s", "BaseX s", "ratio", "coppice MB", "BaseX MB", "answers");
   for (const name of names) {
     for (const contest of WORKLOADS[name](scaled)) {
@@ -102,12 +102,13 @@ async function main(named: string[], { runs, scale }: { runs: number; scale: num
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
   const settings = { scratch, runs, scaled: (size: number) => Math.ceil(size * scale) };
-  const names = named.length > 0 ? named : NAMES.filter((name) => name !== "retention" && (name !== "xmark" || process.env.QT3));
+  const names =
+    named.length > 0
+      ? named
+      : NAMES.filter((name) => name !== "retention" && (name !== "xmark" || process.env.QT3));
   try {
     console.log(`coppice on Node ${process.versions.node}`);
-    console.log(
-      `${os.availableParallelism()} cores, ${os.cpus()[0].model}; whole commands, medians of ${runs}\n`,
-    );
+    console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}; medians of ${runs}\n`);
     const forBasex = names.filter((name) => name in WORKLOADS);
     if (forBasex.length > 0) await againstBasex(forBasex, settings);
     for (const name of names) await OWN_TABLES[name]?.(settings);
@@ -120,7 +121,9 @@ await new Command("npm run bench --")
   .description(
     "Gives coppice and its peers the same work, checks that their answers agree, and prints the ratios.",
   )
-  .addArgument(new Argument("[names...]", "if none is named, all but retention; xmark needs QT3").choices(NAMES))
+  .addArgument(
+    new Argument("[names...]", "if none is named, all but retention; xmark needs QT3").choices(NAMES),
+  )
   .option("--runs <count>", "runs to take the median of", Number, 3)
   .option("--scale <fraction>", "use this share of the data, for a quick run", Number, 1)
   .action(main)

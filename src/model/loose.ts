@@ -63,11 +63,15 @@ export class Slice extends Shared {
     const { store } = this;
     const length = end - start;
     const isCopied = length <= SHORT || length * MAX_WASTE < store.items.length;
-    return isCopied ? store.items.slice(this.start + start, this.start + end) : new Slice(store, this.start + start, length);
+    return isCopied
+      ? store.items.slice(this.start + start, this.start + end)
+      : new Slice(store, this.start + start, length);
   }
 
   toSequence(): Sequence {
-    return (this.copy ??= this.store.items.slice(this.start, this.start + this.length));
+    const { store, start, length } = this;
+    if (!store.canGrow && length === store.items.length) return store.items;
+    return (this.copy ??= store.items.slice(start, start + length));
   }
 }
 
@@ -107,11 +111,14 @@ export class Pair extends Shared {
 
   toSequence(): Sequence {
     if (this.copy) return this.copy;
-    const items: Item[] = [];
-    for (const pending = [this.right, this.left]; pending.length > 0; ) {
+    const items = new Array<Item>(this.length);
+    let filled = 0;
+    for (const pending = [this.right, this.left]; pending.length > 0;) {
       const part = pending.pop();
       if (part instanceof Pair && !part.copy) pending.push(part.right, part.left);
-      else pushAll(items, part);
+      else
+        for (let index = 0, length = lengthOf(part); index < length; index++)
+          items[filled++] = itemAt(part, index);
     }
     // The parts may have copies of their own, which must not pile up.
     [this.left, this.right] = [shareable(items), undefined];
@@ -149,7 +156,8 @@ export function toSequence(value: Loose): Sequence {
 
 export function pushAll(target: Item[], value: Loose): Item[] {
   if (isBareItem(value)) target.push(value);
-  else for (let index = 0, length = lengthOf(value); index < length; index++) target.push(itemAt(value, index));
+  else
+    for (let index = 0, length = lengthOf(value); index < length; index++) target.push(itemAt(value, index));
   return target;
 }
 
@@ -185,7 +193,8 @@ function prepended(added: Loose, long: Loose): Loose {
   if (long instanceof Pair && canPrepend(long.left)) return new Pair(joined(added, long.left), long.right);
   const count = lengthOf(added);
   if (!canPrepend(long) || count > LONG) return new Pair(added, long);
-  const { store, length } = startsItsStore(long) && long.start >= count ? long : inNewStore(long, lengthOf(long));
+  const { store, length } =
+    startsItsStore(long) && long.start >= count ? long : inNewStore(long, lengthOf(long));
   store.first -= count;
   for (let index = 0; index < count; index++) store.items[store.first + index] = itemAt(added, index);
   return new Slice(store, store.first, count + length);
@@ -201,7 +210,9 @@ function canPrepend(value: Loose): boolean {
 
 /** False once another slice has grown from the same place. */
 function endsItsStore(value: Loose): value is Slice {
-  return value instanceof Slice && value.store.canGrow && value.start + value.length === value.store.items.length;
+  return (
+    value instanceof Slice && value.store.canGrow && value.start + value.length === value.store.items.length
+  );
 }
 
 function startsItsStore(value: Loose): value is Slice {
@@ -209,7 +220,9 @@ function startsItsStore(value: Loose): value is Slice {
 }
 
 function shareable(value: Loose): Loose {
-  return isArray(value) && value.length > SHORT ? new Slice(new Store(value as Item[], 0, false), 0, value.length) : value;
+  return isArray(value) && value.length > SHORT
+    ? new Slice(new Store(value as Item[], 0, false), 0, value.length)
+    : value;
 }
 
 function inNewStore(value: Loose, room: number): Slice {

@@ -1,6 +1,7 @@
 import { numericOf } from "./atomic/numbers.ts";
 import { QUERY_TYPES } from "./cts/kinds.ts";
 import type { Item, Sequence } from "./item.ts";
+import { lengthOf, type Loose, Shared, toSequence } from "./loose.ts";
 import { CTS_NAMESPACE, JSON_NAMESPACE, MARKLOGIC_MAP_NAMESPACE, XDMP_NAMESPACE } from "./namespaces.ts";
 import type { TreeBuilder } from "./nodes/builder.ts";
 import { jsonText } from "./nodes/json-text.ts";
@@ -58,16 +59,36 @@ export abstract class MarkLogicValue {
 
 /** map:map: mutable, with string keys. */
 export class MutableMap extends MarkLogicValue {
-  readonly entries = new Map<string, Sequence>();
+  private readonly stored = new Map<string, Loose>();
+  /** The keys whose values may not be arrays. They stay so until `entries` is read, as a loop may be appending to them. */
+  private looseKeys: Set<string> | undefined = undefined;
 
   get type(): string {
     return "map:map";
   }
 
+  get entries(): Map<string, Sequence> {
+    const { stored, looseKeys } = this;
+    if (looseKeys)
+      for (const key of looseKeys) if (stored.has(key)) stored.set(key, toSequence(stored.get(key)));
+    this.looseKeys = undefined;
+    return stored as Map<string, Sequence>;
+  }
+
+  /** Undefined if there is no entry. */
+  find(key: string): Loose {
+    return this.stored.get(key);
+  }
+
   /** Storing the empty sequence removes the key. */
-  put(key: string, value: Sequence): void {
-    if (value.length === 0) this.entries.delete(key);
-    else this.entries.set(key, value);
+  put(key: string, value: Loose): void {
+    if (lengthOf(value) === 0) this.stored.delete(key);
+    else this.set(key, value);
+  }
+
+  protected set(key: string, value: Loose): void {
+    if (value instanceof Shared) (this.looseKeys ??= new Set()).add(key);
+    this.stored.set(key, value instanceof Shared ? value : toSequence(value));
   }
 
   toString(): string {
@@ -81,8 +102,8 @@ export class JsonObject extends MutableMap {
     return "json:object";
   }
 
-  override put(key: string, value: Sequence): void {
-    this.entries.set(key, value);
+  override put(key: string, value: Loose): void {
+    this.set(key, value);
   }
 
   override toString(): string {
@@ -110,11 +131,16 @@ export class JsonArray extends MarkLogicValue {
 
 /** The string value of a json:object or a json:array. An XML node in it gives its own. */
 function jsonOf(items: Sequence): string {
-  if (items.length !== 1) return items.length === 0 ? "null" : `[${items.map((each) => jsonOf([each])).join()}]`;
+  if (items.length !== 1)
+    return items.length === 0 ? "null" : `[${items.map((each) => jsonOf([each])).join()}]`;
   const [item] = items;
   if (typeof item !== "object") return typeof item === "string" ? JSON.stringify(item) : String(item);
   if (item instanceof JsonArray) return `[${item.members.map(jsonOf).join()}]`;
-  if (item instanceof MutableMap) return `{${Array.from(item.entries, ([key, value]) => `${JSON.stringify(key)}:${jsonOf(value)}`).join()}}`;
-  if (item.family === "node") return item.kind >= OBJECT ? jsonText(item.table, item.row) : JSON.stringify(item.stringValue());
-  return numericOf(item) !== undefined && /\d/.test(String(item)) ? String(item) : JSON.stringify(String(item));
+  if (item instanceof MutableMap)
+    return `{${Array.from(item.entries, ([key, value]) => `${JSON.stringify(key)}:${jsonOf(value)}`).join()}}`;
+  if (item.family === "node")
+    return item.kind >= OBJECT ? jsonText(item.table, item.row) : JSON.stringify(item.stringValue());
+  return numericOf(item) !== undefined && /\d/.test(String(item))
+    ? String(item)
+    : JSON.stringify(String(item));
 }

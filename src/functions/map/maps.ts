@@ -1,4 +1,5 @@
 import { EMPTY, type Sequence } from "../../model/item.ts";
+import type { Loose } from "../../model/loose.ts";
 import { readMarkup } from "../../model/marklogic-markup.ts";
 import { MutableMap } from "../../model/marklogic-values.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -31,9 +32,10 @@ export const mapFunctions = [
   }),
   builtin({
     signature: "map:put($map as map:map, $key as xs:string, $value as item()*) as empty-sequence()",
+    loose: true,
     effects: ["side-effect"],
     doc: "Stores $value under $key. An empty value removes the key, but in a json:object it stores null.",
-    run: (_, map: MutableMap, key: string, value: Sequence) => map.put(key, value),
+    run: (_, map: MutableMap, key: string, value: Loose) => map.put(key, value),
   }),
   builtin({
     signature: "map:with($map as map:map, $key as xs:string, $value as item()*) as map:map",
@@ -43,15 +45,16 @@ export const mapFunctions = [
   }),
   builtin({
     signature: "map:get($map as map:map, $key as xs:string) as item()*",
+    loose: true,
     effects: ["reads-mutable"],
     doc: "Returns the value stored under $key, or nothing.",
-    run: (_, map: MutableMap, key: string) => map.entries.get(key) ?? EMPTY,
+    run: (_, map: MutableMap, key: string) => map.find(key),
   }),
   builtin({
     signature: "map:contains($map as map:map, $key as xs:string) as xs:boolean",
     effects: ["reads-mutable"],
     doc: "Tells whether the map has an entry for $key.",
-    run: (_, map: MutableMap, key: string) => map.entries.has(key),
+    run: (_, map: MutableMap, key: string) => map.find(key) !== undefined,
   }),
   builtin({
     signature: "map:keys($map as map:map) as xs:string*",

@@ -51,6 +51,7 @@ function keepingEffects({ code }: Scope, expr: Expr, stream: Stream): Stream {
   if (!hasEffect(expr, WRITES | READS_MUTABLE)) return stream;
   return {
     ...stream,
+    exists: undefined,
     each(sink) {
       const wouldShow = !sink.simple || (sink.exits === true && hasEffect(expr, WRITES));
       return wouldShow ? forEachHeld(code, stream.hold(), sink.item) : stream.each(sink);
@@ -208,8 +209,11 @@ function sequence(scope: Scope, items: readonly Expr[], type: SequenceType): Str
     }
   });
   // A part that exists already may be long, and may be growing in a loop.
-  if (!items.some((item) => mayBeMany(types.of(item)) && !MADE_ITEM_BY_ITEM.includes(item.kind))) return stream;
-  const join = (left: string, item: Expr): string => code.define(code.call(joined, left, holdLoose(code, scope.stream(item))));
-  const hold = (): Held => heldLoose(items.slice(1).reduce(join, holdLoose(code, scope.stream(items[0]))), type.item);
+  if (!items.some((item) => mayBeMany(types.of(item)) && !MADE_ITEM_BY_ITEM.includes(item.kind)))
+    return stream;
+  const join = (left: string, item: Expr): string =>
+    code.define(code.call(joined, left, holdLoose(code, scope.stream(item))));
+  const hold = (): Held =>
+    heldLoose(items.slice(1).reduce(join, holdLoose(code, scope.stream(items[0]))), type.item);
   return { ...stream, hold: computed(code, type, hold).hold };
 }

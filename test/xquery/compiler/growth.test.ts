@@ -30,6 +30,12 @@ const cases: [what: string, query: string, text: string][] = [
     `count(fold-left(1 to ${N}, (), function($stack as xs:integer*, $i) { if ($i mod 4 = 0) then tail($stack) else ($i, $stack) }))`,
     "50000",
   ],
+  [
+    "append to a value of a map:map",
+    `xquery version "1.0-ml"; let $map := map:map()
+     return (for $i in 1 to ${N} return map:put($map, "k", (map:get($map, "k"), $i)), count(map:get(map:new($map), "k")))`,
+    N,
+  ],
   ["append to a string", `string-length(fold-left(1 to ${N}, "", function($text, $i) { $text || "x" }))`, N],
   [
     "put in a typed map",
@@ -46,8 +52,16 @@ const cases: [what: string, query: string, text: string][] = [
     `array:size(fold-left(1 to ${N}, [], function($array as array(item()), $i) { array:join(($array, [$i])) }))`,
     N,
   ],
-  ["an untyped key and a number", `${ROWS} return sum((1 to ${N}) ! (let $i := . return count($rows[@k = $i])))`, N],
-  ["a count below a bound", `${ROWS} return sum(for $i in 1 to ${N} return count($rows[@k < $i]))`, "4999950000"],
+  [
+    "an untyped key and a number",
+    `${ROWS} return sum((1 to ${N}) ! (let $i := . return count($rows[@k = $i])))`,
+    N,
+  ],
+  [
+    "a count below a bound",
+    `${ROWS} return sum(for $i in 1 to ${N} return count($rows[@k < $i]))`,
+    "4999950000",
+  ],
   ["a value in a list", `${ROWS} return count($rows[@k = $rows/@k[. mod 2 = 0]])`, "50000"],
   [
     "a join in a function",
