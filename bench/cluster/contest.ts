@@ -22,7 +22,7 @@ export async function clusterContest(
     await compareWarmQueries(folder, cluster);
     await printCommitCosts(places, scaled(2000));
     printScaleCosts();
-    await compareHosts(places, scaled(480), runs);
+    await compareHosts(places, scaled(288), runs);
     await compareEmptyTasks(places, scaled(100_000), runs);
   } finally {
     await Promise.all([postgres.stop(), objects.stop()]);

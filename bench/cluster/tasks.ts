@@ -8,9 +8,7 @@ import { printRow } from "../table.ts";
 import { rateOf } from "../tasks/compare.ts";
 import { open, type Places } from "./places.ts";
 
-const WAIT_MILLISECONDS = 250;
-/** Enough for each host to start an evaluator for each of its 16 slots. */
-const WARM_UP_TASKS_TO_A_HOST = 64;
+const WAIT_MILLISECONDS = 500;
 
 /** Tasks that only wait, on one host and on three. A further process queues them, and runs none. */
 export async function compareHosts(places: Places, count: number, runs: number): Promise<void> {
@@ -19,7 +17,8 @@ export async function compareHosts(places: Places, count: number, runs: number):
     const { data } = places.create("PostgreSQL");
     const db = await open(data, { runTasks: "none" });
     const stops = await Promise.all(Array.from({ length: hostCount }, () => startHost(data)));
-    await waitingRate(db, WARM_UP_TASKS_TO_A_HOST * hostCount);
+    // A first run starts an evaluator for each slot.
+    await waitingRate(db, count);
     const measured = [];
     while (measured.length < runs) measured.push(await waitingRate(db, count));
     rates.push(median(measured));

@@ -47,16 +47,18 @@ export async function startObjectStore(): Promise<ObjectStore> {
       "-master.volumeSizeLimitMB=512",
     ],
   ];
+  const env = { HOME: cwd };
   const start = () =>
     spawn(weed, ["-logtostderr", "server", ...flags], {
       cwd,
-      env: { HOME: cwd },
+      env,
       stdio: ["ignore", "ignore", "pipe"],
     });
   const control = await supervise(start, "Start Seaweed S3 API Server", cwd, "SIGKILL");
   const endpoint = `http://127.0.0.1:${[...ports][0]}`;
   await putWhenReady(`${endpoint}/stands`);
-  await putWhenReady(`${endpoint}/stands/ready`, "ready");
+  // After its first object, a new server takes none for 15 seconds.
+  for (const name of ["first", "second"]) await putWhenReady(`${endpoint}/stands/${name}`, name);
   return {
     ...control,
     urlOf: (prefix) => `s3://stands/${prefix}?endpoint=${endpoint}`,
