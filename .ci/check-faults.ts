@@ -139,15 +139,20 @@ async function verify(db: Library.Database): Promise<void> {
   assert.deepEqual(await db.xquery(wrong), []);
 }
 
-/** The bucket must hold just the objects of the blobs, and no unfinished merge may have left any. */
+/** The bucket must hold just the objects of the blobs, and those must be just the parts of the stands. */
 async function verifyNoOrphans(db: Library.Database): Promise<void> {
   const client = new pg.Client(postgres.url);
   await client.connect();
   await until("Orphans are left", async () => {
-    await db.insert("/last.xml", "<last/>");
-    const { rows } = await client.query<Record<string, string>>(`select count(distinct object) as objects,
-      (select count(*) from coppice.state where key like '%"garbage","segment"%') as staged from coppice.blobs`);
-    return Number(rows[0].objects) === (await objects.list("faults")).length && rows[0].staged === "0";
+    // Garbage goes with a write.
+    await db.resumeTasks();
+    const { databases } = JSON.parse((await measure(coppiceCommand(postgres.url, "check", "--json"))).output);
+    const { rows } = await client.query(
+      "select count(distinct object)::int, sum(size)::float8 from coppice.blobs",
+    );
+    return (
+      rows[0].count === (await objects.list("faults")).length && rows[0].sum === databases.Documents.bytes
+    );
   });
   await client.end();
 }
@@ -171,7 +176,6 @@ try {
   await verify(db);
   await verifyNoOrphans(db);
   await db.close();
-  console.log((await measure(coppiceCommand(postgres.url, "check"))).output.split("\n")[0]);
   console.log(
     `${kids} kids, ${acknowledged.length} transfers, ${refused.length} deadlocks, ${totals.length} totals: all as they must be`,
   );
