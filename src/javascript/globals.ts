@@ -45,6 +45,10 @@ function listGlobals(): Global[] {
   ];
 }
 
+export function globalNames(): string[] {
+  return listGlobals().map(([name]) => name);
+}
+
 /** Each is built when a script first uses it. */
 export function defineGlobals(run: Run): void {
   const all = (globals ??= listGlobals());
