@@ -9,12 +9,13 @@ import { camelCase, CONSTRUCTOR_NAMES, scriptRows } from "../src/javascript/func
 import { globalNames } from "../src/javascript/globals.ts";
 import { COMPILER_BUILTINS } from "../src/xquery/compiler-builtins.ts";
 import { labelOf } from "../src/xquery/function-table.ts";
+import { ATOMIC_TYPES } from "../src/model/atomic/types.ts";
 
 const LEAST_SHARE = 0.97;
 /** A function that this many repositories use must be there, and be tested. */
 const WIDELY_USED = 3;
-/** Semantics, Optic, TDE and temporal. */
-const LEFT_OUT = /^(sem|op|tde|temporal)[:.]|^cts[:.](triple|period|lsqt)/;
+/** Semantics, Optic, TDE and temporal. xdmp:sql reads the views of TDE. */
+const LEFT_OUT = /^(sem|op|tde|temporal)[:.]|^cts[:.](triple|period|lsqt)|^xdmp[:.]sql$/;
 
 interface Usage {
   readonly language: string;
@@ -35,11 +36,14 @@ const inLibraries = LIBRARY_PATHS.flatMap((path) => libraryFunctions(path) ?? []
 const NAMES = {
   xquery: new Set([
     ...[...COMPILER_BUILTINS, ...builtins].filter((row) => row.javascript !== "only").map(labelOf),
+    // Each atomic type has a constructor.
+    ...ATOMIC_TYPES,
     ...inLibraries,
   ]),
   javascript: new Set([
     ...scriptRows().keys(),
     ...globalNames(),
+    "Sequence.from",
     ...CONSTRUCTOR_NAMES.map((name) => `xs.${name}`),
     ...inLibraries.map(scriptSpelling),
   ]),
@@ -48,7 +52,7 @@ const NAMES = {
 const wordsInTests = new Set(
   readdirSync("test", { recursive: true, encoding: "utf8" })
     .filter((path) => path.endsWith(".test.ts"))
-    .flatMap((path) => readFileSync(join("test", path), "utf8").match(/\w+(?:[:.][\w-]+)?(?=[(#.])/g) ?? [])
+    .flatMap((path) => readFileSync(join("test", path), "utf8").match(/[\w-]+(?:[:.][\w-]+)?(?=[(#])/g) ?? [])
     .map(scriptSpelling),
 );
 
@@ -58,7 +62,8 @@ function scriptSpelling(name: string): string {
 
 /** Both languages call the same row, so a test in either counts. */
 function isTested({ name }: Usage): boolean {
-  return wordsInTests.has(scriptSpelling(name));
+  // XQuery needs no prefix for fn:.
+  return [name, name.replace(/^fn\./, "")].some((spelling) => wordsInTests.has(scriptSpelling(spelling)));
 }
 
 function list(title: string, some: readonly Usage[]): void {

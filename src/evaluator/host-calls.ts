@@ -16,6 +16,7 @@ export const host: {
   identity: () => call("identity", undefined),
   keepSource: (source) => void call("keepSource", source),
   http: (request) => call("http", request),
+  mail: (message) => call("mail", message),
   tryLogin: (attempt) => call("tryLogin", attempt),
   serverField: (key) => call("serverField", key),
   serverFieldNames: (server) => call("serverFieldNames", server),

@@ -13,10 +13,11 @@ import { OpenTransaction } from "./transactions/open-transaction.ts";
 import { deadlockError, type Script } from "./transactions/run-transaction.ts";
 import { fireTriggers } from "./transactions/triggers.ts";
 
-export async function handle({ update }: KeptInput, context: RequestContext): Promise<Outcome<"transaction">> {
+export async function handle({ id, update }: KeptInput, context: RequestContext): Promise<Outcome<"transaction">> {
   const evaluation = new Evaluation(context);
   const placement = { database: context.database, outer: undefined, at: context.pinned };
   const transaction = new OpenTransaction(evaluation.snapshots, placement, { update, explicitCommit: true });
+  transaction.id = id;
   for (let answer: KeptAnswer | undefined; ; ) {
     const step = host.nextStep(answer);
     if (step === "rollback") return { result: { commits: false } };

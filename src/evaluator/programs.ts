@@ -6,6 +6,7 @@ import type { ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
 import { COMPILERS } from "./languages.ts";
 import { ModuleResolver, type ModuleUser, type VersionedSource } from "./modules/resolver.ts";
+import { refuseUnsupportedLibrary } from "../xquery/analysis/unsupported.ts";
 
 const MAX_CACHED_PROGRAMS = 256;
 
@@ -42,7 +43,7 @@ class Compiled {
 
   private load(path: string, caller: string | undefined): VersionedSource | undefined {
     const uri = this.resolver.find(path, caller);
-    if (uri === undefined) return builtInLibrary(path);
+    if (uri === undefined) return (refuseUnsupportedLibrary(path), builtInLibrary(path));
     if (!this.sources.has(uri)) this.sources.set(uri, this.resolver.read(uri));
     return this.sources.get(uri);
   }

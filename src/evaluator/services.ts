@@ -20,6 +20,8 @@ import { isWithin, statFile } from "./modules/folder-shelf.ts";
 import { RequestTaskServices } from "./task-services.ts";
 import { ModuleResolver } from "./modules/resolver.ts";
 import { Rollback } from "./transactions/interruptions.ts";
+import { newTransactionId } from "../host/transaction-id.ts";
+import type { Mail } from "../http/mail.ts";
 
 /** What the code that a request is running at the moment can ask of the world. */
 export class RequestServices implements Services {
@@ -74,15 +76,24 @@ export class RequestServices implements Services {
   }
 
   http(request: HttpRequest): HttpResponse {
+    const answer = this.reachOut(() => host.http(request));
+    if (answer.error) throw fromReport(answer.error);
+    return answer.response;
+  }
+
+  mail(message: Mail): void {
+    const error = this.reachOut(() => host.mail(message));
+    if (error) throw fromReport(error);
+  }
+
+  private reachOut<Answer>(ask: () => Answer): Answer {
     const { evaluation } = this;
     if (evaluation.current.modules.readsFiles === false)
       throw new CoppiceError("SEC-PRIV", "A request that may not read files may not use the network either");
     evaluation.snapshots.requireFolder();
     evaluation.beforeLastingEffect();
     evaluation.current.transaction.countEffect();
-    const answer = evaluation.caller.wait(() => host.http(request));
-    if (answer.error) throw fromReport(answer.error);
-    return answer.response;
+    return evaluation.caller.wait(ask);
   }
 
   spawn(invocation: Invocation, options: SpawnOptions): Sequence {
@@ -133,6 +144,10 @@ class CurrentSurroundings implements Surroundings {
 
   get mainModule(): string | undefined {
     return this.evaluation.current.mainModule;
+  }
+
+  get transactionId(): string {
+    return (this.evaluation.current.transaction.id ??= newTransactionId());
   }
 
   get mode(): TransactionMode {

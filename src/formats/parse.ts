@@ -47,10 +47,10 @@ export function parseDocument(input: Uint8Array | string, format: Format, option
 }
 
 /** A document node whose children are any mix of text, elements, comments and processing instructions. */
-export function parseXmlFragment(text: string): XNode {
+export function parseXmlFragment(text: string, options: ParseOptions = NO_OPTIONS): XNode {
   const builder = new TreeBuilder();
   builder.open(DOCUMENT);
-  (xmlParser ??= new XmlParser()).parseFragment(builder, encodeString(text), sourceOf(NO_OPTIONS, UTF8));
+  (xmlParser ??= new XmlParser()).parseFragment(builder, encodeString(text), sourceOf(options, UTF8));
   return new XNode(builder.table, builder.close());
 }
 

@@ -77,6 +77,15 @@ import { transactionFunctions } from "./xdmp/transactions.ts";
 import { typeFunctions } from "./xdmp/types.ts";
 import { userFunctions } from "./xdmp/users.ts";
 import { xsltFunctions } from "./xdmp/xslt.ts";
+import { traceFunctions } from "./xdmp/trace.ts";
+import { forestReportFunctions } from "./xdmp/forest-reports.ts";
+import { calendarFunctions } from "./xdmp/calendar.ts";
+import { parseDateFunctions } from "./xdmp/parse-date.ts";
+import { archiveFunctions } from "./convert/archives.ts";
+import { tidyFunctions } from "./convert/tidy.ts";
+import { filterFunctions } from "./convert/filter.ts";
+import { spellFunctions } from "./spell/spell.ts";
+import { emailFunctions } from "./http/email.ts";
 
 /** Every built-in function, as the compiler is given them. */
 export const builtins: readonly Builtin[] = [
@@ -158,5 +167,14 @@ export const builtins: readonly Builtin[] = [
   ...typeFunctions,
   ...userFunctions,
   ...securityRecordFunctions,
+  ...traceFunctions,
+  ...forestReportFunctions,
+  ...calendarFunctions,
+  ...parseDateFunctions,
+  ...archiveFunctions,
+  ...tidyFunctions,
+  ...filterFunctions,
+  ...spellFunctions,
+  ...emailFunctions,
   ...xsltFunctions,
 ];

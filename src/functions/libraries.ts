@@ -6,6 +6,9 @@ import { JSON_LIBRARY, SEARCH_UTIL_LIBRARY } from "./json/library.ts";
 import { searchLibrary } from "./search-api/library.ts";
 import { securityLibrary } from "./security/library.ts";
 import { triggersLibrary } from "./security/triggers-library.ts";
+import { ENTITY_SERVICES_LIBRARY } from "./entity-services-library.ts";
+import { REST_LIBRARY } from "./http/rest-library.ts";
+import { SPELL_LIBRARY } from "./spell/library.ts";
 
 /** The library modules that come with coppice, by path. */
 const LIBRARIES: Readonly<Record<string, () => string>> = {
@@ -16,6 +19,9 @@ const LIBRARIES: Readonly<Record<string, () => string>> = {
   "/MarkLogic/json/json.xqy": () => JSON_LIBRARY,
   "/MarkLogic/rest-api/lib/search-util.xqy": () => SEARCH_UTIL_LIBRARY,
   "/MarkLogic/appservices/search/search.xqy": searchLibrary,
+  "/MarkLogic/appservices/utils/rest.xqy": () => REST_LIBRARY,
+  "/MarkLogic/entity-services/entity-services.xqy": () => ENTITY_SERVICES_LIBRARY,
+  "/MarkLogic/spell.xqy": () => SPELL_LIBRARY,
   "/MarkLogic/security.xqy": securityLibrary,
   "/MarkLogic/triggers.xqy": triggersLibrary,
 };

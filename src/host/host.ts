@@ -175,6 +175,10 @@ export class Host {
         if (party.effects++ === 0) await this.commit(work.irreversible);
         return sendForEvaluator(request, work.signal);
       },
+      mail: async (message) => {
+        if (party.effects++ === 0) await this.commit(work.irreversible);
+        return (await import("../http/mail.ts")).sendMail(message).then(() => undefined, toReport);
+      },
       identity: async () => (await import("./backup/identity.ts")).identityOf(this),
       keepSource: (source) => keepSource(this, source),
       tryLogin: ({ address, user, isRight }) => this.logins.attempt(address, user, () => isRight),

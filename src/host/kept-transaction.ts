@@ -4,6 +4,7 @@ import type { StatementInput, StatementResult } from "./requests.ts";
 import type { Session, SubmitOptions } from "./session.ts";
 
 export interface KeptInput {
+  readonly id?: string;
   readonly update: boolean;
 }
 

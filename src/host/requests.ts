@@ -22,6 +22,8 @@ import type { FieldCalls } from "./server-fields.ts";
 import type { TaskCalls } from "./tasks/calls.ts";
 import type { BatchResult } from "./tasks/run-batch.ts";
 import type { PipelineInput, PipelineResult } from "./pipeline-requests.ts";
+import type { Mail } from "../http/mail.ts";
+import type { ErrorReport } from "../pool/error-report.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
@@ -84,6 +86,7 @@ export interface HostCalls extends TransactionCalls, TaskCalls, FieldCalls {
   /** Waits its turn after failed ones. Nothing if too many are waiting. */
   tryLogin(attempt: { address?: string; user: string; isRight: boolean }): Promise<boolean | undefined>;
   http(request: HttpRequest): Promise<HttpAnswer>;
+  mail(message: Mail): Promise<ErrorReport | undefined>;
   stage(parts: Uint8Array[]): Promise<void>;
   /** For a blob that is not on this machine. */
   fetchBlob(key: BlobKey): Promise<Buffer | undefined>;

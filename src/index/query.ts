@@ -41,6 +41,8 @@ export type Query =
   | { readonly kind: "collection"; readonly name: string }
   /** Exact. The URI ends in a slash. A deep query includes subdirectories. */
   | { readonly kind: "directory"; readonly uri: string; readonly deep: boolean }
+  /** Exact: the index has this term for the document. */
+  | { readonly kind: "term"; readonly term: number }
   /** Exact: the role has this capability on the document. */
   | { readonly kind: "permission"; readonly role: string; readonly capability: string };
 

@@ -77,6 +77,8 @@ export function toTermQuery(query: Query, bound: Bound): TermQuery {
       return collectionTerm(query.name);
     case "directory":
       return directoryTerm(query.uri, query.deep);
+    case "term":
+      return query.term;
     case "permission":
       return permissionTerm(query.role, query.capability);
   }

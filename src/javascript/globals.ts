@@ -11,6 +11,8 @@ import type { ModuleLoader } from "./modules/loader.ts";
 import { isObject, type Realm, type ScriptClass } from "./realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { sequenceToScript } from "./to-script.ts";
+import { UNSUPPORTED_PREFIXES } from "../xquery/analysis/unsupported.ts";
+import { createUnsupportedNamespace } from "./functions/unsupported.ts";
 
 interface Run {
   readonly realm: Realm;
@@ -29,6 +31,7 @@ function listGlobals(): Global[] {
       prefix,
       ({ realm }) => createNamespace(realm, prefix, names),
     ]),
+    ...UNSUPPORTED_PREFIXES.filter((prefix) => !scriptNamespaces().has(prefix)).map((prefix): Global => [prefix, ({ realm }) => createUnsupportedNamespace(realm, prefix)]),
     ...classes.map((type): Global => [type.name, ({ realm }) => realm.constructorOf(type)]),
     ["ValueIterator", ({ realm }) => realm.constructorOf(SEQUENCE)],
     ["xs", ({ realm }) => createConstructors(realm)],

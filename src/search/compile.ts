@@ -9,6 +9,7 @@ import { rangeMatcher } from "./ranges.ts";
 import { atUris, below, byContent, byProperties, collected, within } from "./scopes.ts";
 import { attributeValues, namedValues, valueMatcher } from "./values.ts";
 import { wordMatcher } from "./words.ts";
+import { withTerm } from "./term-queries.ts";
 
 /** The snapshot gives the configuration: text defaults, fields, and range and geospatial indexes. */
 export function compileQuery(query: CtsQuery, snapshot: Snapshot | undefined): Matcher {
@@ -52,6 +53,8 @@ function matcherOf(query: CtsQuery, compiler: Compiler): Matcher {
       return atUris(query.strings("names"));
     case "collection":
       return collected(query.strings("names"));
+    case "term":
+      return some(query.get("values").map(withTerm));
     case "directory":
       return below(query.strings("names"), query.strings("depth")[0]);
     default:

@@ -32,6 +32,8 @@ export function describeQuery(query: Query, isNested = false): string | undefine
       return `${query.kind}(${JSON.stringify(query.uri)})`;
     case "collection":
       return `collection(${JSON.stringify(query.name)})`;
+    case "term":
+      return `term(${query.term})`;
     case "facet":
       return `has-${query.facet}()`;
     case "range":

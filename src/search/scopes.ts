@@ -44,7 +44,7 @@ function isScope(table: NodeTable, row: number, top: number): boolean {
 }
 
 /** Matches all the nodes of some stored documents. */
-function ofDocuments(index: Query, test: (document: StoredDocument) => boolean): Matcher {
+export function ofDocuments(index: Query, test: (document: StoredDocument) => boolean): Matcher {
   return {
     index: () => index,
     terms: [],

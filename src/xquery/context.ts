@@ -11,6 +11,7 @@ import type { Invocation, Modules, TransactionMode } from "./runnable.ts";
 import type { Dialect, StaticContext } from "./syntax/static-context.ts";
 import type { SpawnOptions, TaskServices } from "./task-services.ts";
 import type { WebServices } from "./web-services.ts";
+import type { Mail } from "../http/mail.ts";
 
 export type { Dialect, StaticContext };
 
@@ -19,6 +20,7 @@ export interface Surroundings {
   readonly modules: Modules;
   /** The path of the main module, if that is stored. */
   readonly mainModule: string | undefined;
+  readonly transactionId: string;
   /** That of the module's next transaction. */
   mode: TransactionMode;
   /** A recent one of the statement's database, for its name and the configuration; or of another. */
@@ -53,6 +55,7 @@ export interface Services {
   beforeOutsideChange(): void;
   setTimeLimit(seconds: number): void;
   http(request: HttpRequest): HttpResponse;
+  mail(message: Mail): void;
   /** The bytes at an absolute URI, for fn:unparsed-text and fn:json-doc; undefined if there are none. */
   readResource(uri: string): Uint8Array | undefined;
   /** A stylesheet or another text under the modules root, by its path or by its own URI. */

@@ -5,7 +5,7 @@ import { CoppiceError } from "../model/errors.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import type { Item, Sequence } from "../model/item.ts";
 import type { XMap } from "../model/map.ts";
-import type { MutableMap } from "../model/marklogic-values.ts";
+import { MutableMap } from "../model/marklogic-values.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
 import { builtin } from "./builtin.ts";
 import type { CallContext } from "./context.ts";
@@ -15,6 +15,8 @@ import type { FocusedContext } from "./runtime/function-items.ts";
 import { parseModules } from "./syntax/modules.ts";
 import { children } from "./syntax/traverse.ts";
 import type { Expr, Variable } from "./syntax/tree.ts";
+import { XDMP_NAMESPACE } from "../model/namespaces.ts";
+import { fail } from "./runtime/errors.ts";
 
 const URI = "<value>";
 const programs = new RecentlyUsed<Program>(256);
@@ -37,7 +39,30 @@ export const valueFunctions = [
     doc: "Evaluates a path, such as one from xdmp:path, with the variables, namespaces and context item at the call.",
     run: evaluate,
   }),
+  builtin({
+    signature: "xdmp:with-namespaces($bindings as item()*, $expression as item()*) as item()*",
+    javascript: false,
+    effects: ["side-effect"],
+    doc: "Evaluates $expression as xdmp:value would, with more prefixes bound: by a map, or by prefixes and URIs in turn.",
+    run: () => fail("XDMP-ARG", "xdmp:with-namespaces must be called by name, with both arguments in its parentheses"),
+  }),
+  builtin({
+    signature: "xdmp:namespace-bindings($bindings as item()*) as map:map",
+    privilege: "xdmp-with-namespaces",
+    javascript: false,
+    effects: ["non-deterministic"],
+    doc: "What xdmp:with-namespaces makes of its first argument.",
+    run: (_, bindings: Sequence) => bindingsOf(bindings),
+  }),
 ];
+
+function bindingsOf(items: Sequence): MutableMap {
+  if (items.length === 1 && items[0] instanceof MutableMap) return items[0];
+  if (items.length % 2 === 1) fail("XDMP-ARG", "xdmp:with-namespaces takes a map, or a URI after each prefix");
+  const bindings = new MutableMap();
+  for (let index = 0; index < items.length; index += 2) bindings.put(stringOf(items[index]), [items[index + 1]]);
+  return bindings;
+}
 
 const inScope = new Map<string, BuiltinEntry>();
 
@@ -131,14 +156,20 @@ function borrowed(
       `declare function Q{${name.namespace}}${name.local}(${parameters}) { $${variable}(${parameters}) };`,
     );
   };
+  const borrowVariable = (name: string): void => {
+    const read = scope?.get(name)?.[0] as FunctionItem | undefined;
+    if (read) given.set(name, () => read.call());
+  };
   const pending = [body];
   for (const expr of pending) {
     for (const child of children(expr)) pending.push(child);
     if (expr.kind !== "unresolved") continue;
     const { name, use } = expr;
     if (use.as !== "variable") borrowFunction(name, use.as === "call" ? use.args.length : use.arity);
-    const read = use.as === "variable" && (scope?.get(name.clarkName)?.[0] as FunctionItem | undefined);
-    if (read) given.set(name.clarkName, () => read.call());
+    if (use.as === "variable") borrowVariable(name.clarkName);
+    // More text can name any of them.
+    else if (name.namespace === XDMP_NAMESPACE && /^(value|unpath)$/.test(name.local))
+      scope?.keys().map(stringOf).forEach(borrowVariable);
   }
   return { prolog: [...declarations.values()].join(""), given };
 }

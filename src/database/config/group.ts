@@ -44,6 +44,10 @@ export const GROUPS: ResourceKind = {
   },
 };
 
+export function isTraced({ group }: Configuration, event: string): boolean {
+  return String(group?.["events-activated"]) === "true" && [group?.event].flat().includes(event);
+}
+
 /** The prefixes that code need not declare, each with its URI. */
 export function groupNamespaces({ group }: Configuration): [string, string][] {
   const namespaces = (group?.namespace ?? []) as ReturnType<typeof NAMESPACES.read>;

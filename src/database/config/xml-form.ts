@@ -19,6 +19,7 @@ const UNWRAPPED = new Set([
 ]);
 
 export function pluralOf(key: string): string {
+  if (key === "stand-counts") return "stands-counts";
   return key.replace(/x$/, "xe").replace(/([^a])y$/, "$1ie") + "s";
 }
 

@@ -25,11 +25,11 @@ const NAMES = [
     ...each(`xdmp-${how}-`, "in modules-change modules-change-file"),
   ]),
   ...each("xdbc-", "eval eval-in invoke invoke-in spawn spawn-in insert insert-in"),
-  ...each("xdmp-", "value with-namespaces login timestamp plan sleep add-response-header"),
+  ...each("xdmp-", "value with-namespaces email login timestamp plan sleep add-response-header"),
   ...each("xdmp-", "user-roles role-roles privilege-roles amp-roles"),
   ...each("xdmp-", "get-session-field get-session-field-names set-session-field"),
   ...each("xdmp-", "get-server-field get-server-field-names set-server-field set-server-field-privilege"),
-  ...words(`any-uri unprotected-uri any-collection unprotected-collections xslt-eval xslt-invoke status
+  ...words(`any-uri unprotected-uri any-collection unprotected-collections xslt-eval xslt-invoke status counts
     rest-reader rest-writer rest-admin manage manage-admin admin-module-read admin-module-write
     set-my-time-limit cancel-any-requests cancel-my-requests complete-any-transactions complete-my-transactions create-trigger`),
 ];

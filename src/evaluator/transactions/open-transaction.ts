@@ -27,6 +27,8 @@ export class OpenTransaction {
   readonly depth: number;
   /** The statement that is running. */
   statement: Transaction;
+  /** Absent until something asks for it. */
+  id: string | undefined;
   isExplicit: boolean;
   commitsAfterStatement = false;
   /** How many of its evals have committed, and how many HTTP requests it has made. */

@@ -71,8 +71,8 @@ export class XmlParser {
   readEpilog(): void {
     const { scanner } = this;
     this.readMiscellany();
+    for (; scanner.lookingAt("</"); this.readMiscellany()) this.readEndTag();
     if (scanner.atEnd()) return;
-    if (scanner.lookingAt("</")) this.readEndTag();
     if (scanner.peek() === LESS_THAN && !scanner.lookingAt("<!")) {
       throw scanner.error("XDMP-MULTIROOT", "A document can have only one root element");
     }
@@ -121,12 +121,13 @@ export class XmlParser {
     const { scanner } = this;
     const start = scanner.position;
     scanner.position += 2;
-    if (this.depth === scanner.depthAtEntry()) {
+    const isStray = this.depth === scanner.depthAtEntry();
+    if (isStray && !scanner.source.repair) {
       const { text } = scanner.name("XDMP-DOCUNENDTAG");
       throw scanner.error("XDMP-DOCUNENDTAG", `The end tag </${text}> has no start tag`, start);
     }
     const name = this.openNames[this.depth - 1];
-    if (scanner.acceptName(name)) this.closeElement();
+    if (!isStray && scanner.acceptName(name)) this.closeElement();
     else {
       const { text } = scanner.name("XDMP-DOCNOENDTAG");
       if (!scanner.source.repair)

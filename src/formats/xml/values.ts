@@ -1,4 +1,5 @@
 // The runs of characters in XML: text, attribute values, references, comments, CDATA sections and instructions.
+import { characterEntitiesHtml4 } from "character-entities-html4";
 import { COMMENT, PROCESSING_INSTRUCTION } from "../../model/nodes/kinds.ts";
 import { AMPERSAND, byteSet, CLOSE_BRACKET, isSpace, LESS_THAN } from "../ascii.ts";
 import { isXmlCharacter, NAME_BYTE, plainBytesExcept } from "./characters.ts";
@@ -10,6 +11,8 @@ const PLAIN_IN_ATTRIBUTE = plainBytesExcept("<&\"'\t\n");
 const PLAIN_IN_MARKUP = plainBytesExcept("-?]");
 const DECIMAL_DIGIT = byteSet(/\d/);
 const HEX_DIGIT = byteSet(/[\da-f]/i);
+
+const MAX_REPAIRED_REFERENCE = 100;
 
 const PREDEFINED_ENTITIES = new Map([
   ["lt", "<"],
@@ -66,6 +69,7 @@ function copyRestOfValue(scanner: Scanner, dtd: Dtd, quote: number): void {
 /** At "&": appends the character, or enters the entity. */
 function expandReference(scanner: Scanner, dtd: Dtd, depth: number): void {
   if (scanner.lookingAt("&#")) return copyCharacterReference(scanner);
+  if (scanner.source.repair && repairReference(scanner, dtd)) return;
   const start = scanner.position;
   const name = readEntityName(scanner);
   const character = PREDEFINED_ENTITIES.get(name);
@@ -75,6 +79,17 @@ function expandReference(scanner: Scanner, dtd: Dtd, depth: number): void {
   if (dtd.toleratesUndeclaredEntities) return scanner.builder.appendText(`&${name};`);
   const hint = dtd.hasExternalSubset ? " in the document, and an external DTD is never read" : "";
   throw scanner.error("XDMP-DOCENTITYREF", `The entity &${name}; is not declared${hint}`, start);
+}
+
+/** An entity that is not declared is taken for one of HTML's, and any other "&" for text. */
+function repairReference(scanner: Scanner, dtd: Dtd): boolean {
+  const ahead = scanner.bytes.toString("utf8", scanner.position, Math.min(scanner.end, scanner.position + MAX_REPAIRED_REFERENCE));
+  const name = /^&([^\s&;<]+);/.exec(ahead)?.[1] ?? "";
+  if (PREDEFINED_ENTITIES.has(name) || dtd.entities.has(name)) return false;
+  const isHtml = Object.hasOwn(characterEntitiesHtml4, name);
+  scanner.position += isHtml ? name.length + 2 : 1;
+  scanner.builder.appendText(isHtml ? characterEntitiesHtml4[name] : "&");
+  return true;
 }
 
 /** At "&" or "%": reads the reference. */

@@ -47,7 +47,21 @@ const DEFAULTS: Readonly<Partial<Record<string, string>>> = { "point-format": "p
 
 const FIELD = `${CONFIG}, $id as xs:integer, $name as xs:string`;
 
+const EVENTS = `${CONFIG}, $id as xs:integer, $events as element(gr:event)*`;
+
 const IRREGULAR = `
+declare function admin:group-trace-event($name as xs:string) as element(gr:event) {
+  <gr:event><gr:event-id>{ $name }</gr:event-id></gr:event>
+};
+declare function admin:group-get-trace-events(${CONFIG}, $id as xs:integer) as element(gr:event)* {
+  admin:members(admin:with-id($config, "group", $id), "events") ! admin:group-trace-event(.)
+};
+declare function admin:group-add-trace-event(${EVENTS}) ${EDITED} {
+  admin:add-to(admin:with-id($config, "group", $id), "events", $events ! <gr:event>{ string(gr:event-id) }</gr:event>)
+};
+declare function admin:group-delete-trace-event(${EVENTS}) ${EDITED} {
+  admin:delete-from(admin:with-id($config, "group", $id), "events", $events ! <gr:event>{ string(gr:event-id) }</gr:event>)
+};
 declare function admin:database-word-lexicon($collation as xs:string) as element(db:word-lexicon) {
   <db:word-lexicon>{ $collation }</db:word-lexicon>
 };

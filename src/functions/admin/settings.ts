@@ -39,7 +39,11 @@ const SETTINGS: Readonly<Record<string, readonly Setting[]>> = {
     { key: "default-xquery-version", type: "xs:string", fallback: "1.0-ml" },
   ],
   "task-server": [],
-  group: [],
+  group: [
+    { key: "events-activated", name: "trace-events-activated", type: "xs:boolean", fallback: "false" },
+    { key: "smtp-relay", type: "xs:string" },
+    { key: "smtp-timeout", type: "xs:unsignedInt", fallback: "60" },
+  ],
   host: [{ key: "group", type: "group" }],
 };
 

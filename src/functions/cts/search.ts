@@ -14,6 +14,7 @@ import { buildNode } from "../build-node.ts";
 import { transactionOf } from "../database-access.ts";
 import { inForests } from "../forests.ts";
 import { EVERY_DOCUMENT, matcherFor, pathOf, Results, searchFor, searchOf } from "./searching.ts";
+import { termsOf } from "../../search/term-queries.ts";
 
 const QUERY_NAMESPACE = "http://marklogic.com/cts/query";
 const SETTINGS = "$options as item()*, $quality-weight as xs:double?";
@@ -131,6 +132,10 @@ export function planOf(search: Search): XNode {
   };
   return buildNode((builder) =>
     element(builder, "query-plan", () => {
+      element(builder, "partial-plan", () => {
+        for (const term of termsOf(search.index))
+          element(builder, "term-query", () => element(builder, "key", () => builder.text(String(term))));
+      });
       element(builder, "final-plan", () => builder.text(describeQuery(search.index) ?? "every document"));
       element(builder, "result", () =>
         builder.leaf(ATTRIBUTE, nameId("", "estimate"), String(search.candidateCount)),

@@ -9,6 +9,17 @@ declare function json:config($strategy as xs:string) as map:map {
   else error(xs:QName("json:INVALID-STRATEGY"), concat("The strategy is basic, full or custom, not ", $strategy))
 };
 
+declare function json:check-config($config as map:map) as element(json:report)* {
+  let $known := tokenize("strategy array-element-names full-element-names ignore-element-names ignore-attribute-names attribute-names
+    element-namespace element-namespace-prefix attribute-namespace attribute-namespace-prefix attribute-prefix
+    json-attributes json-children text-value camel-case whitespace")
+  return (
+    map:keys($config)[not(. = $known)] ! concat("The setting ", ., " is not supported"),
+    "The strategy is basic, full or custom"[not(map:get($config, "strategy") = ("basic", "full", "custom"))],
+    "The setting whitespace is preserve or ignore"[map:get($config, "whitespace")[not(. = ("preserve", "ignore"))]]
+  ) ! <json:report>{ . }</json:report>
+};
+
 declare function json:transform-to-json($node as node()) as document-node()? {
   json:transform-to-json($node, json:config("basic"))
 };

@@ -27,7 +27,8 @@ export function readContent(content: Content, options: ReadonlyMap<string, strin
   const format = formatOption(options) ?? content.format;
   const chosen = options.get("encoding");
   const encoding = chosen === undefined || chosen === "auto" ? content.encoding : chosen;
-  const document = parseDocument(content.bytes, format, { uri: content.uri, encoding });
+  const repair = choose(options, "repair", { full: true, none: false });
+  const document = parseDocument(content.bytes, format, { uri: content.uri, encoding, repair });
   if (format !== "xml") return document;
   return withDefaults(document, options.get("default-namespace") ?? "", options.get("default-language"));
 }

@@ -1,7 +1,10 @@
-import { dayTimeDuration } from "../../model/atomic/duration.ts";
+import { dayTimeDuration, type Duration } from "../../model/atomic/duration.ts";
 import type { Sequence } from "../../model/item.ts";
 import { builtin } from "../../xquery/builtin.ts";
+import type { CallContext } from "../../xquery/context.ts";
+import { elementOf } from "../../model/nodes/outline.ts";
 
+const METERS_NAMESPACE = "http://marklogic.com/xdmp/query-meters";
 const NANOSECONDS_PER_MILLISECOND = 1e6;
 const PLATFORMS: Readonly<Partial<Record<NodeJS.Platform, string>>> = {
   darwin: "macosx",
@@ -47,10 +50,14 @@ export const environmentFunctions = [
     // Programs time their own work with it, so it must stay where it is written.
     effects: ["side-effect"],
     doc: "Returns the time since the statement began, to the millisecond.",
-    run: (context) =>
-      dayTimeDuration(
-        BigInt(Math.round(Math.max(Date.now() - context.now, 0) * NANOSECONDS_PER_MILLISECOND)),
-      ),
+    run: elapsedTime,
+  }),
+  builtin({
+    signature: "xdmp:query-meters() as element()",
+    javascript: false,
+    effects: ["side-effect"],
+    doc: "Returns a qm:query-meters element, whose only meter is elapsed-time.",
+    run: (context) => elementOf(["query-meters", [["elapsed-time", String(elapsedTime(context))]]], METERS_NAMESPACE, "qm"),
   }),
   builtin({
     signature: "xdmp:sleep($milliseconds as xs:unsignedInt) as empty-sequence()",
@@ -71,3 +78,7 @@ export const environmentFunctions = [
     run: (_, items: Sequence) => items,
   }),
 ];
+
+function elapsedTime({ now }: CallContext): Duration {
+  return dayTimeDuration(BigInt(Math.round(Math.max(Date.now() - now, 0) * NANOSECONDS_PER_MILLISECOND)));
+}

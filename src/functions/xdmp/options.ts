@@ -25,6 +25,10 @@ export function readOptions(options: Item | undefined): Map<string, string> {
   return new Map(elements.map((element) => [localOf(element.name), trimWhitespace(element.stringValue())]));
 }
 
+export function camelCase(name: string): string {
+  return name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
 function hyphenate(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }

@@ -1,11 +1,11 @@
 import type { Format } from "../../formats/mimetypes.ts";
-import { parseDocument } from "../../formats/parse.ts";
+import { parseDocument, parseXmlFragment } from "../../formats/parse.ts";
 import { itemText } from "../../formats/serialize/item-text.ts";
 import { parseParameter, type SerializationParameters } from "../../formats/serialize/parameters.ts";
 import { serialize } from "../../formats/serialize/serialize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { EMPTY, isNode, type Item, type Sequence } from "../../model/item.ts";
-import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
+import { DOCUMENT, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
@@ -36,10 +36,8 @@ export const quoteFunctions = [
       "xdmp:unquote($text as xs:string, $namespace as xs:string?, $options as xs:string*) as document-node()+",
     optional: 2,
     effects: ["non-deterministic"],
-    doc: "Parses XML, or JSON if $text starts with { or [. Options: format-xml, -json, -text, -binary, default-language=.",
-    run: (_, text: string, namespace: string = "", options: readonly string[] = EMPTY) => [
-      unquote(text, namespace, options),
-    ],
+    doc: "Parses XML, or JSON if $text starts with { or [. Options: format-xml, -json, -text, -binary, repair-full, default-language=.",
+    run: (_, text: string, namespace: string = "", options: readonly string[] = EMPTY) => unquote(text, namespace, options),
   }),
 ];
 
@@ -71,19 +69,38 @@ export function parametersOf(context: CallContext, options: Item): Serialization
   return parameters;
 }
 
-function unquote(text: string, namespace: string, options: readonly string[]): XNode {
+function unquote(text: string, namespace: string, options: readonly string[]): XNode[] {
   let format: Format = /^\s*[{[]/.test(text) ? "json" : "xml";
   let language: string | undefined;
   for (const option of options) {
     const chosen = FORMATS.find((name) => option === `format-${name}`);
     if (chosen !== undefined) format = chosen;
     else if (option.startsWith(LANGUAGE_OPTION)) language = option.slice(LANGUAGE_OPTION.length);
-    // Nothing is repaired, so "repair-full" holds only for input that needs no repair.
     else if (option !== "repair-none" && option !== "repair-full") {
       throw new CoppiceError("XDMP-OPTION", `xdmp:unquote has no option ${quote(option)}`);
     }
   }
-  if (text === "") return buildNode((builder) => builder.add(DOCUMENT));
-  const document = parseDocument(text, format);
-  return format === "xml" ? withDefaults(document, namespace, language) : document;
+  if (text === "") return [buildNode((builder) => builder.add(DOCUMENT))];
+  if (format !== "xml") return [parseDocument(text, format)];
+  const documents = options.includes("repair-full") ? repaired(text) : [parseDocument(text, format)];
+  return documents.map((document) => withDefaults(document, namespace, language));
+}
+
+/** Each root element makes a document. */
+function repaired(text: string): XNode[] {
+  try {
+    return [parseDocument(text, "xml", { repair: true })];
+  } catch (error) {
+    if (!(error instanceof CoppiceError) || error.code !== "XDMP-MULTIROOT") throw error;
+  }
+  const roots = parseXmlFragment(text.replace(/^<\?xml\s[^>]*>/, ""), { repair: true }).children();
+  return roots
+    .filter((root) => root.kind === ELEMENT || (root.kind === TEXT && root.stringValue().trim() !== ""))
+    .map(({ table, row }) =>
+      buildNode((builder) => {
+        builder.open(DOCUMENT);
+        builder.copy(table, row);
+        builder.close();
+      }),
+    );
 }

@@ -43,6 +43,12 @@ export const serverFunctions = [
     run: (_, host: Integer = HOST_ID) => (checkHost(host), hostname()),
   }),
   builtin({
+    signature: "xdmp:hostname() as xs:string",
+    effects: [],
+    doc: "Returns the name of the machine.",
+    run: () => hostname(),
+  }),
+  builtin({
     signature: "xdmp:host-status($hosts as xs:unsignedLong*) as element()*",
     privilege: "status",
     effects: ["non-deterministic"],

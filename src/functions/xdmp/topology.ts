@@ -14,7 +14,7 @@ import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { configurationOf } from "../database-access.ts";
+import { configurationOf, metadataAt } from "../database-access.ts";
 import { checkHost, serverId, serverNames } from "./servers.ts";
 
 const groupId = (): bigint => resourceId("group", GROUP);
@@ -94,6 +94,16 @@ export const topologyFunctions = [
     run: (context, database: Integer) => propertiesOf(context, database).forest.map(forestId),
   }),
   builtin({
+    signature: "xdmp:document-forest($uri as xs:string, $forests as xs:unsignedLong*) as xs:unsignedLong?",
+    optional: 1,
+    effects: ["reads-database"],
+    doc: "Returns the id of the database's first forest, if there is a document at the URI, and any $forests include that one.",
+    run(context, uri: string, among: readonly Integer[] = []) {
+      const id = propertiesOf(context, undefined).forest.map(forestId).at(0);
+      return metadataAt(context, uri) && (among.length === 0 || among.some((each) => each === id)) ? id : undefined;
+    },
+  }),
+  builtin({
     signature: "xdmp:schema-database($database as xs:unsignedLong) as xs:unsignedLong",
     optional: 1,
     effects: ["reads-database"],
@@ -114,7 +124,7 @@ function forestNames(context: CallContext): string[] {
   return FORESTS.all(configurationOf(context)).map((forest) => String(forest["forest-name"]));
 }
 
-function forestName(context: CallContext, which: string | Integer): string {
+export function forestName(context: CallContext, which: string | Integer): string {
   const name = forestNames(context).find((each) => each === which || forestId(each) === which);
   if (name === undefined) throw new CoppiceError("XDMP-NOSUCHFOREST", `There is no forest ${which}`);
   return name;

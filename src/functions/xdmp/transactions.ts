@@ -1,7 +1,14 @@
 import { builtin } from "../../xquery/builtin.ts";
 import { readMode, TRANSACTION_MODES } from "../../xquery/transaction-mode.ts";
+import { integerOf } from "../../model/atomic/numbers.ts";
 
 export const transactionFunctions = [
+  builtin({
+    signature: "xdmp:transaction() as xs:unsignedLong*",
+    effects: ["non-deterministic"],
+    doc: "Returns the id of the running transaction. That of a client's is its txid.",
+    run: ({ services }) => [integerOf(BigInt(services.surroundings.transactionId))],
+  }),
   builtin({
     signature: "xdmp:lock-for-update($uri as xs:string) as empty-sequence()",
     effects: ["updates"],

@@ -3,6 +3,7 @@ import { ATOMIC_TYPES } from "../../model/atomic/types.ts";
 import type { Builtin } from "../../xquery/builtin.ts";
 import { labelOf } from "../../xquery/function-table.ts";
 import { ownRows } from "./own-rows.ts";
+import { camelCase } from "../../functions/xdmp/options.ts";
 
 /** JavaScript's own objects and arrays stand in for these. */
 const LEFT_OUT = new Set(["map", "json", "array", "w3c-map", "w3c-math"]);
@@ -19,9 +20,7 @@ export const CONSTRUCTOR_NAMES = ATOMIC_TYPES.filter((type) =>
   /^xs:(?!anyAtomicType|NOTATION)/.test(type),
 ).map((type) => type.slice("xs:".length));
 
-export function camelCase(name: string): string {
-  return name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-}
+export { camelCase };
 
 /** Such as `xdmp.documentInsert`. Nothing if JavaScript does not have the row. */
 function scriptNameOf(row: Builtin): string | undefined {

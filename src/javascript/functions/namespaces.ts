@@ -12,6 +12,7 @@ import type { Crossing } from "../../sandbox/sandbox.ts";
 import { ownScript } from "../../sandbox/script.ts";
 import { type ScriptFunction, scriptFunction } from "./call.ts";
 import { CONSTRUCTOR_NAMES } from "./names.ts";
+import { addUnsupportedMembers } from "./unsupported.ts";
 
 /** The function of a namespace that is also the class of what it returns. */
 const TYPE_NAMES = new Map([["cts", "query"], ["xdmp", "function"]]);
@@ -35,6 +36,7 @@ export function createNamespace(realm: Realm, prefix: string, names: readonly st
     return (functions[index] ??= scriptFunction(`${prefix}.${names[index]}`)).call(realm, args);
   });
   const namespace = sandbox.call(sandbox.run(literalOf(prefix, names)), call);
+  addUnsupportedMembers(realm, prefix, namespace);
   const name = TYPE_NAMES.get(prefix);
   if (name === undefined) return namespace;
   const plain = realm.use("get", namespace, name);

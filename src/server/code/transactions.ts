@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { KeptTransaction } from "../../host/kept-transaction.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { cancelledError } from "../../tasks/edit.ts";
@@ -6,6 +5,7 @@ import type { Principal } from "../../database/security/principal.ts";
 import { busyError } from "../body.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
+import { newTransactionId } from "../../host/transaction-id.ts";
 
 /** Each holds an evaluator. */
 const MAX_OPEN = 128;
@@ -21,8 +21,7 @@ export interface TransactionSettings {
 
 /** A transaction that a client knows by its id. */
 export class ClientTransaction extends KeptTransaction {
-  /** It fits a signed 64-bit integer, as clients expect. */
-  readonly id = String(randomBytes(8).readBigUInt64BE() >> 1n);
+  readonly id: string;
   readonly began = new Date();
   readonly name: string;
   readonly database: string;
@@ -34,7 +33,9 @@ export class ClientTransaction extends KeptTransaction {
 
   constructor(call: Call, { name = "client-txn", seconds, update = true }: TransactionSettings) {
     const limits = { ...call.site.limits, seconds: seconds ?? call.site.limits.seconds };
-    super(call.session, { update }, call.submitOptions({ limits }));
+    const id = newTransactionId();
+    super(call.session, { id, update }, call.submitOptions({ limits }));
+    this.id = id;
     [this.name, this.database, this.user] = [name, call.database, call.user.name];
     [this.seconds, this.update] = [limits.seconds, update];
     const abandoned = new CoppiceError("XDMP-NOTXN", `The transaction was not used for ${IDLE_SECONDS} s`);

@@ -4,8 +4,10 @@ import { CTS_NAMESPACE, FN_NAMESPACE, XDMP_NAMESPACE, XS_NAMESPACE } from "../..
 import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
 import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
+import type { Symbols } from "./symbols.ts";
 
 const JSON_ARRAY: SequenceType = { item: { kind: "marklogic", name: "json:array" }, occurrence: "" };
+const RESULT = new QName(XDMP_NAMESPACE, "result", "xdmp");
 const MEMBER_AT = new QName(XDMP_NAMESPACE, "member-at", "xdmp");
 
 /** Only a variable that may hold an array is tested as the query runs, so that the others keep their static types. */
@@ -31,10 +33,26 @@ export class ArrayPredicates {
   }
 
   private mayHoldArray(variable: Variable): boolean {
-    const item = variable.type?.item;
-    if (item?.kind === "marklogic") return item.name === "json:array";
-    return (item === undefined || item.kind === "item") && !this.neverArrays.has(variable);
+    return allowsArray(variable.type) && !this.neverArrays.has(variable);
   }
+}
+
+/** `f()[2]` becomes `let $result := f() return $result[2]`, if the function may give an array. */
+export function withResultInVariable(filter: ExprOf<"filter">, symbols: Symbols): Expr | undefined {
+  const { base, location } = filter;
+  if (base.kind !== "unresolved" || base.use.as !== "call" || !mayGiveArray(base) || !isPosition(filter.predicate)) return undefined;
+  const arity = base.use.args.length;
+  const target = symbols.readingsOf(base.name).map((name) => symbols.findFunction(name, arity)).find(Boolean);
+  if (!target || target.kind === "constructor") return undefined;
+  if (!allowsArray(target.kind === "builtin" ? target.builtin.result : target.declaration.returnType)) return undefined;
+  const variable: Variable = { name: RESULT, location, global: false, assigned: false };
+  const result: Expr = { ...filter, base: { ...base, name: RESULT, use: { as: "variable" } } };
+  return { kind: "flwor", clauses: [{ kind: "let", variable, value: base }], result, location };
+}
+
+function allowsArray(type: SequenceType | undefined): boolean {
+  const item = type?.item;
+  return item === undefined || item.kind === "item" || (item.kind === "marklogic" && item.name === "json:array");
 }
 
 function mayGiveArray(expr: Expr): boolean {
@@ -44,5 +62,6 @@ function mayGiveArray(expr: Expr): boolean {
 
 function isPosition(expr: Expr): boolean {
   if (expr.kind === "arithmetic") return isPosition(expr.left) && isPosition(expr.right);
+  if (expr.kind === "unresolved") return expr.use.as === "variable";
   return expr.kind === "variable" || (expr.kind === "literal" && typeof expr.value === "number");
 }

@@ -6,7 +6,7 @@ import type { Module } from "../syntax/declarations.ts";
 import { mapChildren } from "../syntax/traverse.ts";
 import type { CatchClause, Expr, ExprOf, NameUse, TypeCase, Variable } from "../syntax/tree.ts";
 import { withScope } from "../value.ts";
-import { ArrayPredicates } from "./array-predicates.ts";
+import { ArrayPredicates, withResultInVariable } from "./array-predicates.ts";
 import { resolveFunctionName } from "./calls.ts";
 import { resolveFlwor } from "./clauses.ts";
 import { asGeneralComparison, conditionsOf, withMappedOperands } from "./lenient-operators.ts";
@@ -57,6 +57,8 @@ export class Resolver {
     if (context.dialect !== "1.0-ml") return this.resolveStandard(expr);
     if (expr.kind === "value-comparison") return this.resolve(asGeneralComparison(expr, this.conditions.has(expr), context));
     for (const condition of conditionsOf(expr)) if (condition?.kind === "value-comparison") this.conditions.add(condition);
+    const bound = expr.kind === "filter" && withResultInVariable(expr, this.symbols);
+    if (bound) return this.resolve(bound);
     if (expr.kind === "flwor") this.arrayPredicates.notice(expr);
     const resolved = this.resolveStandard(expr);
     if (expr.kind === "filter" && resolved.kind === "filter") return this.arrayPredicates.rewrite(expr, resolved, context, this.resolve);

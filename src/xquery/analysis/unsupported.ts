@@ -1,18 +1,60 @@
-// Libraries name these in branches that most programs never take, so a call fails only when it is made.
+// The parts of MarkLogic that coppice does not have. Libraries name their functions in branches that most programs
+// never take, so a call fails only when it is made.
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
+import { MARKLOGIC_PREFIXES } from "../../model/namespaces.ts";
 import { BuiltinEntry } from "../function-table.ts";
 
-/** The parts of MarkLogic that coppice does not have, by the namespace of their functions. */
-const AREAS = new Map([
-  [`${XDMP_NAMESPACE}/dbg`, "the debugger"],
-  [`${XDMP_NAMESPACE}/profile`, "the profiler"],
-]);
+interface Area {
+  readonly name: string;
+  /** All functions with these predeclared prefixes are its own. */
+  readonly prefixes: readonly string[];
+  /** So are these, of other prefixes. */
+  readonly functions: readonly string[];
+  readonly libraries?: RegExp;
+}
+
+const AREAS: readonly Area[] = [
+  { name: "the debugger", prefixes: ["dbg"], functions: [] },
+  { name: "the profiler", prefixes: ["prof"], functions: [] },
+  {
+    name: "semantics",
+    prefixes: ["sem", "rdf"],
+    functions: ["cts:triples", "cts:triple-range-query", "cts:triple-value-statistics"],
+    libraries: /^\/?MarkLogic\/semantics\b/,
+  },
+  { name: "Optic", prefixes: [], functions: [], libraries: /^\/?MarkLogic\/optic\b/ },
+  {
+    name: "TDE and its SQL views",
+    prefixes: ["tde", "sql"],
+    functions: ["xdmp:sql", "xdmp:sql-plan", "cts:column-range-query"],
+    libraries: /^\/?MarkLogic\/(tde|views)\b/,
+  },
+  {
+    name: "temporal documents",
+    prefixes: ["temporal"],
+    functions: ["cts:period", "cts:period-compare", "cts:period-compare-query", "cts:period-range-query", "cts:lsqt-query"],
+    libraries: /^\/?MarkLogic\/temporal\b/,
+  },
+];
+
+export const UNSUPPORTED_PREFIXES = AREAS.flatMap(({ prefixes }) => prefixes);
+export const UNSUPPORTED_FUNCTIONS = AREAS.flatMap(({ functions }) => functions);
+
+/** `label` is a function's name with its predeclared prefix, such as sem:iri. */
+export function unsupportedArea(label: string): string | undefined {
+  const [prefix] = label.split(":");
+  return AREAS.find(({ prefixes, functions }) => prefixes.includes(prefix) || functions.includes(label))?.name;
+}
+
+export function unsupportedError(code: string, subject: string, area: string): CoppiceError {
+  return new CoppiceError(code, `${subject} belongs to ${area}, an area of MarkLogic that is not part of coppice`);
+}
 
 export function unsupportedFunction(name: QName): BuiltinEntry | undefined {
-  const area = AREAS.get(name.namespace);
-  if (area === undefined) return undefined;
+  const prefix = [...MARKLOGIC_PREFIXES].find(([, namespace]) => namespace === name.namespace)?.[0];
+  const area = prefix && unsupportedArea(`${prefix}:${name.local}`);
+  if (!area) return undefined;
   return new BuiltinEntry({
     signature: "xdmp:unsupported($argument as item()*) as item()*",
     optional: 1,
@@ -20,8 +62,12 @@ export function unsupportedFunction(name: QName): BuiltinEntry | undefined {
     effects: ["side-effect"],
     doc: "Raises an error.",
     run: () => {
-      const message = `${String(name)} is part of ${area}, which coppice does not have`;
-      throw new CoppiceError("XPST0017", message);
+      throw unsupportedError("XPST0017", String(name), area);
     },
   });
+}
+
+export function refuseUnsupportedLibrary(path: string): void {
+  const area = AREAS.find(({ libraries }) => libraries?.test(path));
+  if (area) throw unsupportedError("XDMP-MODNOTFOUND", `The library ${path}`, area.name);
 }

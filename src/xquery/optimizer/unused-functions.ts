@@ -5,7 +5,7 @@ import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Expr } from "../syntax/tree.ts";
 
-const FINDS_FUNCTIONS = ["fn:function-lookup", "xdmp:function", "xdmp:functions", "fn:function-available", "xdmp:value"];
+const FINDS_FUNCTIONS = ["fn:function-lookup", "xdmp:function", "xdmp:functions", "fn:function-available", "xdmp:value", "xdmp:unpath"];
 
 /** Whether it can reach any declared function by name. */
 export function findsFunctions({ label }: BuiltinEntry): boolean {

@@ -19,6 +19,7 @@ import {
 import type { Parser } from "./parser.ts";
 import type { Expr, Variable } from "./tree.ts";
 import { parseTypeDeclaration, parseTypedVariable } from "./types.ts";
+import { isWithNamespaces, parseWithNamespaces } from "./with-namespaces.ts";
 
 /** An absent argument is a `?`. */
 type Arguments = readonly (Expr | undefined)[];
@@ -121,6 +122,7 @@ function takeNamedPrimary(parser: Parser): Expr | undefined {
   if (parser.peekWord() === "function" && parser.peekAfterWord() === "(") return parseInlineFunction(parser);
   const location = parser.location();
   const name = expandName(parser, scanFunctionName(parser), parser.context.defaultFunctionNamespace);
+  if (next === "(" && isWithNamespaces(name)) return parseWithNamespaces(parser, location);
   if (!parser.take("#")) return namedCall(parser, name, parseArguments(parser), location);
   const digits = takeDigits(parser);
   if (digits === "") throw parser.expected("the number of arguments");

@@ -3,8 +3,10 @@ import type { Sequence } from "../../../model/item.ts";
 import { type JsonArray, MutableMap } from "../../../model/marklogic-values.ts";
 import { stringLiteral } from "../../../model/string-literal.ts";
 import type { CallContext } from "../../../xquery/context.ts";
-import type { Code } from "../../../xquery/runnable.ts";
+import type { Code, EvalOptions } from "../../../xquery/runnable.ts";
 import type { Library } from "./library.ts";
+import { transactionOf } from "../../../functions/database-access.ts";
+import { REST_NAMESPACE, XDMP_NAMESPACE } from "../../../model/namespaces.ts";
 
 export interface LibraryFunction extends Library {
   /** Below the root. Its extension tells the language. */
@@ -14,20 +16,29 @@ export interface LibraryFunction extends Library {
   readonly name: string;
 }
 
+/** What a call gives in place of a result, if it is made in a query and the function has this mode. */
+const NEEDS_UPDATE = "update";
+
 export function isJavaScript(path: string): boolean {
   return /\.[sm]?js$/.test(path);
 }
 
-/** Calls it within the running statement. In either language, its changes to a map that is its first argument last. */
+/**
+ * Calls it within the running statement; but from a query, one whose transaction mode is "update" gets a transaction
+ * of its own. In either language, its changes to a map that is its first argument last.
+ */
 export function callLibrary(context: CallContext, callee: LibraryFunction, args: readonly Sequence[]): Sequence {
   const isScript = isJavaScript(callee.path);
   const names = args.map((_, index) => `argument${index}`);
-  const answer = context.services.surroundings.evaluate({
-    target: isScript ? scriptCall(callee, names) : queryCall(callee, names),
-    caller: undefined,
-    variables: new Map(args.map((argument, index) => [names[index], argument])),
-    options: { modules: callee.database, root: callee.root, sameStatement: true, defaults: {}, run: {} },
-  });
+  const attempt = (isUpdate: boolean, where: Pick<EvalOptions, "sameStatement" | "run">): Sequence =>
+    context.services.surroundings.evaluate({
+      target: isScript ? scriptCall(callee, names, isUpdate) : queryCall(callee, names, isUpdate),
+      caller: undefined,
+      variables: new Map(args.map((argument, index) => [names[index], argument])),
+      options: { modules: callee.database, root: callee.root, defaults: {}, ...where },
+    });
+  let answer = attempt(transactionOf(context).isUpdate, { sameStatement: true, run: {} });
+  if (answer[0] === NEEDS_UPDATE) answer = attempt(true, { run: { update: true } });
   if (answer.length === 0)
     throw new CoppiceError("RESTAPI-INVALIDREQ", `${callee.path} has no function ${callee.name} for ${args.length} arguments`);
   if (!isScript) return answer.slice(1);
@@ -38,17 +49,19 @@ export function callLibrary(context: CallContext, callee: LibraryFunction, args:
 }
 
 /** It gives nothing if there is no such function, and else a mark before the result. */
-function queryCall({ path, namespace = "", name }: LibraryFunction, names: readonly string[]): Code {
+function queryCall({ path, namespace = "", name }: LibraryFunction, names: readonly string[], isUpdate: boolean): Code {
   const code = `import module namespace library = ${stringLiteral(namespace)} at ${stringLiteral(path)};
     ${names.map((each) => `declare variable $${each} external;`).join(" ")}
     for $function in fn:function-lookup(fn:QName(${stringLiteral(namespace)}, ${stringLiteral(name)}), ${names.length})
-    return (fn:true(), $function(${names.map((each) => `$${each}`).join()}))`;
+    let $mode := Q{${XDMP_NAMESPACE}}annotation($function, fn:QName("${REST_NAMESPACE}", "transaction-mode"))
+    return if (fn:${!isUpdate}() and $mode = "${NEEDS_UPDATE}") then "${NEEDS_UPDATE}" else (fn:true(), $function(${names.map((each) => `$${each}`).join()}))`;
   return { code, language: "xquery" };
 }
 
 /** It gives nothing if there is no such function, and else an array of the result and the first argument. */
-function scriptCall({ path, name }: LibraryFunction, names: readonly string[]): Code {
-  const code = `((call, ...args) => typeof call === "function" ? [call(...args), args[0]] : undefined)(
+function scriptCall({ path, name }: LibraryFunction, names: readonly string[], isUpdate: boolean): Code {
+  const code = `((call, ...args) => typeof call !== "function" ? undefined
+    : ${!isUpdate} && call.transactionMode === "${NEEDS_UPDATE}" ? "${NEEDS_UPDATE}" : [call(...args), args[0]])(
     require(${JSON.stringify(path)})[${JSON.stringify(name)}], ${names.join()})`;
   return { code, language: "javascript", isOurs: true };
 }

@@ -1,0 +1,22 @@
+// The parts of a date that the W3C's functions leave out.
+import type { DateTime } from "../../model/atomic/date-time.ts";
+import { type Builtin, builtin } from "../../xquery/builtin.ts";
+import { formatDateTime } from "../format/date.ts";
+
+export const calendarFunctions = [
+  partOf("dayname", "xs:string", "the English name of the day", (date) => formatDateTime(date, "[FNn]", {})),
+  partOf("month-name", "xs:string", "the English name of the month", (date) => formatDateTime(date, "[MNn]", {})),
+  partOf("quarter", "xs:integer", "the quarter of the year, from 1", (date) => Math.ceil(date.fields().month / 3)),
+  partOf("week", "xs:integer", "the ISO week of the year", (date) => Number(formatDateTime(date, "[W]", {}))),
+  partOf("weekday", "xs:integer", "the day of the week, where Monday is 1", (date) => Number(formatDateTime(date, "[F1]", {}))),
+  partOf("yearday", "xs:integer", "the day of the year, from 1", (date) => Number(formatDateTime(date, "[d]", {}))),
+];
+
+function partOf(name: string, type: string, what: string, read: (date: DateTime) => string | number): Builtin {
+  return builtin({
+    signature: `xdmp:${name}-from-date($date as xs:date?) as ${type}?`,
+    effects: [],
+    doc: `Returns ${what}.`,
+    run: (_, date?: DateTime) => date && read(date),
+  });
+}
