@@ -9,7 +9,7 @@ import { camelCase, CONSTRUCTOR_NAMES, scriptRows } from "../src/javascript/func
 import { globalNames } from "../src/javascript/globals.ts";
 import { COMPILER_BUILTINS } from "../src/xquery/compiler-builtins.ts";
 import { labelOf } from "../src/xquery/function-table.ts";
-import { ATOMIC_TYPES } from "../src/model/atomic/types.ts";
+import { isAtomicType } from "../src/model/atomic/types.ts";
 
 const LEAST_SHARE = 0.97;
 /** A function that this many repositories use must be there, and be tested. */
@@ -37,7 +37,7 @@ const NAMES = {
   xquery: new Set([
     ...[...COMPILER_BUILTINS, ...builtins].filter((row) => row.javascript !== "only").map(labelOf),
     // Each atomic type has a constructor.
-    ...ATOMIC_TYPES,
+    ...usages.map(({ name }) => name).filter(isAtomicType),
     ...inLibraries,
   ]),
   javascript: new Set([

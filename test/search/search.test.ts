@@ -96,7 +96,7 @@ test.each([
   [`xdmp:estimate(/book[year]), xdmp:estimate(/m, 7), cts:estimate("many")`, "2 7 200"],
   [`xdmp:exists(/book/none), xdmp:exists(cts:search(/book, "hen")), cts:exists("none")`, "false true false"],
   [
-    `string(xdmp:plan(cts:search(/book, cts:not-query(cts:collection-query("old")))))`,
+    `string(xdmp:plan(cts:search(/book, cts:not-query(cts:collection-query("old"))))/*:final-plan)`,
     `path(/book) and not collection("old")`,
   ],
   [`cts:search(//report, ${THEN_AND_THERE})/@id ! string()`, "b1"],

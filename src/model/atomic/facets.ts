@@ -40,6 +40,7 @@ export function restrictInteger(value: Integer, type: AtomicType): DerivedIntege
 }
 
 export function restrictString(text: string, type: AtomicType): DerivedString | undefined {
+  if (type.startsWith("cts:")) return new DerivedString(type, text);
   if (type === "xs:normalizedString") return new DerivedString(type, text.replace(/[\t\r\n]/g, " "));
   const token = collapseWhitespace(text);
   return TOKEN_TESTS[type]?.(token) ? new DerivedString(type, token) : undefined;
