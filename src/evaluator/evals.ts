@@ -110,7 +110,7 @@ function commitNext(
   let holdsLocks = false;
   try {
     for (;;) {
-      const takeBack = [sink.savepoint(), evaluation.spawns.savepoint()];
+      const takeBack = [sink.savepoint(), evaluation.savepoint()];
       const frame = beginTransaction(evaluation, script, progress);
       const { transaction } = frame;
       if (preventDeadlocks && outer.isUpdate && transaction.isUpdate) throw preventedError();
@@ -142,7 +142,8 @@ function commit(
 ): boolean {
   if (update) {
     evaluation.beforeLastingEffect();
-    if (!transaction.commitWithin({ update, tasks: evaluation.spawns.triggeredIn(transaction) })) return false;
+    if (!transaction.commitWithin({ update, tasks: evaluation.spawns.triggeredIn(transaction) }))
+      return false;
   }
   if (commits) evaluation.spawns.confirm(transaction);
   return true;

@@ -95,6 +95,17 @@ export class Evaluation {
     statement.run(this.dynamicContext(), { variables }, emit);
   }
 
+  /** For code that may have to run again. Returns a function that takes back its spawns, login, headers and session fields. */
+  savepoint(): () => void {
+    const { principal } = this.snapshots;
+    const [forgetSpawns, restoreWeb] = [this.spawns.savepoint(), this.web.savepoint()];
+    return () => {
+      forgetSpawns();
+      restoreWeb();
+      this.snapshots.principal = principal;
+    };
+  }
+
   beforeLastingEffect(): void {
     if (this.staysUndoable) throw new LastingEffect();
   }

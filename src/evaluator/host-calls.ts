@@ -22,7 +22,7 @@ export const host: {
   serverFieldNames: (server) => call("serverFieldNames", server),
   setServerField: (change) => call("setServerField", change),
   snapshot: (position) => call("snapshot", position),
-  keepSnapshot: (lease) => void callHost("keepSnapshot", lease),
+  keepSnapshot: (lease) => void readFromHost("keepSnapshot", lease),
   changes: (since) => call("changes", since),
   lock: (request) => call("lock", request),
   relock: (request) => call("relock", request),

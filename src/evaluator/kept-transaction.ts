@@ -53,11 +53,14 @@ function runStep(
   const session = { options };
   const frame = { transaction, session, modules: script.modules, mayUpdate: transaction.isUpdate };
   const results = resultsFor(input, statement, evaluation, () => !transaction.isUpdate);
+  const { snapshots } = evaluation;
   const repeats = new Repeats(host.log);
   for (;;) {
     transaction.beginStatement();
-    evaluation.snapshots.fallBehind();
-    const takeBack = [results.savepoint(), evaluation.spawns.savepoint()];
+    snapshots.fallBehind();
+    // An earlier request's login has ended with it, and the user's roles may have changed.
+    if (input.web) snapshots.principal = snapshots.principalOf(input.web.state.user);
+    const takeBack = [results.savepoint(), evaluation.savepoint()];
     const { effects } = transaction;
     try {
       evaluation.within(frame, () => evaluation.run(statement, script.variables(), results.add));

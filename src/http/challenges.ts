@@ -35,7 +35,8 @@ export function answerChallenge(
   throw new CoppiceError("XDMP-AUTHMETHOD", `The server asks for ${asked} authentication, not ${wanted}`);
 }
 
-function parseChallenges(text: string): Challenge[] {
+/** The value of Authorization has the same form. */
+export function parseChallenges(text: string): Challenge[] {
   const challenges: Challenge[] = [];
   for (const [, name, quoted, bare] of text.matchAll(ELEMENT)) {
     const value = (quoted as string | undefined)?.replace(/\\(.)/g, "$1") ?? (bare as string | undefined);

@@ -40,7 +40,7 @@ export function callHost(name: string, argument: unknown): unknown {
   return ask({ type: "call", name, argument });
 }
 
-/** A call that changes nothing, so that speculative work may make it too. */
+/** A call that changes nothing that a program can see, so that speculative work may make it too. */
 export function readFromHost(name: string, argument: unknown): unknown {
   send({ type: "call", name, argument });
   return receive();

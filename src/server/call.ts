@@ -10,6 +10,7 @@ import { cookieIn, splitUrl } from "../http/exchange.ts";
 import { cancelledError } from "../tasks/edit.ts";
 import type { Principal } from "../database/security/principal.ts";
 import { WebContext } from "./apps/web-context.ts";
+import { type BodyLimit, PARSED } from "./body.ts";
 import type { ClientTransaction } from "./code/transactions.ts";
 import { HttpError } from "./errors.ts";
 import { Responder } from "./responder.ts";
@@ -36,7 +37,7 @@ export class Call {
   readonly configuration: Configuration;
   /** Not decoded. */
   readonly path: string;
-  readonly query: URLSearchParams;
+  query: URLSearchParams;
   /** What the route's path has matched, decoded. */
   segments: Readonly<Record<string, string | undefined>> = {};
   /** Absent only on a public route. */
@@ -108,9 +109,7 @@ export class Call {
   get format(): "json" | "xml" {
     const named = this.query.get("format");
     if (named === "json" || named === "xml") return named;
-    return /json/.test(this.header("accept") ?? "") && !/xml.*json/.test(this.header("accept") ?? "")
-      ? "json"
-      : "xml";
+    return /xml|json/.exec(this.header("accept") ?? "")?.[0] === "json" ? "json" : "xml";
   }
 
   /** The name is in lower case. */
@@ -140,13 +139,13 @@ export class Call {
   }
 
   /** The whole body. */
-  bytes(): Promise<Buffer> {
-    return (this.read ??= this.shared.bodies.read(this.request, (count) => (this.bytesHeld += count)));
+  bytes(limit: BodyLimit = PARSED): Promise<Buffer> {
+    return (this.read ??= this.shared.bodies.read(this.request, limit, (count) => (this.bytesHeld += count)));
   }
 
   /** The body as it arrives. */
-  stream(): AsyncGenerator<Buffer> {
-    return this.shared.bodies.stream(this.request);
+  stream(limit: BodyLimit): AsyncGenerator<Buffer> {
+    return this.shared.bodies.stream(this.request, limit);
   }
 
   async text(): Promise<string> {
@@ -201,22 +200,10 @@ export class Call {
     if (id !== undefined) this.transaction = this.shared.transactions.find(id, this.user);
   }
 
-  /** Makes all that `work` runs one transaction, unless it is part of the client's. */
-  async atomically<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (this.transaction) return work();
-    const own = (this.transaction = this.shared.transactions.begin(this, {}));
-    try {
-      const result = await work();
-      await own.run("commit");
-      return result;
-    } finally {
-      this.transaction = undefined;
-      own.stop(cancelledError("The transaction"));
-    }
-  }
-
+  /** Drops what is left of the body. */
   release(): void {
     this.shared.bodies.release(this.bytesHeld);
+    if (!this.request.complete) this.request.resume();
   }
 
   private async runStatement(input: StatementInput, settings: RunSettings): Promise<StatementResult> {

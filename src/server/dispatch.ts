@@ -12,6 +12,7 @@ import { TO_CONSOLE } from "./console/files.ts";
 import { leadsToConsole } from "./console/front-door.ts";
 import { refuseCrossSite } from "./cross-site.ts";
 import { errorReply, ForbiddenRoute, HttpError } from "./errors.ts";
+import { hideSource } from "./hide-source.ts";
 import type { Method, Reply, Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 import type { Shared } from "./shared.ts";
@@ -75,9 +76,13 @@ async function answer(call: Call): Promise<Reply | undefined> {
 
 function routeOf(call: Call): Route | undefined {
   const { method: sent } = call.request;
-  const method = ((sent === "POST" && call.header("x-http-method-override")) || sent) as Method;
+  const override = sent === "POST" ? call.header("x-http-method-override") : undefined;
+  const method = (override ?? sent) as Method;
   if (!METHODS.includes(method) || !hasRoutes(call.site)) return undefined;
   const found = router.find(method, call.path) ?? (method === "HEAD" ? router.find("GET", call.path) : null);
+  // Handlers of the other methods go by the one that was sent.
+  if (found && override !== undefined && override !== "PATCH")
+    throw new HttpError(400, "REST-INVALIDPARAM", `X-HTTP-Method-Override can be PATCH, not ${override}`);
   call.segments = found?.params ?? {};
   return found?.store as Route | undefined;
 }
@@ -115,6 +120,7 @@ function fail(call: Call, thrown: unknown): void {
   // Breaking the connection is the only way left to say that the response is not whole.
   if (responder.hasBegun) return void response.destroy();
   const wanted = call.header("x-error-accept") ?? call.query.get("format") ?? call.header("accept") ?? "";
+  hideSource(error, call);
   responder.reset();
   responder.end(errorReply(error, /^[^,]*xml/.test(wanted) ? "xml" : "json"));
 }

@@ -4,6 +4,8 @@ import type { Reply } from "./route.ts";
 
 /** Up to this much is held back, so that a small response has a length and can still become an error. */
 const HELD_BYTES = 256 * 1024;
+/** A response that may not stream does so after all beyond this, since the server cannot hold just any. */
+const MOST_HELD_BYTES = 256 * 1024 * 1024;
 
 /** Writes one response, whole or from the pieces that statements send. */
 export class Responder {
@@ -47,7 +49,7 @@ export class Responder {
       this.addHeader(name, value);
     }
     this.hold(data);
-    if (this.length < HELD_BYTES || this.neverStreams) return true;
+    if (this.length < (this.neverStreams ? MOST_HELD_BYTES : HELD_BYTES)) return true;
     if (!this.hasBegun) this.begin(this.status ?? 200);
     return this.flush() || this.drained();
   };

@@ -5,6 +5,7 @@ import { Authenticator } from "./authentication/authenticator.ts";
 import { Bodies } from "./body.ts";
 import { Transactions } from "./code/transactions.ts";
 import type { Endpoint } from "./listener.ts";
+import { removeAbandonedBodies } from "./documents/spool.ts";
 import { Ports } from "./ports.ts";
 import { type SiteFlags, Sites } from "./site.ts";
 import { Traffic } from "./traffic.ts";
@@ -27,6 +28,7 @@ export class Shared {
   readonly ports: Ports;
 
   constructor(session: Session, options: ServerOptions) {
+    removeAbandonedBodies(session.folderPath);
     this.session = session;
     this.batcher = new Batcher(session);
     this.bodies = new Bodies(options.maxBodyMegabytes);

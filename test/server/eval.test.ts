@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { until } from "../support/command.ts";
-import { partsOf, sharedServer } from "../support/server.ts";
+import { partsOf, PASSWORD, sharedServer } from "../support/server.ts";
 
 const server = sharedServer({
   args: ["--root", "modules"],
@@ -175,6 +175,49 @@ describe("transactions", () => {
     };
     await Promise.all([increment(), increment(), increment()]);
     expect(await server.query('doc("/count.xml")/string()')).toEqual(["3"]);
+  });
+
+  test("a login ends with its request", async () => {
+    const transaction = await begin();
+    expect(await transaction.query('xdmp:login("writer"), xdmp:get-current-user()')).toEqual([
+      "true",
+      "writer",
+    ]);
+    expect(await transaction.query("xdmp:get-current-user()")).toEqual(["admin"]);
+    await transaction.end("rollback");
+  });
+
+  test("a role that is taken away is gone from its next request", async () => {
+    const user = "leaver";
+    await server.configure([
+      { "role-name": "payroll" },
+      { "user-name": user, password: PASSWORD, role: ["rest-writer", "payroll"] },
+    ]);
+    await server.query('xdmp:document-insert("/pay.xml", <pay/>, xdmp:permission("payroll", "read"))');
+    const path = (await server.fetch("/v1/transactions", { method: "POST", user })).headers.get("Location");
+    const read = async () =>
+      (await server.fetch(`/v1/documents?uri=/pay.xml&txid=${path.split("/").pop()}`, { user })).status;
+    expect(await read()).toBe(200);
+    await server.configure({ "user-name": user, role: ["rest-writer"] });
+    expect(await read()).toBe(404);
+    await server.fetch(`${path}?result=rollback`, { method: "POST", user });
+  });
+
+  test("an eval that runs again sets its headers and session fields once", async () => {
+    await server.query(insert("/again.xml", 0));
+    const xquery = `xdmp:invoke-function(function() {
+      xdmp:add-response-header("X-Run", "yes"),
+      xdmp:set-session-field("runs", xdmp:get-session-field("runs", 0) + 1),
+      if (doc("/again.xml")/n = 1) then ${insert("/after.xml")}
+      else xdmp:spawn-function(function() { ${insert("/again.xml")}, "changed" }, map:entry("result", true()))
+    })`;
+    const response = await server.fetch("/v1/eval", { form: { xquery } });
+    const [cookies, parts] = [response.headers.getSetCookie(), await partsOf(response)];
+    expect([response.headers.get("X-Run"), cookies.length, parts.map(({ text }) => text)]).toEqual([
+      "yes",
+      1,
+      ["1"],
+    ]);
   });
 
   test("it belongs to its user", async () => {

@@ -130,6 +130,17 @@ describe("patch", () => {
     ]);
   });
 
+  test.each([
+    ["PATCH", 204],
+    ["DELETE", 400],
+  ])("a POST that stands for %s gives %i", async (method, status) => {
+    await put("/p.json", JSON_DOCUMENT);
+    const headers = { "X-HTTP-Method-Override": method };
+    expect((await send("POST", "uri=/p.json", json({ delete: { select: "/s" } }), headers)).status).toBe(
+      status,
+    );
+  });
+
   test("properties are patched as the Java client does it", async () => {
     await put("/java.json&prop:a=1", "{}");
     const insert = { context: "/array-node('properties')", position: "last-child", content: { b: "3" } };
@@ -183,6 +194,13 @@ describe("transforms", () => {
     );
     const { transforms } = await (await manage("GET", "config/transforms?format=json")).json();
     expect(transforms.transform.filter(({ name }) => name === "mark")).toMatchObject([{ title: "Mark" }]);
+  });
+
+  test("a stylesheet can call MarkLogic's functions", async () => {
+    const template = `<xsl:template match="/"><by><xsl:value-of select="x:get-current-user()" xmlns:x="http://marklogic.com/xdmp"/></by></xsl:template>`;
+    await install("config/transforms/by", "application/xslt+xml", stylesheetOf(template));
+    expect(await (await put("/by.xml&transform=by", "<a/>")).text()).toBe("");
+    expect(await text("/by.xml")).toBe("<by>writer</by>");
   });
 
   test("the default one hides a field from readers, whatever other they name", async () => {
@@ -245,6 +263,30 @@ describe("resources", () => {
     const response = await server.fetch("/v1/resources/hello?rs:who=Ann&rs:who=Bo", { user: "reader" });
     expect([response.headers.get("X-Count"), await response.json()]).toEqual(["2", { Hello: ["Ann", "Bo"] }]);
     expect((await server.fetch("/v1/resources/hello", { user: "reader" })).status).toBe(418);
+  });
+
+  test.each([
+    ['context.outputHeaders = { "content-length": "1" }', 200, '{"a":1}'],
+    ['context.outputHeaders = { "X-Name": "a\\nb" }', 500, "cannot hold a line break"],
+    ['context.outputTypes = ["a\\nb"]', 500, "cannot hold a line break"],
+  ])("%s cannot spoil the response", async (code, status, body) => {
+    const uri = `/spoiled-${code.length}.json`;
+    const source = `exports.PUT = (context) => { ${code}; xdmp.documentInsert("${uri}", {}); return { a: 1 } }`;
+    await install("config/resources/spoil", JAVASCRIPT, source);
+    const response = await manage("PUT", "resources/spoil");
+    expect([response.status, await response.text()]).toEqual([status, expect.stringContaining(body)]);
+    expect((await get(uri)).ok).toBe(response.ok);
+  });
+
+  test("only an administrator sees the line of an error", async () => {
+    await install(
+      "config/resources/faulty",
+      XQUERY,
+      libraryOf("resource/faulty", "declare function my:get($c, $p) { (: secret :) 1 div 0 };"),
+    );
+    const errorFor = async (user) => (await server.fetch("/v1/resources/faulty", { user })).text();
+    expect(await errorFor("admin")).toContain("secret");
+    expect(await errorFor("reader")).toMatch(/^(?!.*secret).*XDMP-DIVBYZERO/);
   });
 
   test("XQuery updates in a PUT but not in a GET, and takes and gives parts", async () => {

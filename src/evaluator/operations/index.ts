@@ -2,7 +2,6 @@ import type { Operation } from "./operation.ts";
 
 /** Each is loaded on first use. */
 export const OPERATIONS = {
-  timestamp: async () => (await import("./timestamp.ts")).timestamp,
   readDocument: async () => (await import("./documents/read.ts")).readDocument,
   readDocuments: async () => (await import("./documents/read.ts")).readDocuments,
   writeDocument: async () => (await import("./documents/write.ts")).writeDocument,

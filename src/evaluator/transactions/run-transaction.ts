@@ -85,7 +85,7 @@ export function runTransaction(
   const repeats = new Repeats(host.log);
   for (let index = first; ; transaction.beginStatement()) {
     const takeBack = sink.savepoint();
-    const forgetSpawns = evaluation.spawns.savepoint();
+    const forgetRun = evaluation.savepoint();
     const { effects } = transaction;
     try {
       evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables(), sink.add));
@@ -104,7 +104,7 @@ export function runTransaction(
       const failure = thrown.isDeadlock ? deadlockError() : repeats.add(transaction.effects > effects);
       if (failure) throw failure;
       takeBack();
-      forgetSpawns();
+      forgetRun();
       transaction.commitsAfterStatement = false;
     }
   }

@@ -91,12 +91,17 @@ class TriggerRun {
   private runStatement(statement: Runs, firing: Firing): Firing[] {
     const { evaluation } = this;
     const { transaction } = this.frame;
-    const frame = { ...this.frame, modules: this.moduleOf(firing).modules, mayUpdate: true, isBorrowed: false };
+    const frame = {
+      ...this.frame,
+      modules: this.moduleOf(firing).modules,
+      mayUpdate: true,
+      isBorrowed: false,
+    };
     const repeats = new Repeats(host.log);
     const outerChain = evaluation.triggerChain;
     for (;;) {
       const { effects } = transaction;
-      const forgetSpawns = evaluation.spawns.savepoint();
+      const forgetRun = evaluation.savepoint();
       transaction.beginStatement();
       evaluation.triggerChain = firing.chain;
       try {
@@ -105,10 +110,11 @@ class TriggerRun {
         transaction.keepStatement();
         return firings;
       } catch (thrown) {
-        if (!(thrown instanceof Restart) || thrown.depth !== transaction.depth || thrown.isDeadlock) throw thrown;
+        if (!(thrown instanceof Restart) || thrown.depth !== transaction.depth || thrown.isDeadlock)
+          throw thrown;
         const failure = repeats.add(transaction.effects > effects);
         if (failure) throw failure;
-        forgetSpawns();
+        forgetRun();
       } finally {
         evaluation.triggerChain = outerChain;
       }
@@ -128,7 +134,10 @@ class TriggerRun {
       return { path, isFromRoot: true, modules };
     }
     if (!isAbsolute(root))
-      throw new CoppiceError("XDMP-MODNOTFOUND", `The trigger ${JSON.stringify(trigger.name)} needs an absolute folder as its root`);
+      throw new CoppiceError(
+        "XDMP-MODNOTFOUND",
+        `The trigger ${JSON.stringify(trigger.name)} needs an absolute folder as its root`,
+      );
     return { path, isFromRoot: true, modules: { root: resolve(root) } };
   }
 }
@@ -143,5 +152,8 @@ function variablesOf({ trigger, uri }: Firing): Variables {
 }
 
 function tooDeep({ name }: StoredTrigger): CoppiceError {
-  return new CoppiceError("XDMP-MAXTRIGGERDEPTH", `The trigger ${JSON.stringify(name)} was reached through more than ${MAX_DEPTH} triggers`);
+  return new CoppiceError(
+    "XDMP-MAXTRIGGERDEPTH",
+    `The trigger ${JSON.stringify(name)} was reached through more than ${MAX_DEPTH} triggers`,
+  );
 }

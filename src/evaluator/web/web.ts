@@ -62,6 +62,17 @@ export class Web implements WebServices {
     this.changeSession({ id: this.newSessionId(), user, ...(isOthers && { fields: new Map() }) });
   }
 
+  savepoint(): () => void {
+    if (!this.exchange) return () => {};
+    const { state, headers } = this.exchange;
+    const before = { state: { ...state }, headers: [...headers] };
+    return () => {
+      for (const key of Object.keys(state)) Reflect.deleteProperty(state, key);
+      Object.assign(state, before.state);
+      headers.splice(0, headers.length, ...before.headers);
+    };
+  }
+
   /** Hands over the status and headers, because the response is about to be sent. */
   moveHeadTo(response: ResponseWriter): void {
     if (!this.exchange) return;

@@ -9,6 +9,9 @@ import { localOf } from "../../model/nodes/names.ts";
 import type { Outline } from "../../model/nodes/outline.ts";
 import { quote } from "../../model/types/describe.ts";
 
+/** The server frames the response itself. A wrong one would let the body pass for the next response. */
+const FRAMING_HEADER = /^(content-length|transfer-encoding|connection|keep-alive|trailer|upgrade)$/i;
+
 /** The child elements of an element, or the items of a map, with their names. */
 export function fieldsOf(holder: Item | undefined): [name: string, value: Item][] {
   if (holder instanceof MutableMap)
@@ -28,14 +31,25 @@ export function membersOf(item: Item): Item[] {
 /** Those in the holder's `headers`. */
 export function headersIn(holder: Item | undefined): Header[] {
   const fields = partsOf(holder, "headers").flatMap(fieldsOf);
-  return fields.flatMap(([name, value]) => membersOf(value).map((each) => checkedHeader(name, stringOf(each).trim())));
+  return fields.flatMap(([name, value]) =>
+    membersOf(value).map((each) => checkedHeader(name, stringOf(each).trim())),
+  );
 }
 
 /** A line break would let the text pass for a header of its own. */
 export function checkedHeader(name: string, value: string): Header {
-  if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) throw new CoppiceError("XDMP-ARG", `${quote(name)} is no name for a header`);
+  if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+    throw new CoppiceError("XDMP-ARG", `${quote(name)} is no name for a header`);
   if (!/[^\t -~\u0080-\uffff]/.test(value)) return [name, value];
-  throw new CoppiceError("XDMP-ARG", `The header ${name} cannot hold a line break or another control character`);
+  throw new CoppiceError(
+    "XDMP-ARG",
+    `The header ${name} cannot hold a line break or another control character`,
+  );
+}
+
+/** The header that a program wants in its response, unless it is one of the server's own. */
+export function responseHeaders(name: string, value: string): Header[] {
+  return FRAMING_HEADER.test(name) ? [] : [checkedHeader(name, value)];
 }
 
 /** A header's name can hold characters that an element's cannot. */

@@ -6,11 +6,8 @@ import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { checkedHeader } from "./headers.ts";
+import { responseHeaders } from "./headers.ts";
 import { serverOf } from "./request.ts";
-
-/** The server frames the response itself. A wrong one would let the body pass for the next response. */
-const FRAMING_HEADER = /^(content-length|transfer-encoding|connection|keep-alive|trailer|upgrade)$/i;
 
 export const responseFunctions = [
   builtin({
@@ -64,7 +61,8 @@ export const responseFunctions = [
     doc: "Gives the running statement another time limit, counted from its start, up to the server's max-time-limit.",
     run: (context, seconds: number) => {
       const most = serverOf(context)["max-time-limit"];
-      if (seconds < 1 || seconds > most) throw new CoppiceError("XDMP-TIMELIMIT", `A time limit is from 1 to ${most} seconds, not ${seconds}`);
+      if (seconds < 1 || seconds > most)
+        throw new CoppiceError("XDMP-TIMELIMIT", `A time limit is from 1 to ${most} seconds, not ${seconds}`);
       context.services.setTimeLimit(seconds);
     },
   }),
@@ -87,7 +85,7 @@ function change({ services }: CallContext, changes: Partial<WebState>): void {
 }
 
 function addHeader(context: CallContext, name: string, value: string): void {
-  const header = checkedHeader(name, value);
+  const headers = responseHeaders(name, value);
   if (name.toLowerCase() === "content-type") change(context, { contentType: value });
-  else if (!FRAMING_HEADER.test(name)) context.services.web.exchange?.headers.push(header);
+  else context.services.web.exchange?.headers.push(...headers);
 }

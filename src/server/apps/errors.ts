@@ -4,9 +4,9 @@ import { serializeNode } from "../../formats/serialize/node.ts";
 import type { CoppiceError } from "../../model/errors.ts";
 import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import { asCoppiceError, toReport } from "../../pool/error-report.ts";
-import { pathBelowRoot } from "../../xquery/runnable.ts";
 import type { Call } from "../call.ts";
 import { describe, errorReply, HttpError } from "../errors.ts";
+import { hideSource } from "../hide-source.ts";
 import type { Reply } from "../route.ts";
 import { runModule } from "./run-module.ts";
 import type { Target } from "./target.ts";
@@ -39,9 +39,7 @@ function startOver({ responder, web }: Call, status: number): void {
 }
 
 function describedError(call: Call, { modules }: Target, error: CoppiceError): Reply {
-  const { location } = error;
-  error.location = location && { ...location, uri: location.uri && pathBelowRoot(modules, location.uri) };
-  if (!call.user.isAdmin) error.sourceLine = undefined;
+  hideSource(error, call, modules);
   const format = call.web.state.errorFormat ?? call.site.properties["default-error-format"];
   const wanted = call.header("x-error-accept") ?? call.header("accept") ?? "";
   const chosen = /html|xml|json/.exec(wanted.split(",")[0])?.[0] ?? format;

@@ -7,6 +7,7 @@ import { extensionOf } from "../../formats/mimetypes.ts";
 import { decodePath, splitUrl } from "../../http/exchange.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Modules } from "../../xquery/runnable.ts";
+import { ANY_SIZE } from "../body.ts";
 import type { Call, RunSettings } from "../call.ts";
 import type { Reply } from "../route.ts";
 import { answerError } from "./errors.ts";
@@ -29,9 +30,9 @@ export async function servePage(call: Call): Promise<Reply> {
     errorHandler: ownModule(properties["error-handler"]),
   };
   // The parameters of a page's query are its own, whatever the REST API means by their names.
-  for (const name of new Set(call.query.keys())) call.query.delete(name);
+  call.query = new URLSearchParams();
   const hasBody = call.header("transfer-encoding") ?? Number(call.header("content-length") ?? 0) > 0;
-  if (hasBody) web.request = { ...web.request, body: await call.bytes() };
+  if (hasBody) web.request = { ...web.request, body: await call.bytes(ANY_SIZE) };
   try {
     if (properties["url-rewriter"] && !isRestInstance(properties)) await rewrite(call, target);
     const reply = await answer(call, target);

@@ -50,7 +50,9 @@ async function publicFile(call: Call, root: string, path: string): Promise<strin
   return isPublic(call, `/${relative(folder, file).replaceAll(sep, "/")}`) ? file : undefined;
 }
 
-async function sendBytes({ responder }: Call, file: string, size: number): Promise<void> {
+async function sendBytes({ responder, response, site }: Call, file: string, size: number): Promise<void> {
+  // Otherwise a client that stops reading would keep its place among the requests for ever.
+  response.setTimeout(site.limits.seconds * 1000, () => response.destroy());
   const stream = createReadStream(file, { end: size - 1 });
   for await (const data of stream as AsyncIterable<Buffer>) if (!(await responder.add({ data }))) return;
   if (stream.bytesRead < size)

@@ -4,6 +4,7 @@ import type { AppServer } from "../../database/config/app-server.ts";
 import type { Configuration } from "../../database/config/configuration.ts";
 import { isPassword, storedDigest } from "../../database/security/credentials.ts";
 import { REALM } from "../../database/security/records.ts";
+import { parseChallenges } from "../../http/challenges.ts";
 
 /** What a request claims, and the means to check it. */
 export interface Credentials {
@@ -13,8 +14,6 @@ export interface Credentials {
   areRight(configuration: Configuration): boolean;
 }
 
-const FIELD = /([\w-]+)=(?:"((?:[^"\\]|\\.)*)"|([^\s,]*))/g;
-
 /** Nothing if the header is of another scheme. */
 export function credentialsIn(
   authorization: string,
@@ -23,9 +22,8 @@ export function credentialsIn(
 ): Credentials | undefined {
   const space = authorization.indexOf(" ");
   const scheme = authorization.slice(0, space).toLowerCase();
-  const rest = authorization.slice(space + 1);
-  if (scheme === "basic") return basic(rest);
-  return scheme === "digest" ? digest(rest, method, target) : undefined;
+  if (scheme === "basic") return basic(authorization.slice(space + 1));
+  return scheme === "digest" ? digest(authorization, method, target) : undefined;
 }
 
 /** In the one spelling that both XCC and the npm client can read. */
@@ -45,10 +43,8 @@ function basic(encoded: string): Credentials {
 }
 
 /** No nonce expires: MarkLogic's clients keep theirs for life, and take a second challenge for a refusal. */
-function digest(text: string, method: string, target: string): Credentials {
-  const fields = new Map<string, string>();
-  for (const [, name, quoted, bare] of text.matchAll(FIELD))
-    fields.set(name.toLowerCase(), bare ?? quoted.replace(/\\(.)/g, "$1"));
+function digest(authorization: string, method: string, target: string): Credentials {
+  const fields = parseChallenges(authorization).at(0)?.parameters ?? new Map<string, string>();
   const user = Buffer.from(fields.get("username") ?? "", "latin1").toString();
   const covered = fields.has("qop") ? ["nonce", "nc", "cnonce", "qop"] : ["nonce"];
   return {

@@ -3,6 +3,7 @@ import { asCoppiceError } from "../../pool/error-report.ts";
 import type { MainModule } from "../../xquery/runnable.ts";
 import type { Call } from "../call.ts";
 import { describe } from "../errors.ts";
+import { hideSource } from "../hide-source.ts";
 import { arrayOf, BOOLEAN, object, returning, STRING } from "../own/schema.ts";
 import { json, type Reply, type Route } from "../route.ts";
 
@@ -51,13 +52,22 @@ async function runQuery(call: Call): Promise<Reply> {
   const module = await moduleIn(call);
   call.responder.addHeader("Content-Type", "application/jsonl; charset=utf-8");
   const start = performance.now();
-  const error = await call.run({ module, variables: [], output: "typed" }).then(() => undefined, errorOf);
+  const error = await call.run({ module, variables: [], output: "typed" }).then(
+    () => undefined,
+    (thrown) => errorOf(thrown, call),
+  );
   return { body: `${JSON.stringify({ end: { milliseconds: performance.now() - start, error } })}\n` };
 }
 
-function errorOf(thrown: unknown): object {
+function errorOf(thrown: unknown, call: Call): object {
   const error = asCoppiceError(thrown);
   if (error.code === "COPPICE-INTERNAL") throw error;
+  hideSource(error, call);
   const { message, value = [], location, sourceLine } = error;
-  return { code: describe(error).code, message: [message, ...value.map(String)].join(" "), location, sourceLine };
+  return {
+    code: describe(error).code,
+    message: [message, ...value.map(String)].join(" "),
+    location,
+    sourceLine,
+  };
 }

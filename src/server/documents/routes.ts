@@ -1,4 +1,5 @@
 import type { SingleWrite } from "../../evaluator/operations/documents/write.ts";
+import { CoppiceError } from "../../model/errors.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { libraryOf } from "../extensions/library.ts";
@@ -21,9 +22,19 @@ import { restPropertiesOf } from "./properties.ts";
 import { withBody } from "./spool.ts";
 
 const PATH = "/v1/documents";
+/** An evaluator holds all the documents of a bulk write, and their index, until they commit. */
+const MEMORY_PER_BULK_BYTE = 8;
 const UPDATE_PARAMETERS = ["database", "txid", "category"];
 /** `lang` and `forest-name` have no effect. */
-const WRITE_PARAMETERS = ["database", "txid", "repair", "lang", "forest-name", ...READ_PARAMETERS, ...METADATA_PARAMETERS];
+const WRITE_PARAMETERS = [
+  "database",
+  "txid",
+  "repair",
+  "lang",
+  "forest-name",
+  ...READ_PARAMETERS,
+  ...METADATA_PARAMETERS,
+];
 
 export const documentRoutes: readonly Route[] = [
   {
@@ -50,7 +61,9 @@ export const documentRoutes: readonly Route[] = [
     doc: "Writes the documents of a multipart body in one commit; or, given an extension, one document at a new URI.",
     handle(call: Call): Promise<Reply> {
       const extension = call.parameter("extension");
-      return extension ? write(call, { extension, directory: call.parameter("directory") }) : writeInBulk(call);
+      return extension
+        ? write(call, { extension, directory: call.parameter("directory") })
+        : writeInBulk(call);
     },
   },
   {
@@ -61,8 +74,15 @@ export const documentRoutes: readonly Route[] = [
     doc: "Changes parts of a document's content or metadata.",
     async handle(call: Call): Promise<Reply> {
       const uri = requiredParameter(call, "uri");
-      const input = { uri, categories: categoriesOf(call), format: formatParameter(call), library: libraryOf(call) };
-      await withBody(call, (body) => call.operate("patchDocument", { ...input, ...versionCheckOf(call), body }));
+      const input = {
+        uri,
+        categories: categoriesOf(call),
+        format: formatParameter(call),
+        library: libraryOf(call),
+      };
+      await withBody(call, (body) =>
+        call.operate("patchDocument", { ...input, ...versionCheckOf(call), body }),
+      );
       return {};
     },
   },
@@ -73,7 +93,11 @@ export const documentRoutes: readonly Route[] = [
     parameters: ["uri", ...UPDATE_PARAMETERS],
     doc: "Deletes documents, or resets categories of their metadata.",
     async handle(call: Call): Promise<Reply> {
-      await call.operate("removeDocuments", { uris: urisOf(call), categories: categoriesOf(call), ...versionCheckOf(call) });
+      await call.operate("removeDocuments", {
+        uris: urisOf(call),
+        categories: categoriesOf(call),
+        ...versionCheckOf(call),
+      });
       return {};
     },
   },
@@ -107,15 +131,38 @@ async function write(call: Call, uri: SingleWrite["uri"]): Promise<Reply> {
   const written = await withBody(call, (body) => call.operate("writeDocument", { ...input, body }));
   if (!written?.isNew) return {};
   // Clients take the rest of this header for the URI, without decoding it.
-  return { status: 201, headers: typeof uri === "string" ? undefined : { Location: `${PATH}?uri=${written.uri}` } };
+  return {
+    status: 201,
+    headers: typeof uri === "string" ? undefined : { Location: `${PATH}?uri=${written.uri}` },
+  };
 }
 
 async function writeInBulk(call: Call): Promise<Reply> {
   if (!call.header("content-type")?.toLowerCase().startsWith("multipart/"))
-    throw new HttpError(400, "REST-REQUIREDPARAM", "A POST needs a multipart body, or the parameter extension");
+    throw new HttpError(
+      400,
+      "REST-REQUIREDPARAM",
+      "A POST needs a multipart body, or the parameter extension",
+    );
   if (metadataParameters(call))
-    throw new HttpError(400, "REST-UNSUPPORTEDPARAM", "The metadata of a bulk write goes in its parts, not in parameters");
+    throw new HttpError(
+      400,
+      "REST-UNSUPPORTEDPARAM",
+      "The metadata of a bulk write goes in its parts, not in parameters",
+    );
   const input = { versioning: versioningOf(call), transform: transformOf(call), summaryFormat: call.format };
-  await withBody(call, (body) => call.operate("writeDocuments", { ...input, body }));
-  return {};
+  const { megabytes } = call.site.limits;
+  const what = `Within the memory limit of ${megabytes} MB, one bulk write`;
+  const limit = { what, megabytes: Math.ceil(megabytes / MEMORY_PER_BULK_BYTE) };
+  try {
+    await withBody(call, (body) => call.operate("writeDocuments", { ...input, body }), limit);
+    return {};
+  } catch (error) {
+    if (!(error instanceof CoppiceError) || error.code !== "XDMP-MEMORY") throw error;
+    throw new HttpError(
+      413,
+      "REST-BODYTOOLARGE",
+      `${what} cannot hold these documents. Send fewer at a time`,
+    );
+  }
 }

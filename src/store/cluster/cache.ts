@@ -1,15 +1,6 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { isAlive } from "../hosts.ts";
 import { type LocalCopy, openLocalCopy } from "../lmdb-store.ts";
+import { makeScratch, removeScratch } from "../scratch.ts";
 import type { BlobKey, StoreWrite } from "../store.ts";
-
-const NAME = /^cache-(\d+)-/;
-
-/** The caches of this process. In a container, a process that was killed may have had the same id. */
-const inUse = new Set<string>();
-
-process.on("exit", () => inUse.forEach(remove));
 
 /** A host's private copy of the records and the log, and of the blobs that it last wrote or fetched. */
 export class Cache {
@@ -20,11 +11,7 @@ export class Cache {
   private size = 0;
 
   constructor(parent: string, capacity: number) {
-    mkdirSync(parent, { recursive: true, mode: 0o700 });
-    removeAbandoned(parent);
-    const folder = mkdtempSync(join(parent, `cache-${process.pid}-`));
-    inUse.add(folder);
-    this.copy = openLocalCopy(folder);
+    this.copy = openLocalCopy(makeScratch(parent, "cache"));
     this.capacity = capacity;
   }
 
@@ -34,7 +21,7 @@ export class Cache {
 
   async close(): Promise<void> {
     await this.copy.close();
-    remove(this.copy.folder);
+    removeScratch(this.copy.folder);
   }
 
   private withinCapacity(write: StoreWrite): StoreWrite {
@@ -55,22 +42,5 @@ export class Cache {
   private forget(key: BlobKey): boolean {
     this.size -= this.blobs.get(key.join())?.size ?? 0;
     return this.blobs.delete(key.join());
-  }
-}
-
-function removeAbandoned(parent: string): void {
-  for (const name of readdirSync(parent)) {
-    const pid = Number(NAME.exec(name)?.[1]);
-    const folder = join(parent, name);
-    if (pid && !inUse.has(folder) && (pid === process.pid || !isAlive(pid))) remove(folder);
-  }
-}
-
-function remove(folder: string): void {
-  inUse.delete(folder);
-  try {
-    rmSync(folder, { recursive: true, force: true });
-  } catch {
-    // On Windows an evaluator may still have it open. A later host removes it.
   }
 }

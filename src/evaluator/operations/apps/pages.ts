@@ -11,9 +11,8 @@ import { errorElement } from "../../../xquery/runtime/error-element.ts";
 import { Evaluation } from "../../evaluation.ts";
 import { ModuleResolver } from "../../modules/resolver.ts";
 import { toPortableVariables } from "../../portable.ts";
+import { writePieces } from "../documents/content.ts";
 import type { Operation } from "../operation.ts";
-
-const PIECE_BYTES = 256 * 1024;
 
 interface StaticRequest {
   readonly uri: string;
@@ -32,9 +31,7 @@ export const staticDocument: Operation<StaticRequest, boolean> = {
     const etag = `"${bytes.length.toString(36)}-${crc32(bytes).toString(36)}"`;
     response.status = isCurrentEtag(known, etag) ? 304 : 200;
     response.headers.push(...staticHeaders(type, etag));
-    if (response.status === 304) return true;
-    for (let at = 0; at < bytes.length; at += PIECE_BYTES)
-      response.write(bytes.subarray(at, at + PIECE_BYTES));
+    if (response.status === 200) writePieces(response, [bytes]);
     return true;
   },
 };

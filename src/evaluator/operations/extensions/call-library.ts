@@ -1,4 +1,6 @@
+import type { QName } from "../../../model/atomic/qname.ts";
 import { CoppiceError } from "../../../model/errors.ts";
+import type { FunctionItem } from "../../../model/function-item.ts";
 import type { Sequence } from "../../../model/item.ts";
 import { type JsonArray, MutableMap } from "../../../model/marklogic-values.ts";
 import { stringLiteral } from "../../../model/string-literal.ts";
@@ -40,17 +42,52 @@ export function callLibrary(context: CallContext, callee: LibraryFunction, args:
   let answer = attempt(transactionOf(context).isUpdate, { sameStatement: true, run: {} });
   if (answer[0] === NEEDS_UPDATE) answer = attempt(true, { run: { update: true } });
   if (answer.length === 0)
-    throw new CoppiceError("RESTAPI-INVALIDREQ", `${callee.path} has no function ${callee.name} for ${args.length} arguments`);
+    throw new CoppiceError(
+      "RESTAPI-INVALIDREQ",
+      `${callee.path} has no function ${callee.name} for ${args.length} arguments`,
+    );
   if (!isScript) return answer.slice(1);
   const [result, [changed]] = (answer[0] as JsonArray).members;
   const first = args.at(0)?.at(0);
-  if (first instanceof MutableMap && changed instanceof MutableMap) for (const [key, value] of changed.entries) first.put(key, value);
+  if (first instanceof MutableMap && changed instanceof MutableMap)
+    for (const [key, value] of changed.entries) first.put(key, value);
   return result;
+}
+
+/** Without a path, a built-in. A module under /ext/ is in the library, even if the server's other modules are in a folder. */
+export function findFunction(
+  { services }: CallContext,
+  { database, root }: Library,
+  name: QName,
+  arity: number,
+  path: string | undefined,
+): FunctionItem | undefined {
+  const prolog = path === undefined ? "" : importOf(name.namespace, path);
+  const code = `${prolog} declare variable $name external; declare variable $arity external; fn:function-lookup($name, $arity)`;
+  const found = services.surroundings.evaluate({
+    target: { code, language: "xquery" },
+    caller: undefined,
+    variables: new Map<string, Sequence>([
+      ["name", [name]],
+      ["arity", [arity]],
+    ]),
+    options: {
+      ...(path?.startsWith("/ext/") && { modules: database, root }),
+      sameStatement: true,
+      defaults: {},
+      run: {},
+    },
+  });
+  return found.at(0) as FunctionItem | undefined;
+}
+
+function importOf(namespace: string, path: string): string {
+  return `import module namespace library = ${stringLiteral(namespace)} at ${stringLiteral(path)};`;
 }
 
 /** It gives nothing if there is no such function, and else a mark before the result. */
 function queryCall({ path, namespace = "", name }: LibraryFunction, names: readonly string[], isUpdate: boolean): Code {
-  const code = `import module namespace library = ${stringLiteral(namespace)} at ${stringLiteral(path)};
+  const code = `${importOf(namespace, path)}
     ${names.map((each) => `declare variable $${each} external;`).join(" ")}
     for $function in fn:function-lookup(fn:QName(${stringLiteral(namespace)}, ${stringLiteral(name)}), ${names.length})
     let $mode := Q{${XDMP_NAMESPACE}}annotation($function, fn:QName("${REST_NAMESPACE}", "transaction-mode"))

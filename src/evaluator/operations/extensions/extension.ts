@@ -5,6 +5,7 @@ import type { StoredDocument } from "../../../database/stored-block.ts";
 import { mediaTypeOf } from "../../../formats/media-types.ts";
 import { jsonNode } from "../../../javascript/from-script.ts";
 import { camelCase } from "../../../javascript/functions/names.ts";
+import { checkedHeader } from "../../../functions/http/headers.ts";
 import { stringOf } from "../../../model/atomize.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../../model/item.ts";
@@ -13,14 +14,25 @@ import type { XNode } from "../../../model/nodes/node.ts";
 import type { CallContext } from "../../../xquery/context.ts";
 import type { Pairs } from "../documents/settings.ts";
 import { callLibrary } from "./call-library.ts";
-import { type ExtensionName, type Library, namespaceOfExtension, pathOf, SOURCE_KINDS, type SourceKind, uriIn } from "./library.ts";
+import {
+  type ExtensionName,
+  type Library,
+  namespaceOfExtension,
+  pathOf,
+  SOURCE_KINDS,
+  type SourceKind,
+  uriIn,
+} from "./library.ts";
 
 export interface Installed {
   readonly source: SourceKind;
   readonly stored: StoredDocument;
 }
 
-export function findExtension(name: ExtensionName, find: (uri: string) => StoredDocument | undefined): Installed | undefined {
+export function findExtension(
+  name: ExtensionName,
+  find: (uri: string) => StoredDocument | undefined,
+): Installed | undefined {
   for (const source of SOURCE_KINDS) {
     const stored = find(uriIn(name.library, pathOf(name, source)));
     if (stored) return { source, stored };
@@ -28,7 +40,11 @@ export function findExtension(name: ExtensionName, find: (uri: string) => Stored
   return undefined;
 }
 
-export function executableModule({ services }: CallContext, { database }: Library, uri: string): StoredDocument | undefined {
+export function executableModule(
+  { services }: CallContext,
+  { database }: Library,
+  uri: string,
+): StoredDocument | undefined {
   const stored = services.runAs(OWNER, () => services.surroundings.snapshot(database).find(uri));
   return stored && mayAccess(services.principal, stored.metadata, "execute") ? stored : undefined;
 }
@@ -44,7 +60,8 @@ export class ExtensionCall {
 
   constructor(name: ExtensionName, parameters: Pairs, accept: string | undefined, context: CallContext) {
     const installed = findExtension(name, (uri) => executableModule(context, name.library, uri));
-    if (!installed) throw new CoppiceError("RESTAPI-INVALIDREQ", `There is no ${name.kind} ${JSON.stringify(name.name)}`);
+    if (!installed)
+      throw new CoppiceError("RESTAPI-INVALIDREQ", `There is no ${name.kind} ${JSON.stringify(name.name)}`);
     this.installed = installed;
     this.name = name;
     this.context = context;
@@ -76,9 +93,19 @@ export class ExtensionCall {
     return this.items(key).map(stringOf);
   }
 
+  /** Media types, which are fit for a header. */
+  types(key: string): string[] {
+    return this.texts(key).map((type) => checkedHeader("Content-Type", type)[1]);
+  }
+
   call(functionName: string, ...rest: Sequence[]): XNode[] {
     const { name, installed } = this;
-    const callee = { ...name.library, path: pathOf(name, installed.source), namespace: namespaceOfExtension(name), name: functionName };
+    const callee = {
+      ...name.library,
+      path: pathOf(name, installed.source),
+      namespace: namespaceOfExtension(name),
+      name: functionName,
+    };
     return callLibrary(this.context, callee, [[this.settings], [this.parameters], ...rest]).map(asNode);
   }
 

@@ -1,3 +1,4 @@
+import { responseHeaders } from "../../../functions/http/headers.ts";
 import { stringOf } from "../../../model/atomize.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import { MutableMap } from "../../../model/marklogic-values.ts";
@@ -47,7 +48,7 @@ function callResource(
   const nodes = call.call(call.isScript ? method : method.toLowerCase(), ...rest);
   setHead(call, response);
   const wantsParts = accept?.includes("multipart/") ?? false;
-  writeResult(nodes, call.texts("output-types"), nodes.length > 1 || wantsParts, response);
+  writeResult(nodes, call.types("output-types"), nodes.length > 1 || wantsParts, response);
 }
 
 function entitiesOf(body: Body): Entity[] {
@@ -67,7 +68,7 @@ function setHead(call: ExtensionCall, response: ResponseWriter): void {
     if (!(headers instanceof MutableMap))
       throw new CoppiceError("RESTAPI-INVALIDRESULT", "The output-headers must be a map");
     for (const [name, values] of headers.entries)
-      for (const value of values) response.headers.push([name, stringOf(value)]);
+      for (const value of values) response.headers.push(...responseHeaders(name, stringOf(value)));
   }
 }
 

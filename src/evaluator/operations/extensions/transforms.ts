@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { parseDocument } from "../../../formats/parse.ts";
 import { serializeNode } from "../../../formats/serialize/node.ts";
 import { withBaseUri } from "../../../functions/build-node.ts";
+import { withExtensions } from "../../../functions/xslt/extensions.ts";
 import { runStylesheet } from "../../../functions/xslt/stylesheets.ts";
 import { QName } from "../../../model/atomic/qname.ts";
 import { CoppiceError } from "../../../model/errors.ts";
@@ -12,6 +13,7 @@ import type { CallContext } from "../../../xquery/context.ts";
 import { type Content, formatOf, TYPES } from "../documents/content.ts";
 import type { TransformCall } from "../documents/settings.ts";
 import type { OperationContext } from "../operation.ts";
+import { findFunction } from "./call-library.ts";
 import { executableModule, ExtensionCall } from "./extension.ts";
 import type { Library } from "./library.ts";
 
@@ -25,12 +27,19 @@ export function applyTransform(
   call.set("uri", content.uri);
   call.set("input-type", content.type);
   const isStylesheet = call.installed.source.format === "xslt";
-  const nodes = isStylesheet ? applyStylesheet(call, content.node, library, context) : call.call("transform", [content.node]);
-  if (nodes.length > 1) throw new CoppiceError("RESTAPI-INVALIDRESULT", `The transform ${name} gives ${nodes.length} items, not one`);
+  const nodes = isStylesheet
+    ? applyStylesheet(call, content.node, library, context)
+    : call.call("transform", [content.node]);
+  if (nodes.length > 1)
+    throw new CoppiceError(
+      "RESTAPI-INVALIDRESULT",
+      `The transform ${name} gives ${nodes.length} items, not one`,
+    );
   const node = nodes.at(0);
   if (!node) return undefined;
   const format = formatOf(node);
-  const type = call.texts("output-type").at(0) ?? (format === formatOf(content.node) ? content.type : TYPES[format]);
+  const type =
+    call.types("output-type").at(0) ?? (format === formatOf(content.node) ? content.type : TYPES[format]);
   return { node, type, uri: call.texts("uri").at(0) };
 }
 
@@ -39,11 +48,19 @@ export function applyTransforms(
   content: Content,
   operation: Pick<OperationContext, "context">,
 ): Content | undefined {
-  return transforms.reduce<Content | undefined>((each, transform) => each && applyTransform(transform, each, operation), content);
+  return transforms.reduce<Content | undefined>(
+    (each, transform) => each && applyTransform(transform, each, operation),
+    content,
+  );
 }
 
 /** The stylesheet may include modules of its library, and read what its user can. */
-function applyStylesheet(call: ExtensionCall, source: XNode, library: Library, context: CallContext): XNode[] {
+function applyStylesheet(
+  call: ExtensionCall,
+  source: XNode,
+  library: Library,
+  context: CallContext,
+): XNode[] {
   const { stored } = call.installed;
   const text = withStandardMaps(serializeNode(stored.node()));
   const stylesheet = withBaseUri(parseDocument(text, "xml", { uri: stored.uri }), encodeURI(stored.uri));
@@ -56,7 +73,15 @@ function applyStylesheet(call: ExtensionCall, source: XNode, library: Library, c
     if (node) return serializeNode(node);
     throw new CoppiceError("FODC0002", `There is no module or document at ${path}`);
   };
-  return runStylesheet({ stylesheet, source, parameters }, context.services, read).principal;
+  const finding: CallContext = {
+    ...context,
+    findFunction: (name, arity, path) => findFunction(context, library, name, arity, path),
+  };
+  return runStylesheet(
+    { ...withExtensions(finding, stylesheet, read), source, parameters },
+    context.services,
+    read,
+  ).principal;
 }
 
 /** Saxon knows only the W3C's maps, on which map:get, map:contains and map:keys do the same. */

@@ -10,15 +10,14 @@ import { appendTag, Tag } from "../../../functions/search-api/tag.ts";
 import { type Json, jsonDocument } from "../../../functions/search-api/tag-json.ts";
 import { CtsQuery } from "../../../model/cts/query.ts";
 import { CoppiceError } from "../../../model/errors.ts";
-import type { FunctionItem } from "../../../model/function-item.ts";
 import { DOCUMENT } from "../../../model/nodes/kinds.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
-import { stringLiteral } from "../../../model/string-literal.ts";
 import type { CallContext } from "../../../xquery/context.ts";
 import { type Content, represent, TYPES } from "../documents/content.ts";
 import { setTimestamp } from "../documents/timestamps.ts";
 import { answerWith } from "../documents/read.ts";
 import type { TransformCall } from "../documents/settings.ts";
+import { findFunction } from "../extensions/call-library.ts";
 import type { Library } from "../extensions/library.ts";
 import { applyTransform } from "../extensions/transforms.ts";
 import type { OperationContext } from "../operation.ts";
@@ -69,7 +68,7 @@ export function askedBy(
       queries: [...combined.queries, ...(example ? [example.query] : [])],
       limits: limitsOf(input),
     },
-    options: new QueryOptions(withExtensions(context, input.library), options),
+    options: new QueryOptions(withModuleFunctions(context, input.library), options),
   };
 }
 
@@ -80,26 +79,12 @@ function limitsOf({ collections, directory }: QueryInput): CtsQuery[] {
   ];
 }
 
-/** A module under /ext/ is in the server's library, even if its other modules are in a folder. */
-function withExtensions(context: CallContext, { database, root }: Library): CallContext {
-  const findFunction: CallContext["findFunction"] = (name, arity, path = "") => {
-    const code = `import module namespace library = ${stringLiteral(name.namespace)} at ${stringLiteral(path)};
-      declare variable $name external;
-      fn:function-lookup($name, ${arity})`;
-    const found = context.services.surroundings.evaluate({
-      target: { code, language: "xquery" },
-      caller: undefined,
-      variables: new Map([["name", [name]]]),
-      options: {
-        ...(path.startsWith("/ext/") && { modules: database, root }),
-        sameStatement: true,
-        defaults: {},
-        run: {},
-      },
-    });
-    return found.at(0) as FunctionItem | undefined;
+/** Whoever may search can send options, so they name no built-in. */
+function withModuleFunctions(context: CallContext, library: Library): CallContext {
+  return {
+    ...context,
+    findFunction: (name, arity, path = "") => findFunction(context, library, name, arity, path),
   };
-  return { ...context, findFunction };
 }
 
 export interface Forms {

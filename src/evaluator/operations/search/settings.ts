@@ -1,5 +1,5 @@
 // What the server tells the operations of the Search API.
-import type { Library } from "../extensions/library.ts";
+import { type Library, uriIn } from "../extensions/library.ts";
 
 /** XML or JSON. Its first character tells which. */
 export type Markup = string;
@@ -22,7 +22,7 @@ export interface QueryInput extends OptionsPlace {
 
 /** As in MarkLogic, where tools also write to it directly. */
 export function optionsDirectory({ library, server }: OptionsPlace): string {
-  return `${library.root.replace(/\/$/, "")}/Default/${server}/rest-api/options/`;
+  return uriIn(library, `/Default/${server}/rest-api/options/`);
 }
 
 export function optionsUri(place: OptionsPlace, name: string): string {
