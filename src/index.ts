@@ -11,7 +11,7 @@ export type { LoadFailure, LoadReport } from "./host/load/report.ts";
 export type { TaskFilter, TaskListOptions } from "./host/tasks/page.ts";
 export type { TaskInfo, TaskState } from "./host/tasks/task-info.ts";
 export type { InputValue, ResultValue } from "./host/values.ts";
-export { CoppiceError, type Location } from "./model/errors.ts";
+export { CoppiceError, type Location, type StackFrame } from "./model/errors.ts";
 export type { Cell, Column, ColumnType, Driver, RowBatch, SqlQuery } from "./mrsql/driver.ts";
 export type { Job } from "./mrsql/job.ts";
 export type { MrsqlOptions } from "./mrsql/library.ts";

@@ -130,6 +130,8 @@ function addModuleCommands(program: Command): void {
       .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number);
   running(moduleCommand("run"))
     .description("evaluate a module, then work off the tasks that it spawns")
+    .option("--profile", "print the time of each line of XQuery, on standard error")
+    .option("--json", "print the profile as JSON")
     .action(async (file: string | undefined, _, command: Command) =>
       (await import("./run.ts")).run(file, command.optsWithGlobals()),
     );

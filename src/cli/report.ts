@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import { printable } from "../host/log.ts";
+import type { StackFrame } from "../model/errors.ts";
 import { type ErrorReport, toReport } from "../pool/error-report.ts";
 import { ERASE_BAR } from "./progress-bar.ts";
 
@@ -37,7 +38,7 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The code and the message; then the place and its line of source, where they are known. */
+/** The code and the message; then the place, its line of source and the calls that led there, where they are known. */
 export function describeError(error: unknown): string {
   const {
     code,
@@ -45,6 +46,7 @@ export function describeError(error: unknown): string {
     message,
     location,
     sourceLine,
+    frames = [],
     data = [],
   } = isReport(error) ? error : toReport(error);
   const lines = [
@@ -52,11 +54,26 @@ export function describeError(error: unknown): string {
     ...data.map((item) => `  ${item}`),
   ];
   if (location) {
-    const { uri, line, column } = location;
-    lines.push(`  at ${uri === undefined ? "" : `${shortPath(uri)}:`}${line}:${column}`);
+    const { line, column } = location;
+    lines.push(`  at ${describeFrame(frames.at(0) ?? location)}`);
     if (sourceLine !== undefined) lines.push(...excerpt(sourceLine, line, column));
   }
-  return lines.join("\n");
+  return [...lines, ...describeCalls(frames.slice(1))].join("\n");
+}
+
+function describeFrame({ uri, line, column, function: name }: StackFrame): string {
+  return `${uri === undefined ? "" : `${shortPath(uri)}:`}${line}:${column}${name ? `, in ${name}` : ""}`;
+}
+
+/** A call that recurs is written once. */
+function describeCalls(frames: readonly StackFrame[]): string[] {
+  const runs: { text: string; count: number }[] = [];
+  for (const text of frames.map(describeFrame)) {
+    const last = runs.at(-1);
+    if (last?.text === text) last.count++;
+    else runs.push({ text, count: 1 });
+  }
+  return runs.map(({ text, count }) => `  called from ${text}${count > 1 ? ` (${count} times)` : ""}`);
 }
 
 /** Relative, for a file below the current folder. */

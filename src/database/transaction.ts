@@ -2,7 +2,7 @@ import type { Bitmap } from "../index/bitmap.ts";
 import type { Query } from "../index/query.ts";
 import { uriTerm } from "../index/terms.ts";
 import { CoppiceError } from "../model/errors.ts";
-import type { EditKind } from "../model/nodes/edits.ts";
+import { type EditKind, isOfTag } from "../model/nodes/edits.ts";
 import { DOCUMENT } from "../model/nodes/kinds.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import type { Configuration } from "./config/configuration.ts";
@@ -209,7 +209,7 @@ export class Transaction implements Documents {
     const pending = this.pendingAt(document.uri, document);
     const inProperties = target.table.origin instanceof PropertiesOrigin;
     const isWhole = kind === "replace" && target.kind === DOCUMENT && !inProperties;
-    const lesser = isWhole ? [] : kind === "replace" ? ["node-update"] : ["node-update", "insert"];
+    const lesser = isWhole ? [] : kind === "replace" || isOfTag({ kind }) ? ["node-update"] : ["node-update", "insert"];
     this.checksAt(document.uri)?.change(document.metadata, ...lesser);
     if (isWhole) {
       nodes.forEach(checkContent);

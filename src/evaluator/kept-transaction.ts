@@ -52,7 +52,7 @@ function runStep(
   const statement = script.statements[index];
   const session = { options };
   const frame = { transaction, session, modules: script.modules, mayUpdate: transaction.isUpdate };
-  const results = resultsFor(input, statement, evaluation, () => !transaction.isUpdate);
+  const results = resultsFor(input, statement, evaluation, frame);
   const { snapshots } = evaluation;
   const repeats = new Repeats(host.log);
   for (;;) {

@@ -2,8 +2,11 @@ import { groupNamespaces } from "../database/config/group.ts";
 import { builtInLibrary } from "../functions/libraries.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
+import { remembered } from "../model/remembered.ts";
 import type { ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
+import { callStackOf } from "../xquery/runtime/call-stack.ts";
+import type { Line } from "../xquery/runtime/profile.ts";
 import { COMPILERS } from "./languages.ts";
 import { ModuleResolver, type ModuleUser, type VersionedSource } from "./modules/resolver.ts";
 import { refuseUnsupportedLibrary } from "../xquery/analysis/unsupported.ts";
@@ -31,7 +34,7 @@ class Compiled {
     const language = (!isStored && module.language) || (resolver.languageOf(main.uri) ?? "xquery");
     const access: ModuleAccess = {
       baseUri: resolver.baseUriOf(isStored ? main.uri : undefined),
-      defaults: { dialect: module.dialect, collation: module.collation, namespaces },
+      defaults: { dialect: module.dialect, collation: module.collation, profile: module.profile, namespaces },
       load: (path, caller) => this.load(path, caller),
       languageOf: (uri) => this.resolver.languageOf(uri),
     };
@@ -58,13 +61,13 @@ let latest:
 export function withProgram<Result>(
   module: MainModule,
   context: ModuleUser,
-  use: (program: Program) => Result,
+  use: (program: Program, sources: ReadonlyMap<string, ModuleSource>) => Result,
 ): Result {
   if (latest?.module !== module || latest.context !== context)
     latest = { module, context, compiled: compiledNow(module, context) };
   const { compiled } = latest;
   if (compiled.isAdHocScript) context.principal.require("coppice-javascript");
-  return withSourceLines(compiled.sources, () => use(compiled.program));
+  return withSourceLines(compiled.sources, () => use(compiled.program, compiled.sources));
 }
 
 function compiledNow(module: MainModule, context: ModuleUser): Compiled {
@@ -87,6 +90,12 @@ function compiledNow(module: MainModule, context: ModuleUser): Compiled {
   return compiled;
 }
 
+/** Finds the text of many lines, and splits each source only once. */
+export function lineReader(sources: ReadonlyMap<string, ModuleSource> | undefined): (line: Line) => string | undefined {
+  const linesOf = remembered((uri: string) => sources?.get(uri)?.text.split(/\r\n?|\n/) ?? []);
+  return ({ uri = "", line }) => linesOf(uri).at(line - 1);
+}
+
 export function withSourceLines<Result>(
   sources: ReadonlyMap<string, ModuleSource>,
   action: () => Result,
@@ -95,8 +104,9 @@ export function withSourceLines<Result>(
     return action();
   } catch (error) {
     if (error instanceof CoppiceError && error.location?.uri !== undefined) {
-      const { uri, line } = error.location;
-      error.sourceLine ??= sources.get(uri)?.text.split(/\r\n?|\n/)[line - 1];
+      error.sourceLine ??= lineReader(sources)(error.location);
+      const frames = error.frames ?? callStackOf(error);
+      if (frames.length > 1 || frames[0].function) error.frames = frames;
     }
     throw error;
   }

@@ -3,12 +3,12 @@ import { parseParameter, type SerializationParameters } from "../formats/seriali
 import { serialize } from "../formats/serialize/serialize.ts";
 import { standardParameterName } from "../functions/xdmp/quote.ts";
 import type { StatementInput, StatementResult } from "../host/requests.ts";
-import type { QName } from "../model/atomic/qname.ts";
 import type { Item } from "../model/item.ts";
-import { OUTPUT_NAMESPACE, XDMP_NAMESPACE } from "../model/namespaces.ts";
-import type { StaticContext } from "../xquery/context.ts";
+import { XDMP_NAMESPACE } from "../model/namespaces.ts";
+import type { Services, StaticContext } from "../xquery/context.ts";
+import { outputParameters } from "../xquery/output-parameters.ts";
 import type { Statement } from "../xquery/program.ts";
-import type { Evaluation } from "./evaluation.ts";
+import type { Evaluation, Frame } from "./evaluation.ts";
 import { writeItemPart } from "./item-parts.ts";
 import { toPortableSequence } from "./portable.ts";
 import { ResponseWriter } from "./response.ts";
@@ -27,11 +27,12 @@ export function resultsFor(
   { output, web: input }: StatementInput,
   statement: Partial<Statement>,
   evaluation: Evaluation,
-  mayStream: () => boolean,
+  frame: Frame,
 ): Results {
-  const response = (evaluation.response = new ResponseWriter(mayStream));
+  const response = (evaluation.response = new ResponseWriter(() => !frame.transaction.isUpdate));
   const web = (evaluation.web = new Web(evaluation, input));
-  const items = itemsFor(output, statement, response, web);
+  const items = itemsFor(output, statement, response, web, (path, caller) =>
+ evaluation.within(frame, () => evaluation.dynamicContext().services.readModule(path, caller)));
   return {
     add: items.add,
     savepoint() {
@@ -51,6 +52,7 @@ function itemsFor(
   { staticContext, mayBecomeUpdate: isScript }: Partial<Statement>,
   response: ResponseWriter,
   web: Web,
+  readModule: Services["readModule"],
 ): Pick<Results, "add"> & Partial<Results> {
   if (output === "none") return { add: () => {} };
   if (typeof output === "object") return { add: (item) => writeItemPart(response, output.parts, item, isScript) };
@@ -65,26 +67,20 @@ function itemsFor(
     return { ...arraySink(items), finish: () => ({ items: toPortableSequence(items) }) };
   if (output === "jsonl")
     return { add: (item) => response.write(`${serialize([item], { method: "json" })}\n`) };
-  const parameters = staticContext && declaredParameters(staticContext);
+  const parameters = staticContext && declaredParameters(staticContext, readModule);
   if (output === "page") return new PageOutput(web, response, parameters);
   if (!parameters) return { add: (item) => response.write(`${itemText(item)}\n`) };
   return { ...arraySink(items), finish: () => (response.append(`${serialize(items, parameters)}\n`), {}) };
 }
 
 /** What the prolog says with `output:name "value"` or MarkLogic's `xdmp:output "name=value"`, if anything. */
-function declaredParameters(staticContext: StaticContext): SerializationParameters | undefined {
-  const resolvePrefix = (prefix: string): string | undefined => staticContext.namespaces.get(prefix);
-  let parameters: SerializationParameters | undefined;
-  for (const { name, value } of staticContext.options) {
-    const declared = parameterIn(name, value);
-    if (declared) parameters = { ...parameters, ...parseParameter(...declared, resolvePrefix) };
+function declaredParameters(context: StaticContext, readModule: Services["readModule"]): SerializationParameters | undefined {
+  const resolvePrefix = (prefix: string): string | undefined => context.namespaces.get(prefix);
+  let parameters = outputParameters(context, readModule);
+  for (const { name: option, value: text } of context.options) {
+    if (option.namespace !== XDMP_NAMESPACE || option.local !== "output") continue;
+    const [name, ...value] = text.split("=");
+    parameters = { ...parameters, ...parseParameter(standardParameterName(name.trim()), value.join("=").trim(), resolvePrefix) };
   }
   return parameters;
-}
-
-function parameterIn(option: QName, text: string): [name: string, value: string] | undefined {
-  if (option.namespace === OUTPUT_NAMESPACE) return [option.local, text];
-  if (option.namespace !== XDMP_NAMESPACE || option.local !== "output") return undefined;
-  const [name, ...value] = text.split("=");
-  return [standardParameterName(name.trim()), value.join("=").trim()];
 }

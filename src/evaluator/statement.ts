@@ -1,12 +1,13 @@
 import type { Outcome, Rerun, StatementInput } from "../host/requests.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { resetProfile, takeProfile } from "../xquery/runtime/profile.ts";
 import type { RequestContext } from "./context.ts";
 import { Evaluation } from "./evaluation.ts";
 import { forEachDocument } from "./for-each.ts";
 import { asStatement, loadOperation } from "./operations/as-statement.ts";
 import { withCall } from "./portable-functions.ts";
 import { fromPortableVariables } from "./portable.ts";
-import { withProgram } from "./programs.ts";
+import { lineReader, withProgram } from "./programs.ts";
 import { OutputUnwanted } from "./response.ts";
 import { resultsFor } from "./results.ts";
 import { FolderNeeded } from "./transactions/interruptions.ts";
@@ -43,11 +44,12 @@ export function withScript<Result>(
 ): Result {
   const { module, variables } = input;
   const { context } = evaluation.snapshots;
-  const start = (statements: readonly Runs[]): Result => {
+  const start = (statements: readonly Runs[], sources?: Script["sources"]): Result => {
     if (input.statement >= statements.length)
       throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
     return use({
       statements: input.forEach ? forEachDocument(statements, evaluation) : statements,
+      sources,
       database: context.database,
       modules: module.modules,
       mainModule: "path" in module ? module.path : undefined,
@@ -56,7 +58,8 @@ export function withScript<Result>(
   };
   if ("operation" in module) return start([asStatement(module, evaluation)]);
   if ("function" in module) return withCall(module.function, (call) => start([call]));
-  return withProgram(module, context, ({ statements }) => start(statements));
+  const compiled = input.options?.profile ? { ...module, profile: true } : module;
+  return withProgram(compiled, context, ({ statements }, sources) => start(statements, sources));
 }
 
 function runScript(script: Script, input: StatementInput, evaluation: Evaluation): Ending {
@@ -64,15 +67,20 @@ function runScript(script: Script, input: StatementInput, evaluation: Evaluation
   const { statements } = script;
   const start = performance.now();
   const frame = beginTransaction(evaluation, script, { statement, options });
-  const results = resultsFor(input, statements[statement], evaluation, () => !frame.transaction.isUpdate);
+  const results = resultsFor(input, statements[statement], evaluation, frame);
+  if (options.profile) resetProfile();
   try {
     const ending = runTransaction(evaluation, script, statement, frame, results);
     if (ending.rerun) return { rerun: { claim: ending.rerun } };
     const { next, update, commits } = ending;
     if (commits) evaluation.spawns.confirm(frame.transaction);
     const milliseconds = performance.now() - start;
+    // Anyone else may be allowed to run a module that they may not read.
+    const readable = evaluation.snapshots.context.principal.isAdmin ? script.sources : undefined;
+    const profile = options.profile && takeProfile(options.profile, lineReader(readable));
+    const nextOptions = next && profile ? { ...next.options, profile } : next?.options;
     return {
-      result: { next: next?.statement, options: next?.options, milliseconds, ...results.finish() },
+      result: { next: next?.statement, options: nextOptions, milliseconds, profile, ...results.finish() },
       update,
     };
   } catch (error) {

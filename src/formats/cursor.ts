@@ -1,10 +1,11 @@
+import { describeCharacter } from "../model/characters.ts";
 import { CoppiceError, type Location } from "../model/errors.ts";
 import { copyBytes } from "../model/nodes/bytes.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { isSpace } from "./ascii.ts";
 import { invalidBytes, UTF8 } from "./encoding.ts";
 import { MAX_DEPTH } from "./limits.ts";
-import { codePointAt, describeCodePoint, INVALID, locate } from "./utf8.ts";
+import { codePointAt, INVALID, locate } from "./utf8.ts";
 
 /** Where some UTF-8 came from, for errors. */
 export interface Source {
@@ -120,7 +121,7 @@ export class Cursor {
 
   /** An error that says what should have come next, and what did. */
   expected(code: string, what: string): CoppiceError {
-    const found = this.atEnd() ? "the end of the input" : describeCodePoint(this.codePoint());
+    const found = this.atEnd() ? "the end of the input" : describeCharacter(this.codePoint());
     return this.error(code, `Expected ${what}, but found ${found}`);
   }
 

@@ -23,13 +23,6 @@ export function encodedLength(codePoint: number): number {
   return codePoint < 0x80 ? 1 : codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
 }
 
-/** Names a character in a message without letting a control character reach the terminal. */
-export function describeCodePoint(codePoint: number): string {
-  const character = String.fromCodePoint(codePoint);
-  if (/[\p{L}\p{N}\p{P}\p{S}]/u.test(character)) return character === '"' ? `'"'` : `"${character}"`;
-  return `U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}`;
-}
-
 /** The place of `bytes[at]`, given that of `bytes[0]`. Columns count characters. */
 export function locate(bytes: Uint8Array, at: number, start: Location): Location {
   let { line } = start;

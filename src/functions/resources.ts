@@ -9,7 +9,8 @@ export function readText(context: CallContext, reference: string, encoding?: str
   const uri = resolveUri(reference, context.baseUri);
   const bytes = isUriReference(uri) && !uri.includes("#") ? context.services.readResource(uri) : undefined;
   if (bytes === undefined) throw new CoppiceError("FOUT1170", `No text is available at ${quote(uri)}`);
-  return withErrorCode("FOUT1190", () => decodeText(bytes, { uri, encoding }));
+  // With no encoding named, UTF-8 is only a guess.
+  return withErrorCode(encoding === undefined ? "FOUT1200" : "FOUT1190", () => decodeText(bytes, { uri, encoding }));
 }
 
 /** Gives a parser's error the code that the standard asks for, with its place in the message. */

@@ -139,6 +139,8 @@ export interface StatementResult {
   readonly next?: number;
   /** The options to go on with: a statement can set the mode of later transactions. */
   readonly options?: RunOptions;
+  /** That of the options, with this statement's times added. */
+  readonly profile?: RunOptions["profile"];
   /** How long it ran. */
   readonly milliseconds?: number;
   /** An update streams nothing, because it may yet be run again. */

@@ -46,13 +46,13 @@ function modulesAt({ root, modules: database, readFiles = true }: ModulePlace, f
   };
 }
 
-/** Runs a module, and writes its results as text, an item on each line. */
+/** Runs a module, and writes its results as text, an item on each line. Resolves to the last statement's result. */
 export function runToText(
   session: Session,
   run: ModuleRun,
   sink: TextSink,
   output: "text" | "jsonl" = "text",
-): Promise<void> {
+): Promise<StatementResult> {
   return eachStatement(session, run, async (submit) => {
     const relay = new OutputRelay(({ data }) => data === "" || sink(data as string));
     const result = await submit(output, relay);
@@ -79,12 +79,14 @@ async function eachStatement(
   session: Session,
   { limits, database, ...runnable }: ModuleRun,
   runOne: (submit: SubmitStatement) => Promise<StatementResult>,
-): Promise<void> {
+): Promise<StatementResult> {
   const options = { job: session.newJob(), limits, database };
-  for (let result: StatementResult = { next: 0, options: runnable.options }; result.next !== undefined;) {
+  let result: StatementResult = { next: 0, options: runnable.options };
+  while (result.next !== undefined) {
     const rest = { ...runnable, statement: result.next, options: result.options };
     result = await runOne((output, relay) =>
       session.submit("statement", { output, ...rest }, { output: relay?.write, ...options }),
     );
   }
+  return result;
 }

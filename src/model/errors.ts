@@ -8,6 +8,12 @@ export interface Location {
   readonly column: number;
 }
 
+/** A place in running code. */
+export interface StackFrame extends Location {
+  /** The declared XQuery function that it lies in, such as `local:total#2`. */
+  readonly function?: string;
+}
+
 export interface ErrorDetails {
   readonly location?: Location;
   /** MarkLogic's code, where it is not the usual one for the W3C code. */
@@ -50,6 +56,8 @@ export class CoppiceError extends Error {
   location?: Location;
   /** The text of the line that `location` names. */
   sourceLine?: string;
+  /** The place of the error, and then that of each call around it. */
+  frames?: readonly StackFrame[];
 
   constructor(code: string, message: string, details: ErrorDetails = {}) {
     super(message, details.cause === undefined ? undefined : { cause: details.cause });

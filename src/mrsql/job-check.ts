@@ -1,4 +1,4 @@
-import { suggestion } from "../xquery/syntax/suggestion.ts";
+import { suggestion } from "../model/suggestion.ts";
 import { jobError } from "./errors.ts";
 import type { Into, Job } from "./job.ts";
 

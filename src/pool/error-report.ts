@@ -1,5 +1,5 @@
 import { QName } from "../model/atomic/qname.ts";
-import { CoppiceError, type Location } from "../model/errors.ts";
+import { CoppiceError, type Location, type StackFrame } from "../model/errors.ts";
 
 /** An error as plain data, to send to another process or to store. */
 export interface ErrorReport {
@@ -8,6 +8,7 @@ export interface ErrorReport {
   readonly message: string;
   readonly location?: Location;
   readonly sourceLine?: string;
+  readonly frames?: readonly StackFrame[];
   readonly retryable?: boolean;
   /** The name given to fn:error, and the text of each item of its value. */
   readonly qname?: Pick<QName, "namespace" | "local" | "prefix">;
@@ -25,12 +26,13 @@ export function asCoppiceError(error: unknown): CoppiceError {
 
 export function toReport(thrown: unknown): ErrorReport {
   const error = asCoppiceError(thrown);
-  const { code, markLogicCode, message, location, sourceLine, retryable, qname, value } = error;
+  const { code, markLogicCode, message, location, sourceLine, frames, retryable, qname, value } = error;
   const data = value?.map((item) =>
     typeof item === "object" && "stringValue" in item ? item.stringValue() : String(item),
   );
   return {
     ...{ code, markLogicCode, message, location, sourceLine },
+    ...(frames && { frames }),
     ...(retryable && { retryable }),
     ...(qname && { qname: { namespace: qname.namespace, local: qname.local, prefix: qname.prefix }, data }),
   };
@@ -40,6 +42,7 @@ export function fromReport({
   code,
   message,
   sourceLine,
+  frames,
   qname,
   data,
   ...details
@@ -47,5 +50,6 @@ export function fromReport({
   const name = qname && new QName(qname.namespace, qname.local, qname.prefix);
   const error = new CoppiceError(code, message, { ...details, qname: name, value: data });
   error.sourceLine = sourceLine;
+  error.frames = frames;
   return error;
 }

@@ -3,6 +3,7 @@ import { stringOf } from "../model/atomize.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { MarkLogicValue } from "../model/marklogic-values.ts";
+import { suggestionByPattern } from "../model/suggestion.ts";
 
 export type OrderKey = "score" | "fitness" | "confidence" | "quality" | "document" | Reference;
 
@@ -52,7 +53,7 @@ export function searchOptions(given: Sequence = [], qualityWeight = 1): SearchOp
   const names = given.filter((option) => !(option instanceof Order)).map(stringOf);
   const unknown = names.find((name) => !KNOWN.test(name));
   if (unknown !== undefined) {
-    throw new CoppiceError("XDMP-OPTION", `A search does not support the option ${JSON.stringify(unknown)}`);
+    throw new CoppiceError("XDMP-OPTION", `A search does not support the option ${JSON.stringify(unknown)}.${suggestionByPattern(unknown, KNOWN)}`);
   }
   return {
     scoring: SCORINGS.find((scoring) => names.includes(`score-${scoring}`)) ?? "logtfidf",

@@ -110,8 +110,8 @@ function chosenByExtension({ message, value = [], qname }: CoppiceError): Descri
     : undefined;
 }
 
-function placeOf({ location, sourceLine }: CoppiceError): object | undefined {
-  return location && { location, sourceLine };
+function placeOf({ location, sourceLine, frames }: CoppiceError): object | undefined {
+  return location && { location, sourceLine, frames };
 }
 
 function errorXml(fields: Record<string, string>): string {

@@ -86,7 +86,7 @@ function prepare(
 
   let generated: Executable | undefined;
   const executable = (): Executable =>
-    (generated ??= withinLimits(() => generate({ statement, optimize: optimizes, rewrites })));
+    (generated ??= withinLimits(() => generate({ statement, optimize: optimizes, rewrites, profile: options.profile })));
   return {
     isUpdate,
     staticContext: main.context,

@@ -69,6 +69,13 @@ export const COMPILER_BUILTINS: readonly Builtin[] = [
     run: () => fail("XDMP-ARG", "xdmp:set must be called by name, with a variable as its first argument"),
   }),
   builtin({
+    signature: "fn:put($node as node(), $uri as xs:string) as empty-sequence()",
+    effects: ["updates"],
+    javascript: false,
+    doc: "Stores $node at $uri, with the changes that the statement's updating expressions make to it.",
+    run: () => fail("XUDY0038", "fn:put is an updating function, so it can only be called by name"),
+  }),
+  builtin({
     signature: "xdmp:rethrow() as empty-sequence()",
     effects: ["side-effect"],
     doc: "In a catch clause, raises the caught error again.",

@@ -77,6 +77,11 @@ export class FunctionTable {
     return this.named(namespace, local).length > 0;
   }
 
+  /** The functions of this local name, in any namespace. */
+  labelsOf(local: string): string[] {
+    return (this.rows.get(local) ?? []).map(labelOf);
+  }
+
   localNames(namespace: string): string[] {
     return [...this.rows.keys()].filter((local) => this.has(namespace, local));
   }

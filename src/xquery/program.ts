@@ -47,6 +47,8 @@ export interface CompileOptions {
   readonly rootIsDatabase?: boolean;
   /** False leaves out every rewrite and index plan, which must not change an answer. */
   readonly optimize?: boolean;
+  /** The code keeps the time of each line, for `takeProfile`. */
+  readonly profile?: boolean;
 }
 
 export interface RunInput {

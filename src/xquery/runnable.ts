@@ -1,4 +1,5 @@
 // "Something to run", as run, eval, invoke and spawn all describe it.
+import type { LineTime } from "./runtime/profile.ts";
 import type { Principal } from "../database/security/principal.ts";
 import type { FunctionItem } from "../model/function-item.ts";
 import type { PortableVariables, WrittenFunction } from "../model/portable.ts";
@@ -44,6 +45,8 @@ export interface Code {
 export interface Defaults {
   readonly dialect?: Dialect;
   readonly collation?: string;
+  /** Set by the evaluator, for a run whose options have a profile. */
+  readonly profile?: boolean;
 }
 
 /** A path is an absolute file name, or a URI in the modules database, unless it is from the root. Its mimetype gives the language. */
@@ -65,6 +68,8 @@ export interface RunOptions extends TransactionMode {
   readonly triggerChain?: readonly string[];
   /** Compile, but do not run. */
   readonly staticCheck?: boolean;
+  /** Asks for the time of each line. It starts empty, and each statement adds to it. */
+  readonly profile?: readonly LineTime[];
 }
 
 /** It needs no caller, and JSON can hold it: it can go to another process, or wait in the queue. */

@@ -35,7 +35,7 @@ const families = new RecentlyUsed<Family>(MAX_FAMILIES);
 
 /** Like `compile`, for a main module whose options are the defaults of a request. */
 export function compileSharing(text: string, options: CompileOptions): Program {
-  if (options.namespaces || text.length > MAX_LENGTH || UNSHAREABLE.test(text)) return compile(text, options);
+  if (options.namespaces || options.profile || text.length > MAX_LENGTH || UNSHAREABLE.test(text)) return compile(text, options);
   const tokens: string[] = [];
   const offsets: number[] = [];
   const outline = text.replace(TOKEN, (token, offset: number) => {

@@ -14,6 +14,7 @@ import { inScopeNamespaces } from "../model/nodes/namespaces.ts";
 import { XNode } from "../model/nodes/node.ts";
 import { builtin } from "./builtin.ts";
 import type { CallContext } from "./context.ts";
+import { needsSchemas } from "./syntax/out-of-scope.ts";
 
 export const typedDataFunctions = [
   builtin({
@@ -58,7 +59,7 @@ function validated(context: CallContext, mode: string, node?: XNode): XNode {
   if (node?.kind !== ELEMENT && node?.kind !== DOCUMENT)
     throw new CoppiceError("XQTY0030", "Only a document or an element can be validated");
   if (mode !== "lax" || hasSchemas(context))
-    throw new CoppiceError("XQST0075", "Validation against a schema is not supported");
+    throw new CoppiceError("XQST0075", needsSchemas("Validation against a schema"));
   const builder = new TreeBuilder();
   // As in MarkLogic, it leaves behind the namespaces that it only inherits.
   builder.copyRows(node.table, node.row, node.table.end(node.row));

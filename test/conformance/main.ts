@@ -5,6 +5,7 @@ import { type CaseResult, nameMatcher, type Suite } from "./suite.ts";
 
 const SUITES: Record<string, Suite> = {
   qt3: async (directory, options) => (await import("./qt3/run.ts")).runQt3(directory, options),
+  xquts: async (directory, options) => (await import("./xquts/run.ts")).runXquts(directory, options),
   xproc1: async (directory, options) => (await import("./xproc1/run.ts")).runXproc1(directory, options),
   xmlconf: async (directory, { patterns }) => {
     const isSelected = nameMatcher(patterns);

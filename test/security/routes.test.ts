@@ -83,7 +83,7 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
     "GET,POST /manage/v2/databases/:name/triggers",
     "GET,DELETE /manage/v2/databases/:name/triggers/:trigger",
     "GET,PUT /manage/v2/databases/:name/triggers/:trigger/properties",
-    ...["query", "plan", "mrsql/preview", "mrsql/run"].map((name) => `POST /coppice/v1/${name}`),
+    ...["query", "plan", "profile", "mrsql/preview", "mrsql/run"].map((name) => `POST /coppice/v1/${name}`),
     ...["cancel", "retry", "purge", "pause", "resume"].map((name) => `POST /coppice/v1/tasks/${name}`),
     ...[
       "tasks",

@@ -35,6 +35,13 @@ export interface StatementPlan {
   readonly rewrites: readonly string[];
 }
 
+export interface LineTime {
+  readonly uri?: string;
+  readonly line: number;
+  readonly milliseconds: number;
+  readonly text?: string;
+}
+
 export interface FunctionEntry {
   readonly name?: string;
   readonly javascriptName?: string;
@@ -63,6 +70,11 @@ export async function runQuery(
 export async function getPlan({ database, ...json }: Query, signal: AbortSignal) {
   const options = { json, parameters: { database }, signal };
   return (await requestJson<{ statements: StatementPlan[] }>("POST", "/coppice/v1/plan", options)).statements;
+}
+
+export async function getProfile({ database, ...json }: Query, signal: AbortSignal) {
+  const options = { json, parameters: { database }, signal };
+  return (await requestJson<{ lines: LineTime[] }>("POST", "/coppice/v1/profile", options)).lines;
 }
 
 export async function getFunctions() {

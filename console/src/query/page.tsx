@@ -1,5 +1,5 @@
 import "./query.css";
-import { History as HistoryIcon, Route, Sprout } from "lucide-preact";
+import { History as HistoryIcon, Route, Sprout, Timer } from "lucide-preact";
 import { useMemo, useState } from "preact/hooks";
 import type { QueryLanguage } from "../api/query.ts";
 import { assistance } from "../editor/assist.ts";
@@ -12,6 +12,7 @@ import { RunButton } from "../ui/run-button.tsx";
 import { Split } from "../ui/split.tsx";
 import { History } from "./history.tsx";
 import { PlanView } from "./plan-view.tsx";
+import { ProfileView } from "./profile-view.tsx";
 import { TabStrip } from "./tab-strip.tsx";
 import { changeTab, currentTab, type QueryRun, runs, runTab, type Tab, tabs } from "./tabs.ts";
 import { Examples, Welcome } from "./welcome.tsx";
@@ -24,7 +25,7 @@ const LANGUAGES: readonly { value: QueryLanguage; label: string }[] = [
 const HINTS = { xquery: "Write XQuery, such as (doc())[1 to 10]", javascript: "Write JavaScript, such as cts.uris()" };
 
 function viewsOf({ query }: QueryRun): View[] {
-  return [...ITEM_VIEWS, { value: "plan", label: "Plan", icon: Route, show: () => <PlanView query={query} /> }];
+  return [...ITEM_VIEWS, { value: "plan", label: "Plan", icon: Route, show: () => <PlanView query={query} /> }, { value: "profile", label: "Profile", icon: Timer, show: () => <ProfileView query={query} /> }];
 }
 
 export default function QueryPage() {

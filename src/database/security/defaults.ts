@@ -1,6 +1,7 @@
 // What a new document gets when its writer names nothing: the defaults of the user and of all their roles.
 import type { Configuration } from "../config/configuration.ts";
-import { distinctPermissions, type Permission, permission } from "../metadata.ts";
+import { distinctPermissions, type Metadata, NO_METADATA, type Permission, permission } from "../metadata.ts";
+import type { Transaction } from "../transaction.ts";
 import { directoryOf } from "./directory.ts";
 import type { Principal } from "./principal.ts";
 import type { Role, User } from "./records.ts";
@@ -18,4 +19,16 @@ function recordsOf(configuration: Configuration, { user, roles }: Principal): (U
   if (user === undefined) return [];
   const directory = directoryOf(configuration);
   return [directory.users.get(user) ?? [], ...[...roles].map((name) => directory.roles.get(name) ?? [])].flat();
+}
+
+/** What the user's documents get unless they say otherwise. */
+export function defaultMetadata(transaction: Transaction): Metadata {
+  const { principal } = transaction;
+  if (principal.user === undefined) return NO_METADATA;
+  const { configuration } = transaction;
+  return {
+    ...NO_METADATA,
+    permissions: defaultPermissions(configuration, principal),
+    collections: defaultCollections(configuration, principal),
+  };
 }

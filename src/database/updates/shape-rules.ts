@@ -1,6 +1,6 @@
 // What may go where in a stored document.
 import { CoppiceError } from "../../model/errors.ts";
-import type { Edit } from "../../model/nodes/edits.ts";
+import { type Edit, isOfTag } from "../../model/nodes/edits.ts";
 import {
   ARRAY,
   ATTRIBUTE,
@@ -19,6 +19,7 @@ const isJson = (kind: number): boolean => kind === TEXT || kind >= OBJECT;
 const isXmlChild = (kind: number): boolean => kind >= ELEMENT && kind <= PROCESSING_INSTRUCTION;
 
 export function checkEdit(table: NodeTable, edit: Edit): void {
+  if (isOfTag(edit)) return;
   const target = table.kind(edit.row);
   const container = edit.kind === "append" ? edit.row : table.parent(edit.row);
   if (container < 0) throw wrongKind("A document node has no siblings");

@@ -4,7 +4,7 @@ import { Repeats } from "../../host/repeats.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import type { Variables } from "../../xquery/context.ts";
-import type { Statement } from "../../xquery/program.ts";
+import type { ModuleSource, Statement } from "../../xquery/program.ts";
 import type { Modules, RunOptions } from "../../xquery/runnable.ts";
 import { readMode } from "../../xquery/transaction-mode.ts";
 import type { Evaluation, Frame } from "../evaluation.ts";
@@ -25,6 +25,8 @@ export interface Script {
   readonly modules: Modules;
   /** Its path, if it is stored. */
   readonly mainModule?: string;
+  /** The modules that it was compiled from, by URI. */
+  readonly sources?: ReadonlyMap<string, ModuleSource>;
 }
 
 /** Where a module goes on: with which statement, and under the mode that earlier ones have set. */

@@ -1,5 +1,5 @@
+import { describeCharacter } from "../../model/characters.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { describeCodePoint } from "../utf8.ts";
 import type { SerializationParameters } from "./parameters.ts";
 
 const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
@@ -66,7 +66,7 @@ export class CharacterRules {
   /** For places where nothing can be escaped. */
   requireEncodable(text: string): string {
     return this.escapeUnencodable(text, (character) => {
-      const name = describeCodePoint(character.codePointAt(0) as number);
+      const name = describeCharacter(character.codePointAt(0) as number);
       throw new CoppiceError("SERE0008", `The character ${name} cannot be written here in ${this.encoding}`);
     });
   }

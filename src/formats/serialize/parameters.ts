@@ -11,6 +11,7 @@ import { ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf } from "../../model/nodes/names.ts";
 import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { suggestion } from "../../model/suggestion.ts";
 
 const NODE_METHODS = ["xml", "xhtml", "html", "text"] as const;
 const METHODS = [...NODE_METHODS, "json", "adaptive"] as const;
@@ -81,7 +82,7 @@ export function parseParameter(
   resolvePrefix: PrefixResolver,
 ): SerializationParameters {
   const read = READERS.get(name);
-  if (read === undefined) throw new CoppiceError("SEPM0017", `There is no serialization parameter ${name}`);
+  if (read === undefined) throw new CoppiceError("SEPM0017", `There is no serialization parameter ${name}.${suggestion(name, READERS.keys())}`);
   try {
     return read(value, resolvePrefix);
   } catch (error) {

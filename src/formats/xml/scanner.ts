@@ -1,10 +1,12 @@
+import { describeCharacter } from "../../model/characters.ts";
 import type { CoppiceError, Location } from "../../model/errors.ts";
 import { TreeBuilder } from "../../model/nodes/builder.ts";
+import { quote } from "../../model/types/describe.ts";
 import { APOSTROPHE, CARRIAGE_RETURN, FIRST_NON_ASCII, LINE_FEED, QUOTE } from "../ascii.ts";
 import { Cursor, type Source } from "../cursor.ts";
 import { EXPANSION_ALLOWANCE, EXPANSION_RATIO, MAX_ENTITY_DEPTH } from "../limits.ts";
 import { SpellingCache, spelledAt } from "../spelling-cache.ts";
-import { describeCodePoint, encodedLength, locate } from "../utf8.ts";
+import { encodedLength, locate } from "../utf8.ts";
 import { isXmlCharacter, NAME_BYTE } from "./characters.ts";
 import { NamespaceScope, XmlName } from "./names.ts";
 
@@ -91,7 +93,7 @@ export class Scanner extends Cursor {
     if (name.isValid) return name;
     throw this.error(
       code,
-      `${JSON.stringify(name.text)} is not an XML name`,
+      `${quote(name.text)} is not an XML name`,
       this.position - name.spelling.length,
     );
   }
@@ -223,6 +225,6 @@ export class Scanner extends Cursor {
   private xmlCharacter(): number {
     const codePoint = this.codePoint();
     if (isXmlCharacter(codePoint)) return codePoint;
-    throw this.error("XDMP-DOCBADCHAR", `XML does not allow the character ${describeCodePoint(codePoint)}`);
+    throw this.error("XDMP-DOCBADCHAR", `XML does not allow the character ${describeCharacter(codePoint)}`);
   }
 }

@@ -1,5 +1,6 @@
 import { parseDateTime } from "../../model/atomic/parse-date-time.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { suggestionByPattern } from "../../model/suggestion.ts";
 import { quote } from "../../model/types/describe.ts";
 
 /** Those that change nothing here are about how MarkLogic spreads its work. */
@@ -23,7 +24,7 @@ export class LexiconOptions {
     const known = new RegExp(`^(${COMMON}|${own})$`);
     const unknown = this.all.find((option) => !known.test(option));
     if (unknown !== undefined) {
-      throw new CoppiceError("XDMP-OPTION", `${functionName} does not support the option ${quote(unknown)}`);
+      throw new CoppiceError("XDMP-OPTION", `${functionName} does not support the option ${quote(unknown)}.${suggestionByPattern(unknown, known)}`);
     }
     const both = OPPOSITES.find((pair) => pair.every((option) => this.has(option)));
     if (both)

@@ -3,6 +3,7 @@ import type { Format } from "../../formats/mimetypes.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import { choose } from "../../xquery/transaction-mode.ts";
 import { withDefaults } from "./unquote-defaults.ts";
 
@@ -38,7 +39,7 @@ export function requireKnownOptions(given: Iterable<string>, known: readonly str
     if (!known.includes(name))
       throw new CoppiceError(
         "XDMP-INVOPTNAM",
-        `The option "${name}" is not supported. Use: ${known.join(", ")}`,
+        `The option "${name}" is not supported.${suggestion(name, known)} Use: ${known.join(", ")}`,
       );
   }
 }

@@ -1,5 +1,5 @@
-import { NO_METADATA, type Metadata } from "../../database/metadata.ts";
-import { defaultCollections, defaultPermissions } from "../../database/security/defaults.ts";
+import type { Metadata } from "../../database/metadata.ts";
+import { defaultMetadata } from "../../database/security/defaults.ts";
 import type { Transaction } from "../../database/transaction.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { stringOf } from "../../model/atomize.ts";
@@ -11,6 +11,7 @@ import { MutableMap } from "../../model/marklogic-values.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import { membersOf } from "../http/headers.ts";
 import { distinct, valuesOfMap } from "./document-metadata.ts";
@@ -43,18 +44,6 @@ export function insertMetadata(
 export function metadataAmong(transaction: Transaction, options: Item | undefined): Metadata {
   const own = options === undefined ? [] : optionsOf(options).filter(([name]) => METADATA_OPTIONS.includes(name));
   return own.reduce((metadata, [name, value]) => ({ ...metadata, ...readOption(name, value) }), defaultMetadata(transaction));
-}
-
-/** What the user's documents get unless they say otherwise. */
-export function defaultMetadata(transaction: Transaction): Metadata {
-  const { principal } = transaction;
-  if (principal.user === undefined) return NO_METADATA;
-  const { configuration } = transaction;
-  return {
-    ...NO_METADATA,
-    permissions: defaultPermissions(configuration, principal),
-    collections: defaultCollections(configuration, principal),
-  };
 }
 
 /** Undefined if the item is a permission. */
@@ -92,7 +81,7 @@ function readOption(name: string, value: Sequence): Partial<Metadata> {
     case "forests":
       return {};
     default:
-      throw new CoppiceError("XDMP-OPTION", `${NAMESPACE} has no option ${JSON.stringify(name)}`);
+      throw new CoppiceError("XDMP-OPTION", `${NAMESPACE} has no option ${JSON.stringify(name)}.${suggestion(name, METADATA_OPTIONS)}`);
   }
 }
 

@@ -9,6 +9,7 @@ import { knownCollation } from "../../xquery/syntax/static-context.ts";
 import { BOOLEANS, choose, readMode } from "../../xquery/transaction-mode.ts";
 import { checkOptions, otherUser, type Verb } from "./invocation-privileges.ts";
 import { readOptions } from "./options.ts";
+import { requireKnownOptions } from "./content.ts";
 
 const SHARED_OPTIONS = [
   ...["database", "modules", "root", "isolation", "update", "commit", "transaction-mode", "timestamp"],
@@ -35,13 +36,8 @@ export function readInvocation(
 ): { invocation: Invocation; own: ReadonlyMap<string, string> } {
   const given = readOptions(options);
   const own = new Map<string, string>();
-  for (const [name, value] of given) {
-    if (ownNames.includes(name)) own.set(name, value);
-    else if (!SHARED_OPTIONS.includes(name)) {
-      const known = [...ownNames, ...SHARED_OPTIONS].join(", ");
-      throw new CoppiceError("XDMP-INVOPTNAM", `The option "${name}" is not supported. Use: ${known}`);
-    }
-  }
+  requireKnownOptions(given.keys(), [...ownNames, ...SHARED_OPTIONS]);
+  for (const [name, value] of given) if (ownNames.includes(name)) own.set(name, value);
   const variables = readVariables(vars ?? []);
   const read = readEvalOptions(given, otherUser(context, given.get("user-id")));
   checkOptions(context, verb, read);

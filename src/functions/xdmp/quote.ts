@@ -7,6 +7,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import { EMPTY, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { DOCUMENT, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
@@ -77,7 +78,8 @@ function unquote(text: string, namespace: string, options: readonly string[]): X
     if (chosen !== undefined) format = chosen;
     else if (option.startsWith(LANGUAGE_OPTION)) language = option.slice(LANGUAGE_OPTION.length);
     else if (option !== "repair-none" && option !== "repair-full") {
-      throw new CoppiceError("XDMP-OPTION", `xdmp:unquote has no option ${quote(option)}`);
+      const known = ["repair-none", "repair-full", ...FORMATS.map((name) => `format-${name}`)];
+      throw new CoppiceError("XDMP-OPTION", `xdmp:unquote has no option ${quote(option)}.${suggestion(option, known)}`);
     }
   }
   if (text === "") return [buildNode((builder) => builder.add(DOCUMENT))];

@@ -5,6 +5,7 @@ import { CoppiceError } from "../errors.ts";
 import { type Atomic, EMPTY } from "../item.ts";
 import { JsonObject, MarkLogicValue } from "../marklogic-values.ts";
 import type { TreeBuilder } from "../nodes/builder.ts";
+import { suggestionByPattern } from "../suggestion.ts";
 import { queryFromJson, queryToJson } from "./json.ts";
 import { type KindName, type Part, QUERY_KINDS, QUERY_TYPES, type Role } from "./kinds.ts";
 import { querySource } from "./source.ts";
@@ -93,7 +94,7 @@ export class CtsQuery extends MarkLogicValue {
     const code = part.role === "options" ? "XDMP-OPTION" : "XDMP-ARG";
     throw new CoppiceError(
       code,
-      `${this.type} does not support ${JSON.stringify(wrong)} as its ${part.name}`,
+      `${this.type} does not support ${JSON.stringify(wrong)} as its ${part.name}.${allowed ? suggestionByPattern(wrong as string, allowed) : ""}`,
     );
   }
 }

@@ -6,15 +6,16 @@ import { localOf, namespaceOf, NO_PREFIX, prefixId, prefixText } from "./names.t
 import { inScopeNamespaces } from "./namespaces.ts";
 import { XNode } from "./node.ts";
 
-/** Appends the edited tree to the builder. */
-export function applyEdits(edits: TreeEdits, builder: TreeBuilder): void {
-  rebuild(edits, edits.root, builder);
+/** Appends the edited tree to the builder, or the part of it at `row`. */
+export function applyEdits(edits: TreeEdits, builder: TreeBuilder, row: number = edits.root): void {
+  rebuild(edits, row, builder);
 }
 
 function rebuild(edits: TreeEdits, row: number, builder: TreeBuilder): void {
   const { table } = edits;
   const kind = table.kind(row);
-  const copy = builder.open(kind, table.name(row), table.prefix(row));
+  const renamed = nodesOf(edits, row, "rename").at(0);
+  const copy = renamed ? openRenamed(new XNode(table, row), renamed, builder) : builder.open(kind, table.name(row), table.prefix(row));
   const firstChild = table.firstChild(row);
   const appended = nodesOf(edits, row, "append");
   if (kind === ELEMENT) rebuildAttributes(edits, row, appended, builder);
@@ -26,6 +27,17 @@ function rebuild(edits: TreeEdits, row: number, builder: TreeBuilder): void {
   for (const node of appended) if (node.kind !== ATTRIBUTE) insert(node, node.name, builder);
   builder.close();
   if (kind === OBJECT) checkDistinctKeys(edits, new XNode(builder.table, copy));
+}
+
+/** The prefix of the old name stays bound, as the content may rely on it. */
+function openRenamed({ table, row, name }: XNode, renamed: XNode, builder: TreeBuilder): number {
+  const copy = builder.open(ELEMENT, renamed.name, renamed.table.prefix(renamed.row));
+  const prefix = prefixText(table.prefix(row));
+  let isDeclared = false;
+  for (let next = row + 1; next < table.end(row) && table.kind(next) === NAMESPACE; next++)
+    isDeclared ||= localOf(table.name(next)) === prefix;
+  if (!isDeclared && namespaceOf(name) !== "" && prefix !== "xml") builder.namespace(prefix, namespaceOf(name));
+  return copy;
 }
 
 function rebuildEditedChild(edits: TreeEdits, row: number, builder: TreeBuilder): void {
@@ -61,6 +73,7 @@ function rebuildAttributes(
   const { table } = edits;
   const end = table.firstChild(element);
   const attributes: XNode[] = [];
+  for (const node of nodesOf(edits, element, "declare")) builder.copy(node.table, node.row);
   for (let row = element + 1; row < end; row++) {
     if (table.kind(row) === NAMESPACE) builder.copyRows(table, row, row + 1);
     else {

@@ -1,8 +1,8 @@
 import type { XNode } from "./node.ts";
 import type { NodeTable } from "./table.ts";
 
-/** `replace` with no nodes deletes. `append` adds last children, or attributes. */
-export type EditKind = "before" | "after" | "append" | "replace";
+/** `replace` with no nodes deletes. `append` adds last children, or attributes. `rename` gives an element its node's name, and `declare` namespace rows. */
+export type EditKind = "before" | "after" | "append" | "replace" | "rename" | "declare";
 
 export interface Edit {
   readonly kind: EditKind;
@@ -11,6 +11,10 @@ export interface Edit {
 }
 
 const NO_EDITS: readonly Edit[] = [];
+
+export function isOfTag({ kind }: Pick<Edit, "kind">): boolean {
+  return kind === "rename" || kind === "declare";
+}
 
 /** Changes to one tree that wait to be applied together. Rows are those of the unchanged tree. */
 export class TreeEdits {
@@ -68,7 +72,7 @@ export class TreeEdits {
   }
 
   private containerOf(edit: Edit): number {
-    return edit.kind === "append" ? edit.row : this.table.parent(edit.row);
+    return edit.kind === "append" || isOfTag(edit) ? edit.row : this.table.parent(edit.row);
   }
 
   private countInside(edit: Edit, step: number): void {

@@ -1,4 +1,5 @@
 import { typeOf } from "../atomic/types.ts";
+import { noteOnInvisible } from "../characters.ts";
 import { isAtomic, type Item, type Sequence } from "../item.ts";
 import { ARRAY, BOOLEAN, DOCUMENT, KIND_NAMES, NAMESPACE, NULL, NUMBER, OBJECT } from "../nodes/kinds.ts";
 import { localOf, namespaceOf, NO_NAME } from "../nodes/names.ts";
@@ -8,9 +9,10 @@ const KINDS_WITH_SUFFIX = [DOCUMENT, NAMESPACE, OBJECT, ARRAY, NUMBER, BOOLEAN, 
 const MAX_QUOTED_LENGTH = 60;
 const MAX_LISTED_ITEMS = 3;
 
-/** A user's text in a message: short, and with control characters escaped. */
+/** A user's text in a message: short, with control characters escaped and an invisible one named. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text);
+  const shown = text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text;
+  return JSON.stringify(shown) + noteOnInvisible(shown);
 }
 
 export function describeType({ item, occurrence }: SequenceType): string {

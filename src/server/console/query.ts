@@ -4,12 +4,13 @@ import type { MainModule } from "../../xquery/runnable.ts";
 import type { Call } from "../call.ts";
 import { describe } from "../errors.ts";
 import { hideSource } from "../hide-source.ts";
-import { arrayOf, BOOLEAN, object, returning, STRING } from "../own/schema.ts";
+import { arrayOf, BOOLEAN, COUNT, object, returning, STRING } from "../own/schema.ts";
 import { json, type Reply, type Route } from "../route.ts";
 
 const QUERY = record({ code: text(), language: oneOf(["xquery", "javascript"], "xquery") });
 const body = { ...QUERY.schema };
 const PLAN = object({ isUpdate: BOOLEAN, scans: arrayOf(STRING), rewrites: arrayOf(STRING) });
+const LINE_TIME = object({ line: COUNT, milliseconds: { type: "number" } }, { uri: STRING, text: STRING });
 const FUNCTION = object({ signature: STRING, doc: STRING }, { name: STRING, javascriptName: STRING });
 
 export const queryRoutes: readonly Route[] = [
@@ -31,6 +32,18 @@ export const queryRoutes: readonly Route[] = [
     api: { body, replies: returning(object({ statements: arrayOf(PLAN) })) },
     handle: async (call) =>
       json({ statements: await call.session.submit("explain", await moduleIn(call), call.submitOptions()) }),
+  },
+  {
+    method: "POST",
+    path: "/coppice/v1/profile",
+    privilege: "xdbc-eval",
+    parameters: ["database"],
+    doc: "Runs the JSON {code, language}, and gives the time of each line of XQuery instead of the result.",
+    api: { body, replies: returning(object({ lines: arrayOf(LINE_TIME) })) },
+    async handle(call) {
+      const input = { module: await moduleIn(call), variables: [], options: { profile: [] } };
+      return json({ lines: (await call.run({ ...input, output: "none" })).profile });
+    },
   },
   {
     method: "GET",
@@ -63,11 +76,12 @@ function errorOf(thrown: unknown, call: Call): object {
   const error = asCoppiceError(thrown);
   if (error.code === "COPPICE-INTERNAL") throw error;
   hideSource(error, call);
-  const { message, value = [], location, sourceLine } = error;
+  const { message, value = [], location, sourceLine, frames } = error;
   return {
     code: describe(error).code,
     message: [message, ...value.map(String)].join(" "),
     location,
     sourceLine,
+    frames,
   };
 }

@@ -3,7 +3,7 @@ import type { FunctionItem } from "../../model/function-item.ts";
 import { builtin } from "../builtin.ts";
 import { BuiltinEntry } from "../function-table.ts";
 import type { ModuleAmp } from "../program.ts";
-import type { Module } from "../syntax/declarations.ts";
+import type { FunctionDeclaration, Module } from "../syntax/declarations.ts";
 import type { Expr } from "../syntax/tree.ts";
 
 /** The body of each amped function becomes a call of a built-in that no query can name, and no rewrite moves. */
@@ -15,6 +15,12 @@ export function applyAmps({ functions }: Module, amps: readonly ModuleAmp[]): vo
     const action: Expr = { kind: "inline-function", annotations: [], parameters: [], body, location };
     declaration.body = { kind: "builtin-call", builtin: lending(amp), args: [action], context, location };
   }
+}
+
+/** The body as it was written. */
+export function ampedBody({ body }: FunctionDeclaration): Expr {
+  const action = body.kind === "builtin-call" && body.builtin.label === "xdmp:amped" ? body.args[0] : undefined;
+  return action?.kind === "inline-function" ? action.body : body;
 }
 
 function lending({ roles }: ModuleAmp): BuiltinEntry {

@@ -3,10 +3,12 @@ import { CoppiceError, type Location } from "../../model/errors.ts";
 import type { Module, VariableDeclaration } from "../syntax/declarations.ts";
 import { parseModules } from "../syntax/modules.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
+import { isUpdatingFunction } from "../syntax/updates.ts";
 import { linkModules } from "./imports.ts";
 import type { AnalysisOptions, Statement } from "./program.ts";
 import { resolveModule } from "./resolver.ts";
 import { Symbols } from "./symbols.ts";
+import { checkUpdates } from "./updating.ts";
 
 /** Parses a main module and what it imports, and resolves every name. Throws the first static error. */
 export function analyze(source: string, options: AnalysisOptions): Statement[] {
@@ -21,6 +23,7 @@ function analyzeStatement(main: Statement["main"], options: AnalysisOptions): St
     const visible = new Symbols(module, imported, options.functions);
     symbols.set(module, visible);
     resolveModule(module, visible, root);
+    if (visible.usesUpdates || module.functions.some(isUpdatingFunction)) checkUpdates(module);
   }
   return {
     main,

@@ -2,7 +2,9 @@ import { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError, type Location } from "../../model/errors.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import type { Rewrite } from "../syntax/traverse.ts";
-import type { Expr, ExprOf, NameUse } from "../syntax/tree.ts";
+import type { Expr, ExprOf, FunctionTarget, NameUse } from "../syntax/tree.ts";
+import { isUpdatingFunction, UPDATE_NAMESPACE, type UpdateOperation } from "../syntax/updates.ts";
+import { operationOf, updateBuiltin } from "../update/operations.ts";
 import type { Symbols } from "./symbols.ts";
 import { unknownFunction } from "./unknown-names.ts";
 import { unsupportedFunction } from "./unsupported.ts";
@@ -18,11 +20,23 @@ export function resolveFunctionName(
 ): Expr {
   const arity = use.as === "call" ? use.args.length : use.arity;
   const named = referenceTo(expr, arity, symbols);
+  if (isOfUpdates(named.target)) {
+    symbols.usesUpdates = true;
+    if (use.as === "reference" || use.args.includes(undefined)) {
+      const message = `${expr.name} is an updating function, so it can only be called by name.`;
+      throw new CoppiceError("XUST0001", message, { location: expr.location });
+    }
+  }
   const reference = mayBeTyped(named, use) ? referenceTo({ ...expr, name: TYPED_DATA }, arity, symbols) : named;
   if (use.as === "reference") return reference;
   const args = use.args.map((arg) => arg && resolve(arg));
   if (args.every((arg) => arg !== undefined)) return directCall(reference, args);
   return { kind: "partial-application", callee: reference, args, location: expr.location };
+}
+
+function isOfUpdates(target: FunctionTarget): boolean {
+  if (target.kind === "declared") return isUpdatingFunction(target.declaration);
+  return target.kind === "builtin" && (target.builtin.label === "fn:put" || operationOf(target.builtin) !== undefined);
 }
 
 /** Whether it is 1.0-ml's fn:data, of what may be an element. */
@@ -48,7 +62,8 @@ function referenceTo(
     const target = symbols.findFunction(name, arity);
     if (target) return { kind: "function-reference", name, arity, target, context, location };
   }
-  const builtin = unsupportedFunction(expr.name);
+  const { namespace, local } = expr.name;
+  const builtin = namespace === UPDATE_NAMESPACE ? updateBuiltin(local as UpdateOperation, location) : unsupportedFunction(expr.name);
   if (builtin) {
     const target = { kind: "builtin", builtin } as const;
     return { kind: "function-reference", name: expr.name, arity, target, context, location };
@@ -67,6 +82,7 @@ function directCall(
       return { kind: "cast", operand: args[0], type: target.type, allowsEmpty: true, context, location };
     case "builtin":
       if (target.builtin.label === "xdmp:set") return assignment(args[0], args[1], location);
+      if (target.builtin.label === "fn:put") return { kind: "builtin-call", builtin: updateBuiltin("put", location), args, context, location };
       return { kind: "builtin-call", builtin: target.builtin, args, context, location };
   }
 }

@@ -15,6 +15,8 @@ export class Symbols {
   readonly variables = new Map<string, Variable>();
   /** By expanded name and arity. */
   readonly functions = new Map<string, FunctionDeclaration>();
+  /** Whether the module has an expression that updates or copies, or calls an updating function. */
+  usesUpdates = false;
 
   constructor(module: Module, imported: readonly Module[], builtins: FunctionTable) {
     this.module = module;

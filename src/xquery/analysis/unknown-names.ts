@@ -3,7 +3,7 @@ import { ATOMIC_TYPES } from "../../model/atomic/types.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError, type Location } from "../../model/errors.ts";
 import { XS_NAMESPACE } from "../../model/namespaces.ts";
-import { suggestion } from "../syntax/suggestion.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import type { Variable } from "../syntax/tree.ts";
 import type { Symbols } from "./symbols.ts";
 
@@ -61,6 +61,8 @@ function functionSuggestion(name: QName, readings: readonly QName[], symbols: Sy
   const declared = [...symbols.functions.values()].map((declaration) => declaration.name);
   const namesake = declared.find((other) => other.local === name.local);
   if (namesake) return ` Did you mean ${namesake}?`;
+  const elsewhere = symbols.builtins.labelsOf(name.local).at(0);
+  if (elsewhere) return ` Did you mean ${elsewhere}?`;
   const prefix = name.prefix === "" ? "" : `${name.prefix}:`;
   const builtins = readings
     .flatMap(({ namespace }) => symbols.builtins.localNames(namespace))

@@ -25,8 +25,10 @@ import { LARGE_SUBTREE, namedRows } from "../../model/nodes/named-rows.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import type { NodeType } from "../../model/sequence-type.ts";
 import { matchesNode } from "../../model/types/match.ts";
+import { usesNamespaceAxis } from "../inference/namespace-axis.ts";
 import { isElement } from "../inference/static-type.ts";
-import { hasName, matchesWildcard, namespaceNodes } from "../runtime/paths.ts";
+import { namespaceNodes, nodesAbove } from "../runtime/namespace-nodes.ts";
+import { hasName, matchesWildcard } from "../runtime/paths.ts";
 import type { Axis, NodeTest } from "../syntax/tree.ts";
 import type { Code } from "./code.ts";
 import { forEachHeld, heldArray } from "./held.ts";
@@ -38,6 +40,7 @@ const OWN_STEPS: Partial<Record<RowAxis, typeof nextSibling>> = {
   "following-sibling": nextSibling,
   "preceding-sibling": previousSibling,
 };
+const UPWARD_AXES: readonly Axis[] = ["parent", "ancestor", "ancestor-or-self"];
 
 interface Walk {
   readonly code: Code;
@@ -53,15 +56,20 @@ interface Walk {
 
 /** Visits the nodes that pass the test, in the order of the axis. */
 export function walkAxis(
-  { code }: Scope,
+  scope: Scope,
   node: Value,
   axis: Exclude<Axis, "property">,
   test: NodeTest,
   visit: (row: Row) => void,
 ): void {
+  const { code } = scope;
   const table = code.reuse(asRow(node).table);
   const origin = code.reuse(asRow(node).row);
   if (axis === "namespace") return walkNamespaces(code, { table, row: origin }, test, visit);
+  if (UPWARD_AXES.includes(axis) && !isElement(node.type) && usesNamespaceAxis(scope.unit.options.statement)) {
+    const above = code.define(code.call(nodesAbove, code.constant(axis), table, origin));
+    return forEachHeld(code, heldArray(above, { kind: "node" }), (each) => walkAxis(scope, each, "self", test, visit));
+  }
   const inXml = isElement(node.type) || (test.kind === "name" && Boolean(test.namespace));
   const tags = code.define(`${table}.tags`);
   const walk = { code, table, tags, origin, test, inXml, visit: (row: string) => visit({ table, row }) };

@@ -4,6 +4,7 @@ import { branchesOf, isTailCall, tailCallCycle } from "../inference/tail-calls.t
 import { TailCall } from "../runtime/function-items.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
+import { isUpdatingFunction } from "../syntax/updates.ts";
 import { declaredArguments, forEachArgumentList } from "./calls.ts";
 import { writeBranches } from "./control.ts";
 import { converted } from "./conversion.ts";
@@ -42,9 +43,10 @@ export function declaredFunction(unit: Unit, declaration: FunctionDeclaration): 
   });
 }
 
-/** Lets every declared function be found by name. */
+/** Lets every declared function be found by name, unless only analysis can place its calls. */
 export function publishDeclaredFunctions(unit: Unit): void {
   for (const declaration of unit.options.statement.modules.flatMap(({ functions }) => functions)) {
+    if (isUpdatingFunction(declaration)) continue;
     unit.shared("published", declaration, () => {
       const item = declaredItem(new Scope(unit, declaration.location), declaration);
       unit.code.line(`run.declared.set(${unit.code.constant(declaration)}, ${item});`);

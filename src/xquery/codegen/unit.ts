@@ -20,6 +20,7 @@ export interface Binding {
 export interface UnitOptions {
   readonly statement: Statement;
   readonly optimize: boolean;
+  readonly profile?: boolean;
   /** Receives the name of each optimization that applies. */
   readonly rewrites: Set<string>;
 }

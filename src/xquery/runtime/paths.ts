@@ -1,10 +1,7 @@
 import { EMPTY, isNode, type Item, type Sequence } from "../../model/item.ts";
-import { XML_NAMESPACE } from "../../model/namespaces.ts";
 import { isNameTestable } from "../../model/nodes/axes.ts";
-import { TreeBuilder } from "../../model/nodes/builder.ts";
 import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
-import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import { compareNodes, XNode } from "../../model/nodes/node.ts";
 import type { NodeTable } from "../../model/nodes/table.ts";
 import { describeItem } from "../../model/types/describe.ts";
@@ -74,11 +71,3 @@ function selectByMembership(
   });
 }
 
-/** The namespace axis. Inherited bindings have no rows, so its nodes are made afresh, without a parent. */
-export function namespaceNodes(table: NodeTable, row: number): Sequence {
-  if (table.kind(row) !== ELEMENT) return EMPTY;
-  const builder = new TreeBuilder();
-  builder.namespace("xml", XML_NAMESPACE);
-  for (const [prefix, uri] of inScopeNamespaces(table, row)) builder.namespace(prefix, uri);
-  return Array.from({ length: builder.table.rowCount }, (_, index) => new XNode(builder.table, index));
-}

@@ -7,12 +7,14 @@ import type { Annotation } from "./declarations.ts";
 import { parseEnclosed, parseSingle } from "./expressions.ts";
 import { emptySequence, parseString } from "./literals.ts";
 import { expandName, parseName } from "./names.ts";
+import { needsSchemas } from "./out-of-scope.ts";
 import type { Parser } from "./parser.ts";
 import { parseParameters, scanFunctionName } from "./primaries.ts";
 import type { Prolog } from "./prolog.ts";
-import { suggestion } from "./suggestion.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import type { Expr } from "./tree.ts";
 import { parseItemType, parseTypeDeclaration, parseTypedVariable } from "./types.ts";
+import { UPDATING } from "./updates.ts";
 
 const PRIVATE: Annotation = { name: new QName(XQUERY_NAMESPACE, "private"), values: [] };
 
@@ -22,9 +24,11 @@ const OUTPUT_OPTIONS: readonly string[] =
   json-node-output-method media-type method normalization-form omit-xml-declaration parameter-document
   standalone suppress-indentation undeclare-prefixes version`.split(/\s+/);
 
+const XDMP_OPTIONS = ["mapping", "update", "commit", "transaction-mode", "output"];
+
 export function startsDefinition(parser: Parser, token: string): boolean {
   return (
-    ["%", "variable", "function", "context", "option"].includes(token) ||
+    ["%", "variable", "function", "updating", "context", "option"].includes(token) ||
     (parser.isMarkLogic && token === "private")
   );
 }
@@ -37,7 +41,9 @@ export function parseDefinition(prolog: Prolog, location: Location): void {
   const annotations = parseAnnotations(parser);
   if (parser.isMarkLogic && parser.takeKeyword("private"))
     annotations.push(PRIVATE, ...parseAnnotations(parser));
-  const isFunction = parser.expectOneOf("function", "variable") === "function";
+  const isUpdating = parser.takeKeyword("updating");
+  if (isUpdating) annotations.push(UPDATING);
+  const isFunction = parser.expectOneOf("function", ...(isUpdating ? [] : ["variable"])) === "function";
   const visibilities = annotations.filter(isVisibility);
   if (visibilities.length > 1) {
     parser.report(isFunction ? "XQST0106" : "XQST0116", "Only one %public or %private is allowed.", location);
@@ -47,6 +53,7 @@ export function parseDefinition(prolog: Prolog, location: Location): void {
     const name = parseFunctionName(prolog);
     const parameters = parseParameters(parser);
     const returnType = parseTypeDeclaration(parser);
+    if (isUpdating && returnType) parser.report("XUST0028", `The updating function ${name} cannot have a result type.`, location);
     prolog.functions.push({
       ...common,
       name,
@@ -121,10 +128,22 @@ function parseOption(prolog: Prolog, location: Location): void {
   const value = parseString(parser);
   prolog.options.push({ name, value });
   if (name.namespace === OUTPUT_NAMESPACE) checkOutputOption(prolog, name, location);
-  if (name.namespace !== XDMP_NAMESPACE || name.local !== "mapping") return;
+  if (name.namespace === XQUERY_NAMESPACE && name.local === "require-feature") checkFeatures(parser, value, location);
+  if (name.namespace !== XDMP_NAMESPACE) return;
+  // MarkLogic has more options than these, which change nothing here. So only a near miss is refused.
+  const hint = XDMP_OPTIONS.includes(name.local) ? "" : suggestion(name.local, XDMP_OPTIONS);
+  if (hint) parser.report("XDMP-OPTION", `There is no option ${name}.${hint}`, location);
+  if (name.local !== "mapping") return;
   if (value !== "true" && value !== "false")
     parser.report("XDMP-OPTION", `${name} is "true" or "false".`, location);
   context.functionMapping = value === "true";
+}
+
+function checkFeatures(parser: Parser, names: string, location: Location): void {
+  const features = names.split(/\s+/);
+  if (features.includes("schema-aware")) parser.report("XQST0120", needsSchemas("This module"), location);
+  if (features.includes("static-typing"))
+    parser.report("XQST0120", "Static typing is out of scope: types are checked as the query runs.", location);
 }
 
 function checkOutputOption(prolog: Prolog, { local }: QName, location: Location): void {

@@ -4,6 +4,7 @@ import { emptySequence } from "./literals.ts";
 import { parseOperators } from "./operators.ts";
 import type { Parser } from "./parser.ts";
 import type { Expr } from "./tree.ts";
+import { atUpdate, parseUpdate } from "./updates.ts";
 
 /** One expression, or several with commas between them. */
 export function parseExpr(parser: Parser): Expr {
@@ -59,6 +60,12 @@ function productionAt(parser: Parser): (parser: Parser) => Expr {
       return parser.peekAfterWord() === "(" ? parseTypeswitch : parseOperators;
     case "try":
       return parser.peekAfterWord() === "{" ? parseTry : parseOperators;
+    case "insert":
+    case "delete":
+    case "replace":
+    case "rename":
+    case "copy":
+      return atUpdate(parser) ? parseUpdate : parseOperators;
     default:
       return parseOperators;
   }

@@ -6,6 +6,7 @@ import * as kinds from "../../model/nodes/kinds.ts";
 import type { NodeType } from "../../model/sequence-type.ts";
 import { atString, parseString } from "./literals.ts";
 import { defaultElementNamespace, parseName } from "./names.ts";
+import { needsSchemas } from "./out-of-scope.ts";
 import type { Parser } from "./parser.ts";
 
 const STANDARD_KINDS: ReadonlyMap<string, number | undefined> = new Map([
@@ -30,6 +31,8 @@ const MARKLOGIC_KINDS: ReadonlyMap<string, number | undefined> = new Map([
   ["boolean-node", kinds.BOOLEAN],
   ["null-node", kinds.NULL],
 ]);
+
+export const KIND_TEST_NAMES = [...MARKLOGIC_KINDS.keys()];
 
 export function isKindName(parser: Parser, word: string): boolean {
   return (parser.isMarkLogic ? MARKLOGIC_KINDS : STANDARD_KINDS).has(word);
@@ -125,6 +128,6 @@ function parseSchemaName(parser: Parser, word: string): Partial<NodeType> {
   if (!parser.at(")")) throw parser.expected('")"');
   if (word === "schema-element" && name.clarkName === `{${CTS_NAMESPACE}}query`)
     return { namespace: CTS_NAMESPACE };
-  parser.report("XPST0008", `${word}(${name}) needs a schema, and schemas are not supported.`, location);
+  parser.report("XPST0008", needsSchemas(`${word}(${name})`), location);
   return {};
 }

@@ -1,4 +1,5 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import type { Module } from "./declarations.ts";
 import { parseDefinition, startsDefinition } from "./definitions.ts";
 import { parseExpr } from "./expressions.ts";
@@ -89,10 +90,18 @@ function parseDeclarations(prolog: Prolog): void {
     while (takeSetter(prolog)) parser.expect(";");
     resolveDefaultCollation(prolog);
     while (takeDefinition(prolog)) parser.expect(";");
-    if (!atSetter(parser)) return;
+    if (!atSetter(parser)) return rejectMisspeltDeclaration(parser);
     if (!parser.isMarkLogic)
       throw parser.syntaxError("This must come before all variables, functions and options.");
   }
+}
+
+/** `declare` may be a path, so only a word that is nearly a keyword is taken for a slip. */
+function rejectMisspeltDeclaration(parser: Parser): void {
+  if (parser.peekWord() !== "declare") return;
+  const word = parser.peekAfterWord();
+  const hint = word.length > 4 && suggestion(word, [...SETTERS.keys(), "variable", "function", "option", "updating"]);
+  if (hint) throw parser.syntaxError(`There is no declaration "declare ${word}".${hint}`);
 }
 
 function atSetter(parser: Parser): boolean {

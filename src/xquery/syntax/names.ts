@@ -4,7 +4,7 @@ import type { Location } from "../../model/errors.ts";
 import { XMLNS_NAMESPACE } from "../../model/namespaces.ts";
 import { parseReference } from "./literals.ts";
 import type { Parser } from "./parser.ts";
-import { suggestion } from "./suggestion.ts";
+import { suggestion } from "../../model/suggestion.ts";
 
 const PLAIN_URI_TEXT = /[^{}&]+/y;
 

@@ -3,6 +3,7 @@ import type { Location } from "../../model/errors.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import { parseEnclosed } from "./expressions.ts";
 import { parseName } from "./names.ts";
+import { needsSchemas } from "./out-of-scope.ts";
 import type { Parser } from "./parser.ts";
 import { parsePath } from "./paths.ts";
 import { parseArrowCall } from "./primaries.ts";
@@ -202,7 +203,7 @@ function parseExtension(parser: Parser): Expr {
 
 function parseValidate(parser: Parser): Expr {
   const location = parser.location();
-  if (!parser.isMarkLogic) parser.report("XQST0075", "validate needs a schema, and schemas are not supported.", location);
+  if (!parser.isMarkLogic) parser.report("XQST0075", needsSchemas("validate"), location);
   parser.expectKeyword("validate");
   const mode = parser.peekWord();
   if (parser.takeKeyword("type") || parser.takeKeyword("as")) parseName(parser, "");

@@ -5,7 +5,7 @@ import { atKindTest, parseKindTest } from "./kind-tests.ts";
 import { defaultElementNamespace, parseNameTest } from "./names.ts";
 import type { Parser } from "./parser.ts";
 import { dynamicCall, parseArguments, parseLookup, takePrimary } from "./primaries.ts";
-import { suggestion } from "./suggestion.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import type { Axis, Expr, NodeTest } from "./tree.ts";
 
 const STANDARD_AXES: readonly Axis[] = [

@@ -24,6 +24,8 @@ import { isWithNamespaces, parseWithNamespaces } from "./with-namespaces.ts";
 /** An absent argument is a `?`. */
 type Arguments = readonly (Expr | undefined)[];
 
+const MAX_ARITY = 1_000_000;
+
 const RESERVED_FUNCTION_NAMES: readonly string[] = [
   "array",
   "empty-sequence",
@@ -126,6 +128,7 @@ function takeNamedPrimary(parser: Parser): Expr | undefined {
   if (!parser.take("#")) return namedCall(parser, name, parseArguments(parser), location);
   const digits = takeDigits(parser);
   if (digits === "") throw parser.expected("the number of arguments");
+  if (Number(digits) > MAX_ARITY) parser.report("FOAR0002", `A function has at most ${MAX_ARITY} parameters.`, location);
   return {
     kind: "unresolved",
     name,

@@ -1,6 +1,6 @@
 import { NAME_CHARACTERS, NAME_START_CHARACTERS } from "../../model/atomic/lexical.ts";
 import { CoppiceError, type Location } from "../../model/errors.ts";
-import { describeCharacter, isXmlSpace, remarkOnInvisible } from "./characters.ts";
+import { describeCharacter, isXmlSpace, remarkOnInvisible } from "../../model/characters.ts";
 
 const NCNAME = new RegExp(`[${NAME_START_CHARACTERS}][${NAME_CHARACTERS}]*`, "uy");
 const ASCII_NCNAME = /[A-Za-z_][\w.-]*/y;

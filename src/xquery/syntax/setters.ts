@@ -4,6 +4,7 @@ import { CoppiceError, type Location } from "../../model/errors.ts";
 import { resolveUri } from "../../model/uri.ts";
 import { parseString, parseUri } from "./literals.ts";
 import { parseName } from "./names.ts";
+import { needsSchemas } from "./out-of-scope.ts";
 import type { Parser } from "./parser.ts";
 import type { Prolog } from "./prolog.ts";
 import { knownCollation } from "./static-context.ts";
@@ -18,6 +19,7 @@ export const SETTERS: ReadonlyMap<string, DeclarationParser> = new Map([
   ["base-uri", parseBaseUri],
   ["construction", parseConstruction],
   ["ordering", parseOrdering],
+  ["revalidation", parseRevalidation],
   ["copy-namespaces", parseCopyNamespaces],
   [
     "decimal-format",
@@ -55,7 +57,7 @@ export function parseImport(prolog: Prolog, location: Location): void {
   if (kind === "schema" && prefix !== undefined && namespace === "") {
     parser.report("XQST0057", `The prefix ${prefix} cannot be bound to an empty URI.`, location);
   }
-  if (kind === "schema") return parser.report("XQST0009", "import schema is not supported.", location);
+  if (kind === "schema") return parser.report("XQST0009", needsSchemas("import schema"), location);
   if (namespace === "")
     parser.report("XQST0088", "An imported module's namespace cannot be empty.", location);
   // MarkLogic programs spread one namespace over several imports.
@@ -122,6 +124,12 @@ function parseConstruction(prolog: Prolog, location: Location): void {
 function parseOrdering(prolog: Prolog, location: Location): void {
   prolog.once("the ordering mode", "XQST0065", location);
   prolog.parser.expectOneOf("ordered", "unordered");
+}
+
+function parseRevalidation(prolog: Prolog, location: Location): void {
+  prolog.once("revalidation", "XUST0003", location);
+  const mode = prolog.parser.expectOneOf("strict", "lax", "skip");
+  if (mode !== "skip") prolog.parser.report("XUST0026", needsSchemas(`Revalidation in ${mode} mode`), location);
 }
 
 function parseCopyNamespaces(prolog: Prolog, location: Location): void {

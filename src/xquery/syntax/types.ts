@@ -16,10 +16,10 @@ import {
   type SequenceType,
 } from "../../model/sequence-type.ts";
 import { forbidVisibility, parseAnnotations } from "./annotations.ts";
-import { atKindTest, parseKindTest, schemaTypeName } from "./kind-tests.ts";
+import { atKindTest, KIND_TEST_NAMES, parseKindTest, schemaTypeName } from "./kind-tests.ts";
 import { defaultElementNamespace, parseName, parseVariableName } from "./names.ts";
 import type { Parser } from "./parser.ts";
-import { suggestion } from "./suggestion.ts";
+import { suggestion } from "../../model/suggestion.ts";
 import type { Variable } from "./tree.ts";
 
 const OCCURRENCES: readonly Occurrence[] = ["?", "*", "+"];
@@ -90,7 +90,10 @@ function parseBareItemType(parser: Parser): ItemType {
   if (parser.peekWord() === "") throw parser.expected("a type");
   if (parser.peekAfterWord() !== "(") return parseNamedType(parser);
   if (parser.peekWord() === "function") return parseFunctionType(parser);
-  const word = parser.expectOneOf("item", "map", "array");
+  const word = parser.peekWord();
+  if (word !== "item" && word !== "map" && word !== "array")
+    throw parser.syntaxError(`There is no type ${word}().${suggestion(word, ["item", "map", "array", "function", "empty-sequence", ...KIND_TEST_NAMES])}`);
+  parser.expectKeyword(word);
   parser.expect("(");
   if (word === "item") return closing(parser, ANY_ITEM);
   if (parser.take("*")) return closing(parser, { kind: word });

@@ -77,7 +77,7 @@ function readSet(set: string, url: string, catalog: readonly Entry[]): TestCase[
   }));
 }
 
-function readEntries(url: string): readonly Entry[] {
+export function readEntries(url: string): readonly Entry[] {
   const document = parseDocument(readFileSync(new URL(url)), "xml", { uri: url });
   return childEntries(document, url)[0].children;
 }

@@ -1,6 +1,8 @@
 import { type Entry, named, type TestCase } from "./catalog.ts";
 
-const SCHEMA = "needs schema awareness";
+export const SCHEMA = "needs schema awareness";
+export const STATIC_TYPING = "needs static typing";
+const XSLT = "needs a processor without XSLT";
 const VERSION = "needs another version of XQuery, XPath, XML, XML Schema or Unicode";
 const LANGUAGE = "needs a language other than English";
 
@@ -10,7 +12,7 @@ const ABSENT_FEATURES: Record<string, string> = {
   schemaValidation: SCHEMA,
   typedData: SCHEMA,
   "schema-location-hint": SCHEMA,
-  staticTyping: "needs static typing",
+  staticTyping: STATIC_TYPING,
   "xpath-1.0-compatibility": VERSION,
 };
 
@@ -32,10 +34,10 @@ export function exclusionOf({ dependencies, environment }: TestCase): string | u
   return dependencies.map(exclusionBy).find(Boolean) ?? (isValidated ? SCHEMA : undefined);
 }
 
+/** A case for processors that lack a feature of ours runs too, unless that is XSLT. */
 function exclusionBy({ attributes: { type, value, satisfied } }: Entry): string | undefined {
-  const lack = lackOf(type, value);
-  if (satisfied !== "false") return lack;
-  return lack ? undefined : "is for processors that lack an optional feature";
+  if (satisfied !== "false") return lackOf(type, value);
+  return value.startsWith("fn-transform-XSLT") ? XSLT : undefined;
 }
 
 function lackOf(type: string, value: string): string | undefined {

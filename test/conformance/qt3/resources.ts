@@ -104,7 +104,10 @@ export function servicesOf(testCase: TestCase): Services {
     tasks: { logLevel: refuse, ownRequest: refuse, serverState: refuse, cancelRequest: refuse },
     // fn:transform asks only whether it may run.
     surroundings: { modules: { root: "/", readsFiles: true } } as Services["surroundings"],
-    readModule: () => undefined,
+    readModule(path, caller) {
+      const file = fileAt(absolute(path, caller), testCase);
+      return file === undefined ? undefined : { uri: file, text: readFileSync(new URL(file), "utf8") };
+    },
     declareUpdate: refuse,
     sleep: refuse,
     readResource(uri) {

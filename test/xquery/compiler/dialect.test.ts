@@ -93,3 +93,8 @@ describe("JSON, binary and maps", () => {
     ['xdmp:function(xs:QName("fn:concat"))("a", "b")', "ab"],
   ]);
 });
+
+testQueries({}, [
+  ['<a xmlns:p="u"><b/></a>/b/namespace::p/(.., ancestor::*) ! name()', "a b"],
+  ['let $a := <a xmlns:p="u"/> return $a/namespace::p is $a/namespace::p', "true"],
+]);

@@ -5,7 +5,7 @@ import { formatOfContentType, parameterOf } from "../../../formats/media-types.t
 import { parseDocument } from "../../../formats/parse.ts";
 import { serializeNode } from "../../../formats/serialize/node.ts";
 import { setFacet } from "../../../functions/database-access.ts";
-import { defaultMetadata } from "../../../functions/xdmp/insert-options.ts";
+import { defaultMetadata } from "../../../database/security/defaults.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import type { OperationContext } from "../operation.ts";
 import type { Entity } from "./body.ts";

@@ -1,4 +1,5 @@
 // The document parser cannot serve fn:parse-json, whose options need duplicate keys and characters that XML forbids.
+import { describeCharacter } from "../../../model/characters.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 
 /** What to make of each part of a JSON text, innermost first. */
@@ -133,6 +134,8 @@ class JsonReader<Value> {
   private fail(expected: string): never {
     const lines = this.text.slice(0, this.position).split("\n");
     const place = `line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
-    throw new CoppiceError("FOJS0001", `The JSON is malformed at ${place}: expected ${expected}`);
+    const next = this.text.codePointAt(this.position);
+    const found = next === undefined ? "the end of the input" : describeCharacter(next);
+    throw new CoppiceError("FOJS0001", `The JSON is malformed at ${place}: expected ${expected}, but found ${found}`);
   }
 }

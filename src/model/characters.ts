@@ -5,6 +5,7 @@ const CHARACTER_NAMES: ReadonlyMap<number, string> = new Map([
   [0x1b, "escape character"],
   [0xa0, "no-break space"],
   [0xad, "soft hyphen"],
+  [0x37e, "Greek question mark"],
   [0x2002, "en space"],
   [0x2003, "em space"],
   [0x2009, "thin space"],
@@ -22,6 +23,11 @@ const CHARACTER_NAMES: ReadonlyMap<number, string> = new Map([
   [0x2026, "ellipsis"],
   [0x2028, "line separator"],
   [0x2029, "paragraph separator"],
+  [0x202a, "left-to-right embedding"],
+  [0x202b, "right-to-left embedding"],
+  [0x202c, "pop directional formatting"],
+  [0x202d, "left-to-right override"],
+  [0x202e, "right-to-left override"],
   [0x202f, "narrow no-break space"],
   [0x2060, "word joiner"],
   [0x2212, "minus sign"],
@@ -45,6 +51,12 @@ export function describeCharacter(code: number): string {
 export function remarkOnInvisible(name: string): string {
   const code = INVISIBLE.exec(name)?.[0].codePointAt(0);
   return code === undefined ? "" : ` The name contains a ${describeCharacter(code)}.`;
+}
+
+/** Names the first character of a value that JSON would not escape, and that a reader cannot see. */
+export function noteOnInvisible(text: string): string {
+  const code = /(?![\0-\x7e])[\p{C}\p{Z}]/u.exec(text)?.[0].codePointAt(0);
+  return code === undefined ? "" : ` [with ${describeCharacter(code)}]`;
 }
 
 export function isXmlSpace(code: number): boolean {
