@@ -72,7 +72,7 @@ test("an error shows its code, file, place and line of source", async () => {
   expect((await space.coppice("run", "app/main.xqy", "--var", "n=2")).stdout).toBe("3\n");
   const { status, stderr } = await space.coppice("run", "app/main.xqy", "--var", "n=0");
   expect(status).toBe(1);
-  expect(stderr).toMatch(/^FOAR0001 \(XDMP-DIVBYZERO\): .*\n {2}at app\/lib\/m.xqy:2:\d+\n/);
+  expect(stderr).toMatch(/^FOAR0001 \(XDMP-DIVBYZERO\): .*\n {2}at app\/lib\/m.xqy:2:\d+, in m:f#1\n/);
   expect(stderr).toContain(`  2 | ${LIBRARY}\n`);
 });
 

@@ -2,7 +2,7 @@
 export const XQUERY = [
   'xquery version "3.1"; declare namespace p = "urn:p"; declare default order empty least; declare variable $v as xs:integer* external := (1, 2); $v[. > 1] ! (. * 2e0)',
   "declare %private function local:f($a as item()*, $f as function(xs:int) as node()?) as map(xs:string, array(*))? { $f($a)?b?* }; local:f#2, local:f(?, abs#1)",
-  'for $x at $i in 1 to 9, $y allowing empty in () let $z := -$x where $z lt 0 group by $k := $x mod 2 order by $k descending empty greatest count $c return ($k, $i, $c)',
+  "for $x at $i in 1 to 9, $y allowing empty in () let $z := -$x where $z lt 0 group by $k := $x mod 2 order by $k descending empty greatest count $c return ($k, $i, $c)",
   "for tumbling window $w in (1, 2, 3) start $s at $p previous $b when true() only end $e next $n when $e - $s eq 1 return sum($w)",
   `<p:a xmlns:p="urn:p" b="1 {2} &amp; {{"><!--c--><?d e?><![CDATA[<]]>&#x41;{attribute f {1}, text {'it''s'}}<g/></p:a>/p:*/@b/ancestor-or-self::node()[last()]`,
   'typeswitch (1.5) case $d as xs:decimal | element(a, xs:untyped)+ return $d cast as xs:string? default return switch (1) case 1 case 2 return "a" default return ()',
@@ -17,7 +17,7 @@ export const XQUERY = [
 
 export const XML = [
   '<?xml version="1.0" encoding="UTF-8" standalone="yes"?><!--a--><b xmlns="urn:b" xmlns:c="urn:c" c:d="1" xml:lang="en">é&#x1F333;&lt;<![CDATA[]]]]><?e f?><c:g/></b>\r\n',
-  '<!DOCTYPE a [<!ELEMENT a (b|c)*><!ELEMENT b (#PCDATA)><!ATTLIST b i ID #IMPLIED k (x|y) "x" n CDATA #FIXED "&e;"><!ENTITY e "t&#38;#38;"><!ENTITY m "<b>&e;</b>"><!ENTITY % p "<!ENTITY q \'r\'>">%p;<!NOTATION g SYSTEM "h">]><a>&m;&q;</a>',
+  '<!DOCTYPE a [<!ELEMENT a (b|c)*><!ELEMENT b (#PCDATA)><!ATTLIST b i ID #IMPLIED k (x|y) "x" n CDATA #FIXED "&lt;"><!ENTITY e "t&#38;#38;"><!ENTITY m "<b>&e;</b>"><!ENTITY % p "<!ENTITY q \'r\'>">%p;<!NOTATION g SYSTEM "h">]><a>&m;&q;</a>',
   "<?xml version='1.0' encoding='ISO-8859-1'?><!DOCTYPE a PUBLIC '-//b' 'c.dtd'><a b = ' c\t&quot;'><a><a/></a >d</a>",
 ];
 
