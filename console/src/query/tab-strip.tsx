@@ -1,5 +1,5 @@
 import { Plus, X } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Field, Form } from "../ui/form.tsx";
@@ -7,12 +7,14 @@ import { addTab, changeTab, chooseTab, closeTab, currentTab, runs, type Tab, tab
 
 export function TabStrip() {
   const [renamed, setRenamed] = useState<Tab>();
+  const strip = useRef<HTMLElement>(null);
+  useEffect(() => void strip.current!.querySelector("[data-current=true]")!.scrollIntoView({ block: "nearest" }), [currentTab.value.id]);
   const rename = async ({ name }: Record<string, string>) => {
     changeTab(renamed!, { name });
     setRenamed(undefined);
   };
   return (
-    <nav class="tab-strip" aria-label="Open queries">
+    <nav class="tab-strip" ref={strip} aria-label="Open queries">
       {tabs.value.map((tab) => {
         const isCurrent = tab === currentTab.value;
         return (
