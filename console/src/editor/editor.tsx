@@ -26,12 +26,21 @@ interface EditorProps {
   takesFocus?: boolean;
 }
 
-/** Parsing a longer text would keep the processor busy for seconds. */
-const LONGEST_COLOURED = 3_000_000;
+/** A longer text is neither coloured nor wrapped: to parse it, or to wrap one such line, takes seconds. */
+const LONGEST_RICH = 3_000_000;
 
 const configured = new Compartment();
 
-export function Editor({ label, language, value, onChange, hint, mark, extension = [], takesFocus }: EditorProps) {
+export function Editor({
+  label,
+  language,
+  value,
+  onChange,
+  hint,
+  mark,
+  extension = [],
+  takesFocus,
+}: EditorProps) {
   const box = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const report = useRef(onChange);
@@ -41,11 +50,14 @@ export function Editor({ label, language, value, onChange, hint, mark, extension
     const extensions = [
       setup,
       configured.of([]),
+      value.length > LONGEST_RICH ? [] : EditorView.lineWrapping,
       EditorState.readOnly.of(!onChange),
       // Text that has only CRLF keeps it.
       value.includes("\r\n") && !/(?<!\r)\n/.test(value) ? EditorState.lineSeparator.of("\r\n") : [],
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && report.current?.(() => state.sliceDoc())),
+      EditorView.updateListener.of(
+        ({ docChanged, state }) => docChanged && report.current?.(() => state.sliceDoc()),
+      ),
     ];
     view.current = new EditorView({ parent: box.current!, doc: value, extensions });
     return () => view.current!.destroy();
@@ -53,7 +65,7 @@ export function Editor({ label, language, value, onChange, hint, mark, extension
 
   useEffect(() => {
     let isCurrent = true;
-    void LANGUAGES[value.length > LONGEST_COLOURED ? "text" : language]().then((support) => {
+    void LANGUAGES[value.length > LONGEST_RICH ? "text" : language]().then((support) => {
       const effects = configured.reconfigure([support, extension, hint ? placeholder(hint) : []]);
       if (isCurrent) view.current!.dispatch({ effects });
     });
@@ -62,7 +74,8 @@ export function Editor({ label, language, value, onChange, hint, mark, extension
 
   useLayoutEffect(() => {
     const { state } = view.current!;
-    if (state.sliceDoc() !== value) view.current!.dispatch({ changes: { from: 0, to: state.doc.length, insert: value } });
+    if (state.sliceDoc() !== value)
+      view.current!.dispatch({ changes: { from: 0, to: state.doc.length, insert: value } });
   }, [value]);
 
   useEffect(() => showMark(view.current!, mark), [mark]);

@@ -34,7 +34,6 @@ const nonce = document.querySelector<HTMLMetaElement>("meta[property=csp-nonce]"
 /** What every editor has. */
 export const setup: Extension = [
   EditorView.cspNonce.of(nonce),
-  EditorView.lineWrapping,
   lineNumbers(),
   highlightActiveLineGutter(),
   highlightSpecialChars(),
