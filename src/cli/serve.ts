@@ -1,8 +1,11 @@
 import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { createSecureContext } from "node:tls";
 import { requireDatabase } from "../database/config/configuration.ts";
+import { isPassword } from "../database/security/credentials.ts";
 import type { Session } from "../host/session.ts";
+import { CoppiceError } from "../model/errors.ts";
 import { limitsOf } from "../pool/limits.ts";
 import { ensureAdministrator } from "../server/authentication/first-admin.ts";
 import { type ServerOptions, Shared } from "../server/shared.ts";
@@ -30,10 +33,8 @@ export async function serve(flags: ServeFlags, namesDatabase: boolean): Promise<
     requireDatabase(await session.configuration(), flags.database);
     const server = new Shared(session, options);
     try {
-      const administrator = await ensureAdministrator(session, process.env.COPPICE_ADMIN_PASSWORD);
-      if (administrator.password)
-        await print(`The user admin has the password ${administrator.password} (shown only this once)\n`);
-      await announce(await server.ports.open(flags.port), administrator.name, server, options);
+      const administrator = await findAdministrator(session);
+      await announce(await server.ports.open(flags.port).catch(withWayOut), administrator, server, options);
       await stopped;
     } finally {
       await server.close();
@@ -46,6 +47,36 @@ export async function serve(flags: ServeFlags, namesDatabase: boolean): Promise<
   });
 }
 
+/** Returns the name, and says what the user must know of the password. */
+async function findAdministrator(session: Session): Promise<string> {
+  const given = process.env.COPPICE_ADMIN_PASSWORD;
+  const { name, password } = await ensureAdministrator(session, given);
+  if (password) await print(`The user admin has the password ${password} (shown only this once)\n`);
+  if (given && !isPassword(await session.configuration(), name, given))
+    say(
+      `COPPICE_ADMIN_PASSWORD counts only at the first start, and ${name} has another password. ` +
+        'Set a new one in the console under "Users and roles", or with `coppice config apply`.',
+    );
+  return name;
+}
+
+function withWayOut(error: unknown): never {
+  if (!(error instanceof CoppiceError) || error.code !== "SVC-SOCBIND") throw error;
+  throw new CoppiceError(error.code, `${error.message}. Choose another place with --port or --host`);
+}
+
+function readTls(certFile: string, keyFile: string): ServerOptions["tls"] {
+  const tls = { cert: readFileSync(certFile), key: readFileSync(keyFile) };
+  try {
+    createSecureContext(tls);
+  } catch (error) {
+    throw new UsageError(
+      `${certFile} and ${keyFile} are not a certificate and its unencrypted key in PEM: ${(error as Error).message}`,
+    );
+  }
+  return tls;
+}
+
 function serverOptions(flags: ServeFlags, namesDatabase: boolean): ServerOptions {
   const { host, root, tlsCert, tlsKey, database } = flags;
   if (root !== undefined && !statSync(root, { throwIfNoEntry: false })?.isDirectory())
@@ -53,7 +84,7 @@ function serverOptions(flags: ServeFlags, namesDatabase: boolean): ServerOptions
   if (!tlsCert !== !tlsKey) throw new UsageError("--tls-cert and --tls-key go together");
   return {
     host,
-    tls: tlsCert && tlsKey ? { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) } : undefined,
+    tls: tlsCert && tlsKey ? readTls(tlsCert, tlsKey) : undefined,
     database: namesDatabase ? database : undefined,
     root: root && resolve(root),
     limits: limitsOf(flags),

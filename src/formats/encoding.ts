@@ -74,7 +74,7 @@ export function decodeText(bytes: Uint8Array, options: ParseOptions = {}): strin
 }
 
 export function invalidBytes(encoding: string, location: Location): CoppiceError {
-  const message = `These bytes are not valid ${encoding}; if the input has another encoding, name that one`;
+  const message = `Convert the input, or name its encoding: there are bytes that are not valid ${encoding}`;
   return new CoppiceError("XDMP-DOCUTF8SEQ", message, { location });
 }
 

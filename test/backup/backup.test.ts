@@ -113,6 +113,8 @@ test("neither a backup nor a restore overwrites anything unasked", async () => {
   await expect(library.restore(at("backup"), at("other"))).rejects.toThrow("not empty");
   await expect(library.restore(at("backup"), workspace.data)).rejects.toThrow("not empty");
   await expect(library.restore(at("other"), at("new"))).rejects.toThrow("no finished backup");
+  await db.export(at("files"));
+  await expect(library.restore(at("files"), at("new"))).rejects.toThrow("is an export");
 
   // Two copies go separate ways, and give the same numbers to different stands.
   await library.restore(at("backup"), at("copy"));

@@ -246,6 +246,11 @@ describe("/v1/config/query", () => {
     expect(await facets("copy")).toEqual(await facets("books"));
   });
 
+  test("options without their wrapper are refused, with its shape", async () => {
+    const refusal = await json("/v1/config/query/bare", { method: "PUT", json: { constraint: [] } });
+    expect(refusal.errorResponse).toHaveProperty("message", expect.stringContaining('{"options": {…}}'));
+  });
+
   test("the default options apply unasked, and are changed in parts", async () => {
     const path = "/v1/config/query/default";
     expect(await status("PUT", path, { json: { options: { "page-length": 1 } }, user: "writer" })).toBe(403);

@@ -10,7 +10,8 @@ const server = sharedServer({
 const { put, get, text, metadata, send } = documentsOf(server);
 
 async function setProperties(json: object): Promise<void> {
-  const change = (method, body?) => server.fetch("/v1/config/properties", { method, json: body, user: "manager" });
+  const change = (method, body?) =>
+    server.fetch("/v1/config/properties", { method, json: body, user: "manager" });
   onTestFinished(async () => void (await change("DELETE")));
   expect((await change("PUT", json)).status).toBe(204);
 }
@@ -35,7 +36,9 @@ describe("content", () => {
     const { status, headers } = await get(uri);
     expect([status, headers.get("Content-Type")?.split(";")[0]]).toEqual([200, type]);
     expect(headers.get("vnd.marklogic.document-format")).toBe(format);
-    expect((await send("HEAD", `uri=${uri}`)).headers.get("Content-Length")).toBe(headers.get("Content-Length"));
+    expect((await send("HEAD", `uri=${uri}`)).headers.get("Content-Length")).toBe(
+      headers.get("Content-Length"),
+    );
     expect(await text(uri)).toBe(content);
   });
 
@@ -74,7 +77,10 @@ describe("content", () => {
 
   test("a large body goes through a file, and comes back as a stream", async () => {
     const bytes = randomBytes(3_000_000);
-    const [body, headers] = multipart(["attachment; filename=/large.bin", bytes], ["attachment; filename=/small.txt", "a"]);
+    const [body, headers] = multipart(
+      ["attachment; filename=/large.bin", bytes],
+      ["attachment; filename=/small.txt", "a"],
+    );
     expect((await send("POST", "", body, headers)).status).toBe(200);
     expect(bytes.equals(Buffer.from(await (await get("/large.bin")).arrayBuffer()))).toBe(true);
   });
@@ -83,7 +89,10 @@ describe("content", () => {
     await put("/clock.txt", "tick");
     const timestamp = (await get("/clock.txt")).headers.get("ML-Effective-Timestamp");
     await put("/clock.txt", "tock");
-    expect([await text(`/clock.txt&timestamp=${timestamp}`), await text("/clock.txt")]).toEqual(["tick", "tock"]);
+    expect([await text(`/clock.txt&timestamp=${timestamp}`), await text("/clock.txt")]).toEqual([
+      "tick",
+      "tock",
+    ]);
   });
 });
 
@@ -136,16 +145,19 @@ describe("metadata", () => {
 describe("bulk", () => {
   const URI = "/obs/Tórshavn-雪.xml";
 
-  test.each([`filename="${URI}"`, `filename*=UTF-8''${encodeURIComponent(URI)}`])("%s survives a write and a read", async (name) => {
-    const [body, headers] = multipart([`attachment; ${name}`, "<obs>雪</obs>"]);
-    expect(await (await send("POST", "", body, headers)).text()).toContain(`<rapi:uri>${URI}</rapi:uri>`);
-    const parts = await partsOf(await get(`${URI}&uri=/missing.xml&category=content&category=quality`));
-    expect(parts.map(({ headers }) => headers["Content-Disposition"])).toEqual([
-      `attachment; filename="${URI}"; category=quality; format=xml`,
-      `attachment; filename="${URI}"; category=content; format=xml`,
-    ]);
-    expect(parts[1].text).toContain("<obs>雪</obs>");
-  });
+  test.each([`filename="${URI}"`, `filename*=UTF-8''${encodeURIComponent(URI)}`])(
+    "%s survives a write and a read",
+    async (name) => {
+      const [body, headers] = multipart([`attachment; ${name}`, "<obs>雪</obs>"]);
+      expect(await (await send("POST", "", body, headers)).text()).toContain(`<rapi:uri>${URI}</rapi:uri>`);
+      const parts = await partsOf(await get(`${URI}&uri=/missing.xml&category=content&category=quality`));
+      expect(parts.map(({ headers }) => headers["Content-Disposition"])).toEqual([
+        `attachment; filename="${URI}"; category=quality; format=xml`,
+        `attachment; filename="${URI}"; category=content; format=xml`,
+      ]);
+      expect(parts[1].text).toContain("<obs>雪</obs>");
+    },
+  );
 
   test.each([
     ["malformed content", "attachment; filename=/b.xml", "<b>", 400],
@@ -192,7 +204,12 @@ describe("versions", () => {
 
 describe("the npm client", () => {
   const connect = (user: string) => {
-    const client = marklogic.createDatabaseClient({ host: "127.0.0.1", port: server.port, user, password: PASSWORD });
+    const client = marklogic.createDatabaseClient({
+      host: "127.0.0.1",
+      port: server.port,
+      user,
+      password: PASSWORD,
+    });
     onTestFinished(() => marklogic.releaseClient(client));
     return client;
   };
@@ -221,7 +238,9 @@ describe("the npm client", () => {
   test("keeps a transaction's writes to itself until it commits", async () => {
     const { documents, transactions } = connect("writer");
     const txid = await transactions.open(true).result();
-    const { documents: [{ uri }] } = await documents.write({ txid, extension: "txt", format: "text", content: "a" }).result();
+    const {
+      documents: [{ uri }],
+    } = await documents.write({ txid, extension: "txt", format: "text", content: "a" }).result();
     const exists = async (within?) => (await documents.probe({ uri, txid: within }).result()).exists;
     expect([await exists(txid), await exists()]).toEqual([true, false]);
     await transactions.commit(txid).result();
@@ -232,6 +251,23 @@ describe("the npm client", () => {
     const { serverprops } = connect("manager").config;
     await serverprops.write({ "validate-queries": "true" }).result();
     expect(await serverprops.read().result()).toMatchObject({ "validate-queries": true, debug: false });
-    await expect(connect("reader").documents.remove("/a.xml").result()).rejects.toMatchObject({ statusCode: 403 });
+    await expect(connect("reader").documents.remove("/a.xml").result()).rejects.toMatchObject({
+      statusCode: 403,
+    });
+  });
+});
+
+test.each([
+  [{ insert: { context: "/tags", position: "last-child", content: "b" } }, /\/tags selects.*array-node/],
+  [{ delete: { select: "$.tags" } }, /needs "pathlang"/],
+  [{ delete: { select: "/tags[" } }, /In the XPath \/tags\[: /],
+])("a patch's mistake is named with its path: %j", async (operation, message) => {
+  await send("PUT", "uri=/tagged.json", '{"tags":["a"]}');
+  const response = await server.fetch("/v1/documents?uri=/tagged.json", {
+    method: "PATCH",
+    json: { patch: [operation] },
+  });
+  expect(await response.json()).toMatchObject({
+    errorResponse: { statusCode: 400, message: expect.stringMatching(message) },
   });
 });

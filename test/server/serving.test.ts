@@ -90,6 +90,16 @@ describe("credentials", () => {
   });
 });
 
+test("a start says so if COPPICE_ADMIN_PASSWORD is not the password", async () => {
+  const changed = await ownServer({ configuration: [{ "user-name": "admin", password: "another secret" }] });
+  await changed.stop();
+  expect(changed.stderr).not.toContain("COPPICE_ADMIN_PASSWORD");
+  await changed.start();
+  await until(() =>
+    expect(changed.stderr).toContain("COPPICE_ADMIN_PASSWORD counts only at the first start"),
+  );
+});
+
 describe("limits", () => {
   const big = `xquery=1${" ".repeat(1024 * 1024)}`;
 
@@ -137,9 +147,18 @@ describe("ports", () => {
     expect(await serve()).toMatchObject({
       status: 1,
       stdout: expect.stringMatching(/admin has the password [\w-]{20} /),
-      stderr: expect.stringContaining("another program has it"),
+      stderr: expect.stringMatching(/another program has it.*--port/),
     });
     expect((await serve()).stdout).toBe("");
+  });
+
+  test("files that are no certificate and key are named", async () => {
+    const workspace = new Workspace({ "site.der": "no PEM" });
+    const args = ["--port", "0", "--tls-cert", "site.der", "--tls-key", "site.der"];
+    expect(await workspace.coppice("serve", ...args)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("site.der and site.der are not a certificate"),
+    });
   });
 
   test.skipIf(spawnSync("openssl", ["version"]).error && !process.env.CI)("it serves TLS", async () => {

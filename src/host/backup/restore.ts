@@ -1,6 +1,7 @@
 // Fills an empty store from a backup. The blobs go first, listed as garbage, and one last write makes them a
 // database. So a restore that is cut short leaves an empty store, and can be run again.
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { GARBAGE, GarbageList } from "../../database/commit/garbage.ts";
 import { inTurn } from "../../store/hosts.ts";
 import { type BlobKey, startsWith, type Store, type StoreWrite } from "../../store/store.ts";
@@ -10,6 +11,7 @@ import { DataFolder } from "../data-folder.ts";
 import { addressOf, socketAt } from "../hand-over/address.ts";
 import { dial } from "../hand-over/guest.ts";
 import { Reception } from "../hand-over/reception.ts";
+import { EXPORT_LIST } from "../load/batch.ts";
 import { backupError, type BackupSummary, blobsIn, type Catalog, type Pack, readCatalog } from "./catalog.ts";
 
 const WRITE_BYTES = 16 * 2 ** 20;
@@ -22,6 +24,8 @@ export interface RestoreOptions {
 /** Reads all of a backup against its checksums. */
 export function verifyBackup(source: string): Catalog {
   const catalog = readCatalog(resolve(source));
+  if (!catalog && existsSync(join(source, EXPORT_LIST)))
+    throw backupError(`${resolve(source)} is an export, not a backup. \`coppice load\` reads it`);
   if (!catalog) throw backupError(`There is no finished backup in ${resolve(source)}`);
   for (const pack of catalog.packs) for (const blobs = blobsIn(resolve(source), pack); !blobs.next().done;);
   return catalog;

@@ -41,9 +41,7 @@ export function readJsonPatch(document: XNode): Patch {
 function readInstruction(node: XNode, isJsonPath: boolean): Instruction {
   const name = localOf(node.name);
   const fields = readFields(name, (key) => textOf(node, key));
-  const [select, context] = [fields.select, fields.context].map((path) =>
-    path && isJsonPath ? jsonPathToXPath(path) : path,
-  );
+  const [select, context] = [fields.select, fields.context].map((path) => path && xpathOf(path, isJsonPath));
   const content = name === "delete" ? undefined : member(node, "content");
   if (!content && name !== "delete" && !fields.apply) fail(`The operation ${name} needs "content"`);
   const match = LAST_NAME.exec(select ?? "");
@@ -56,6 +54,8 @@ function readInstruction(node: XNode, isJsonPath: boolean): Instruction {
     arguments: () =>
       (content?.kind === ARRAY ? content.children() : content ? [content] : []).flatMap(argumentOf),
     edits(kind, target, computed) {
+      if (kind === "append" && target.kind !== OBJECT && target.kind !== ARRAY)
+        fail(`${context} selects neither an object nor an array. For an array, write array-node('NAME')`);
       const value = computed ? (computed.length > 0 ? jsonValue(computed, NO_NAME) : undefined) : content;
       return [editOf(kind, target, value, key)];
     },
@@ -65,6 +65,11 @@ function readInstruction(node: XNode, isJsonPath: boolean): Instruction {
     // The Java client takes the properties for an array, and replaces a property with an object that has it.
     onMetadata: instruction(context?.replace("/array-node('properties')", "/properties"), key),
   };
+}
+
+function xpathOf(path: string, isJsonPath: boolean): string {
+  if (isJsonPath) return jsonPathToXPath(path);
+  return path.startsWith("$") ? fail(`${path} is JSONPath, which needs "pathlang": "jsonpath"`) : path;
 }
 
 /** `key` names the property that is selected: the content is then the value, or an object with that property. */

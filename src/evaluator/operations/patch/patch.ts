@@ -125,7 +125,7 @@ function matchesIn(instruction: Instruction, root: XNode): Match[] {
     if (path === undefined) return [];
     // As the path of an index, it can call no function that reaches beyond the document.
     const matcher = paths.get(JSON.stringify([path, namespaces]), () =>
-      compileIndexPath({ path, namespaces }, builtins),
+      asPatchFault(() => compileIndexPath({ path, namespaces }, builtins), `In the XPath ${path}: `),
     );
     return matcher(table, row).map((each) => new XNode(table, each));
   };
@@ -164,11 +164,11 @@ function editMetadata(
 }
 
 /** An error in a path or an edit is the client's. */
-function asPatchFault<Result>(action: () => Result): Result {
+function asPatchFault<Result>(action: () => Result, place = ""): Result {
   try {
     return action();
   } catch (error) {
     if (!(error instanceof CoppiceError) || /^(SEC-|REST|XDMP-DEADLOCK)/.test(error.code)) throw error;
-    fail(`${error.markLogicCode}: ${error.message}`);
+    fail(`${place}${error.markLogicCode}: ${error.message}`);
   }
 }

@@ -60,7 +60,7 @@ export const changeOptions: Operation<Change, boolean> = {
     if (!given || (child !== undefined && given.tags.length !== given.all(child).length)) {
       throw new CoppiceError(
         "RESTAPI-INVALIDCONTENT",
-        `The body must be options${child ? ` that hold only ${child}` : ""}`,
+        `The body must be {"options": {…}} or the element search:options${child ? `, with only ${child}` : ""}`,
       );
     }
     // Read through the transaction, so that two appends at once conflict.
