@@ -1,18 +1,10 @@
 // Deploys a small project with ml-gradle's own deployer, twice, uses it, and undeploys it. Usage: check-ml-gradle.ts SCRATCH
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { cpSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { promisify } from "node:util";
-import { maven } from "../bench/maven.ts";
 import { PASSWORD, TestServer } from "../test/support/server.ts";
 import { freePort } from "../test/support/sql-servers.ts";
+import { JavaProject } from "./java-project.ts";
 
-const scratch = join(resolve(process.argv[2]), "ml-gradle");
-const jars = join(scratch, "jars");
-cpSync(join(import.meta.dirname, "ml-gradle"), scratch, { recursive: true });
-maven("dependency:copy-dependencies", `-DoutputDirectory=${jars}`, "--file", join(scratch, "pom.xml"));
-
+const deployer = new JavaProject("ml-gradle", process.argv[2]);
 const server = new TestServer({});
 const restPort = await freePort();
 
@@ -29,9 +21,7 @@ async function run(goal: "deploy" | "undeploy", inBatches: boolean): Promise<voi
     // By default it would skip the modules that it has loaded before.
     ...{ mlDeployWithCma: inBatches, mlModuleTimestampsPath: "" },
   };
-  const flags = Object.entries(properties).map(([name, value]) => `-D${name}=${value}`);
-  const args = [...flags, "-cp", join(jars, "*"), join(scratch, "Deploy.java"), goal];
-  await promisify(execFile)("java", args, { cwd: join(scratch, "project") });
+  await deployer.run(["../Deploy.java", goal], properties, "project");
   console.log(`ok: ${goal}, ${inBatches ? "in batches" : "resource by resource"}`);
 }
 

@@ -26,6 +26,8 @@ export interface Frame {
   readonly session: { options: RunOptions };
   /** False where options have made it a query, whatever its code declares. */
   readonly mayUpdate: boolean;
+  /** See `StatementInput.mayOpen`. */
+  readonly mayOpen?: boolean;
   /** The transaction is that of the caller. */
   readonly isBorrowed?: boolean;
 }

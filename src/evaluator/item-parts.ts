@@ -25,7 +25,7 @@ export function writeItemPart(response: ResponseWriter, framing: Framing, item: 
   const [contentType, primitive] = isFraction ? [PLAIN, "decimal"] : describePart(item);
   const headers = { "Content-Type": contentType, "X-Primitive": primitive };
   if (!isNode(item)) return response.write(partHead(framing, headers) + itemText(item));
-  response.write(partHead(framing, Object.assign(headers, placeOf(item))));
+  response.append(partHead(framing, Object.assign(headers, placeOf(item))));
   response.write(item.kind === ATTRIBUTE || item.kind === NAMESPACE ? item.stringValue() : nodeBytes(item));
 }
 

@@ -10,12 +10,13 @@ import { resultsFor } from "./results.ts";
 import { loadFor, withScript } from "./statement.ts";
 import { Restart, Rollback } from "./transactions/interruptions.ts";
 import { OpenTransaction } from "./transactions/open-transaction.ts";
-import { deadlockError, type Script } from "./transactions/run-transaction.ts";
+import { deadlockError, optionsAfter, type Script } from "./transactions/run-transaction.ts";
 import { fireTriggers } from "./transactions/triggers.ts";
 
-export async function handle({ id, update }: KeptInput, context: RequestContext): Promise<Outcome<"transaction">> {
+export async function handle({ id, update, timestamp }: KeptInput, context: RequestContext): Promise<Outcome<"transaction">> {
   const evaluation = new Evaluation(context);
-  const placement = { database: context.database, outer: undefined, at: context.pinned };
+  const at = timestamp === undefined ? context.pinned : evaluation.snapshots.at(timestamp);
+  const placement = { database: context.database, outer: undefined, at };
   const transaction = new OpenTransaction(evaluation.snapshots, placement, { update, explicitCommit: true });
   transaction.id = id;
   for (let answer: KeptAnswer | undefined; ; ) {
@@ -27,7 +28,7 @@ export async function handle({ id, update }: KeptInput, context: RequestContext)
       if (step !== "commit")
         answer = withScript(step, evaluation, (script) => runStep(step, script, evaluation, transaction));
     } catch (thrown) {
-      if (thrown instanceof Rollback) return { result: { commits: false, last: {} } };
+      if (thrown instanceof RolledBack) return { result: { commits: false, last: thrown.result } };
       if (thrown instanceof Restart) throw deadlockError();
       answer = { error: toReport(thrown) };
       transaction.commitsAfterStatement = false;
@@ -41,6 +42,16 @@ export async function handle({ id, update }: KeptInput, context: RequestContext)
   }
 }
 
+/** The rest of the module is still to run. */
+class RolledBack extends Error {
+  readonly result: StatementResult;
+
+  constructor(result: StatementResult) {
+    super();
+    this.result = result;
+  }
+}
+
 /** A statement that fails is dropped, and the transaction stays open. */
 function runStep(
   input: StatementInput,
@@ -50,7 +61,8 @@ function runStep(
 ): { result: StatementResult } {
   const { statement: index, options = {} } = input;
   const statement = script.statements[index];
-  const session = { options };
+  const session = { options: optionsAfter(statement, options) };
+  const next = index + 1 < script.statements.length ? index + 1 : undefined;
   const frame = { transaction, session, modules: script.modules, mayUpdate: transaction.isUpdate };
   const results = resultsFor(input, statement, evaluation, frame);
   const { snapshots } = evaluation;
@@ -66,11 +78,11 @@ function runStep(
       evaluation.within(frame, () => evaluation.run(statement, script.variables(), results.add));
       fireTriggers(evaluation, frame);
       transaction.keepStatement();
-      const next = index + 1 < script.statements.length ? index + 1 : undefined;
       return { result: { next, options: session.options, ...results.finish() } };
     } catch (thrown) {
       for (const undo of takeBack) undo();
       transaction.commitsAfterStatement = false;
+      if (thrown instanceof Rollback) throw new RolledBack({ next, options: session.options, ...results.finish() });
       if (!(thrown instanceof Restart) || thrown.isDeadlock) throw thrown;
       const failure = repeats.add(transaction.effects > effects);
       if (failure) throw failure;

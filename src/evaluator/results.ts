@@ -24,7 +24,7 @@ export interface Results extends Sink {
 
 /** Takes a statement's items in the form that its request asks for. */
 export function resultsFor(
-  { output, web: input }: StatementInput,
+  { output, slice, web: input }: StatementInput,
   statement: Partial<Statement>,
   evaluation: Evaluation,
   frame: Frame,
@@ -33,10 +33,12 @@ export function resultsFor(
   const web = (evaluation.web = new Web(evaluation, input));
   const items = itemsFor(output, statement, response, web, (path, caller) =>
  evaluation.within(frame, () => evaluation.dynamicContext().services.readModule(path, caller)));
+  let index = 0;
   return {
-    add: items.add,
+    add: slice ? (item) => void (index++ >= slice.start && index <= slice.end && items.add(item)) : items.add,
     savepoint() {
-      const undos = [items.savepoint?.(), response.savepoint()];
+      const saved = index;
+      const undos = [items.savepoint?.(), response.savepoint(), () => (index = saved)];
       return () => undos.forEach((undo) => undo?.());
     },
     finish() {

@@ -19,7 +19,7 @@ import { host } from "./host-calls.ts";
 import { isWithin, statFile } from "./modules/folder-shelf.ts";
 import { RequestTaskServices } from "./task-services.ts";
 import { ModuleResolver } from "./modules/resolver.ts";
-import { Rollback } from "./transactions/interruptions.ts";
+import { KeepingNeeded, Rollback } from "./transactions/interruptions.ts";
 import { newTransactionId } from "../host/transaction-id.ts";
 import type { Mail } from "../http/mail.ts";
 
@@ -101,11 +101,12 @@ export class RequestServices implements Services {
   }
 
   declareUpdate(explicitCommit: boolean): void {
-    const { transaction, mayUpdate, isBorrowed } = this.evaluation.current;
+    const { transaction, mayUpdate, mayOpen, isBorrowed } = this.evaluation.current;
     if (isBorrowed)
       throw new CoppiceError("XDMP-OWNTXN", "declareUpdate cannot change the transaction of a caller");
     if (!mayUpdate)
       throw new CoppiceError("XDMP-UPDATEFUNCTIONFROMQUERY", "This code was called to run as a query");
+    if (explicitCommit && mayOpen) throw new KeepingNeeded();
     transaction.statement.isUpdate = true;
     transaction.isExplicit ||= explicitCommit;
   }

@@ -10,7 +10,7 @@ import { fromPortableVariables } from "./portable.ts";
 import { lineReader, withProgram } from "./programs.ts";
 import { OutputUnwanted } from "./response.ts";
 import { resultsFor } from "./results.ts";
-import { FolderNeeded } from "./transactions/interruptions.ts";
+import { FolderNeeded, KeepingNeeded } from "./transactions/interruptions.ts";
 import { beginTransaction, type Runs, runTransaction, type Script } from "./transactions/run-transaction.ts";
 
 type Ending = Outcome<"statement"> | Rerun;
@@ -66,7 +66,13 @@ function runScript(script: Script, input: StatementInput, evaluation: Evaluation
   const { statement, options = {} } = input;
   const { statements } = script;
   const start = performance.now();
-  const frame = beginTransaction(evaluation, script, { statement, options });
+  const frame = { ...beginTransaction(evaluation, script, { statement, options }), mayOpen: input.mayOpen };
+  const opening = (update: boolean): Ending => ({
+    result: { next: statement, options: frame.session.options, opens: { update }, milliseconds: 0 },
+  });
+  // Only running a script would show whether it updates.
+  const mayUpdate = frame.mayUpdate && statements[statement].mayBecomeUpdate === true;
+  if (input.mayOpen && frame.transaction.isExplicit) return opening(frame.transaction.isUpdate || mayUpdate);
   const results = resultsFor(input, statements[statement], evaluation, frame);
   if (options.profile) resetProfile();
   try {
@@ -84,6 +90,7 @@ function runScript(script: Script, input: StatementInput, evaluation: Evaluation
       update,
     };
   } catch (error) {
+    if (error instanceof KeepingNeeded) return opening(true);
     if (!(error instanceof OutputUnwanted)) throw error;
     return {
       result: { next: statement + 1 < statements.length ? statement + 1 : undefined, ...results.finish() },

@@ -6,6 +6,8 @@ import type { Session, SubmitOptions } from "./session.ts";
 export interface KeptInput {
   readonly id?: string;
   readonly update: boolean;
+  /** What a query reads. By default the latest. */
+  readonly timestamp?: number;
 }
 
 export interface KeptResult {
@@ -53,7 +55,7 @@ export class KeptTransaction {
       nextStep: (answer) => this.nextStep(answer),
     });
     this.ended = running.then(
-      ({ last = {} }) => this.end(() => this.current?.resolve({ ...last, next: undefined })),
+      ({ last = {} }) => this.end(() => this.current?.resolve({ ...last, hasEnded: true })),
       (error: unknown) => this.end(() => this.current?.reject(error), error),
     );
   }

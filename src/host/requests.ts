@@ -130,8 +130,18 @@ export interface StatementInput extends Omit<Runnable, "module"> {
     "text" | "jsonl" | "typed" | "values" | "items" | "none" | "page" | { readonly parts: Framing };
   /** Run the module once for each document. */
   readonly forEach?: boolean;
+  /** The caller can keep a multi-statement transaction open, so a statement that would begin one answers `opens`. */
+  readonly mayOpen?: boolean;
+  /** Which of each statement's items become parts. */
+  readonly slice?: Slice;
   /** The HTTP request that it answers. */
   readonly web?: WebInput;
+}
+
+/** From 0, and without its end. */
+export interface Slice {
+  readonly start: number;
+  readonly end: number;
 }
 
 export interface StatementResult {
@@ -141,6 +151,10 @@ export interface StatementResult {
   readonly options?: RunOptions;
   /** That of the options, with this statement's times added. */
   readonly profile?: RunOptions["profile"];
+  /** The statement has not run. It is to be the first of a kept transaction of this kind. */
+  readonly opens?: KeptInput;
+  /** It was the last of a kept transaction. */
+  readonly hasEnded?: boolean;
   /** How long it ran. */
   readonly milliseconds?: number;
   /** An update streams nothing, because it may yet be run again. */

@@ -24,6 +24,9 @@ export interface RunSettings {
   /** By default the parameter `database`, or else the port's. Another than that is outside the client's transaction. */
   readonly database?: string;
   readonly limits?: SubmitOptions["limits"];
+  /** In place of the call's; null for none. */
+  readonly transaction?: ClientTransaction | null;
+  readonly afterStatement?: (result: StatementResult) => void;
 }
 
 /** One HTTP request, and the means to answer it. */
@@ -183,6 +186,8 @@ export class Call {
         { ...input, statement, options, web: { request, state } },
         settings,
       );
+      if (result.hasEnded) this.leaveTransaction();
+      settings.afterStatement?.(result);
       if (result.next === undefined) return result;
       [statement, options] = [result.next, result.options];
     }
@@ -206,9 +211,15 @@ export class Call {
     if (!this.request.complete) this.request.resume();
   }
 
+  /** A module can go on after it has ended the transaction, and stays in its database. */
+  private leaveTransaction(): void {
+    this.query.set("database", this.database);
+    this.transaction = undefined;
+  }
+
   private async runStatement(input: StatementInput, settings: RunSettings): Promise<StatementResult> {
-    const { transaction, session } = this;
-    const { database = this.database, limits = this.site.limits } = settings;
+    const { session } = this;
+    const { database = this.database, limits = this.site.limits, transaction = this.transaction } = settings;
     if (transaction && settings.database === undefined && transaction.database !== database)
       throw new HttpError(
         400,

@@ -7,7 +7,9 @@ import { HttpError } from "./errors.ts";
  */
 export function refuseCrossSite(call: Call): void {
   const site = call.header("sec-fetch-site");
-  const source = call.header("origin") ?? call.header("referer");
+  // XCC sends a request's name as its Referer. A browser sends Origin with all but GET and HEAD.
+  const isXcc = call.header("user-agent")?.includes("MarkLogicXCC/") && /POST|PUT/.test(call.request.method ?? "");
+  const source = call.header("origin") ?? (isXcc ? undefined : call.header("referer"));
   const isOwn =
     site === undefined
       ? source === undefined || URL.parse(source)?.host === call.header("host")

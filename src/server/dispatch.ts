@@ -1,7 +1,7 @@
 // The way of every request: route, credentials, privilege, parameters, handler.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import findMyWay from "find-my-way";
-import { isRestInstance, MAIN_SERVER } from "../database/config/app-server.ts";
+import { isRestInstance, MAIN_SERVER, servesXdbc } from "../database/config/app-server.ts";
 import { FIRST_CONFIGURATION } from "../database/config/configuration.ts";
 import { asCoppiceError } from "../pool/error-report.ts";
 import { servePage } from "./apps/serve.ts";
@@ -31,22 +31,23 @@ export async function dispatch(
   shared: Shared,
 ): Promise<void> {
   let call: Call | undefined;
+  let route: Route | undefined;
   try {
     const configuration = await shared.session.configuration();
     call = new Call(request, response, shared.sites.find(server, configuration), shared, configuration);
-    const reply = await answer(call);
+    route = routeOf(call);
+    const reply = await answer(call, route);
     if (reply) call.responder.end(reply);
   } catch (error) {
     const site = (): Site => shared.sites.find(MAIN_SERVER, FIRST_CONFIGURATION);
-    fail(call ?? new Call(request, response, site(), shared, FIRST_CONFIGURATION), error);
+    await fail(call ?? new Call(request, response, site(), shared, FIRST_CONFIGURATION), error, route);
   } finally {
     call?.release();
     shared.traffic.count(response.statusCode);
   }
 }
 
-async function answer(call: Call): Promise<Reply | undefined> {
-  const route = routeOf(call);
+async function answer(call: Call, route: Route | undefined): Promise<Reply | undefined> {
   if (!route && (await leadsToConsole(call))) return TO_CONSOLE;
   if (route?.privilege !== "public") {
     if (!hasOwnLogin(call)) refuseCrossSite(call);
@@ -58,6 +59,8 @@ async function answer(call: Call): Promise<Reply | undefined> {
   }
   if (!route) {
     refuseOtherMethod(call);
+    if (call.site.properties["server-type"] === "xdbc")
+      throw new HttpError(404, "XDMP-NOTFOUND", "An XDBC server has only /eval, /invoke, /spawn and /insert");
     return call.shared.traffic.admit(() => servePage(call));
   }
   if (route.privilege !== "public" && route.privilege !== "signed-in" && !call.user.has(route.privilege))
@@ -78,13 +81,15 @@ function routeOf(call: Call): Route | undefined {
   const { method: sent } = call.request;
   const override = sent === "POST" ? call.header("x-http-method-override") : undefined;
   const method = (override ?? sent) as Method;
-  if (!METHODS.includes(method) || !hasRoutes(call.site)) return undefined;
+  if (!METHODS.includes(method)) return undefined;
   const found = router.find(method, call.path) ?? (method === "HEAD" ? router.find("GET", call.path) : null);
+  const route = found?.store as Route | undefined;
+  if (!route || !(route.isXdbc ? servesXdbc(call.site.properties) : hasRoutes(call.site))) return undefined;
   // Handlers of the other methods go by the one that was sent.
-  if (found && override !== undefined && override !== "PATCH")
+  if (override !== undefined && override !== "PATCH")
     throw new HttpError(400, "REST-INVALIDPARAM", `X-HTTP-Method-Override can be PATCH, not ${override}`);
   call.segments = found?.params ?? {};
-  return found?.store as Route | undefined;
+  return route;
 }
 
 function hasRoutes({ name, properties }: Site): boolean {
@@ -92,7 +97,12 @@ function hasRoutes({ name, properties }: Site): boolean {
 }
 
 function refuseOtherMethod({ path, request, site }: Call): void {
-  const allowed = hasRoutes(site) ? METHODS.filter((method) => router.find(method, path)).join(", ") : "";
+  // An application may have a page with the path of one of XDBC's routes.
+  const isRouted = (method: Method): boolean => {
+    const route = router.find(method, path)?.store as Route | undefined;
+    return route !== undefined && !route.isXdbc;
+  };
+  const allowed = hasRoutes(site) ? METHODS.filter(isRouted).join(", ") : "";
   if (allowed === "") return;
   throw new HttpError(405, "REST-UNSUPPORTEDMETHOD", `${path} takes ${allowed}, not ${request.method}`, {
     Allow: allowed,
@@ -111,7 +121,7 @@ function checkParameters({ query }: Call, { parameters = [] }: Route): void {
   }
 }
 
-function fail(call: Call, thrown: unknown): void {
+async function fail(call: Call, thrown: unknown, route?: Route): Promise<void> {
   const { responder, response, request } = call;
   if (response.destroyed) return;
   const error = asCoppiceError(thrown);
@@ -122,5 +132,5 @@ function fail(call: Call, thrown: unknown): void {
   const wanted = call.header("x-error-accept") ?? call.query.get("format") ?? call.header("accept") ?? "";
   hideSource(error, call);
   responder.reset();
-  responder.end(errorReply(error, /^[^,]*xml/.test(wanted) ? "xml" : "json"));
+  responder.end((await route?.explain?.(call, error)) ?? errorReply(error, /^[^,]*xml/.test(wanted) ? "xml" : "json"));
 }

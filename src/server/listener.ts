@@ -1,15 +1,18 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import { CoppiceError } from "../model/errors.ts";
 import { dispatch } from "./dispatch.ts";
 import type { Shared } from "./shared.ts";
+import { isXdbc, XdbcConnection } from "./xdbc/connection.ts";
 
 const MAX_CONNECTIONS = 4096;
 const MAX_HEADER_BYTES = 64 * 1024;
 /** Longer than clients keep an idle connection, so that none sends a request into one that is closing. */
 const KEEP_ALIVE_MILLISECONDS = 75_000;
+const FIRST_LINE_MILLISECONDS = 60_000;
 const UPLOAD_MILLISECONDS = 3_600_000;
 const DRAIN_POLL_MILLISECONDS = 20;
 
@@ -25,6 +28,8 @@ export class Listener {
   readonly name: string;
   private readonly server: Server;
   private readonly endpoint: Endpoint;
+  /** The connections that have not yet shown their protocol. */
+  private readonly undecided = new Set<Socket>();
 
   constructor(name: string, endpoint: Endpoint, shared: Shared) {
     this.name = name;
@@ -42,6 +47,13 @@ export class Listener {
       ? createTlsServer({ ...options, ...endpoint.tls }, serve)
       : createServer(options, serve);
     this.server.maxConnections = MAX_CONNECTIONS;
+    const event = endpoint.tls ? "secureConnection" : "connection";
+    const [speakHttp] = this.server.listeners(event) as ((connection: Duplex) => void)[];
+    this.server.off(event, speakHttp).on(event, (socket: Socket) =>
+      this.awaitFirstLine(socket, (first) =>
+        speakHttp.call(this.server, isXdbc(first) ? new XdbcConnection(socket, MAX_HEADER_BYTES) : socket.resume()),
+      ),
+    );
   }
 
   get port(): number {
@@ -67,11 +79,29 @@ export class Listener {
   /** Takes no more requests, and resolves when those under way are answered, or are cut off at the deadline. */
   async close(deadline: AbortSignal): Promise<void> {
     const { server } = this;
-    const poll = setInterval(
-      () => (deadline.aborted ? server.closeAllConnections() : server.closeIdleConnections()),
-      DRAIN_POLL_MILLISECONDS,
-    );
+    const poll = setInterval(() => {
+      for (const socket of this.undecided) socket.destroy();
+      if (deadline.aborted) server.closeAllConnections();
+      else server.closeIdleConnections();
+    }, DRAIN_POLL_MILLISECONDS);
     await new Promise((resolve) => server.close(resolve));
     clearInterval(poll);
+  }
+
+  /** What has been read is put back. */
+  private awaitFirstLine(socket: Socket, proceed: (first: Buffer) => void): void {
+    const chunks: Buffer[] = [];
+    const drop = (): void => void socket.destroy();
+    const timer = setTimeout(drop, FIRST_LINE_MILLISECONDS);
+    const forget = (): void => void (clearTimeout(timer), this.undecided.delete(socket));
+    const add = (chunk: Buffer): void => {
+      chunks.push(chunk);
+      if (!chunk.includes("\n") && socket.bytesRead <= MAX_HEADER_BYTES) return;
+      const first = Buffer.concat(chunks);
+      forget();
+      socket.off("data", add).off("end", drop).off("close", forget).pause().unshift(first);
+      proceed(first);
+    };
+    this.undecided.add(socket.on("data", add).on("end", drop).on("error", drop).on("close", forget));
   }
 }

@@ -11,6 +11,8 @@ const MOST_HELD_BYTES = 256 * 1024 * 1024;
 export class Responder {
   /** Makes it hold everything back, for a client that needs the length. */
   neverStreams = false;
+  /** Asked for when the response begins, also if that is an error. */
+  lateCookies: (() => string[]) | undefined;
   /** As statements have set it. */
   status: number | undefined;
   private readonly response: ServerResponse;
@@ -78,6 +80,7 @@ export class Responder {
 
   private begin(status: number): void {
     this.addHeader("X-Content-Type-Options", "nosniff");
+    for (const cookie of this.lateCookies?.() ?? []) this.addHeader("Set-Cookie", cookie);
     this.response.writeHead(status, status === this.status ? this.reason : undefined, this.headers);
   }
 

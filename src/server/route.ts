@@ -1,3 +1,4 @@
+import type { CoppiceError } from "../model/errors.ts";
 import type { Call } from "./call.ts";
 import type { Api } from "./own/schema.ts";
 
@@ -14,11 +15,15 @@ export interface Route {
   readonly parameters?: readonly string[];
   /** It costs little, and is answered even when the server is full. */
   readonly isUrgent?: boolean;
+  /** Servers of the type xdbc have only such routes. */
+  readonly isXdbc?: boolean;
   readonly doc: string;
   /** For the OpenAPI description of /coppice/v1. */
   readonly api?: Api;
   /** The reply follows what operations have written. Nothing, if it has ended `call.response` itself. */
   readonly handle: (call: Call) => Reply | undefined | Promise<Reply | undefined>;
+  /** The reply to any error, in place of the REST API's. */
+  readonly explain?: (call: Call, error: CoppiceError) => Reply | Promise<Reply>;
 }
 
 export interface Reply {

@@ -9,6 +9,7 @@ import { manageRoutes } from "./manage/routes.ts";
 import { ownRoutes } from "./own/routes.ts";
 import type { Route } from "./route.ts";
 import { searchRoutes } from "./search/routes.ts";
+import { xdbcRoutes } from "./xdbc/routes.ts";
 
 const ping: Route = {
   method: "GET",
@@ -27,6 +28,7 @@ export const ROUTES: readonly Route[] = [
   ...consoleRoutes,
   ...codeRoutes,
   ...transactionRoutes,
+  ...xdbcRoutes,
   ...documentRoutes,
   ...extensionRoutes,
   ...searchRoutes,

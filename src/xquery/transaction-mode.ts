@@ -12,6 +12,11 @@ export const TRANSACTION_MODES = {
   update: { update: true, explicitCommit: true },
 } satisfies Record<string, TransactionMode>;
 
+export function modeName({ update, explicitCommit = false }: TransactionMode): string | undefined {
+  const modes = Object.entries(TRANSACTION_MODES);
+  return modes.find(([, mode]) => mode.update === update && mode.explicitCommit === explicitCommit)?.[0];
+}
+
 /** From an eval's options or a prolog's. It holds only what they say, so it can be laid over another mode. */
 export function readMode(options: ReadonlyMap<string, string>): TransactionMode {
   return {

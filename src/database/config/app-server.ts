@@ -21,6 +21,7 @@ export const MAIN_SERVER = "App-Services";
 export const GROUP = "Default";
 /** As in MarkLogic, a rewriter in this folder is what makes a server a REST instance. */
 export const REST_MODULES = "/MarkLogic/rest-api/";
+export const REWRITER_WITHOUT_XDBC = `${REST_MODULES}rewriter-noxdbc.xml`;
 
 export const REST_PROPERTIES = {
   /** The older way to ask for versions. */
@@ -89,6 +90,11 @@ export function appServersOf(configuration: Configuration): readonly AppServer[]
 
 export function isRestInstance(server: AppServer): boolean {
   return server["url-rewriter"].startsWith(REST_MODULES);
+}
+
+export function servesXdbc(server: AppServer): boolean {
+  const isRest = server["server-name"] === MAIN_SERVER || isRestInstance(server);
+  return server["server-type"] === "xdbc" || (isRest && server["url-rewriter"] !== REWRITER_WITHOUT_XDBC);
 }
 
 export const SERVERS: ResourceKind = {

@@ -20,3 +20,6 @@ export class LastingEffect extends Error {}
 
 /** The request began without a data folder, and now needs the host that comes with one. */
 export class FolderNeeded extends Error {}
+
+/** A script has declared a multi-statement transaction, which its client can keep open. */
+export class KeepingNeeded extends Error {}

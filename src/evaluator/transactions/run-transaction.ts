@@ -53,8 +53,7 @@ export function beginTransaction(evaluation: Evaluation, script: Script, progres
   const { timestamp } = progress.options;
   evaluation.triggerChain = progress.options.triggerChain ?? evaluation.triggerChain;
   const first = script.statements[progress.statement];
-  const declared = declaredOptions(first);
-  const mode = { ...progress.options, ...readMode(declared) };
+  const mode = { ...progress.options, ...readMode(declaredOptions(first)) };
   const update = mode.update ?? first.isUpdate;
   if (update && timestamp !== undefined)
     throw new CoppiceError("XDMP-UPDATEFUNCTIONFROMQUERY", "An update cannot run at a timestamp");
@@ -66,9 +65,7 @@ export function beginTransaction(evaluation: Evaluation, script: Script, progres
     update,
     mayBecomeUpdate: first.mayBecomeUpdate,
   });
-  // This one speaks only of its own statement. The others hold for the rest of the module.
-  declared.delete("update");
-  const session = { options: { ...progress.options, ...readMode(declared) } };
+  const session = { options: optionsAfter(first, progress.options) };
   const { modules, mainModule } = script;
   return { transaction, session, modules, mainModule, mayUpdate: mode.update !== false && !timestamp };
 }
@@ -110,6 +107,14 @@ export function runTransaction(
       transaction.commitsAfterStatement = false;
     }
   }
+}
+
+/** Those of the statements that follow. */
+export function optionsAfter(statement: Runs, options: RunOptions): RunOptions {
+  const declared = declaredOptions(statement);
+  // This one speaks only of its own statement.
+  declared.delete("update");
+  return { ...options, ...readMode(declared) };
 }
 
 function declaredOptions({ options }: Runs): Map<string, string> {

@@ -6,6 +6,7 @@ import { describeItem } from "../../model/types/describe.ts";
 import type { CallContext, Variables } from "../../xquery/context.ts";
 import type { EvalOptions, Invocation, Target } from "../../xquery/runnable.ts";
 import { knownCollation } from "../../xquery/syntax/static-context.ts";
+import { DIALECTS } from "../../xquery/syntax/static-context.ts";
 import { BOOLEANS, choose, readMode } from "../../xquery/transaction-mode.ts";
 import { checkOptions, otherUser, type Verb } from "./invocation-privileges.ts";
 import { readOptions } from "./options.ts";
@@ -17,13 +18,6 @@ const SHARED_OPTIONS = [
   "user-id",
 ];
 const ISOLATIONS = { "different-transaction": false, "same-statement": true };
-const DIALECTS = {
-  "app-server": undefined,
-  "1.0-ml": "1.0-ml",
-  "1.0": "1.0",
-  "3.0": "3.0",
-  "3.1": "3.1",
-} as const;
 
 /** `ownNames` are the options that only this function has. Those that were given come back in `own`. */
 export function readInvocation(

@@ -1,5 +1,5 @@
 import { builtin } from "../../xquery/builtin.ts";
-import { readMode, TRANSACTION_MODES } from "../../xquery/transaction-mode.ts";
+import { modeName, readMode, TRANSACTION_MODES } from "../../xquery/transaction-mode.ts";
 import { integerOf } from "../../model/atomic/numbers.ts";
 
 export const transactionFunctions = [
@@ -39,10 +39,6 @@ export const transactionFunctions = [
     signature: "xdmp:get-transaction-mode() as xs:string",
     effects: ["reads-mutable"],
     doc: "Returns the mode that the module's next transaction will have.",
-    run: ({ services }) => {
-      const { update, explicitCommit = false } = services.surroundings.mode;
-      const modes = Object.entries(TRANSACTION_MODES);
-      return modes.find(([, mode]) => mode.update === update && mode.explicitCommit === explicitCommit)?.[0];
-    },
+    run: ({ services }) => modeName(services.surroundings.mode),
   }),
 ];

@@ -31,8 +31,7 @@ async function runForm(call: Call, elsewhere: string, moduleOf: (form: URLSearch
   call.joinTransaction();
   if (call.database !== call.site.database) call.user.require(elsewhere);
   const module = moduleOf(form);
-  const isScript = form.has("javascript") || /\.m?s?js$/.test(form.get("module") ?? "");
-  return answerInParts(call, { module, variables: variablesIn(form, isScript) }, newFraming());
+  return answerInParts(call, { module, variables: variablesIn(form) }, newFraming());
 }
 
 export function codeIn(form: URLSearchParams, modules: Modules): MainModule {
@@ -43,7 +42,7 @@ export function codeIn(form: URLSearchParams, modules: Modules): MainModule {
   return { code, language: xquery === null ? "javascript" : "xquery", modules };
 }
 
-export function moduleIn(form: URLSearchParams, modules: Modules): MainModule {
+export function moduleIn(form: URLSearchParams, modules: Modules): MainModule & { readonly path: string } {
   const path = form.get("module");
   if (path) return { path, isFromRoot: true, modules };
   throw new HttpError(400, "REST-REQUIREDPARAM", "The form must have the field module");

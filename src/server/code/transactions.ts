@@ -17,6 +17,7 @@ export interface TransactionSettings {
   readonly name?: string;
   readonly seconds?: number;
   readonly update?: boolean;
+  readonly timestamp?: number;
 }
 
 /** A transaction that a client knows by its id. */
@@ -31,10 +32,10 @@ export class ClientTransaction extends KeptTransaction {
   private readonly idle: NodeJS.Timeout | undefined;
   private running = 0;
 
-  constructor(call: Call, { name = "client-txn", seconds, update = true }: TransactionSettings) {
+  constructor(call: Call, { name = "client-txn", seconds, update = true, timestamp }: TransactionSettings) {
     const limits = { ...call.site.limits, seconds: seconds ?? call.site.limits.seconds };
     const id = newTransactionId();
-    super(call.session, { id, update }, call.submitOptions({ limits }));
+    super(call.session, { id, update, timestamp }, call.submitOptions({ limits }));
     this.id = id;
     [this.name, this.database, this.user] = [name, call.database, call.user.name];
     [this.seconds, this.update] = [limits.seconds, update];

@@ -1,9 +1,10 @@
 import { type InputValue, toPortableVariables } from "../../host/values.ts";
-import type { PortableVariables } from "../../model/portable.ts";
+import type { PortableSequence, PortableVariables } from "../../model/portable.ts";
 import { HttpError } from "../errors.ts";
 
 /** The variables of a form: a JSON object in `vars`, and XCC's numbered fields. */
-export function variablesIn(form: URLSearchParams, isScript: boolean): PortableVariables {
+export function variablesIn(form: URLSearchParams): PortableVariables {
+  const isScript = form.has("javascript") || /\.m?s?js$/.test(form.get("module") ?? "");
   return [...fromJson(form.get("vars"), isScript), ...fromFields(form)];
 }
 
@@ -29,14 +30,16 @@ function parseObject(text: string): Record<string, InputValue> {
   throw new HttpError(400, "REST-INVALIDPARAM", `vars must be a JSON object: ${cause}`);
 }
 
+/** The values of one name make a sequence. */
 function fromFields(form: URLSearchParams): PortableVariables {
   if (!form.has("evl0")) return [];
   const fields = new Map(form);
-  const variables: PortableVariables[number][] = [];
+  const variables = new Map<string, PortableSequence[number][]>();
   for (let index = 0; fields.has(`evl${index}`); index++) {
     const [namespace, local, type, text] = ["n", "l", "t", "v"].map((part) => fields.get(`ev${part}${index}`) ?? "");
     const value = { type: "lexical", as: type || "xs:untypedAtomic", text } as const;
-    variables.push([namespace ? `{${namespace}}${local}` : local, [value]]);
+    const name = namespace ? `{${namespace}}${local}` : local;
+    if (!variables.get(name)?.push(value)) variables.set(name, [value]);
   }
-  return variables;
+  return [...variables];
 }

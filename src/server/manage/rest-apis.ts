@@ -5,7 +5,9 @@ import {
   GROUP,
   isRestInstance,
   REST_MODULES,
+  REWRITER_WITHOUT_XDBC,
   SERVERS,
+  servesXdbc,
 } from "../../database/config/app-server.ts";
 import { DATABASES } from "../../database/config/database.ts";
 import {
@@ -99,7 +101,7 @@ async function create(call: Call): Promise<Reply> {
     port: given.port || freePort(call),
     "content-database": given.database || `${given.name}-content`,
     "modules-database": given["modules-database"] || `${given.name}-modules`,
-    "url-rewriter": `${REST_MODULES}rewriter.xml`,
+    "url-rewriter": given["xdbc-enabled"] === false ? REWRITER_WITHOUT_XDBC : `${REST_MODULES}rewriter.xml`,
     "default-error-format": given["error-format"],
   };
   const databases = Object.values(INCLUDED).map((key) =>
@@ -143,6 +145,7 @@ function describe(server: AppServer): Properties {
     database: server["content-database"],
     "modules-database": server["modules-database"],
     port: server.port,
+    "xdbc-enabled": servesXdbc(server),
     "error-format": server["default-error-format"],
   };
 }

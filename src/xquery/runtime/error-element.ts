@@ -20,7 +20,11 @@ const MESSAGES = new Map([
 
 /** The error:error element that `catch ($e)` binds. */
 export function errorElement(error: CoppiceError, { services }: DynamicContext): XNode {
-  const frames = callStackOf(error).map((place) => frameOf(place, services.surroundings.modules));
+  return errorElementIn(error, services.surroundings.modules);
+}
+
+export function errorElementIn(error: CoppiceError, modules: Modules): XNode {
+  const frames = callStackOf(error).map((place) => frameOf(place, modules));
   return elementOf(outlineOf(error, frames), ERROR_NAMESPACE, "error");
 }
 

@@ -12,6 +12,15 @@ import type { QName } from "../../model/atomic/qname.ts";
 
 export type Dialect = "1.0-ml" | "1.0" | "3.0" | "3.1";
 
+/** By the names that options give. */
+export const DIALECTS = {
+  "app-server": undefined,
+  "1.0-ml": "1.0-ml",
+  "1.0": "1.0",
+  "3.0": "3.0",
+  "3.1": "3.1",
+} as const;
+
 /** From prefix to URI. The prefix "" gives the default namespace of elements and types. */
 export type Namespaces = ReadonlyMap<string, string>;
 
