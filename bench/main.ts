@@ -7,6 +7,7 @@ import { basex } from "./basex.ts";
 import { CACHE } from "./cache.ts";
 import { clusterContest } from "./cluster/contest.ts";
 import { coppice } from "./coppice.ts";
+import { corbContest } from "./corb/contest.ts";
 import type { Engine } from "./engine.ts";
 import { measure, type Measurement, median } from "./measure.ts";
 import { pipeline } from "./pipeline.ts";
@@ -75,6 +76,7 @@ const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
   pipeline: ({ scratch, scaled, runs }) => pipeline(scratch, scaled, runs),
   tasks: ({ scratch, scaled, runs }) => compareTasks(scratch, runs, scaled),
   server: ({ scratch, scaled, runs }) => serverContest(scratch, runs, scaled),
+  corb: ({ scratch, scaled, runs }) => corbContest(scratch, scaled(100_000), runs),
   compute,
   programs,
   xmark,
@@ -84,6 +86,8 @@ const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
 };
 
 const NAMES = [...Object.keys(WORKLOADS), ...Object.keys(OWN_TABLES)];
+/** The environment variables without which a workload cannot run. */
+const NEEDS: Record<string, string | undefined> = { xmark: "QT3", corb: "CORB_JAR" };
 
 async function againstBasex(names: string[], { scratch, runs, scaled }: Settings): Promise<void> {
   const engines = [coppice(path.join(scratch, "coppice")), basex(path.join(scratch, "basex"))] as const;
@@ -102,10 +106,7 @@ async function main(named: string[], { runs, scale }: { runs: number; scale: num
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
   const settings = { scratch, runs, scaled: (size: number) => Math.ceil(size * scale) };
-  const names =
-    named.length > 0
-      ? named
-      : NAMES.filter((name) => name !== "retention" && (name !== "xmark" || process.env.QT3));
+  const names = named.length > 0 ? named : NAMES.filter((name) => name !== "retention" && (!NEEDS[name] || process.env[NEEDS[name]]));
   try {
     console.log(`coppice on Node ${process.versions.node}`);
     console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}; medians of ${runs}\n`);
@@ -121,9 +122,7 @@ await new Command("npm run bench --")
   .description(
     "Gives coppice and its peers the same work, checks that their answers agree, and prints the ratios.",
   )
-  .addArgument(
-    new Argument("[names...]", "if none is named, all but retention; xmark needs QT3").choices(NAMES),
-  )
+  .addArgument(new Argument("[names...]", "if none is named, all but retention; xmark needs QT3, and corb CORB_JAR").choices(NAMES))
   .option("--runs <count>", "runs to take the median of", Number, 3)
   .option("--scale <fraction>", "use this share of the data, for a quick run", Number, 1)
   .action(main)

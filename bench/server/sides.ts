@@ -12,7 +12,7 @@ import { cachedFolder } from "../cache.ts";
 import { coppiceCommand } from "../coppice.ts";
 import { maven } from "../maven.ts";
 
-const PASSWORD = crypto.randomUUID();
+export const PASSWORD = crypto.randomUUID();
 export const AUTHORIZATION = `Basic ${btoa(`admin:${PASSWORD}`)}`;
 
 export interface Sent {

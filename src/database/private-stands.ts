@@ -1,4 +1,4 @@
-import type { PathCompiler } from "../index/columns/extract.ts";
+import { hasBit } from "../index/bitmap.ts";
 import { EVERYTHING } from "../index/query.ts";
 import { uriTerm } from "../index/terms.ts";
 import { withDeleted, type StandState } from "./manifest.ts";
@@ -8,13 +8,29 @@ import { Stand } from "./stand/stand.ts";
 import type { StoredDocument } from "./stored-block.ts";
 import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
 
+/** So many stands of one level become one of the next, since every statement looks into each stand. */
+const MERGED_AT_ONCE = 16;
+
+interface Layer {
+  state: StandState;
+  readonly stand: Stand;
+  readonly level: number;
+}
+
+/** The documents of a public stand that have one of the first `checked` URIs. */
+interface Replaced {
+  checked: number;
+  readonly numbers: number[];
+}
+
 /** What the finished statements of a multi-statement transaction have written. Nobody else sees it yet. */
 export class PrivateStands {
   readonly uris = new Set<string>();
-  /** The stand with the id -n is at index n - 1 of both. */
-  private readonly states: StandState[] = [];
-  private readonly stands: Stand[] = [];
-  private readonly cache = new PartCache(Infinity);
+  private readonly urisInOrder: string[] = [];
+  /** By their ids, which are negative. The oldest is first. */
+  private readonly layers = new Map<number, Layer>();
+  private replaced = new Map<number, Replaced>();
+  private lastId = 0;
   private configuration: PreparedUpdate["configuration"];
 
   get isEmpty(): boolean {
@@ -22,63 +38,83 @@ export class PrivateStands {
   }
 
   /** The update must have been made on a snapshot from `layOver`. */
-  add(
-    { stand, deletions, configuration }: PreparedUpdate,
-    uris: Iterable<string>,
-    compilePath: PathCompiler,
-  ): void {
+  add({ stand, deletions, configuration }: PreparedUpdate, uris: Iterable<string>, base: Snapshot): void {
     this.configuration = configuration ?? this.configuration;
-    for (const uri of uris) this.uris.add(uri);
+    for (const uri of uris) if (this.uris.size < this.uris.add(uri).size) this.urisInOrder.push(uri);
     for (const { stand: id, documents } of deletions) {
-      if (id < 0) this.states[-id - 1] = withDeleted(this.states[-id - 1], documents);
+      const layer = this.layers.get(id);
+      if (layer) layer.state = withDeleted(layer.state, documents);
     }
-    if (!stand) return;
-    const state = { ...stand.shape, id: -this.states.length - 1, deleted: undefined, deletedCount: 0 };
-    const blobs = { readBlob: ([, part]: readonly number[]) => Buffer.from(stand.parts[part]) };
-    this.states.push(state);
-    this.stands.push(new Stand(state, blobs, this.cache, compilePath));
+    this.addLayer(stand, 0, base);
   }
 
   /** Hides the public versions by URI, because merges may have moved them since. */
   layOver(base: Snapshot): Snapshot {
     if (this.isEmpty) return base;
-    const hidden = new Map<number, number[]>();
-    for (const uri of this.uris) {
-      const old = base.find(uri);
-      if (!old) continue;
-      const { id } = old.view.stand;
-      if (!hidden.has(id)) hidden.set(id, []);
-      hidden.get(id)?.push(old.number);
-    }
+    this.replaced = new Map(base.states.map((state) => [state.id, this.replacedIn(state, base)]));
     const states = base.states.map((state) => {
-      const numbers = hidden.get(state.id);
-      return numbers ? withDeleted(state, new Int32Array(numbers)) : state;
+      const { id, deleted } = state;
+      const live = this.replaced.get(id)?.numbers.filter((number) => !deleted || !hasBit(deleted, number)) ?? [];
+      return live.length > 0 ? withDeleted(state, new Int32Array(live)) : state;
     });
-    return base.withStands([...states, ...this.states], ({ id }) => this.stands[-id - 1], this.configuration);
+    return this.over(base, states, [...this.layers.values()], this.configuration);
   }
 
   documents(base: Snapshot): Iterable<StoredDocument> {
-    return this.alone(base).search(EVERYTHING).documents();
+    return this.over(base, [], [...this.layers.values()]).search(EVERYTHING).documents();
   }
 
   /** All of it as one update, of documents that the transaction has locked. */
   prepare(base: Snapshot): PreparedUpdate {
-    const own = this.alone(base);
+    const own = this.over(base, [], [...this.layers.values()]);
     const update = new UpdateBuilder(base);
     for (const uri of this.uris) {
       const key = uriTerm(uri);
       const document = own.find(uri, key);
-      if (document) {
-        const { table, row } = document.node();
-        const root = update.builder.table.rowCount;
-        update.builder.copy(table, row);
-        update.write(uri, key, document.metadata, root, base.find(uri, key));
-      } else update.remove(key, base.find(uri, key));
+      if (document) copy(document, update, base.find(uri, key));
+      else update.remove(key, base.find(uri, key));
     }
     return { ...update.finish([]), configuration: this.configuration };
   }
 
-  private alone(base: Snapshot): Snapshot {
-    return base.withStands(this.states, ({ id }) => this.stands[-id - 1]);
+  private addLayer(stand: PreparedUpdate["stand"], level: number, base: Snapshot): void {
+    if (!stand) return;
+    const state = { ...stand.shape, id: --this.lastId, deleted: undefined, deletedCount: 0 };
+    const blobs = { readBlob: ([, part]: readonly number[]) => Buffer.from(stand.parts[part]) };
+    this.layers.set(state.id, { state, stand: new Stand(state, blobs, new PartCache(Infinity), base.compilePath), level });
+    const peers = [...this.layers.values()].filter((layer) => layer.level === level);
+    if (peers.length < MERGED_AT_ONCE) return;
+    const merged = new UpdateBuilder(base);
+    for (const document of this.over(base, [], peers).search(EVERYTHING).documents()) copy(document, merged);
+    for (const peer of peers) this.layers.delete(peer.state.id);
+    this.addLayer(merged.finish([]).stand, level + 1, base);
   }
+
+  private replacedIn(state: StandState, base: Snapshot): Replaced {
+    const known = this.replaced.get(state.id) ?? { checked: 0, numbers: [] };
+    const alone = this.over(base, [state], []);
+    while (known.checked < this.urisInOrder.length) {
+      const old = alone.find(this.urisInOrder[known.checked++]);
+      if (old) known.numbers.push(old.number);
+    }
+    return known;
+  }
+
+  private over(
+    base: Snapshot,
+    states: readonly StandState[],
+    layers: readonly Layer[],
+    configuration?: Snapshot["configuration"],
+  ): Snapshot {
+    const stands = new Map(layers.map(({ state, stand }) => [state.id, stand]));
+    const all = [...states, ...layers.map(({ state }) => state)];
+    return base.withStands(all, ({ id }) => stands.get(id) as Stand, configuration);
+  }
+}
+
+function copy(document: StoredDocument, update: UpdateBuilder, old?: StoredDocument): void {
+  const { table, row } = document.node();
+  const root = update.builder.table.rowCount;
+  update.builder.copy(table, row);
+  update.write(document.uri, uriTerm(document.uri), document.metadata, root, old);
 }

@@ -45,6 +45,8 @@ export class Evaluation {
   readonly keptSources = new Set<string>();
   frame: Frame | undefined;
   staysUndoable = false;
+  /** In seconds, if its code has set one. */
+  timeLimit: number | undefined;
   /** See `RunOptions.triggerChain`. */
   triggerChain: readonly string[] = [];
   /** That of the request's own statement. A task in a batch has none that anyone reads. */

@@ -72,7 +72,7 @@ export class RequestServices implements Services {
   }
 
   setTimeLimit(seconds: number): void {
-    setTimeLimit(seconds);
+    setTimeLimit((this.evaluation.timeLimit = seconds));
   }
 
   http(request: HttpRequest): HttpResponse {

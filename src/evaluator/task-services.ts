@@ -15,7 +15,8 @@ export class RequestTaskServices implements TaskServices {
 
   ownRequest(): RequestState {
     this.evaluation.snapshots.requireFolder();
-    return host.ownRequest();
+    const request = host.ownRequest();
+    return { ...request, timeLimit: this.evaluation.timeLimit ?? request.timeLimit };
   }
 
   serverState(): ServerState {

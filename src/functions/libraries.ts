@@ -2,6 +2,7 @@ import type { ModuleSource } from "../xquery/program.ts";
 import { adminLibrary } from "./admin/library.ts";
 import { CONVERSION_LIBRARY } from "./conversion-library.ts";
 import { functxLibrary } from "./functx-library.ts";
+import { HADOOP_LIBRARY } from "./hadoop-library.ts";
 import { JSON_LIBRARY, SEARCH_UTIL_LIBRARY } from "./json/library.ts";
 import { searchLibrary } from "./search-api/library.ts";
 import { securityLibrary } from "./security/library.ts";
@@ -16,6 +17,7 @@ const LIBRARIES: Readonly<Record<string, () => string>> = {
   "/MarkLogic/conversion/convert.xqy": () => CONVERSION_LIBRARY,
   "/MarkLogic/functx/functx-1.0-doc-2007-01.xqy": functxLibrary,
   "/MarkLogic/functx/functx-1.0-nodoc-2007-01.xqy": functxLibrary,
+  "/MarkLogic/hadoop.xqy": () => HADOOP_LIBRARY,
   "/MarkLogic/json/json.xqy": () => JSON_LIBRARY,
   "/MarkLogic/rest-api/lib/search-util.xqy": () => SEARCH_UTIL_LIBRARY,
   "/MarkLogic/appservices/search/search.xqy": searchLibrary,

@@ -18,6 +18,8 @@ const resource = (kind: string): string[] => [
 
 const SECURITY_KINDS = ["users", "roles", "privileges", "amps", "protected-collections", "connections"];
 
+const XDBC = ["POST /eval", "POST /invoke", "POST /spawn", "PUT /insert"];
+
 /** Every route, under the first caller who may use it. A new route needs a row here. */
 const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
   nobody: ["POST /coppice/v1/session", "GET /console", "GET /console/*"],
@@ -28,11 +30,12 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
   ],
   reader: [
     "GET /v1/ping",
+    "GET /v1/internal/effective-version",
     "GET /v1/documents",
     "GET /v1/config/resources",
     "GET /v1/config/transforms",
     "GET /v1/resources/:name",
-    ...["search", "qbe", "suggest", "values/:name"].map((name) => `GET,POST /v1/${name}`),
+    ...["search", "qbe", "suggest", "values/:name", "internal/forestinfo", "internal/uris"].map((name) => `GET,POST /v1/${name}`),
     ...["values", "config/query", "config/query/:name", "config/query/:name/:child"].map(
       (name) => `GET /v1/${name}`,
     ),
@@ -48,6 +51,7 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
   admin: [
     "POST /v1/eval",
     "POST /v1/invoke",
+    ...XDBC,
     "DELETE /v1/search",
     "DELETE /v1/config/query",
     "PUT,POST,DELETE /v1/config/query/:name",
@@ -115,8 +119,10 @@ async function verdict(route: string, caller: string): Promise<number | "allowed
     method,
     user: caller === "nobody" ? null : caller,
   });
-  await response.arrayBuffer();
+  const text = await response.text();
   const { status } = response;
+  // XDBC reports every other error as a 500.
+  if (XDBC.includes(route) && status === 500) return text.includes("REST-REQUIREDPARAM") ? "allowed" : text.includes("SEC-PRIV") ? 403 : 500;
   return status === 401 || status === 403 || status >= 500 ? status : "allowed";
 }
 

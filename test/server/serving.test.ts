@@ -4,10 +4,12 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get } from "node:https";
 import { createServer } from "node:net";
+import { connect } from "node:tls";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { until, Workspace } from "../support/command.ts";
 import { ownServer, PASSWORD, sharedServer } from "../support/server.ts";
 import { freePort } from "../support/sql-servers.ts";
+import { XdbcClient } from "./xdbc-client.ts";
 
 const server = sharedServer({ args: ["--max-body", "1"], users: { ann: ["rest-reader"], guessed: [] } });
 const basic = (user, password) => ({ Authorization: `Basic ${btoa(`${user}:${password}`)}` });
@@ -110,11 +112,10 @@ describe("limits", () => {
     expect(await statusOf("/v1/eval", { body: body(), duplex: "half" })).toBe(413);
   });
 
-  test("a full server answers 503 but still pings, and SIGTERM lets its requests finish", async () => {
+  test.each(["REST", "XDBC"])("a full server answers 503 but still pings, and SIGTERM lets a request of %s finish", async (protocol) => {
     const small = await ownServer({ args: ["--max-requests", "1"] });
-    const slow = small.query(
-      'xdmp:log("Begun"), xdmp:sleep(1500), xdmp:document-insert("/a.xml", <a/>), "Done"',
-    );
+    const query = 'xdmp:log("Begun"), xdmp:sleep(1500), xdmp:document-insert("/a.xml", <a/>), "Done"';
+    const slow = protocol === "REST" ? small.query(query) : new XdbcClient(small.port).eval(query).then(({ items }) => items);
     await until(() => expect(small.stderr).toContain("Begun"));
     const [refused, ping] = await Promise.all([
       small.fetch("/v1/eval", { form: { xquery: "1" } }),
@@ -173,5 +174,7 @@ describe("ports", () => {
     const options = { ca: readFileSync(`${path}/cert`), headers: basic("admin", PASSWORD), agent: false };
     const [response] = await once(get(`${secure.url}/v1/ping`, options), "response");
     expect(response.statusCode).toBe(204);
+    const xcc = new XdbcClient(connect(secure.port, "127.0.0.1", { ca: options.ca }));
+    expect((await xcc.eval("xdmp:get-request-protocol()")).items).toEqual(["https"]);
   });
 });

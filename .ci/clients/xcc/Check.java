@@ -75,8 +75,8 @@ public class Check {
   }
 
   static void invokesAndSpawns() throws Exception {
-    for (Request request : List.of(other.newModuleInvoke("/store.xqy"), other.newModuleSpawn("/store.xqy"))) {
-      String name = request instanceof ModuleSpawn ? "spawned" : "invoked";
+    for (String name : List.of("invoked", "spawned")) {
+      Request request = name.equals("invoked") ? other.newModuleInvoke("/store.xqy") : other.newModuleSpawn("/store.xqy");
       request.setNewStringVariable("uri", prefix + name + ".xml");
       other.submitRequest(request);
       for (int tries = 0; tries < 600 && !exists(name); tries++) Thread.sleep(50);
@@ -87,10 +87,8 @@ public class Check {
   static void insertsBatches() throws Exception {
     other.insertContent(new Content[] { xml("b1", "<a/>"), xml("b2", "<a/>"), xml("b3", "<a/>") });
     expect("a batch", true, exists("b1") && exists("b3"));
-    Session session = source.newSession();
     Content[] faulty = { xml("c1", "<a/>"), xml("c2", "<a>"), xml("c3", "<a/>") };
-    expect("a faulty batch fails", true, failure(() -> session.insertContent(faulty)).startsWith("XDMP-DOC"));
-    session.close();
+    expect("a faulty batch fails", true, failure(() -> other.insertContent(faulty)).startsWith("XDMP-DOC"));
     expect("and leaves nothing", false, exists("c1") || exists("c3"));
     expect("collected errors", 1, other.insertContentCollectErrors(new Content[] { xml("d1", "<a/>"), xml("d2", "<a/>"), xml("d3", "<a>") }).size());
     expect("leave the others", true, exists("d1") && exists("d2") && !exists("d3"));

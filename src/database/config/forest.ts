@@ -1,6 +1,6 @@
 // Forests are only names, which tools expect a database to have. Its documents are in none of them.
 import { hostname } from "node:os";
-import { type Configuration, databaseProperties, requireDatabase, withDatabase } from "./configuration.ts";
+import { type Configuration, databaseProperties, requireDatabase, resourceId, withDatabase } from "./configuration.ts";
 import { anyOf, oneOf, list, plainName, text } from "./property.ts";
 import { merged, type ResourceKind } from "./resource.ts";
 
@@ -39,6 +39,10 @@ export const FORESTS: ResourceKind = {
     forests: configuration.forests?.filter((each) => each[NAME] !== forest[NAME]),
   }),
 };
+
+export function databaseOfForest(configuration: Configuration, id: string): string | undefined {
+  return [...ownersOf(configuration)].find(([forest]) => String(resourceId("forest", forest)) === id)?.[1];
+}
 
 /** The database of each forest that has one. */
 function ownersOf({ databases }: Configuration): Map<string, string> {

@@ -9,11 +9,11 @@ import { triggersOf } from "./triggers.ts";
 
 /** A load builds its stand with no transaction. Where there are triggers, one inserts its documents instead. */
 export function firingTriggers<K extends Kind>(outcome: Outcome<K>, context: RequestContext): Outcome<K> | Rerun {
-  const { database, reader } = context;
+  const { database } = context;
   const evaluation = new Evaluation(context);
   if (!outcome.update || triggersOf(evaluation, database).length === 0) return outcome;
   const built = new PrivateStands();
-  built.add(outcome.update, [], reader.compilePath);
+  built.add(outcome.update, [], context.snapshot());
   const insert: Runs["run"] = () => {
     for (const document of built.documents(context.snapshot()))
       frame.transaction.statement.insert(document.uri, document.node(), document.metadata);

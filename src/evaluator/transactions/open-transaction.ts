@@ -82,7 +82,7 @@ export class OpenTransaction {
     const uris = statement.changedUris();
     this.lock(claimOf(this.database, statement.reads.keys(), uris.map(uriTerm)));
     const update = statement.prepare();
-    if (update) this.written.add(update, uris, this.snapshots.context.reader.compilePath);
+    if (update) this.written.add(update, uris, this.snapshots.recent(this.database));
   }
 
   lockForUpdate(uri: string): void {

@@ -59,12 +59,14 @@ export const responseFunctions = [
     effects: ["side-effect"],
     privilege: "set-my-time-limit",
     doc: "Gives the running statement another time limit, counted from its start, up to the server's max-time-limit.",
-    run: (context, seconds: number) => {
-      const most = serverOf(context)["max-time-limit"];
-      if (seconds < 1 || seconds > most)
-        throw new CoppiceError("XDMP-TIMELIMIT", `A time limit is from 1 to ${most} seconds, not ${seconds}`);
-      context.services.setTimeLimit(seconds);
-    },
+    run: setTimeLimit,
+  }),
+  builtin({
+    signature: "xdmp:set-transaction-time-limit($seconds as xs:unsignedInt) as empty-sequence()",
+    effects: ["side-effect"],
+    privilege: "set-my-time-limit",
+    doc: "Gives the running transaction another time limit, counted from its start, up to the server's max-time-limit.",
+    run: setTimeLimit,
   }),
   builtin({
     signature: "xdmp:redirect-response($location as xs:string) as empty-sequence()",
@@ -88,4 +90,11 @@ function addHeader(context: CallContext, name: string, value: string): void {
   const headers = responseHeaders(name, value);
   if (name.toLowerCase() === "content-type") change(context, { contentType: value });
   else context.services.web.exchange?.headers.push(...headers);
+}
+
+/** A transaction that a client keeps open is one request to the host. */
+function setTimeLimit(context: CallContext, seconds: number): void {
+  const most = serverOf(context)["max-time-limit"];
+  if (seconds < 1 || seconds > most) throw new CoppiceError("XDMP-TIMELIMIT", `A time limit is from 1 to ${most} seconds, not ${seconds}`);
+  context.services.setTimeLimit(seconds);
 }

@@ -13,6 +13,8 @@ const PLATFORMS: Readonly<Partial<Record<NodeJS.Platform, string>>> = {
 };
 
 export const MARKLOGIC_VERSION = "10.0-1";
+/** The same, as a number that clients compare. */
+export const EFFECTIVE_VERSION = 10_000_100;
 
 export const environmentFunctions = [
   builtin({
@@ -20,6 +22,12 @@ export const environmentFunctions = [
     effects: [],
     doc: "Returns the MarkLogic release whose behaviour coppice follows, for programs that test it.",
     run: () => MARKLOGIC_VERSION,
+  }),
+  builtin({
+    signature: "xdmp:effective-version() as xs:unsignedLong",
+    effects: [],
+    doc: "Returns that release as a number, with two digits for each part after the first.",
+    run: () => EFFECTIVE_VERSION,
   }),
   builtin({
     signature: "xdmp:xquery-version() as xs:string",

@@ -1,4 +1,4 @@
-// A data folder is one host. Its task server runs tasks, and its main server counts as running every other request.
+// A data folder is one host. Its task server runs tasks, and its main server lists every other request as its own.
 import { hostname } from "node:os";
 import { appServersOf, MAIN_SERVER } from "../../database/config/app-server.ts";
 import { databaseId, resourceId } from "../../database/config/configuration.ts";
@@ -52,9 +52,9 @@ export const serverFunctions = [
     signature: "xdmp:host-status($hosts as xs:unsignedLong*) as element()*",
     privilege: "status",
     effects: ["non-deterministic"],
-    doc: "Returns a host-status element with host-id, host-name, current-time and task-server/task-server-id.",
-    run: (_, hosts: readonly Integer[]) =>
-      hosts.map((host) => (checkHost(host), elementOf(hostStatus(), HOST_STATUS))),
+    doc: "Returns a host-status element with host-id, host-name, current-time, task-server/task-server-id, and under transactions the caller's own.",
+    run: ({ services }, hosts: readonly Integer[]) =>
+      hosts.map((host) => (checkHost(host), elementOf(hostStatus(services.tasks.ownRequest()), HOST_STATUS))),
   }),
   builtin({
     signature: "xdmp:server($name as xs:string, $group as xs:unsignedLong) as xs:unsignedLong+",
@@ -63,7 +63,7 @@ export const serverFunctions = [
     doc: "Returns the id of the server with that name: by default, of the one that runs this request.",
     run: (context, name?: string) => {
       if (name !== undefined && !serverNames(context).includes(name)) throw noSuchServer(context, name);
-      return [serverId(name ?? serverOf(context.services.tasks.ownRequest()))];
+      return [serverId(name ?? ownServer(context))];
     },
   }),
   builtin({
@@ -82,14 +82,20 @@ export const serverFunctions = [
     signature: "xdmp:server-status($host as xs:unsignedLong, $servers as xs:unsignedLong*) as element()*",
     privilege: "status",
     effects: ["side-effect"],
-    doc: "Returns a server-status element for each server, with its running requests. That of TaskServer also has max-threads, queue-size, queue-limit and request-rate.",
+    doc: "Returns a server-status element for each server, with its running requests, modules and root. That of TaskServer also has max-threads, queue-size, queue-limit and request-rate.",
     run: (context, host: Integer, servers: readonly Integer[]) => {
       checkHost(host);
       const state = context.services.tasks.serverState();
       return servers.map((server) =>
-        elementOf(serverStatus(serverName(context, server), state), SERVER_STATUS),
+        elementOf(serverStatus(context, serverName(context, server), state), SERVER_STATUS),
       );
     },
+  }),
+  builtin({
+    signature: "xdmp:transaction() as xs:unsignedLong",
+    effects: [],
+    doc: "Returns the id of this transaction, which is that of the request in which it runs.",
+    run: ({ services }) => services.tasks.ownRequest().id,
   }),
   builtin({
     signature: "xdmp:request() as xs:unsignedLong",
@@ -119,6 +125,10 @@ export const serverFunctions = [
   }),
 ];
 
+function ownServer({ services }: CallContext): string {
+  return services.web.exchange?.request.server ?? serverOf(services.tasks.ownRequest());
+}
+
 function running(
   context: CallContext,
   host: Integer,
@@ -129,20 +139,27 @@ function running(
   const name = serverName(context, server);
   return context.services.tasks
     .serverState()
-    .requests.filter((each) => serverOf(each) === name && ids.includes(each.id));
+    .requests.filter((each) => each.isTask === (name === TASK_SERVER) && ids.includes(each.id));
 }
 
-function hostStatus(): Outline {
+function hostStatus({ id, timeLimit }: RequestState): Outline {
+  const transaction: Outline = ["transaction", leaves({ "transaction-id": id, "time-limit": timeLimit })];
   const taskServer = leaves({ "task-server-id": serverId(TASK_SERVER) });
   const host = leaves({
     "host-id": HOST_ID,
     "host-name": hostname(),
     "current-time": new Date().toISOString(),
   });
-  return ["host-status", [...host, ["task-server", taskServer]]];
+  return ["host-status", [...host, ["task-server", taskServer], ["transactions", [transaction]]]];
 }
 
-function serverStatus(name: string, state: ServerState): Outline {
+function serverStatus(context: CallContext, name: string, state: ServerState): Outline {
+  const properties = appServersOf(configurationOf(context)).find((server) => server["server-name"] === name);
+  // The command line can give the running server another root than the configured one.
+  const { root, database } =
+    properties && name !== ownServer(context)
+      ? { root: properties.root, database: properties["modules-database"] }
+      : context.services.surroundings.modules;
   const requests = state.requests.filter((request) => serverOf(request) === name);
   const queue = name === TASK_SERVER && {
     "max-threads": state.threads,
@@ -153,7 +170,9 @@ function serverStatus(name: string, state: ServerState): Outline {
   const server = leaves({
     "server-id": serverId(name),
     "server-name": name,
-    "server-kind": name === TASK_SERVER ? "task" : "http",
+    "server-kind": properties?.["server-type"] ?? "task",
+    modules: database ? databaseId(database) : 0,
+    root,
     "host-id": HOST_ID,
     "current-time": new Date().toISOString(),
     threads: requests.length,

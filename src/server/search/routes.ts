@@ -1,42 +1,12 @@
-import { CoppiceError } from "../../model/errors.ts";
 import { readOptionsOf, TRANSFORM_PARAMETERS, transformOf } from "../documents/parameters.ts";
 import type { Call } from "../call.ts";
-import { HttpError } from "../errors.ts";
 import { restReply } from "../extensions/reply.ts";
 import type { Reply, Route } from "../route.ts";
+import { movementRoutes } from "./movement-routes.ts";
 import { optionsRoutes } from "./options-routes.ts";
-import { choice, choices, QUERY_PARAMETERS, queryInputOf, scopeOf, wantsDocuments } from "./parameters.ts";
+import { choice, choices, getAndPost, QUERY_PARAMETERS, queryInputOf, scopeOf, wantsDocuments } from "./parameters.ts";
 
 const PAGED = [...QUERY_PARAMETERS, ...TRANSFORM_PARAMETERS, "start", "pageLength", "view"];
-
-/** From a program these are faults of the server's code, but here they are the client's. */
-const BAD_QUERY =
-  /^(?:QBE-|XPST|FORG|XDMP-(?:ARG|BAD|CAST|GIDXNOTFOUND|MODNOTFOUND|NOFIELD|OPTION|QUERYNODE|UN))/;
-
-/** The same endpoint takes its query in parameters or in a body. */
-function getAndPost(
-  path: string,
-  parameters: readonly string[],
-  doc: string,
-  handle: Route["handle"],
-): Route[] {
-  const blaming = async (call: Call): Promise<Reply | undefined> => {
-    try {
-      return await handle(call);
-    } catch (error) {
-      const isTheQuerys = error instanceof CoppiceError && BAD_QUERY.test(error.markLogicCode);
-      throw isTheQuerys ? new HttpError(400, error.markLogicCode, error.message) : error;
-    }
-  };
-  return (["GET", "POST"] as const).map((method) => ({
-    method,
-    path,
-    privilege: "rest-reader",
-    parameters,
-    doc,
-    handle: blaming,
-  }));
-}
 
 export const searchRoutes: readonly Route[] = [
   ...getAndPost(
@@ -109,6 +79,7 @@ export const searchRoutes: readonly Route[] = [
     },
   ),
   ...optionsRoutes,
+  ...movementRoutes,
 ];
 
 async function search(call: Call, views: readonly string[]): Promise<Reply> {

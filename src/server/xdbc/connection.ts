@@ -4,19 +4,22 @@ import { Duplex } from "node:stream";
 import type { TLSSocket } from "node:tls";
 
 const CRLF = "\r\n";
-const VERSION = / XDBC\/1\.0\r\n/;
+const DIALECT = /^([^\n]*) XDBC\/1\.0\r\n/;
+/** mlcp begins in HTTP, and then changes its dialect on the same connection. */
+const MAY_CHANGE = /^POST \/eval HTTP/;
+const LENGTH = /^content-length:[ \t]*(\d+)[ \t]*\r\n/im;
 const LAST_CHUNK = `0${CRLF}${CRLF}`;
 /** What node:http answers with a 400. */
 const MALFORMED = "\0";
-const MAX_FRAME_HEAD_BYTES = 32;
+const MAX_LINE_BYTES = 1024;
 
 /** The bytes must hold the whole first line. */
 export function isXdbc(first: Buffer): boolean {
-  const end = first.indexOf("\n") + 1;
-  return VERSION.test(first.toString("latin1", Math.max(0, end - 16), end));
+  const line = first.toString("latin1", 0, first.indexOf("\n") + 1);
+  return DIALECT.test(line) || MAY_CHANGE.test(line);
 }
 
-/** Stands for a socket whose client speaks XDBC/1.0. */
+/** Stands for a socket whose client may speak XDBC/1.0. */
 export class XdbcConnection extends Duplex {
   readonly remoteAddress: string | undefined;
   readonly localPort: number | undefined;
@@ -61,32 +64,43 @@ export class XdbcConnection extends Duplex {
 
 async function* asHttp(input: Input, maxHeadBytes: number): AsyncGenerator<Buffer | string> {
   for (;;) {
-    const sent = await input.through(CRLF + CRLF, maxHeadBytes);
-    if (!sent.endsWith(CRLF + CRLF)) return yield* sent === "" ? [] : [sent];
-    const length = /^content-length: *(\d+)\r$/im.exec(sent)?.[1];
-    const head = sent.replace(VERSION, ` HTTP/1.1${CRLF}${/^host:/im.test(sent) ? "" : `Host: localhost${CRLF}`}`);
-    const chunkedHead = (): string =>
-      `${head.replace(/^content-length:.*\r\n/im, "").slice(0, -CRLF.length)}Transfer-Encoding: chunked${CRLF}${CRLF}`;
-    if (sent.startsWith("PUT ")) {
-      yield chunkedHead();
-      yield* framesAsChunks(input);
-    } else if (length !== undefined || !sent.startsWith("POST ")) {
-      yield head;
-      yield* input.take(Number(length ?? 0));
-    } else {
-      // XCC ends a form that is too large for its buffer by closing its half of the connection.
-      yield chunkedHead().replace(CRLF, `${CRLF}Connection: close${CRLF}`);
-      yield* asChunks(input.take(Infinity));
-      yield LAST_CHUNK;
-      await input.closed();
-    }
+    const head = await input.through(CRLF + CRLF, maxHeadBytes);
+    if (!head.endsWith(CRLF + CRLF)) return yield* head === "" ? [] : [head];
+    yield* DIALECT.test(head) ? translated(head, input) : unchanged(head, input);
   }
+}
+
+async function* unchanged(head: string, input: Input): AsyncGenerator<Buffer | string> {
+  yield head;
+  if (!/^transfer-encoding:/im.test(head)) return yield* input.take(Number(LENGTH.exec(head)?.[1] ?? 0));
+  for (;;) {
+    const line = await input.through(CRLF, MAX_LINE_BYTES);
+    const length = parseInt(line, 16);
+    yield line || MALFORMED;
+    if (!(length > 0)) return yield* input.take(CRLF.length);
+    yield* input.take(length + CRLF.length);
+  }
+}
+
+async function* translated(sent: string, input: Input): AsyncGenerator<Buffer | string> {
+  const head = sent.replace(DIALECT, `$1 HTTP/1.1${CRLF}${/^host:/im.test(sent) ? "" : `Host: localhost${CRLF}`}`);
+  const chunkedHead = (): string => head.replace(LENGTH, "").replace(CRLF, `${CRLF}Transfer-Encoding: chunked${CRLF}`);
+  if (head.startsWith("PUT ")) {
+    yield chunkedHead();
+    yield* framesAsChunks(input);
+  } else if (head.startsWith("POST ") && !LENGTH.test(head)) {
+    // XCC ends a form that is too large for its buffer by closing its half of the connection.
+    yield chunkedHead().replace(CRLF, `${CRLF}Connection: close${CRLF}`);
+    yield* asChunks(input.take(Infinity));
+    yield LAST_CHUNK;
+    await input.closed();
+  } else yield* unchanged(head, input);
 }
 
 /** A frame has a digit, which is 0 for all but the last, and then its length. Content-Length may be absent. */
 async function* framesAsChunks(input: Input): AsyncGenerator<Buffer | string> {
   for (;;) {
-    const frame = /^(?:0(\d{1,15})|[12]0)\r\n$/.exec(await input.through(CRLF, MAX_FRAME_HEAD_BYTES));
+    const frame = /^(?:0(\d{1,15})|[12]0)\r\n$/.exec(await input.through(CRLF, MAX_LINE_BYTES));
     if (!frame) return yield MALFORMED;
     const length = frame.at(1);
     if (length === undefined) return yield LAST_CHUNK;

@@ -13,6 +13,8 @@ interface Batch {
   readonly user: string;
   /** Absent until there is something to keep, and where the session has a transaction of its own. */
   transaction?: ClientTransaction;
+  /** Present if the session's transaction began with this batch. It begins another. */
+  reopen?: () => ClientTransaction;
   /** A first document that is empty. XCC sends one before a stream that it could not send again after a 401. */
   probe?: ContentInsert;
 }
@@ -44,15 +46,22 @@ export async function insert(call: Call): Promise<Reply> {
 async function write(documents: ContentInsert[], batch: Batch, session: XdbcSession, call: Call): Promise<void> {
   const { update = true, explicitCommit } = session.mode;
   if (!update) throw new HttpError(400, "XDMP-UPDATEFUNCTIONFROMQUERY", "A session in query mode cannot insert");
-  if (explicitCommit) call.transaction ??= session.begin(true);
+  if (explicitCommit && !call.transaction) call.transaction = (batch.reopen = () => session.begin(true))();
   if (!call.transaction && call.query.has("nocommit")) batch.transaction ??= session.begin(true);
   await call.operate("insertContent", documents, { limits: session.limits, transaction: batch.transaction });
 }
 
-/** With errok, XCC goes on after an error, and the other documents are to be stored. */
+/** A batch is stored whole or not at all, even within the session's transaction. But with errok, XCC goes on after an error. */
 export async function afterFailedInsert(call: Call, isGoingOn: boolean): Promise<void> {
-  if (!isGoingOn || !call.query.has("errok") || !call.principal) await endBatch(call, "rollback");
-  else if (!call.query.has("nocommit")) await endBatch(call, "commit");
+  const { query, request } = call;
+  const batch = batches.get(request.socket);
+  if (isGoingOn && query.has("errok") && batch?.user === call.principal?.name)
+    return query.has("nocommit") ? undefined : endBatch(call, "commit");
+  await endBatch(call, "rollback");
+  if (!batch || !call.transaction?.isOpen) return;
+  await call.transaction.run("rollback");
+  // XCC leaves the mode that it took for the batch only if it finds a transaction to commit.
+  call.transaction = batch.reopen?.();
 }
 
 function keep(batch: Batch, socket: Socket): void {
@@ -64,6 +73,5 @@ function keep(batch: Batch, socket: Socket): void {
 async function endBatch({ request: { socket } }: Call, how: "commit" | "rollback"): Promise<void> {
   const transaction = batches.get(socket)?.transaction;
   batches.delete(socket);
-  if (how === "commit") await transaction?.run("commit");
-  else transaction?.stop(cancelledError("The batch"));
+  if (how === "commit" || transaction?.isOpen) await transaction?.run(how);
 }

@@ -1,4 +1,5 @@
 // XCC keeps a session's mode and transaction itself. It sends them with each request, and learns of changes by cookies.
+import { databaseOfForest } from "../../database/config/forest.ts";
 import type { StatementResult } from "../../host/requests.ts";
 import type { TransactionMode } from "../../xquery/runnable.ts";
 import { choose, modeName, TRANSACTION_MODES } from "../../xquery/transaction-mode.ts";
@@ -12,7 +13,7 @@ const OLD_XCC = /MarkLogicXCC\/[0-8]\./;
 /** What one request says of its session, and what becomes of that. */
 export class XdbcSession implements RunSettings {
   readonly limits: RunSettings["limits"];
-  mode: TransactionMode;
+  mode: TransactionMode = {};
   private readonly call: Call;
   private readonly fields: URLSearchParams;
 
@@ -21,11 +22,14 @@ export class XdbcSession implements RunSettings {
     [this.call, this.fields] = [call, fields];
     call.responder.neverStreams = OLD_XCC.test(call.header("user-agent") ?? "");
     call.responder.lateCookies = () => this.cookies();
+    const id = fields.get("txnid");
+    if (id !== null) call.transaction = call.shared.transactions.find(id, call.user);
     this.mode = choose(new Map(fields), "txnmode", TRANSACTION_MODES) ?? {};
     this.limits = { ...call.site.limits, seconds: this.seconds("timelimit") ?? call.site.limits.seconds };
-    const [database, id] = [fields.get("dbid") || fields.get("dbname"), fields.get("txnid")];
+    const databaseId = fields.get("dbid");
+    // mlcp names a forest in place of its database.
+    const database = databaseId ? (databaseOfForest(call.configuration, databaseId) ?? databaseId) : fields.get("dbname");
     if (database) call.query.set("database", database);
-    if (id !== null) call.transaction = call.shared.transactions.find(id, call.user);
     if (call.database !== call.site.database) call.user.require(elsewhere);
   }
 
@@ -43,7 +47,8 @@ export class XdbcSession implements RunSettings {
   private cookies(): string[] {
     const { fields, call } = this;
     const id = call.transaction?.isOpen ? call.transaction.id : null;
-    const mode = this.mode.explicitCommit === undefined ? undefined : modeName(this.mode);
+    // In XCC's compatible mode, the requests within a transaction do not say what its mode is.
+    const mode = this.mode.explicitCommit === undefined && fields.has("txnid") ? undefined : modeName(this.mode);
     const cookies = id === fields.get("txnid") ? [] : [`TxnID=${id}`, ...(id ? [`SessionID=${id}`] : [])];
     return mode && (cookies.length > 0 || mode !== fields.get("txnmode")) ? [...cookies, `TxnMode=${mode}`] : cookies;
   }
