@@ -92,12 +92,6 @@ export const serverFunctions = [
     },
   }),
   builtin({
-    signature: "xdmp:transaction() as xs:unsignedLong",
-    effects: [],
-    doc: "Returns the id of this transaction, which is that of the request in which it runs.",
-    run: ({ services }) => services.tasks.ownRequest().id,
-  }),
-  builtin({
     signature: "xdmp:request() as xs:unsignedLong",
     effects: [],
     doc: "Returns the id of this request. That of a task is the id that `coppice tasks` shows.",
