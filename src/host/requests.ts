@@ -152,7 +152,7 @@ export interface StatementResult {
   /** That of the options, with this statement's times added. */
   readonly profile?: RunOptions["profile"];
   /** The statement has not run. It is to be the first of a kept transaction of this kind. */
-  readonly opens?: KeptInput;
+  readonly opens?: Pick<KeptInput, "update">;
   /** It was the last of a kept transaction. */
   readonly hasEnded?: boolean;
   /** How long it ran. */

@@ -384,7 +384,8 @@ describe("transactions", () => {
 
   test("it has a time limit that can change, and only its user can use it", async () => {
     const { client } = connected();
-    const limit = "xdmp:host-status(xdmp:host())//*:transaction/*:time-limit/string()";
+    const limit =
+      "xdmp:host-status(xdmp:host())//*:transaction[*:transaction-id eq xdmp:transaction()]/*:time-limit/string()";
     const query = `${limit}; xdmp:set-transaction-time-limit(200); ${limit}`;
     expect((await client.eval(query, { txnmode: "update", txntimelimit: "100" })).items).toEqual([
       "100",

@@ -53,8 +53,8 @@ export const serverFunctions = [
     privilege: "status",
     effects: ["non-deterministic"],
     doc: "Returns a host-status element with host-id, host-name, current-time, task-server/task-server-id, and under transactions the caller's own.",
-    run: ({ services }, hosts: readonly Integer[]) =>
-      hosts.map((host) => (checkHost(host), elementOf(hostStatus(services.tasks.ownRequest()), HOST_STATUS))),
+    run: (context, hosts: readonly Integer[]) =>
+      hosts.map((host) => (checkHost(host), elementOf(hostStatus(context), HOST_STATUS))),
   }),
   builtin({
     signature: "xdmp:server($name as xs:string, $group as xs:unsignedLong) as xs:unsignedLong+",
@@ -136,7 +136,8 @@ function running(
     .requests.filter((each) => each.isTask === (name === TASK_SERVER) && ids.includes(each.id));
 }
 
-function hostStatus({ id, timeLimit }: RequestState): Outline {
+function hostStatus({ services }: CallContext): Outline {
+  const [id, { timeLimit }] = [services.surroundings.transactionId, services.tasks.ownRequest()];
   const transaction: Outline = ["transaction", leaves({ "transaction-id": id, "time-limit": timeLimit })];
   const taskServer = leaves({ "task-server-id": serverId(TASK_SERVER) });
   const host = leaves({
