@@ -1,10 +1,10 @@
 import type { Metadata } from "../../database/metadata.ts";
+import { defaultMetadata } from "../../database/security/defaults.ts";
 import type { Transaction } from "../../database/transaction.ts";
 import { parameterOf } from "../../formats/media-types.ts";
 import { mimetypeOf } from "../../formats/mimetypes.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { formatOption } from "../../functions/xdmp/content.ts";
-import { defaultMetadata } from "../../functions/xdmp/insert-options.ts";
 import { withDefaults } from "../../functions/xdmp/unquote-defaults.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -16,7 +16,9 @@ import { invalidMetadata, metadataOf } from "./documents/metadata-fields.ts";
 import { asksRepair } from "./documents/store.ts";
 import type { Operation } from "./operation.ts";
 
-const CAPABILITIES = new Map(Object.entries({ R: "read", I: "insert", U: "update", E: "execute", O: "node-update" }));
+const CAPABILITIES = new Map(
+  Object.entries({ R: "read", I: "insert", U: "update", E: "execute", O: "node-update" }),
+);
 
 export interface ContentInsert {
   readonly body: Body;
@@ -31,17 +33,28 @@ export const insertContent: Operation<readonly ContentInsert[], void> = {
       const query = new URLSearchParams(parameters);
       const uri = query.get("uri");
       if (!uri) throw new CoppiceError("REST-REQUIREDPARAM", "An insert must have the parameter uri");
-      transaction.insert(uri, contentOf(body, uri, new Map(parameters), transaction), metadataIn(query, transaction));
+      transaction.insert(
+        uri,
+        contentOf(body, uri, new Map(parameters), transaction),
+        metadataIn(query, transaction),
+      );
     }
   },
 };
 
 /** XCC calls every body text/xml. */
-function contentOf(body: Body, uri: string, options: Map<string, string>, { configuration }: Transaction): XNode {
+function contentOf(
+  body: Body,
+  uri: string,
+  options: Map<string, string>,
+  { configuration }: Transaction,
+): XNode {
   const format = formatOption(options) ?? mimetypeOf(uri, configuration.server.mimetype).format;
   const [encoding, repair] = [parameterOf(body.type, "charset"), asksRepair(options.get("repair"))];
   const document = parseDocument(wholeBody(body).bytes, format, { uri, encoding, repair });
-  return format === "xml" ? withDefaults(document, options.get("defaultns") ?? "", options.get("lang")) : document;
+  return format === "xml"
+    ? withDefaults(document, options.get("defaultns") ?? "", options.get("lang"))
+    : document;
 }
 
 function metadataIn(query: URLSearchParams, transaction: Transaction): Metadata {
