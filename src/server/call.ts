@@ -137,6 +137,23 @@ export class Call {
     );
   }
 
+  /** The values of a parameter that may be given several times, each of which must be known. */
+  choices<const Value extends string>(name: string, known: readonly Value[]): Value[] {
+    return this.query.getAll(name).map((given) => {
+      const value = known.find((each) => each === given);
+      if (value !== undefined) return value;
+      throw new HttpError(
+        400,
+        "REST-INVALIDPARAM",
+        `The ${name} ${JSON.stringify(given)} is none of: ${known.join(", ")}`,
+      );
+    });
+  }
+
+  choice<const Value extends string>(name: string, known: readonly Value[]): Value | undefined {
+    return this.parameter(name) === undefined ? undefined : this.choices(name, known)[0];
+  }
+
   cookie(name: string): string | undefined {
     return cookieIn(this.header("cookie"), name);
   }

@@ -66,6 +66,7 @@ async function answer(call: Call, route: Route | undefined): Promise<Reply | und
   if (route.privilege !== "public" && route.privilege !== "signed-in" && !call.user.has(route.privilege))
     throw new ForbiddenRoute(call.user.name, route.privilege);
   checkParameters(call, route);
+  refuseCompressed(call);
   call.joinTransaction();
   // Otherwise a writer could put code into the modules database.
   if (
@@ -82,7 +83,7 @@ function routeOf(call: Call): Route | undefined {
   const override = sent === "POST" ? call.header("x-http-method-override") : undefined;
   const method = (override ?? sent) as Method;
   if (!METHODS.includes(method)) return undefined;
-  const found = router.find(method, call.path) ?? (method === "HEAD" ? router.find("GET", call.path) : null);
+  const found = findRoute(method, call.path) ?? (method === "HEAD" ? findRoute("GET", call.path) : null);
   const route = found?.store as Route | undefined;
   if (!route || !(route.isXdbc ? servesXdbc(call.site.properties) : hasRoutes(call.site))) return undefined;
   // Handlers of the other methods go by the one that was sent.
@@ -92,6 +93,14 @@ function routeOf(call: Call): Route | undefined {
   return route;
 }
 
+/** MarkLogic's guides write LATEST for the version of each API. */
+function findRoute(method: Method, path: string): ReturnType<typeof router.find> {
+  return router.find(
+    method,
+    path.replace(/^\/manage\/LATEST\b/, "/manage/v2").replace(/^(\/admin)?\/LATEST\//, "$1/v1/"),
+  );
+}
+
 function hasRoutes({ name, properties }: Site): boolean {
   return name === MAIN_SERVER || isRestInstance(properties);
 }
@@ -99,7 +108,7 @@ function hasRoutes({ name, properties }: Site): boolean {
 function refuseOtherMethod({ path, request, site }: Call): void {
   // An application may have a page with the path of one of XDBC's routes.
   const isRouted = (method: Method): boolean => {
-    const route = router.find(method, path)?.store as Route | undefined;
+    const route = findRoute(method, path)?.store as Route | undefined;
     return route !== undefined && !route.isXdbc;
   };
   const allowed = hasRoutes(site) ? METHODS.filter(isRouted).join(", ") : "";
@@ -107,6 +116,14 @@ function refuseOtherMethod({ path, request, site }: Call): void {
   throw new HttpError(405, "REST-UNSUPPORTEDMETHOD", `${path} takes ${allowed}, not ${request.method}`, {
     Allow: allowed,
   });
+}
+
+/** It would be stored or parsed as it is. */
+function refuseCompressed(call: Call): void {
+  const encoding = call.header("content-encoding") ?? "identity";
+  if (/^(identity|utf-?8|)$/i.test(encoding)) return;
+  const message = `A body with the Content-Encoding ${encoding} is not supported`;
+  throw new HttpError(415, "REST-INVALIDMIMETYPE", message, { "Accept-Encoding": "identity" });
 }
 
 function checkParameters({ query }: Call, { parameters = [] }: Route): void {

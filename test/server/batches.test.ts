@@ -61,3 +61,13 @@ test("what is logged or spawned happens once", async () => {
   await together('if ($n >= 0) then xdmp:log("Logged " || $n || ".") else ()');
   await expect.poll(() => server.stderr.match(/Logged \d+\./g)?.length).toBe(NUMBERS.length);
 });
+
+test("the snapshot that reads in company name is kept", async () => {
+  const path = "/v1/documents?uri=/kept.txt";
+  await server.fetch(path, { method: "PUT", body: "old" });
+  for (let run = 1; run <= 4; run++) await server.fetch(path);
+  const [first] = await Promise.all(NUMBERS.map(() => server.fetch(path)));
+  await server.fetch(path, { method: "PUT", body: "new" });
+  const again = await server.fetch(`${path}&timestamp=${first.headers.get("ML-Effective-Timestamp")}`);
+  expect(await again.text()).toBe("old");
+});

@@ -117,7 +117,7 @@ test.each<[path: string, sent: Sent, expected: RegExp]>([
   ],
   ["databases/Documents", { method: "DELETE" }, /^400.*cleared, but not deleted/],
   ["databases/Documents", { json: { operation: "backup-database" } }, /^400.*backup-database/],
-  ["databases/Documents?view=package", {}, /^400.*package.*not supported/],
+  ["databases/Documents?view=package", {}, /^400.*package.*is none of/],
   [
     "servers",
     { json: { "server-name": "s", port: 9 } },

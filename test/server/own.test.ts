@@ -70,7 +70,7 @@ test("the description is valid OpenAPI", async () => {
 });
 
 test.each<[path: string, sent: Sent, expected: RegExp]>([
-  ["tasks?state=done", {}, /^400.*state must be one of queued/],
+  ["tasks?state=done", {}, /^400.*state.*is none of: queued/],
   ["tasks?limit=0", {}, /^400.*limit must be a whole number from 1 to 1000/],
   ["tasks?after=x", {}, /^400.*`next`/],
   ["tasks/999999", {}, /^404/],

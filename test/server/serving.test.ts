@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { get } from "node:https";
 import { createServer } from "node:net";
 import { connect } from "node:tls";
+import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { until, Workspace } from "../support/command.ts";
 import { ownServer, PASSWORD, sharedServer } from "../support/server.ts";
@@ -100,6 +101,40 @@ test("a start says so if COPPICE_ADMIN_PASSWORD is not the password", async () =
   await until(() =>
     expect(changed.stderr).toContain("COPPICE_ADMIN_PASSWORD counts only at the first start"),
   );
+});
+
+describe("routes", () => {
+  test.each(["/LATEST/ping", "/manage/LATEST", "/manage/LATEST/databases", "/admin/LATEST/timestamp"])(
+    "%s is one",
+    async (path) => {
+      expect((await server.fetch(path)).ok).toBe(true);
+    },
+  );
+
+  test.each([
+    ["admin", "/v1/graphs", "does not have this endpoint"],
+    ["admin", "/page.xqy", "root is / in the database Modules"],
+    ["ann", "/page.xqy", 'nothing at /page.xqy"'],
+  ])("%s is told of %s: %s", async (user, path, text) => {
+    const response = await server.fetch(path, { user });
+    expect([response.status, await response.text()]).toEqual([404, expect.stringContaining(text)]);
+  });
+
+  test("a compressed body is not stored as it is", async () => {
+    const sent = { method: "PUT", body: gzipSync("text"), headers: { "Content-Encoding": "gzip" } };
+    expect(await statusOf("/v1/documents?uri=/a.bin", sent)).toBe(415);
+  });
+
+  test.each([
+    ["/manage/v2/users/admin", { method: "DELETE" }],
+    ["/manage/v2/users/admin/properties", { method: "PUT", json: { role: [] } }],
+  ])("the last administrator stays, whatever %s gets", async (path, sent) => {
+    const response = await server.fetch(path, sent);
+    expect([response.status, await response.text()]).toEqual([
+      400,
+      expect.stringContaining("no administrator"),
+    ]);
+  });
 });
 
 describe("limits", () => {

@@ -1,10 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { appServersOf } from "../config/app-server.ts";
 import type { Configuration } from "../config/configuration.ts";
+import { configurationError } from "../config/property.ts";
+import { administratorOf } from "./credentials.ts";
 import type { Principal } from "./principal.ts";
 
 /** Throws unless the user may make this change to the configuration. */
 export function checkConfiguring(principal: Principal, before: Configuration, after: Configuration): void {
+  // The folder's owner needs no account to undo it.
+  if (principal.user !== undefined && !administratorOf(after) && administratorOf(before))
+    throw configurationError("This would leave no administrator who can sign in. Make another first");
   if (principal.isAdmin) return;
   const changes = (part: (configuration: Configuration) => unknown): boolean =>
     !isDeepStrictEqual(part(before), part(after));

@@ -1,3 +1,4 @@
+import { isRestInstance } from "../../database/config/app-server.ts";
 import { type Mimetype, mimetypeOf } from "../../formats/mimetypes.ts";
 import type { Modules } from "../../xquery/runnable.ts";
 import type { Call } from "../call.ts";
@@ -24,6 +25,15 @@ export function isHidden(path: string): boolean {
   return /\/\.|[\\\0]/.test(path);
 }
 
-export function notFound({ path }: Call): HttpError {
-  return new HttpError(404, "REST-NOTFOUND", `There is nothing at ${path}`);
+export function notFound(call: Call): HttpError {
+  return new HttpError(404, "REST-NOTFOUND", `There is nothing at ${call.path}${hintFor(call)}`);
+}
+
+function hintFor({ path, site, user }: Call): string {
+  if (isRestInstance(site.properties) && /^\/(v1|LATEST|manage|admin)\//.test(path))
+    return ". coppice does not have this endpoint: see docs/compatibility.md";
+  const { root, database } = site.modules;
+  return user.isAdmin
+    ? `. The server's root is ${root}${database ? ` in the database ${database}` : ""}`
+    : "";
 }

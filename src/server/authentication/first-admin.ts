@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { directoryOf } from "../../database/security/directory.ts";
-import { principalOf } from "../../database/security/principal.ts";
+import { administratorOf } from "../../database/security/credentials.ts";
 import type { Session } from "../../host/session.ts";
 
 export interface Administrator {
@@ -10,10 +9,11 @@ export interface Administrator {
 }
 
 /** A database that has no administrator gets the user `admin`. */
-export async function ensureAdministrator(session: Session, given: string | undefined): Promise<Administrator> {
-  const configuration = await session.configuration();
-  const names = ["admin", ...directoryOf(configuration).users.keys()];
-  const name = names.find((each) => directoryOf(configuration).users.has(each) && principalOf(configuration, each).isAdmin);
+export async function ensureAdministrator(
+  session: Session,
+  given: string | undefined,
+): Promise<Administrator> {
+  const name = administratorOf(await session.configuration());
   if (name !== undefined) return { name };
   const password = given || randomBytes(15).toString("base64url");
   const properties = [{ "user-name": "admin", password, role: ["admin"] }];

@@ -45,20 +45,15 @@ function transformNamed(call: Call, name: string, parameters: Pairs): TransformC
   return { library: libraryOf(call), name, parameters, accept: call.header("accept") };
 }
 
-export function categoriesOf({ query }: Call): Categories {
-  const names = query.getAll("category");
+export function categoriesOf(call: Call): Categories {
+  const names = call.choices("category", CATEGORIES);
   if (names.length === 0) return CONTENT;
-  const unknown = names.find((name) => !CATEGORIES.includes(name));
-  if (unknown !== undefined) throw invalidParameter("category", unknown, CATEGORIES);
   const named = Object.entries(FACETS).flatMap(([name, facet]) => (names.includes(name) ? [facet] : []));
   return { content: names.includes("content"), facets: names.includes("metadata") ? ALL_FACETS : named };
 }
 
 export function formatParameter(call: Call): Format | undefined {
-  const name = call.parameter("format");
-  const format = FORMATS.find((each) => each === name);
-  if (name === undefined || format) return format;
-  throw invalidParameter("format", name, FORMATS);
+  return call.choice("format", FORMATS);
 }
 
 /** Undefined if there are none. */
@@ -113,12 +108,4 @@ export function urisOf({ query }: Call): string[] {
 
 function missing(name: string): never {
   throw new HttpError(400, "REST-REQUIREDPARAM", `The parameter ${name} is required`);
-}
-
-function invalidParameter(name: string, value: string, known: readonly string[]): HttpError {
-  return new HttpError(
-    400,
-    "REST-INVALIDPARAM",
-    `The ${name} ${JSON.stringify(value)} is none of: ${known.join(", ")}`,
-  );
 }

@@ -7,7 +7,6 @@ import { only, type Properties } from "../../database/config/property.ts";
 import type { ResourceKind } from "../../database/config/resource.ts";
 import { idOf, nameOf } from "../../database/config/resources.ts";
 import type { Call } from "../call.ts";
-import { HttpError } from "../errors.ts";
 import type { Reply } from "../route.ts";
 import { FILE_SYSTEM, pathOf } from "./editing.ts";
 import { MANAGE_NAMESPACE, measure, viewReply } from "./messages.ts";
@@ -45,7 +44,7 @@ const RELATED: Of<[kind: ResourceKind, names: readonly unknown[] | "all"][]> = {
 };
 
 export function listReply(call: Call, kind: ResourceKind): Reply {
-  viewOf(call, ["default"]);
+  call.choice("view", ["default"]);
   const items = kind
     .all(call.configuration)
     .map((resource) => ({ ...reference(kind, resource), ...LISTED[kind.name]?.(resource) }));
@@ -67,20 +66,10 @@ export async function resourceReply(call: Call, kind: ResourceKind, resource: Pr
     config: () => ({ "config-properties": resource }),
     ...STATUS_VIEWS[kind.name],
   };
-  const view = viewOf(call, Object.keys(views));
+  const view = call.choice("view", Object.keys(views)) ?? "default";
   const content = await views[view](call, resource);
   const head = { id: idOf(kind, resource), name: nameOf(kind, resource) };
   return viewReply(call, `${kind.name}-${view}`, namespaceOf(kind), { ...head, ...content });
-}
-
-function viewOf(call: Call, known: readonly string[]): string {
-  const view = call.parameter("view") ?? "default";
-  if (known.includes(view)) return view;
-  throw new HttpError(
-    400,
-    "REST-INVALIDPARAM",
-    `The view ${JSON.stringify(view)} is not supported here, only ${known.join(", ")}`,
-  );
 }
 
 function relationsOf(call: Call, kind: ResourceKind, resource: Properties): Properties {

@@ -1,5 +1,4 @@
-import { oneOf, whole } from "../../database/config/property.ts";
-import type { Call } from "../call.ts";
+import { whole } from "../../database/config/property.ts";
 import { described, type JsonSchema } from "./schema.ts";
 
 export const MAX_LIMIT = 1000;
@@ -13,13 +12,4 @@ export function limitSchema(fallback: number): JsonSchema {
 
 export function limitOf(given: unknown, fallback: number): number {
   return whole(undefined, 1, MAX_LIMIT).read(given ?? fallback, "limit");
-}
-
-export function chosen<const Value extends string>(
-  call: Call,
-  name: string,
-  values: readonly Value[],
-): Value | undefined {
-  const given = call.parameter(name);
-  return given === undefined ? undefined : oneOf(values).read(given, name);
 }

@@ -1,7 +1,7 @@
 import { LOG_LEVELS } from "../../database/config/server-properties.ts";
 import { readLog } from "../../host/log-reader.ts";
 import { json, type Route } from "../route.ts";
-import { chosen, limitOf, limitSchema } from "./input.ts";
+import { limitOf, limitSchema } from "./input.ts";
 import { arrayOf, choice, described, object, returning, STRING } from "./schema.ts";
 
 const PAGE = 200;
@@ -31,7 +31,7 @@ export const logRoute: Route = {
       await readLog(call.session.folderPath, {
         after: call.parameter("after"),
         limit: limitOf(call.parameter("limit"), PAGE),
-        level: chosen(call, "level", LOG_LEVELS),
+        level: call.choice("level", LOG_LEVELS),
         text: call.parameter("text"),
       }),
     ),

@@ -6,7 +6,7 @@ import { PRIORITIES, type Priority } from "../../tasks/spawn.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { json, type Reply, type Route } from "../route.ts";
-import { chosen, limitOf, limitSchema } from "./input.ts";
+import { limitOf, limitSchema } from "./input.ts";
 import { arrayOf, BOOLEAN, choice, COUNT, described, NUMBER, object, returning, STRING } from "./schema.ts";
 
 const PATH = "/coppice/v1/tasks";
@@ -74,8 +74,8 @@ export const taskRoutes: readonly Route[] = [
     handle: async (call) =>
       json(
         await call.session.manageTasks("page", {
-          state: chosen(call, "state", TASK_STATES),
-          priority: chosen(call, "priority", PRIORITIES),
+          state: call.choice("state", TASK_STATES),
+          priority: call.choice("priority", PRIORITIES),
           job: call.parameter("job"),
           module: call.parameter("module"),
           limit: limitOf(call.parameter("limit"), PAGE),

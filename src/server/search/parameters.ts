@@ -40,7 +40,7 @@ export function getAndPost(
 }
 
 export async function queryInputOf(call: Call): Promise<QueryInput> {
-  choice(call, "format", ["json", "xml"]);
+  call.choice("format", ["json", "xml"]);
   const inline = ["structuredQuery", "query"].flatMap((name) => call.parameter(name) ?? []);
   return {
     ...scopeOf(call),
@@ -74,19 +74,4 @@ async function bodiesOf(call: Call): Promise<string[]> {
       uri: "the request's body",
     }),
   );
-}
-
-export function choices(call: Call, name: string, known: readonly string[]): string[] {
-  const values = call.query.getAll(name);
-  const other = values.find((value) => !known.includes(value));
-  if (other === undefined) return values;
-  throw new HttpError(
-    400,
-    "REST-INVALIDPARAM",
-    `The ${name} ${JSON.stringify(other)} is none of: ${known.join(", ")}`,
-  );
-}
-
-export function choice(call: Call, name: string, known: readonly string[]): string | undefined {
-  return choices(call, name, known).length === 0 ? undefined : call.parameter(name);
 }

@@ -4,7 +4,7 @@ import { restReply } from "../extensions/reply.ts";
 import type { Reply, Route } from "../route.ts";
 import { movementRoutes } from "./movement-routes.ts";
 import { optionsRoutes } from "./options-routes.ts";
-import { choice, choices, getAndPost, QUERY_PARAMETERS, queryInputOf, scopeOf, wantsDocuments } from "./parameters.ts";
+import { getAndPost, QUERY_PARAMETERS, queryInputOf, scopeOf, wantsDocuments } from "./parameters.ts";
 
 const PAGED = [...QUERY_PARAMETERS, ...TRANSFORM_PARAMETERS, "start", "pageLength", "view"];
 
@@ -13,12 +13,12 @@ export const searchRoutes: readonly Route[] = [
     "/v1/search",
     [...PAGED, "q", "structuredQuery", "category"],
     "Searches with a string, structured, cts or combined query.",
-    (call) => search(call, choices(call, "view", ["all", "results", "facets", "metadata", "uris", "none"])),
+    (call) => search(call, call.choices("view", ["all", "results", "facets", "metadata", "uris", "none"])),
   ),
   ...getAndPost("/v1/qbe", [...PAGED, "query", "category"], "Searches with a query by example.", (call) =>
     search(
       call,
-      choices(call, "view", [
+      call.choices("view", [
         "all",
         "result",
         "results",
@@ -97,12 +97,12 @@ async function search(call: Call, views: readonly string[]): Promise<Reply> {
 }
 
 async function values(call: Call): Promise<Reply> {
-  const frequency = choice(call, "frequency", ["item", "fragment"]);
-  const direction = choice(call, "direction", ["ascending", "descending"]);
+  const frequency = call.choice("frequency", ["item", "fragment"]);
+  const direction = call.choice("direction", ["ascending", "descending"]);
   await call.operate("values", {
     ...(await queryInputOf(call)),
     name: call.segments.name ?? "",
-    view: choice(call, "view", ["all", "values", "aggregate"]),
+    view: call.choice("view", ["all", "values", "aggregate"]),
     limit: call.wholeNumber("limit"),
     start: call.wholeNumber("start"),
     length: call.wholeNumber("pageLength"),
