@@ -8,6 +8,7 @@ import { OtherRuns, type RunInfo, runInfo, type RunLease } from "./other-runs.ts
 import { Pace } from "./pace.ts";
 import type { TaskQueue } from "./queue.ts";
 import { PRIORITIES, type Priority } from "./spawn.ts";
+import { jobsPromisedByOthers, PROMISED } from "./stage.ts";
 import { statusOf, type TaskStatus } from "./status.ts";
 import type { GroupPlace, Task, TaskGroup } from "./task.ts";
 
@@ -50,6 +51,9 @@ export class Scheduler {
     this.runner = runner;
     this.otherRuns = new OtherRuns(queue, (lease) => this.noticeEnd(lease));
     this.status = statusOf(queue, this.lanes, this.otherRuns);
+    queue.hosts.onWrite((records) => {
+      if (records.some(({ key }) => key[0] === PROMISED)) queueMicrotask(this.dispatch);
+    });
   }
 
   add(demand: Demand): void {
@@ -73,6 +77,7 @@ export class Scheduler {
     }
     for (const edit of this.queue.pending) if (edit.added.some(isWanted)) return false;
     if (PRIORITIES.some((priority) => demand.firstFree(this.queue, priority))) return false;
+    if (jobsPromisedByOthers(this.queue).some(demand.covers)) return false;
     return this.queue.delayed(demand.covers).next().done === true;
   }
 

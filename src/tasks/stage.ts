@@ -3,12 +3,12 @@ import { seal, unseal } from "../store/seal.ts";
 import type { RecordKey } from "../store/store.ts";
 import type { QueueEdit } from "./edit.ts";
 import type { TaskQueue } from "./queue.ts";
-import { jsonRecord, readJsonRecord, removalsUnder, scanRecords } from "./records.ts";
+import { jsonRecord, parseRecord, readJsonRecord, removalsUnder, scanRecords } from "./records.ts";
 import { CHUNK_LENGTH, type SpawnLine } from "./spawn.ts";
 import type { Origin } from "./task.ts";
 
 const STAGED = "staged-spawns";
-const PROMISED = "promised-spawns";
+export const PROMISED = "promised-spawns";
 
 type Enqueue = (edit: QueueEdit, lines: readonly SpawnLine[]) => void;
 
@@ -78,11 +78,22 @@ export class Stage {
   }
 }
 
+/** The jobs whose spawns another host has committed, and not yet moved into the queue. */
+export function jobsPromisedByOthers({ store, hosts }: TaskQueue): string[] {
+  if (hosts.others.size === 0) return [];
+  const promises = store.readRecords([PROMISED]).filter(({ key }) => hosts.others.has(hostOf(String(key[1]))));
+  return promises.map(({ value }) => parseRecord<Origin>(value).job);
+}
+
+function hostOf(stage: string): string {
+  return stage.split(" ")[0];
+}
+
 /** Settles the stages of hosts that have gone. Until it `hasBegun` to work, a host's own id is an earlier one's. */
 export async function recoverStages(queue: TaskQueue, hasBegun: boolean): Promise<void> {
   const { store, hosts } = queue;
   const isLeft = (name: string): boolean => {
-    const [host] = name.split(" ");
+    const host = hostOf(name);
     return !hosts.others.has(host) && !(hasBegun && host === hosts.id);
   };
   const namesUnder = (kind: string): string[] =>

@@ -54,7 +54,7 @@ test("variables reach a task as copies, in either form", async () => {
 
   await expect(spawn('xs:QName("a")')).rejects.toThrow("not followed by a value");
   await expect(spawn('(), <options xmlns="xdmp:eval"><user-id>1</user-id></options>')).rejects.toThrow(
-    "user-id",
+    "no user with the id 1",
   );
   await expect(spawn('(), map:entry("priority", "top")')).rejects.toThrow('"top"');
 });

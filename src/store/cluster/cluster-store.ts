@@ -190,12 +190,8 @@ class ClusterStore implements Store {
     this.patience.milliseconds = 0;
     await turns.request();
     await this.tidy().catch(() => {});
-    await inTurn(hosts, () => {
-      hosts.leave();
-      this.leaving.push(hosts.id);
-    });
+    await inTurn(hosts, () => this.leaving.push(hosts.id));
     await turns.request();
-    this.fail(new CoppiceError("COPPICE-CLOSED", "The database was closed"));
     this.postgres.close();
     await this.cache.close();
   }
@@ -203,6 +199,8 @@ class ClusterStore implements Store {
   private takeOutgoing(): Outgoing | undefined {
     const next = this.waiting.at(0);
     const write = typeof next?.write === "function" ? next.write() : (next?.write ?? {});
+    const isLast = this.leaving.includes(this.hosts.id);
+    if (isLast) this.hosts.leave();
     const { rows, notes } = this.hosts.takeOutgoing();
     const body = { rows: [...rowsOf(write), ...rows], removeBlobs: write.removeBlobs, notes };
     const statements = blobStatements(write, this.objects);
@@ -212,6 +210,7 @@ class ClusterStore implements Store {
     const onCommit = (): void => {
       if (next) this.cache.apply([write]);
       finish();
+      if (isLast) this.fail(new CoppiceError("COPPICE-CLOSED", "The database was closed"));
     };
     return { statements: [this.journal.append(body), ...statements], onCommit };
   }

@@ -125,9 +125,9 @@ export class Peers implements Hosts {
     return hosts;
   }
 
-  /** Call it in a turn. */
+  /** Call it just before the last `takeOutgoing`. */
   leave(): void {
-    this.changes.clear();
+    for (const key of this.changes.keys()) if (hostOf(key) === this.id) this.changes.delete(key);
     for (const key of this.held) this.changes.set(key, undefined);
   }
 
