@@ -7,6 +7,7 @@ import { parseModules } from "../xquery/syntax/modules.ts";
 import { usesOfScript } from "./script-uses.ts";
 import type { Use } from "./use.ts";
 import { usesOfXQuery } from "./xquery-uses.ts";
+import type { Module } from "../xquery/syntax/declarations.ts";
 
 export interface Survey {
   readonly files: number;
@@ -24,7 +25,7 @@ export interface Missing extends Pick<Use, "kind" | "name"> {
 }
 
 const READERS: Readonly<Record<string, (text: string, uri: string) => Use[]>> = {
-  "application/vnd.marklogic-xdmp": (text, uri) => parseModules(text, { uri }).flatMap(usesOfXQuery),
+  "application/vnd.marklogic-xdmp": (text, uri) => modulesIn(text, uri).flatMap(usesOfXQuery),
   "application/vnd.marklogic-javascript": (text, uri) => usesOfScript(text, uri, "script"),
   "application/vnd.marklogic-js-module": (text, uri) => usesOfScript(text, uri, "module"),
 };
@@ -51,6 +52,16 @@ export function survey(folder: string): Survey {
   }
   const sorted = [...missing.values()].sort((a, b) => b.places.length - a.places.length);
   return { files: paths.length, calls, supported, missing: sorted, unreadable };
+}
+
+/** Deployment tools keep a prolog in a file, and add a body when they send it. */
+function modulesIn(text: string, uri: string): Module[] {
+  try {
+    return parseModules(text, { uri });
+  } catch (error) {
+    if (!/;\s*(?:\(:[^]*:\)\s*)?$/.test(text) || !String(error).includes("found the end of the query")) throw error;
+    return parseModules(`${text}\n()`, { uri });
+  }
 }
 
 function modulesBelow(folder: string): string[] {

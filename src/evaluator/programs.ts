@@ -9,7 +9,7 @@ import { callStackOf } from "../xquery/runtime/call-stack.ts";
 import type { Line } from "../xquery/runtime/profile.ts";
 import { COMPILERS } from "./languages.ts";
 import { ModuleResolver, type ModuleUser, type VersionedSource } from "./modules/resolver.ts";
-import { refuseUnsupportedLibrary } from "../xquery/analysis/unsupported.ts";
+import { refuseUnsupportedLibrary } from "../xquery/unsupported-areas.ts";
 
 const MAX_CACHED_PROGRAMS = 256;
 

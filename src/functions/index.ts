@@ -86,6 +86,8 @@ import { tidyFunctions } from "./convert/tidy.ts";
 import { filterFunctions } from "./convert/filter.ts";
 import { spellFunctions } from "./spell/spell.ts";
 import { emailFunctions } from "./http/email.ts";
+import { serverSettingFunctions } from "./xdmp/server-settings.ts";
+import { registeredQueryFunctions } from "./cts/registered.ts";
 
 /** Every built-in function, as the compiler is given them. */
 export const builtins: readonly Builtin[] = [
@@ -176,5 +178,7 @@ export const builtins: readonly Builtin[] = [
   ...filterFunctions,
   ...spellFunctions,
   ...emailFunctions,
+  ...serverSettingFunctions,
+  ...registeredQueryFunctions,
   ...xsltFunctions,
 ];

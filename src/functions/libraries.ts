@@ -1,8 +1,8 @@
 import type { ModuleSource } from "../xquery/program.ts";
 import { adminLibrary } from "./admin/library.ts";
 import { CONVERSION_LIBRARY } from "./conversion-library.ts";
-import { functxLibrary } from "./functx-library.ts";
 import { HADOOP_LIBRARY } from "./hadoop-library.ts";
+import { functxLibrary } from "./functx/library.ts";
 import { JSON_LIBRARY, SEARCH_UTIL_LIBRARY } from "./json/library.ts";
 import { searchLibrary } from "./search-api/library.ts";
 import { securityLibrary } from "./security/library.ts";
@@ -10,6 +10,7 @@ import { triggersLibrary } from "./security/triggers-library.ts";
 import { ENTITY_SERVICES_LIBRARY } from "./entity-services-library.ts";
 import { REST_LIBRARY } from "./http/rest-library.ts";
 import { SPELL_LIBRARY } from "./spell/library.ts";
+import { THESAURUS_LIBRARY } from "./thesaurus-library.ts";
 
 /** The library modules that come with coppice, by path. */
 const LIBRARIES: Readonly<Record<string, () => string>> = {
@@ -25,6 +26,7 @@ const LIBRARIES: Readonly<Record<string, () => string>> = {
   "/MarkLogic/entity-services/entity-services.xqy": () => ENTITY_SERVICES_LIBRARY,
   "/MarkLogic/spell.xqy": () => SPELL_LIBRARY,
   "/MarkLogic/security.xqy": securityLibrary,
+  "/MarkLogic/thesaurus.xqy": () => THESAURUS_LIBRARY,
   "/MarkLogic/triggers.xqy": triggersLibrary,
 };
 

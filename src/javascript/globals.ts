@@ -11,7 +11,7 @@ import type { ModuleLoader } from "./modules/loader.ts";
 import { isObject, type Realm, type ScriptClass } from "./realm.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { sequenceToScript } from "./to-script.ts";
-import { UNSUPPORTED_PREFIXES } from "../xquery/analysis/unsupported.ts";
+import { UNSUPPORTED_PREFIXES } from "../xquery/unsupported-areas.ts";
 import { createUnsupportedNamespace } from "./functions/unsupported.ts";
 
 interface Run {

@@ -9,7 +9,7 @@ import { partsOf, PASSWORD, type Sent, sharedServer } from "../support/server.ts
 
 const imports = (libraries: Record<string, readonly [string, string]>) =>
   Object.entries(libraries).map(([prefix, [uri, path]]) => `import module namespace ${prefix} = "http://marklogic.com/${uri}" at "/MarkLogic/${path}.xqy";`);
-const [ADMIN, SEC, ES, SPELL, JSON_LIBRARY, CVT, REST] = imports({
+const [ADMIN, SEC, ES, SPELL, JSON_LIBRARY, CVT, REST, THSR] = imports({
   admin: ["xdmp/admin", "admin"],
   sec: ["xdmp/security", "security"],
   es: ["entity-services", "entity-services/entity-services"],
@@ -17,9 +17,10 @@ const [ADMIN, SEC, ES, SPELL, JSON_LIBRARY, CVT, REST] = imports({
   json: ["xdmp/json", "json/json"],
   cvt: ["cpf/convert", "conversion/convert"],
   rest: ["appservices/rest", "appservices/utils/rest"],
+  thsr: ["xdmp/thesaurus", "thesaurus"],
 });
 
-const server = sharedServer({ args: ["--root", "."] });
+const server = sharedServer({ args: ["--root", "."], configuration: [{ "server-name": "Shop", port: 9, root: "/shop/", enabled: false }] });
 
 async function outcome(form: Record<string, string>, parameters = ""): Promise<string> {
   const response = await server.fetch(`/v1/eval${parameters}`, { form, headers: { "X-Error-Accept": "application/json" } });
@@ -44,6 +45,10 @@ describe("built-ins", () => {
     ['cts:or-query-queries(cts:or-query(("a", "b"))) ! cts:word-query-text(.)', "a|b"],
     [`${CVT} cvt:basepath("/a/b.xml"), cvt:basename("/a/b.xml")`, "/a|b.xml"],
     [`${JSON_LIBRARY} json:check-config(json:config("full")), count(json:check-config(json:config("full") => map:with("whitespace", "odd") => map:with("odd", 1)))`, "2"],
+    ['cts:uris((), (), cts:registered-query(cts:register(cts:word-query("1")), "unfiltered"))', "/a.xml"],
+    ['let $id := cts:register(cts:true-query()) return (cts:deregister($id), try { cts:registered-query($id) } catch ($e) { string($e/error:code) })', "XDMP-UNREGISTERED"],
+    ['xdmp:server("Shop") ! (xdmp:database-name(xdmp:server-database(.)), xdmp:server-modules-database(.), xdmp:server-port(.), xdmp:server-root(.))', "Documents|0|9|/shop/"],
+    ['xdmp:wallclock-to-timestamp(xs:dateTime("1970-01-01T00:00:01.5Z")), xdmp:function-parameter-type(substring#2, 2)', "15000000|xs:double"],
     ["xdmp:transaction() eq xdmp:transaction(), xdmp:transaction() eq xdmp:eval('xdmp:transaction()')", "true|false"],
     ['xdmp:forest-status(xdmp:document-forest("/a.xml")) ! (*:state, *:forest-name, *:reindexing) ! string(), xdmp:document-forest("/none")', "open|Documents|false"],
     ['xdmp:forest-counts(xdmp:forest("Documents")) ! (*:document-count = count(doc()), *:document-count = sum(*:stands-counts/*/*:active-fragment-count))', "true|true"],
@@ -135,6 +140,7 @@ describe("built-ins", () => {
 describe("areas that are not part of coppice", () => {
   test.each([
     [xquery, 'sem:iri("a")', "semantics"],
+    [xquery, "1 instance of sem:iri", "semantics"],
     [xquery, "cts:triple-range-query((), (), ())", "semantics"],
     [xquery, 'xdmp:sql("select 1")', "TDE"],
     [xquery, 'temporal:document-delete("a", "b")', "temporal"],
@@ -189,6 +195,38 @@ test.each(["element", "object"])("a dictionary that is an %s", async (kind) => {
       spell:suggest-detailed(${uri}, "kyte")[1]/spell:word/(string(), string(@levenshtein-distance)), count(spell:suggest(${uri}, "xylophone"))`,
   ];
   expect(await xquery(statements.map((each) => SPELL + each).join(";"))).toBe("true|false|night|kite|1|0");
+});
+
+test("a thesaurus is edited, and expands a query", async () => {
+  const synonym = (term: string) => `<thsr:synonym><thsr:term>${term}</thsr:term></thsr:synonym>`;
+  const entry = (term: string) => `<thsr:entry><thsr:term>${term}</thsr:term>${synonym("glider")}</thsr:entry>`;
+  const statements = [
+    `thsr:set-entry("/t.xml", ${entry("kite")})`,
+    `thsr:set-entry("/t.xml", ${entry("drum")}), thsr:add-synonym(thsr:lookup("/t.xml", "Kite"), ${synonym("flyer")})`,
+    `thsr:remove-term("/t.xml", "drum"), thsr:remove-synonym(thsr:lookup("/t.xml", "kite"), ${synonym("glider")})`,
+    `let $query := cts:and-query((cts:element-word-query(xs:QName("a"), "kite"), "red"))
+    let $expanded := thsr:expand($query, thsr:query-lookup("/t.xml", $query), (), (), ())
+    return (("red kite", "red flyer", "red glider", "flyer") ! cts:contains(<a>{ . }</a>, $expanded), count(thsr:lookup("/t.xml", "drum")))`,
+  ];
+  expect(await xquery(statements.map((each) => THSR + each).join(";"))).toBe("true|true|false|false|0");
+});
+
+describe("FunctX", () => {
+  const PROLOG = `import module namespace f = "http://www.functx.com" at "/MarkLogic/functx/functx-1.0-nodoc-2007-01.xqy";
+    declare variable $a := <a x="1"><b y="2">t</b><c/></a>; declare variable $day := "2024-02-04";`;
+  test.each([
+    ['f:word-count("a, b c"), f:number-of-matches("abab", "b"), f:substring-before-match("ab1", "\\d"), f:index-of-string("abcab", "ab"), f:index-of-string-last("aba", "a")', "3|2|ab|1|4|3"],
+    ['f:insert-string("ac", "b", 2), f:camel-case-to-words("aBigToy", " "), f:words-to-camel-case("a big toy")', "abc|a Big Toy|aBigToy"],
+    ['f:between-inclusive(1, 1, 2), f:between-exclusive(1, 1, 2), f:are-distinct-values((1, 1)), f:non-distinct-values((1, 2, 1)), f:sort-as-numeric(("10", "9")), f:sort-case-insensitive(("B", "a"))', "true|false|false|1|9|10|a|B"],
+    ['f:add-attributes($a, (xs:QName("x"), xs:QName("z")), (5, 6))/@* ! string(), f:add-or-update-attributes($a, xs:QName("x"), 5)/@x/string()', "6|1|5"],
+    ['f:remove-attributes(f:remove-elements($a, "b"), "*"), f:remove-attributes-deep(f:remove-elements-deep(document { $a }, "*:c"), ("x", "y"))', "<a><c/></a>|<a><b>t</b></a>"],
+    ['f:change-element-ns-deep(<a><b/></a>, "urn:n", "n"), f:wrap-values-in-elements(1, xs:QName("v"))', '<n:a xmlns:n="urn:n"><n:b/></n:a>|<v>1</v>'],
+    ["f:has-empty-content($a/c), f:has-simple-content($a/b), f:has-mixed-content($a), f:has-element-only-content($a), f:is-descendant($a/b, $a), f:depth-of-node($a/b)", "true|true|false|true|true|2"],
+    ["(f:leaf-elements($a), f:first-node(($a/c, $a/b)), f:last-node(($a/c, $a/b))) ! name(), f:distinct-element-names($a), f:distinct-attribute-names($a), f:distinct-element-paths($a)", "b|c|b|c|a|b|c|x|y|a|a/b|a/c"],
+    ["f:index-of-deep-equal-node($a/*, <c/>), f:is-node-in-sequence-deep-equal(<c/>, $a/*)", "2|true"],
+    ["f:dateTime(2024, 2, 4, 1, 2, 3), f:dayTimeDuration(1, (), 90, 0), f:add-months($day, 11), f:next-day($day), f:days-in-month($day), f:day-in-year($day)", "2024-02-04T01:02:03|P1DT1H30M|2025-01-04|2024-02-05|29|35"],
+    ["f:day-of-week($day), f:day-of-week-name-en($day), f:day-of-week-abbrev-en($day), f:month-abbrev-en($day)", "0|Sunday|Sun|Feb"],
+  ])("%s", async (code, expected) => expect(await xquery(PROLOG + code)).toBe(expected));
 });
 
 describe("entity-services.xqy", () => {

@@ -52,6 +52,15 @@ export const functionValueFunctions = [
     run: (_, { signature }: Callable) => describeItemType({ kind: "function", signature }),
   }),
   builtin({
+    signature: "xdmp:function-parameter-type($function as function(*), $position as xs:integer) as xs:string",
+    effects: [],
+    doc: "Writes the declared type of a parameter. The first has the position 1.",
+    run(_, { signature: { parameters } }: Callable, position: number) {
+      if (position >= 1 && position <= parameters.length) return describeType(parameters[position - 1]);
+      throw new CoppiceError("XDMP-ARG", `The function has no parameter ${position}`);
+    },
+  }),
+  builtin({
     signature: "xdmp:function-return-type($function as function(*)) as xs:string",
     effects: [],
     doc: "Writes the declared type of the function's result.",

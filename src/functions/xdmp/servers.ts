@@ -202,7 +202,7 @@ export function serverNames(context: CallContext): string[] {
   return [TASK_SERVER, ...appServersOf(configurationOf(context)).map((server) => server["server-name"])];
 }
 
-function serverName(context: CallContext, id: Integer): string {
+export function serverName(context: CallContext, id: Integer): string {
   const name = serverNames(context).find((each) => serverId(each) === id);
   if (name === undefined) throw noSuchServer(context, id);
   return name;

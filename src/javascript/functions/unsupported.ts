@@ -1,7 +1,7 @@
 // What a script finds of the parts of MarkLogic that coppice does not have.
 import type { Crossing } from "../../sandbox/sandbox.ts";
 import { ownScript } from "../../sandbox/script.ts";
-import { UNSUPPORTED_FUNCTIONS, unsupportedArea, unsupportedError } from "../../xquery/analysis/unsupported.ts";
+import { UNSUPPORTED_FUNCTIONS, unsupportedArea, unsupportedError } from "../../xquery/unsupported-areas.ts";
 import type { Realm } from "../realm.ts";
 import { camelCase } from "./names.ts";
 

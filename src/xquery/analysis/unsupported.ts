@@ -1,59 +1,10 @@
-// The parts of MarkLogic that coppice does not have. Libraries name their functions in branches that most programs
-// never take, so a call fails only when it is made.
+// Libraries name these in branches that most programs never take, so a call fails only when it is made.
 import type { QName } from "../../model/atomic/qname.ts";
-import { CoppiceError } from "../../model/errors.ts";
-import { MARKLOGIC_PREFIXES } from "../../model/namespaces.ts";
 import { BuiltinEntry } from "../function-table.ts";
-
-interface Area {
-  readonly name: string;
-  /** All functions with these predeclared prefixes are its own. */
-  readonly prefixes: readonly string[];
-  /** So are these, of other prefixes. */
-  readonly functions: readonly string[];
-  readonly libraries?: RegExp;
-}
-
-const AREAS: readonly Area[] = [
-  { name: "the debugger", prefixes: ["dbg"], functions: [] },
-  { name: "the profiler", prefixes: ["prof"], functions: [] },
-  {
-    name: "semantics",
-    prefixes: ["sem", "rdf"],
-    functions: ["cts:triples", "cts:triple-range-query", "cts:triple-value-statistics"],
-    libraries: /^\/?MarkLogic\/semantics\b/,
-  },
-  { name: "Optic", prefixes: [], functions: [], libraries: /^\/?MarkLogic\/optic\b/ },
-  {
-    name: "TDE and its SQL views",
-    prefixes: ["tde", "sql"],
-    functions: ["xdmp:sql", "xdmp:sql-plan", "cts:column-range-query"],
-    libraries: /^\/?MarkLogic\/(tde|views)\b/,
-  },
-  {
-    name: "temporal documents",
-    prefixes: ["temporal"],
-    functions: ["cts:period", "cts:period-compare", "cts:period-compare-query", "cts:period-range-query", "cts:lsqt-query"],
-    libraries: /^\/?MarkLogic\/temporal\b/,
-  },
-];
-
-export const UNSUPPORTED_PREFIXES = AREAS.flatMap(({ prefixes }) => prefixes);
-export const UNSUPPORTED_FUNCTIONS = AREAS.flatMap(({ functions }) => functions);
-
-/** `label` is a function's name with its predeclared prefix, such as sem:iri. */
-export function unsupportedArea(label: string): string | undefined {
-  const [prefix] = label.split(":");
-  return AREAS.find(({ prefixes, functions }) => prefixes.includes(prefix) || functions.includes(label))?.name;
-}
-
-export function unsupportedError(code: string, subject: string, area: string): CoppiceError {
-  return new CoppiceError(code, `${subject} belongs to ${area}, an area of MarkLogic that is not part of coppice`);
-}
+import { areaOfName, unsupportedError } from "../unsupported-areas.ts";
 
 export function unsupportedFunction(name: QName): BuiltinEntry | undefined {
-  const prefix = [...MARKLOGIC_PREFIXES].find(([, namespace]) => namespace === name.namespace)?.[0];
-  const area = prefix && unsupportedArea(`${prefix}:${name.local}`);
+  const area = areaOfName(name);
   if (!area) return undefined;
   return new BuiltinEntry({
     signature: "xdmp:unsupported($argument as item()*) as item()*",
@@ -67,7 +18,3 @@ export function unsupportedFunction(name: QName): BuiltinEntry | undefined {
   });
 }
 
-export function refuseUnsupportedLibrary(path: string): void {
-  const area = AREAS.find(({ libraries }) => libraries?.test(path));
-  if (area) throw unsupportedError("XDMP-MODNOTFOUND", `The library ${path}`, area.name);
-}

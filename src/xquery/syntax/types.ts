@@ -21,6 +21,7 @@ import { defaultElementNamespace, parseName, parseVariableName } from "./names.t
 import type { Parser } from "./parser.ts";
 import { suggestion } from "../../model/suggestion.ts";
 import type { Variable } from "./tree.ts";
+import { areaOfName, unsupportedError } from "../unsupported-areas.ts";
 
 const OCCURRENCES: readonly Occurrence[] = ["?", "*", "+"];
 const ABSTRACT_TYPES: readonly string[] = ["xs:NOTATION", "xs:anyAtomicType", "xs:anySimpleType"];
@@ -140,6 +141,8 @@ function atomicTypeNamed(parser: Parser, name: QName, location: Location): Atomi
 }
 
 function unknownTypeMessage(name: QName): string {
+  const area = areaOfName(name);
+  if (area) return unsupportedError("XPST0051", `The type ${name}`, area).message;
   const written = String(name);
   const hint = isAtomicType(`xs:${name.local}`)
     ? ` Did you mean xs:${name.local}?`

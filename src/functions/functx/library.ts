@@ -1,3 +1,6 @@
+import { DATE_FUNCTIONS } from "./dates.ts";
+import { NODE_FUNCTIONS } from "./nodes.ts";
+
 const S = "as xs:string";
 const A = "as xs:anyAtomicType";
 const DURATION = "$duration as xs:dayTimeDuration?";
@@ -27,6 +30,23 @@ const FUNCTIONS: Readonly<Record<string, string>> = {
     return if ($missing >= 0) then functx:repeat-string("0", $missing) || $number else error(xs:QName("functx:Integer_Longer_Than_Length"))`,
   [`replace-multi($text ${S}?, $patterns ${S}*, $replacements ${S}*) ${S}?`]: `
     fold-left(1 to count($patterns), $text, function ($done, $at) { replace($done, $patterns[$at], string($replacements[$at])) })`,
+  [`word-count($text ${S}?) as xs:integer`]: String.raw`count(tokenize($text, "\W+")[.])`,
+  [`number-of-matches($text ${S}?, $pattern ${S}) as xs:integer`]: `count(analyze-string($text, $pattern)/*:match)`,
+  [`substring-before-match($text ${S}?, $pattern ${S}) ${S}?`]: `head(tokenize($text, $pattern))`,
+  [`index-of-string($text ${S}?, $part ${S}) as xs:integer*`]: `
+    fold-left(tokenize($text, $part, "q")[position() < last()], (), function ($found, $gap) {
+      $found, ($found[last()] + string-length($part), 1)[1] + string-length($gap)
+    })`,
+  [`index-of-string-last($text ${S}?, $part ${S}) as xs:integer?`]: `functx:index-of-string($text, $part)[last()]`,
+  [`insert-string($text ${S}?, $part ${S}?, $at as xs:integer) ${S}`]: `substring($text, 1, $at - 1) || $part || substring($text, $at)`,
+  [`camel-case-to-words($text ${S}?, $mark ${S}) ${S}`]: String.raw`substring($text, 1, 1) || replace(substring($text, 2), "\p{Lu}", $mark || "$0")`,
+  [`words-to-camel-case($text ${S}?) ${S}`]: `string-join((head(tokenize($text)), tail(tokenize($text)) ! functx:capitalize-first(.)))`,
+  [`between-inclusive($value ${A}?, $least ${A}, $most ${A}) as xs:boolean`]: `$least <= $value and $value <= $most`,
+  [`between-exclusive($value ${A}?, $least ${A}, $most ${A}) as xs:boolean`]: `$least < $value and $value < $most`,
+  [`are-distinct-values($values ${A}*) as xs:boolean`]: `count($values) = count(distinct-values($values))`,
+  [`non-distinct-values($values ${A}*) ${A}*`]: `for $value in $values group by $key := $value where count($value) > 1 return $value[1]`,
+  [`sort-as-numeric($items as item()*) as item()*`]: `sort($items, (), number#1)`,
+  [`sort-case-insensitive($items as item()*) as item()*`]: `sort($items, (), upper-case#1)`,
   [`is-a-number($value ${A}?) as xs:boolean`]: `number($value) = number($value)`,
   [`if-absent($items as item()*, $fallback as item()*) as item()*`]: `if (empty($items)) then $fallback else $items`,
   [`if-empty($item as item()?, $fallback as item()*) as item()*`]: `if (string($item)) then data($item) else $fallback`,
@@ -50,6 +70,6 @@ const FUNCTIONS: Readonly<Record<string, string>> = {
 };
 
 export function functxLibrary(): string {
-  const declarations = Object.entries(FUNCTIONS).map(([head, body]) => `declare function functx:${head} { ${body} };`);
+  const declarations = Object.entries({ ...FUNCTIONS, ...NODE_FUNCTIONS, ...DATE_FUNCTIONS }).map(([head, body]) => `declare function functx:${head} { ${body} };`);
   return ['xquery version "3.1";', 'module namespace functx = "http://www.functx.com";', ...declarations].join("\n");
 }
