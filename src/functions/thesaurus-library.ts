@@ -1,4 +1,4 @@
-/** /MarkLogic/thesaurus.xqy, for entries that are elements. */
+/** /MarkLogic/thesaurus.xqy. It takes entries only as elements. */
 export const THESAURUS_LIBRARY = `xquery version "1.0-ml";
 module namespace thsr = "http://marklogic.com/xdmp/thesaurus";
 declare option xdmp:mapping "false";
@@ -14,6 +14,13 @@ declare function thsr:load($path as xs:string, $uri as xs:string) as empty-seque
 
 declare function thsr:lookup($uris as xs:string*, $term as xs:string) as element(thsr:entry)* {
   thsr:entries($uris)[thsr:is-for(., $term)]
+};
+
+declare function thsr:lookup($uris as xs:string*, $term as xs:string, $kind as xs:string) as item()* {
+  switch ($kind)
+  case "elements" return thsr:lookup($uris, $term)
+  case "objects" return thsr:lookup($uris, $term) ! thsr:as-object(.)
+  default return error(xs:QName("XDMP-ARG"), concat("Entries are elements or objects, not ", $kind))
 };
 
 declare function thsr:query-lookup($uris as xs:string*, $query as cts:query) as element(thsr:entry)* {
@@ -54,6 +61,15 @@ declare function thsr:expand(
 
 declare private function thsr:entries($uris as xs:string*) as element(thsr:entry)* {
   $uris ! doc(.)/thsr:thesaurus/thsr:entry
+};
+
+declare private function thsr:as-object($holder as element()) as json:object {
+  let $object := json:object()
+  return (
+    $holder/(* except thsr:synonym) ! map:put($object, if (self::thsr:part-of-speech) then "partOfSpeech" else local-name(), string()),
+    if ($holder/thsr:synonym) then map:put($object, "synonyms", json:to-array($holder/thsr:synonym ! thsr:as-object(.))) else (),
+    $object
+  )
 };
 
 declare private function thsr:is-for($entry as element(), $terms as xs:string*) as xs:boolean {

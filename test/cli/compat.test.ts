@@ -48,6 +48,11 @@ test("an application that lacks nothing has the status 0", async () => {
   });
 });
 
+test("a prolog to which a tool adds the body is read", async () => {
+  const workspace = new Workspace({ "app/a.xqy": "declare function local:f() { xdmp:log(1) };\n(: here :)" });
+  expect((await workspace.coppice("compat", "app")).stdout).toContain("1 of the 1 call");
+});
+
 test("the list of supported functions is current: run npm run docs", async () => {
   expect(readFileSync(PAGE, "utf8")).toBe(await supportedFunctions());
 });
