@@ -40,7 +40,7 @@ export const queryRoutes: readonly Route[] = [
     parameters: ["database"],
     doc: "Runs the JSON {code, language}, and gives the time of each line of XQuery instead of the result.",
     api: { body, replies: returning(object({ lines: arrayOf(LINE_TIME) })) },
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       const input = { module: await moduleIn(call), variables: [], options: { profile: [] } };
       return json({ lines: (await call.run({ ...input, output: "none" })).profile });
     },
