@@ -12,6 +12,9 @@ import { Empty, Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { useLoad } from "../ui/use-load.ts";
 
+/** The server refuses to delete these. */
+const BUILT_IN = ["Documents", "Modules", "Schemas", "Security", "Triggers"];
+
 export default function DatabasesPage() {
   const databases = useLoad(getDatabases, [], 2000);
   const [isCreating, setCreating] = useState(false);
@@ -49,9 +52,10 @@ export default function DatabasesPage() {
     {
       title: "Actions",
       kind: "actions",
-      cell: (database) => (
-        <IconButton icon={Trash2} label={`Delete ${database.name}`} onClick={() => askToDelete(database)} />
-      ),
+      cell: (database) =>
+        !BUILT_IN.includes(database.name) && (
+          <IconButton icon={Trash2} label={`Delete ${database.name}`} onClick={() => askToDelete(database)} />
+        ),
     },
   ];
   const actions = (

@@ -12,7 +12,10 @@ import { useLoad } from "../ui/use-load.ts";
 import { useSettled } from "../ui/use-settled.ts";
 import { type Account, AccountForm, type AccountKind } from "./account-form.tsx";
 
-const PAGE_SIZE = 10;
+const PAGE_SIZE = 50;
+
+/** Such roles exist only because programs name them, so they are listed last. */
+const isFiller = ({ description = "" }: Account) => Number(description.endsWith("has no privilege here"));
 
 export default function SecurityPage() {
   return (
@@ -34,7 +37,9 @@ async function loadPage(kind: AccountKind, filter: string, page: number, signal:
   });
   return {
     total: names.length,
-    accounts: await Promise.all(names.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(load)),
+    accounts: (await Promise.all(names.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE).map(load))).sort(
+      (a, b) => isFiller(a) - isFiller(b),
+    ),
   };
 }
 
@@ -47,7 +52,10 @@ function Accounts({ kind, title }: { kind: AccountKind; title: string }) {
   const askToDelete = ({ name }: Account) =>
     confirmFirst({
       title: `Delete the ${kind} ${name}?`,
-      text: kind === "user" ? "They can no longer sign in." : "Its users and roles lose what it grants.",
+      text:
+        kind === "user"
+          ? `${name === user.value ? "That is you. You" : "They"} can no longer sign in.`
+          : "Its users and roles lose what it grants.",
       action: "Delete",
       run: () => remove(kind, name).then(list.reload),
     });

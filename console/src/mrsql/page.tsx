@@ -18,10 +18,34 @@ import { Connections } from "./connections.tsx";
 
 const PREVIEW_ROWS = 50;
 const PARTS = [
-  { name: "query", title: "Query", language: "sql", about: "Runs read-only", hint: "select species, tonnes from loads" },
-  { name: "params", title: "Parameters", language: "json", about: "Optional: a JSON array or object", hint: '["2026-01-01"]' },
-  { name: "map", title: "Map", language: "javascript", about: "Optional: gets each row", hint: "row => emit(row.species, row.tonnes)" },
-  { name: "reduce", title: "Reduce", language: "javascript", about: "Optional: gets what was emitted", hint: "(key, values) => values.length" },
+  {
+    name: "query",
+    title: "Query",
+    language: "sql",
+    about: "Runs read-only",
+    hint: "select species, tonnes from loads",
+  },
+  {
+    name: "params",
+    title: "Parameters",
+    language: "json",
+    about: "Optional: a JSON array or object",
+    hint: '["2026-01-01"]',
+  },
+  {
+    name: "map",
+    title: "Map",
+    language: "javascript",
+    about: "Optional: gets each row",
+    hint: "row => emit(row.species, row.tonnes)",
+  },
+  {
+    name: "reduce",
+    title: "Reduce",
+    language: "javascript",
+    about: "Optional: gets what was emitted",
+    hint: "(key, values) => values.length",
+  },
 ] as const;
 
 const draft = storedForUser("mrsql", { connection: "", query: "", params: "", map: "", reduce: "" });
@@ -44,7 +68,10 @@ export default function MrSqlPage() {
             <Workbench names={all.map(({ name }) => name)} />
           ) : (
             <Empty icon={Sigma} title="Map and reduce over SQL">
-              <p>A job reads rows from PostgreSQL, MySQL, SQLite or SQL Server, and gives them to your JavaScript. It needs a connection, which an administrator adds.</p>
+              <p>
+                A job reads rows from PostgreSQL, MySQL, SQLite or SQL Server, and gives them to your
+                JavaScript. It needs a connection, which an administrator adds.
+              </p>
               <Button kind="primary" onClick={() => setManaging(true)}>
                 Add a connection
               </Button>
@@ -52,7 +79,13 @@ export default function MrSqlPage() {
           )
         }
       </Loaded>
-      {isManaging && <Connections all={connections.value ?? []} onChange={connections.reload} onClose={() => setManaging(false)} />}
+      {isManaging && (
+        <Connections
+          all={connections.value ?? []}
+          onChange={connections.reload}
+          onClose={() => setManaging(false)}
+        />
+      )}
     </Page>
   );
 }
@@ -60,12 +93,21 @@ export default function MrSqlPage() {
 function Workbench({ names }: { names: readonly string[] }) {
   const connection = names.includes(draft.value.connection) ? draft.value.connection : names[0];
   const edit = (change: Partial<typeof draft.value>) => (draft.value = { ...draft.value, ...change });
-  const sql = () => ({ connection, query: draft.value.query, params: parameters(draft.value.params) });
-  const functions = () => ({ map: draft.value.map.trim() || undefined, reduce: draft.value.reduce.trim() || undefined });
-  const start = () => (run.value = new Run(async (onLines, signal) => runJob({ ...sql(), ...functions() }, onLines, signal)));
+  const sql = () => {
+    if (draft.value.query.trim() === "") throw new Error("Write a SQL query first");
+    return { connection, query: draft.value.query, params: parameters(draft.value.params) };
+  };
+  const functions = () => ({
+    map: draft.value.map.trim() || undefined,
+    reduce: draft.value.reduce.trim() || undefined,
+  });
+  const start = () =>
+    (run.value = new Run(async (onLines, signal) => runJob({ ...sql(), ...functions() }, onLines, signal)));
   const preview = () => {
     view.value = "table";
-    run.value = new Run(async (onLines, signal) => previewRows({ ...sql(), limit: PREVIEW_ROWS }, onLines, signal));
+    run.value = new Run(async (onLines, signal) =>
+      previewRows({ ...sql(), limit: PREVIEW_ROWS }, onLines, signal),
+    );
   };
   const isRunning = run.value?.isRunning ?? false;
   return (
@@ -74,12 +116,21 @@ function Workbench({ names }: { names: readonly string[] }) {
         <div class="bar">
           <span class="adorned">
             <Plug />
-            <select aria-label="Connection" value={connection} onChange={(event) => edit({ connection: event.currentTarget.value })}>
+            <select
+              aria-label="Connection"
+              value={connection}
+              onChange={(event) => edit({ connection: event.currentTarget.value })}
+            >
               <Options values={names} />
             </select>
           </span>
           <span class="grow" />
-          <Button icon={Eye} disabled={isRunning} title={`The first ${PREVIEW_ROWS} rows, before map`} onClick={preview}>
+          <Button
+            icon={Eye}
+            disabled={isRunning}
+            title={`The first ${PREVIEW_ROWS} rows, before map`}
+            onClick={preview}
+          >
             Preview
           </Button>
           <RunButton isRunning={isRunning} onRun={start} onCancel={() => run.value?.cancel()} />
@@ -91,13 +142,24 @@ function Workbench({ names }: { names: readonly string[] }) {
                 <h2 class="grow">{title}</h2>
                 <span class="caption">{about}</span>
               </div>
-              <Editor label={title} language={language} hint={hint} value={draft.value[name]} onChange={(text) => edit({ [name]: text() })} />
+              <Editor
+                label={title}
+                language={language}
+                hint={`For example: ${hint}`}
+                value={draft.value[name]}
+                onChange={(text) => edit({ [name]: text() })}
+              />
             </div>
           ))}
         </div>
       </>
       {run.value ? (
-        <Results run={run.value} views={ITEM_VIEWS} view={view.value} onView={(chosen) => (view.value = chosen)} />
+        <Results
+          run={run.value}
+          views={ITEM_VIEWS}
+          view={view.value}
+          onView={(chosen) => (view.value = chosen)}
+        />
       ) : (
         <Empty icon={Sigma} title="The result appears here">
           <p>Preview shows the query's first rows. Run gives all of them to map and reduce.</p>
