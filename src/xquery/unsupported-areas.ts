@@ -14,7 +14,7 @@ interface Area {
 
 const AREAS: readonly Area[] = [
   { name: "the debugger", prefixes: ["dbg"], functions: [] },
-  { name: "the profiler", prefixes: ["prof"], functions: [] },
+  { name: "profiling by function calls", prefixes: ["prof"], functions: [] },
   {
     name: "semantics",
     prefixes: ["sem", "rdf"],

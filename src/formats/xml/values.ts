@@ -1,5 +1,6 @@
 // The runs of characters in XML: text, attribute values, references, comments, CDATA sections and instructions.
-import { characterEntitiesHtml4 } from "character-entities-html4";
+import { createRequire } from "node:module";
+import type * as HtmlEntities from "character-entities-html4";
 import { COMMENT, PROCESSING_INSTRUCTION } from "../../model/nodes/kinds.ts";
 import { AMPERSAND, byteSet, CLOSE_BRACKET, isSpace, LESS_THAN } from "../ascii.ts";
 import { isXmlCharacter, NAME_BYTE, plainBytesExcept } from "./characters.ts";
@@ -81,11 +82,15 @@ function expandReference(scanner: Scanner, dtd: Dtd, depth: number): void {
   throw scanner.error("XDMP-DOCENTITYREF", `The entity &${name}; is not declared${hint}`, start);
 }
 
+let htmlEntities: typeof HtmlEntities | undefined;
+
 /** An entity that is not declared is taken for one of HTML's, and any other "&" for text. */
 function repairReference(scanner: Scanner, dtd: Dtd): boolean {
   const ahead = scanner.bytes.toString("utf8", scanner.position, Math.min(scanner.end, scanner.position + MAX_REPAIRED_REFERENCE));
   const name = /^&([^\s&;<]+);/.exec(ahead)?.[1] ?? "";
   if (PREDEFINED_ENTITIES.has(name) || dtd.entities.has(name)) return false;
+  htmlEntities ??= createRequire(import.meta.url)("character-entities-html4") as typeof HtmlEntities;
+  const { characterEntitiesHtml4 } = htmlEntities;
   const isHtml = Object.hasOwn(characterEntitiesHtml4, name);
   scanner.position += isHtml ? name.length + 2 : 1;
   scanner.builder.appendText(isHtml ? characterEntitiesHtml4[name] : "&");

@@ -1,6 +1,6 @@
 // The parts and forms of a date that the W3C's functions leave out.
 import { DateTime } from "../../model/atomic/date-time.ts";
-import { type Integer, integerOf } from "../../model/atomic/numbers.ts";
+import { integerOf } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import { formatDateTime } from "../format/date.ts";
