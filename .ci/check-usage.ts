@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { libraryFunctions } from "../src/compat/library-functions.ts";
 import { builtins } from "../src/functions/index.ts";
 import { LIBRARY_PATHS } from "../src/functions/libraries.ts";
-import { camelCase, CONSTRUCTOR_NAMES, scriptRows } from "../src/javascript/functions/names.ts";
+import { camelCase } from "../src/functions/xdmp/options.ts";
+import { CONSTRUCTOR_NAMES, scriptRows } from "../src/javascript/functions/names.ts";
 import { globalNames } from "../src/javascript/globals.ts";
 import { COMPILER_BUILTINS } from "../src/xquery/compiler-builtins.ts";
 import { labelOf } from "../src/xquery/function-table.ts";
@@ -29,10 +30,17 @@ const usages = readFileSync(process.argv[2], "utf8")
   .split("\n")
   .slice(1)
   .map((line) => line.split("\t"))
-  .map(([language, name, repositories, calls]) => ({ language, name, repositories: +repositories, calls: +calls }))
+  .map(([language, name, repositories, calls]) => ({
+    language,
+    name,
+    repositories: +repositories,
+    calls: +calls,
+  }))
   .filter(({ name }) => !LEFT_OUT.test(name));
 
-const inLibraries = LIBRARY_PATHS.flatMap((path) => libraryFunctions(path) ?? []).map(({ name }) => String(name));
+const inLibraries = LIBRARY_PATHS.flatMap((path) => libraryFunctions(path) ?? []).map(({ name }) =>
+  String(name),
+);
 const NAMES = {
   xquery: new Set([
     ...[...COMPILER_BUILTINS, ...builtins].filter((row) => row.javascript !== "only").map(labelOf),
@@ -89,6 +97,9 @@ for (const [language, names] of Object.entries(NAMES)) {
   );
   list("widely used, and missing", required);
   list("widely used, and in no test", untested);
-  list("missing", missing.filter((usage) => !required.includes(usage)));
+  list(
+    "missing",
+    missing.filter((usage) => !required.includes(usage)),
+  );
   if (!passes) process.exitCode = 1;
 }

@@ -1,5 +1,6 @@
 import type { Token } from "acorn";
-import { camelCase, CONSTRUCTOR_NAMES, scriptRows } from "../javascript/functions/names.ts";
+import { camelCase } from "../functions/xdmp/options.ts";
+import { CONSTRUCTOR_NAMES, scriptRows } from "../javascript/functions/names.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { loadAcorn } from "../sandbox/acorn.ts";
 import { libraryFunctions } from "./library-functions.ts";

@@ -19,12 +19,16 @@ const { db, root, script } = await sharedDatabase({
   "script.sjs": `const a = require("lib/a.xqy");\na.stack()`,
 });
 
-const importing = (path: string, namespace = "urn:a") => `import module namespace a = "${namespace}" at "${path}"; `;
+const importing = (path: string, namespace = "urn:a") =>
+  `import module namespace a = "${namespace}" at "${path}"; `;
 const caught = (query: string, result: string) => `try { xdmp:eval('${query}') } catch ($e) { ${result} }`;
 const LIBRARY = importing("/lib/a.xqy");
 
 test.each([
-  [`string-join(tokenize(xdmp:invoke("outer.xqy"))[1 to 4], " ")`, ["/lib/a.xqy:4 /lib/a.xqy:8 /main.xqy:3 /outer.xqy:2"]],
+  [
+    `string-join(tokenize(xdmp:invoke("outer.xqy"))[1 to 4], " ")`,
+    ["/lib/a.xqy:4 /lib/a.xqy:8 /main.xqy:3 /outer.xqy:2"],
+  ],
   [`try { 1 div 0 } catch * { string($err:additional/error:code) }`, ["XDMP-DIVBYZERO"]],
   [
     caught(`${importing("/main.xqy")} 1`, "$e/(error:code, error:data)/string()"),
@@ -33,10 +37,16 @@ test.each([
   [caught(`${importing("/lib/a.xqy", "urn:b")} 1`, "string($e/error:code)"), ["XDMP-IMPMODNS"]],
   [`${LIBRARY} xdmp:functions() ! string(xdmp:function-name(.))`, ["a:fail", "a:stack"]],
   [`${LIBRARY} xdmp:functions() ! xdmp:annotation(., xs:QName("a:route"))`, ["/one", 1]],
-  [`${LIBRARY} xdmp:annotation(a:fail#0, xs:QName("a:plain")), xdmp:annotation(true#0, xs:QName("a:plain"))`, [true]],
+  [
+    `${LIBRARY} xdmp:annotation(a:fail#0, xs:QName("a:plain")), xdmp:annotation(true#0, xs:QName("a:plain"))`,
+    [true],
+  ],
   [`xdmp:annotation(%local:n(2) function () { 1 }, xs:QName("local:n"))`, [2]],
   [`if (xdmp:random(1) > 1) then dbg:invoke("a", (), ()) else "compiled"`, ["compiled"]],
-  [caught(`dbg:wait(1, 2)`, `string($e/error:message)`), ["dbg:wait is part of the debugger, which coppice does not have"]],
+  [
+    caught(`dbg:wait(1, 2)`, `string($e/error:message)`),
+    ["dbg:wait belongs to the debugger, an area of MarkLogic that is not part of coppice"],
+  ],
 ])("%s", async (query, expected) => {
   expect(await db.xquery(query, {}, { root })).toEqual(expected);
 });

@@ -20,8 +20,6 @@ export const CONSTRUCTOR_NAMES = ATOMIC_TYPES.filter((type) =>
   /^xs:(?!anyAtomicType|NOTATION)/.test(type),
 ).map((type) => type.slice("xs:".length));
 
-export { camelCase };
-
 /** Such as `xdmp.documentInsert`. Nothing if JavaScript does not have the row. */
 function scriptNameOf(row: Builtin): string | undefined {
   const label = labelOf(row);

@@ -3,7 +3,7 @@ import type { Crossing } from "../../sandbox/sandbox.ts";
 import { ownScript } from "../../sandbox/script.ts";
 import { UNSUPPORTED_FUNCTIONS, unsupportedArea, unsupportedError } from "../../xquery/unsupported-areas.ts";
 import type { Realm } from "../realm.ts";
-import { camelCase } from "./names.ts";
+import { camelCase } from "../../functions/xdmp/options.ts";
 
 const ANY_MEMBER = `(fail) => new Proxy({}, {
   get: (target, name) => typeof name === "string" && !(name in target) ? function () { fail(name) } : target[name],

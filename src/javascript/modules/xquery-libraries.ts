@@ -5,7 +5,7 @@ import { stringLiteral } from "../../model/string-literal.ts";
 import type { DynamicContext } from "../../xquery/context.ts";
 import type { CompileOptions, ModuleSource, Program } from "../../xquery/program.ts";
 import { parseModules } from "../../xquery/syntax/modules.ts";
-import { camelCase } from "../functions/names.ts";
+import { camelCase } from "../../functions/xdmp/options.ts";
 import type { Realm } from "../realm.ts";
 import type { Crossing } from "../../sandbox/sandbox.ts";
 import { functionOf, sequenceToScript } from "../to-script.ts";

@@ -4,7 +4,7 @@ import { OWNER } from "../../../database/security/principal.ts";
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { mediaTypeOf } from "../../../formats/media-types.ts";
 import { jsonNode } from "../../../javascript/from-script.ts";
-import { camelCase } from "../../../javascript/functions/names.ts";
+import { camelCase } from "../../../functions/xdmp/options.ts";
 import { checkedHeader } from "../../../functions/http/headers.ts";
 import { stringOf } from "../../../model/atomize.ts";
 import { CoppiceError } from "../../../model/errors.ts";
