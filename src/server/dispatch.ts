@@ -40,7 +40,9 @@ export async function dispatch(
     if (reply) call.responder.end(reply);
   } catch (error) {
     const site = (): Site => shared.sites.find(MAIN_SERVER, FIRST_CONFIGURATION);
-    await fail(call ?? new Call(request, response, site(), shared, FIRST_CONFIGURATION), error, route);
+    const failed = call ?? new Call(request, response, site(), shared, FIRST_CONFIGURATION);
+    // An error that cannot be described must not end the server.
+    await fail(failed, error, route).catch(() => response.destroy());
   } finally {
     call?.release();
     shared.traffic.count(response.statusCode);
@@ -149,5 +151,7 @@ async function fail(call: Call, thrown: unknown, route?: Route): Promise<void> {
   const wanted = call.header("x-error-accept") ?? call.query.get("format") ?? call.header("accept") ?? "";
   hideSource(error, call);
   responder.reset();
-  responder.end((await route?.explain?.(call, error)) ?? errorReply(error, /^[^,]*xml/.test(wanted) ? "xml" : "json"));
+  responder.end(
+    (await route?.explain?.(call, error)) ?? errorReply(error, /^[^,]*xml/.test(wanted) ? "xml" : "json"),
+  );
 }

@@ -297,3 +297,10 @@ test("DELETE /v1/search removes what it names, and everything only for an admini
   expect(await status("DELETE", "/v1/search")).toBe(204);
   expect(await found("/v1/search")).toBe("");
 });
+
+test("the plan is given in JSON too", async () => {
+  const { plan } = await json("/v1/search?collection=none", {
+    json: { search: { options: { "return-plan": true } } },
+  });
+  expect(plan).toEqual({ "final-plan": expect.stringContaining("none"), result: { estimate: 0 } });
+});

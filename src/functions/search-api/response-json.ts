@@ -29,7 +29,9 @@ export function responseAsJson(response: SearchResponse): Json {
 }
 
 function planAsJson(plan: XNode): Json {
-  const [steps, result] = plan.children();
+  const [steps, result] = ["final-plan", "result"].map(
+    (local) => plan.children().find(({ name }) => localOf(name) === local) as XNode,
+  );
   return {
     "final-plan": steps.stringValue(),
     result: { estimate: Number(result.attributeValue("", "estimate")) },
