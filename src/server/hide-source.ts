@@ -9,7 +9,12 @@ export function hideSource(
   modules: Modules = site.modules,
 ): void {
   const { location } = error;
-  error.location = location && { ...location, uri: location.uri && pathBelowRoot(modules, location.uri) };
+  error.location = location && belowRoot(location, modules);
+  error.frames = error.frames?.map((frame) => belowRoot(frame, modules));
   const isOwnCode = location?.uri === AD_HOC_URI && principal?.has("xdbc-eval");
   if (!principal?.isAdmin && !isOwnCode) error.sourceLine = undefined;
+}
+
+export function belowRoot<Place extends { readonly uri?: string }>(place: Place, modules: Modules): Place {
+  return { ...place, uri: place.uri && pathBelowRoot(modules, place.uri) };
 }

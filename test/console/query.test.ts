@@ -18,6 +18,12 @@ test("the printed link and one click lead to a first result", async () => {
   expect(await ui.result.getByRole("row").nth(1).innerText()).toMatch(/Seville\s+37.39/);
   await ui.click("Chart");
   await ui.result.getByRole("img", { name: /chart of the result by @name/ }).waitFor();
+  await ui.click("Profile");
+  await ui.click("Run with the profiler");
+  await ui.result
+    .getByRole("row", { name: /\d% \d+ / })
+    .first()
+    .waitFor();
   await ui.click("Plan");
   await ui.see('in "example-weather"', ui.result);
   await ui.click("Add this index");

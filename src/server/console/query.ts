@@ -3,7 +3,7 @@ import { asCoppiceError } from "../../pool/error-report.ts";
 import type { MainModule } from "../../xquery/runnable.ts";
 import type { Call } from "../call.ts";
 import { describe } from "../errors.ts";
-import { hideSource } from "../hide-source.ts";
+import { belowRoot, hideSource } from "../hide-source.ts";
 import { arrayOf, BOOLEAN, COUNT, object, returning, STRING } from "../own/schema.ts";
 import { json, type Reply, type Route } from "../route.ts";
 
@@ -42,7 +42,8 @@ export const queryRoutes: readonly Route[] = [
     api: { body, replies: returning(object({ lines: arrayOf(LINE_TIME) })) },
     async handle(call: Call): Promise<Reply> {
       const input = { module: await moduleIn(call), variables: [], options: { profile: [] } };
-      return json({ lines: (await call.run({ ...input, output: "none" })).profile });
+      const { profile = [] } = await call.run({ ...input, output: "none" });
+      return json({ lines: profile.map((line) => belowRoot(line, call.site.modules)) });
     },
   },
   {

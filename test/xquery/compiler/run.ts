@@ -21,7 +21,11 @@ export interface Outcome {
 /** Runs a query that needs no database. */
 export function run(query: string, options: Partial<CompileOptions> = {}, input: RunInput = {}): Outcome {
   const logged: string[] = [];
-  const services = { principal: OWNER, log: (_: string, message: string) => void logged.push(message), surroundings: { modules: { root: "/" } } };
+  const services = {
+    principal: OWNER,
+    log: (_: string, message: string) => void logged.push(message),
+    surroundings: { modules: { root: "/" } },
+  };
   const context = { now: 0, services, documents: { savepoint: () => () => {} } } as unknown as DynamicContext;
   let rewrites: readonly string[] = [];
   try {
@@ -36,7 +40,7 @@ export function run(query: string, options: Partial<CompileOptions> = {}, input:
   }
 }
 
-/** Each query must give its text, with and without the optimizer. */
+/** Each query must give its text, with and without the optimizer, and with the profiler. */
 export function testQueries(
   options: Partial<CompileOptions>,
   cases: readonly (readonly [string, string])[],
@@ -45,6 +49,7 @@ export function testQueries(
     test(query, () => {
       expect(run(query, options).text).toBe(text);
       expect(run(query, { ...options, optimize: false }).text).toBe(text);
+      expect(run(query, { ...options, profile: true }).text).toBe(text);
     });
   }
 }

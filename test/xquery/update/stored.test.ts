@@ -72,3 +72,9 @@ test.each([
 ])("%s: %s", async (user, code, expected) => {
   expect((await outcome(server, user, code)).replaceAll(/<\?xml.*?\?>\n?/g, "")).toBe(expected);
 });
+
+test("an error's frames name modules from the root", async () => {
+  const form = { xquery: `${LIBRARY} l:plain(doc("/guarded.xml")), l:plain(/a)` };
+  const { errorResponse } = await (await server.fetch("/v1/eval", { user: "vi", form })).json();
+  expect(errorResponse.frames).toMatchObject([{ uri: "/l.xqy", function: "l:plain#1" }, { uri: "<query>" }]);
+});

@@ -42,7 +42,7 @@ export const w3cJsonFunctions = [
     effects: ["reads-database"],
     doc: "Reads a resource as fn:unparsed-text does, and parses it as fn:parse-json does.",
     run: (context, uri?: string, options?: XMap) =>
-      uri === undefined ? undefined : parseJson(readText(context, uri), options),
+      uri === undefined ? undefined : parseJson(readText(context, uri, undefined, "FOUT1200"), options),
   }),
   builtin({
     signature: "fn:json-to-xml($json as xs:string?, $options as map(*)) as document-node()?",
