@@ -1,8 +1,7 @@
 // How long it takes to get from source text to the first result.
-import { builtins } from "../../src/functions/index.ts";
-import { compile, type DynamicContext } from "../../src/xquery/index.ts";
 import { median } from "../measure.ts";
 import { printRow } from "../table.ts";
+import { coppiceSide } from "./sides.ts";
 
 const MODULE_LINES = 5000;
 const SHORT_QUERIES = 3000;
@@ -28,18 +27,21 @@ function longModule(salt: number): string {
 
 const shortQuery = (salt: number) => `for $i in 1 to 3 where $i != ${salt} return <n>{ $i * 2 }</n>`;
 
-function millisecondsFor(source: string): number {
-  const start = performance.now();
-  const [statement] = compile(source, { functions: builtins }).statements;
-  statement.run({} as DynamicContext, {}, () => {});
-  return performance.now() - start;
-}
-
-export function printCompileTimes(): void {
-  const long = Array.from({ length: 6 }, (_, salt) => millisecondsFor(longModule(salt)));
-  const short = Array.from({ length: SHORT_QUERIES }, (_, salt) => millisecondsFor(shortQuery(salt)));
+export async function printCompileTimes(folder: string): Promise<void> {
+  const side = await coppiceSide(folder);
+  const time = async (count: number, textOf: (salt: number) => string) => {
+    const times: number[] = [];
+    while (times.length < count) times.push((await side.run({ name: "", text: textOf(times.length) }))?.milliseconds ?? NaN);
+    return { first: times[0], warm: median(times.slice(count / 2)) };
+  };
+  await time(1, () => "1");
+  const long = await time(6, longModule);
+  const short = await time(SHORT_QUERIES, shortQuery);
+  const repeated = await time(SHORT_QUERIES, () => shortQuery(0));
+  await side.close();
   console.log();
-  printRow("compiling, in milliseconds", "first", "warm");
-  printRow(`a module of ${MODULE_LINES} lines`, long[0].toFixed(0), median(long.slice(1)).toFixed(0));
-  printRow("a query of one line", "", median(short.slice(SHORT_QUERIES / 2)).toFixed(2));
+  printRow("compile and run, in milliseconds", "first", "warm");
+  printRow(`a module of ${MODULE_LINES} lines`, long.first.toFixed(0), long.warm.toFixed(0));
+  printRow("a query of one line", "", short.warm.toFixed(2));
+  printRow("the same, compiled already", "", repeated.warm.toFixed(2));
 }

@@ -42,7 +42,7 @@ function printGrowth(rows: readonly (readonly [name: string, small: Timing, larg
 
 export async function compute(settings: Settings): Promise<void> {
   await compare("compute", queriesIn("compute", settings.scaled), settings);
-  printCompileTimes();
+  await printCompileTimes(path.join(settings.scratch, "compiling"));
 }
 
 export async function programs(settings: Settings): Promise<void> {

@@ -112,7 +112,9 @@ export function asString(scope: Scope, value: Value): string {
   if (isOfType(value.type, "xs:double")) return code.call(formatDouble, asBare(value));
   if (isUntyped(value.type)) return asBare(value);
   if (value.form === "item" && typeof value.literal === "string") return value.code;
-  return value.type.kind === "atomic" ? `\`\${${value.code}}\`` : scope.attempt(stringOf, value.code);
+  if (value.type.kind !== "atomic") return scope.attempt(stringOf, value.code);
+  const isMostlyBare = isOfType(value.type, "xs:string") || isOfType(value.type, "xs:integer");
+  return isMostlyBare ? `\`\${${value.code}}\`` : `(${value.code}).toString()`;
 }
 
 /** An xs:integer as a number or bigint, even if it is of a subtype. */
