@@ -1,9 +1,18 @@
 import path from "node:path";
 import { median } from "../measure.ts";
 import { printRow } from "../table.ts";
-import { coppiceSide, describePeers, LIMIT_SECONDS, peerSide, type Query, type Run, type Side } from "./sides.ts";
+import {
+  coppiceSide,
+  describePeers,
+  LIMIT_SECONDS,
+  peerSide,
+  type Query,
+  type Run,
+  type Side,
+} from "./sides.ts";
 
 const WARM_UP = { runs: 2, milliseconds: 800 };
+const WARM_UP_AFTER_START = { runs: 2, milliseconds: Infinity };
 const MEASURED = { runs: 3, milliseconds: 300 };
 /** A phase that has taken this long ends, however few its runs. Compilers settle within one such run. */
 const LONG_MILLISECONDS = 2000;
@@ -18,13 +27,14 @@ async function repeat(side: Side, query: Query, atLeast: typeof MEASURED): Promi
     if (run === undefined) return undefined;
     runs.push(run);
     const spent = performance.now() - start;
-    if (spent > LONG_MILLISECONDS || (spent > atLeast.milliseconds && runs.length >= atLeast.runs)) return runs;
+    if (spent > LONG_MILLISECONDS || (spent > atLeast.milliseconds && runs.length >= atLeast.runs))
+      return runs;
   }
 }
 
-async function warm(side: Side, query: Query, rounds: number): Promise<Timing> {
+async function warm(side: Side, query: Query, rounds: number, hasJustStarted: boolean): Promise<Timing> {
   const runs: Run[] = [];
-  if (!(await repeat(side, query, WARM_UP))) return undefined;
+  if (!(await repeat(side, query, hasJustStarted ? WARM_UP_AFTER_START : WARM_UP))) return undefined;
   for (let round = 0; round < rounds; round++) {
     const more = await repeat(side, query, MEASURED);
     if (!more) return undefined;
@@ -37,7 +47,7 @@ async function warm(side: Side, query: Query, rounds: number): Promise<Timing> {
 export async function timeAll(side: Side, queries: readonly Query[], rounds: number): Promise<Timing[]> {
   const timings: Timing[] = [];
   try {
-    for (const query of queries) timings.push(await warm(side, query, rounds));
+    for (const query of queries) timings.push(await warm(side, query, rounds, timings.at(-1) === undefined));
   } finally {
     await side.close();
   }

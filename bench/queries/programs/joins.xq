@@ -6,7 +6,7 @@ let $shop := <shop>{
   for $i in 1 to $n idiv 5 return <customer id="c{$i}" limit="{$i * 17 mod 1000}"/>,
   for $i in 1 to $n idiv 10 return <product code="{$i}" price="{$i * 29 mod 1000}"/>,
   for $i in 1 to $n
-  return <order customer="c{$i * 7 mod ($n idiv 4)}" product="{$i * 3 mod ($n idiv 10) + 1}"/>
+  return <order customer="c{$i * 7 mod ($n idiv 4 + 1)}" product="{$i * 3 mod ($n idiv 10 + 1) + 1}"/>
 }</shop>
 let $spent :=
   for $customer in $shop/customer, $order in $shop/order, $product in $shop/product
