@@ -1,6 +1,6 @@
-import { EMPTY, isNode, type Item, type Sequence } from "../../model/item.ts";
+import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { isNameTestable } from "../../model/nodes/axes.ts";
-import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
+import { DOCUMENT } from "../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import { compareNodes, XNode } from "../../model/nodes/node.ts";
 import type { NodeTable } from "../../model/nodes/table.ts";
