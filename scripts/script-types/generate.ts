@@ -1,12 +1,8 @@
 // Writes the declarations of server-side JavaScript's globals, from the table of built-ins. The build runs it.
 import { readFileSync, writeFileSync } from "node:fs";
+import { camelCase } from "../../src/functions/xdmp/options.ts";
 import { spreadsArrays } from "../../src/javascript/functions/arrays.ts";
-import {
-  CONSTRUCTOR_NAMES,
-  camelCase,
-  scriptNamespaces,
-  scriptRows,
-} from "../../src/javascript/functions/names.ts";
+import { CONSTRUCTOR_NAMES, scriptNamespaces, scriptRows } from "../../src/javascript/functions/names.ts";
 import { derivesFrom } from "../../src/model/atomic/types.ts";
 import { DOCUMENT, ELEMENT } from "../../src/model/nodes/kinds.ts";
 import { allowsEmpty, allowsMany, type ItemType, type SequenceType } from "../../src/model/sequence-type.ts";
