@@ -56,7 +56,7 @@ public class Peer {
   static Engine basex(String document) throws Exception {
     Context context = new Context();
     new Set("INTPARSE", true).execute(context);
-    new Set("MAINMEM", !Boolean.getBoolean("disk")).execute(context);
+    new Set("MAINMEM", true).execute(context);
     if (document != null) new CreateDB("bench", document).execute(context);
     return (query, n, out) -> {
       try (var processor = new QueryProcessor(query, context)) {
