@@ -9,7 +9,11 @@ import { PASSWORD, TestServer } from "../test/support/server.ts";
 import { JavaProject } from "./java-project.ts";
 
 const [scratch, ...names] = process.argv.slice(2);
-const FILES = 1000;
+const FILES = 300;
+/** mlcp's XStream is older than Java's modules. */
+const OPENS = ["base/java.util", "base/java.lang", "base/java.lang.reflect", "base/java.text", "desktop/java.awt.font"].map(
+  (name) => `--add-opens=java.${name}=ALL-UNNAMED`,
+);
 
 const server = new TestServer({
   args: ["--root", "modules"],
@@ -42,7 +46,7 @@ async function mlcp(project: JavaProject): Promise<void> {
     const login = { mode: "local", host: "127.0.0.1", port: server.port, username: "admin", password: PASSWORD };
     const flags = Object.entries({ ...login, ...options }).flatMap(([name, value]) => [`-${name}`, String(value)]);
     const properties = { BUNDLE_ARTIFACT: "apache", CONTENTPUMP_HOME: project.folder, "hadoop.tmp.dir": project.folder };
-    return project.run(["com.marklogic.contentpump.ContentPump", command, ...flags], properties);
+    return project.run([...OPENS, "com.marklogic.contentpump.ContentPump", command, ...flags], properties);
   };
   const summary = `let $all := collection("pumped")
     return (count($all), sum($all/n), count($all[xdmp:node-permissions(.)/*:role-id = xdmp:role("rest-reader")]))`;

@@ -16,7 +16,7 @@ export class JavaProject {
     maven("dependency:copy-dependencies", `-DoutputDirectory=${this.jars}`, "--file", join(this.folder, "pom.xml"));
   }
 
-  /** The first argument is a source file or a main class. Returns the standard output. */
+  /** The arguments name a source file or a main class. Returns the standard output. */
   async run(args: readonly string[], properties: object = {}, subfolder = ""): Promise<string> {
     const flags = Object.entries(properties).map(([name, value]) => `-D${name}=${value}`);
     // These runs are too short to gain from the optimizing compiler.

@@ -12,6 +12,14 @@ import { printRow } from "../table.ts";
 const KIDS = 'cts:element-query(xs:QName("kid"), cts:true-query())';
 const ANSWER = 'count(/kid/gift), xdmp:md5(string-join(for $kid in /kid order by base-uri($kid) return $kid/gift, "|"))';
 
+/** The last is CoRB's default batch size: a request for each document. */
+const SETTINGS = [
+  { threads: 2, batchSize: 5000 },
+  { threads: 4, batchSize: 1000 },
+  { threads: 8, batchSize: 200 },
+  { threads: 64, batchSize: 1 },
+];
+
 interface Side {
   readonly name: string;
   readonly command: (folder: string, port: number) => Command;
@@ -66,7 +74,7 @@ export async function corbContest(scratch: string, kids: number, runs: number): 
   if (!jar) throw new Error("Set CORB_JAR to the path of CoRB's jar");
   const loaded = path.join(scratch, "corb");
   await measure(coppiceCommand(loaded, "load", generated("kids", kids)));
-  const sides = [forEach, ...(process.env.GRID ?? "4x1000,64x1").split(",").map((g) => corb(jar, ...(g.split("x").map(Number) as [number, number])))];
+  const sides = [forEach, ...SETTINGS.map(({ threads, batchSize }) => corb(jar, threads, batchSize))];
   printRow(`${kids} documents`, "seconds", "ratio", "answers");
   let first: { seconds: number; answer: string } | undefined;
   for (const side of sides) {

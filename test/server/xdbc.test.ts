@@ -174,7 +174,7 @@ describe("code", () => {
       body: expect.stringContaining("X-Error: true"),
     });
     expect(new Set(streamed.items.slice(0, -1))).toEqual(new Set(["<a/>"]));
-    client.headers = "User-Agent: Java/8 MarkLogicXCC/8.0-9\r\n";
+    client.headers = "User-Agent: Java/8 MarkLogicXCC/9.0-7\r\n";
     expect(await client.eval(query)).toMatchObject({ status: 500, code: "LATE" });
   });
 
@@ -285,6 +285,12 @@ describe("inserts", () => {
     for (const [target, content] of steps.map((step) => step.split(" ")))
       answers.push((await client.insert(`format=xml&uri=${at}${target}`, content)).status);
     expect([answers, await stored()]).toEqual([statuses, uris]);
+  });
+
+  test("a batch does not begin on a connection that is about to close", async () => {
+    const { client, at } = connected();
+    client.headers = "Connection: close\r\n";
+    expect((await client.insert(`uri=${at}a.xml&nocommit`, "<a/>")).status).toBe(503);
   });
 
   test("a batch whose connection closes frees its locks, and another user cannot end one", async () => {

@@ -70,7 +70,7 @@ public class Check {
 
     Set<String> seen = ConcurrentHashMap.newKeySet();
     QueryBatcher deleter = manager.newQueryBatcher(new StructuredQueryBuilder().collection("many"))
-        .withBatchSize(100).withThreadCount(2)
+        .withBatchSize(50).withThreadCount(2)
         .onUrisReady(batch -> seen.addAll(List.of(batch.getItems())))
         .onUrisReady(new DeleteListener())
         .onQueryFailure(Throwable::printStackTrace);

@@ -38,7 +38,7 @@ export function codeIn(form: URLSearchParams, modules: Modules): MainModule {
   const [xquery, javascript] = [form.get("xquery"), form.get("javascript")];
   const code = xquery ?? javascript;
   if (code === null || (xquery !== null && javascript !== null))
-    throw new HttpError(400, "REST-REQUIREDPARAM", "The form must have either xquery or javascript");
+    throw new HttpError(400, "REST-REQUIREDPARAM", "The body must be application/x-www-form-urlencoded, with either xquery or javascript");
   return { code, language: xquery === null ? "javascript" : "xquery", modules };
 }
 

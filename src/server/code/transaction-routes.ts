@@ -17,7 +17,7 @@ export const transactionRoutes: readonly Route[] = [
     privilege: "rest-writer",
     parameters: ["database", "name", "timeLimit"],
     doc: "Opens a transaction. Its id is at the end of the Location header.",
-    handle(call) {
+    handle(call: Call): Reply {
       const seconds = call.wholeNumber("timeLimit");
       if (seconds === 0 || (seconds ?? 0) > MAX_SECONDS)
         throw new HttpError(400, "REST-INVALIDPARAM", `timeLimit is from 1 to ${MAX_SECONDS} seconds`);
@@ -42,7 +42,7 @@ export const transactionRoutes: readonly Route[] = [
     parameters: ["database", "result"],
     isUrgent: true,
     doc: "Commits a transaction, or rolls it back.",
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       const result = call.parameter("result");
       if (result !== "commit" && result !== "rollback")
         throw new HttpError(400, "REST-REQUIREDPARAM", "The parameter result must be commit or rollback");

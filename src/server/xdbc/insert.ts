@@ -29,6 +29,9 @@ export async function insert(call: Call): Promise<Reply> {
   const begun = batches.get(request.socket);
   if (begun && begun.user !== call.user.name)
     throw new HttpError(400, "XDMP-NOTXN", "Another user's batch of inserts was open on this connection");
+  // XCC would send the rest on a new connection, where it would be stored alone. After a 503 it sends all again.
+  if (!isLast && !call.response.shouldKeepAlive)
+    throw new HttpError(503, "COPPICE-CLOSED", "A batch of inserts needs a connection that stays open");
   const batch = begun ?? { user: call.user.name };
   if (!isLast) keep(batch, request.socket);
   await withBody(call, async (body) => {

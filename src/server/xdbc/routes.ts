@@ -1,5 +1,6 @@
 import type { Slice } from "../../host/requests.ts";
 import { newFraming } from "../../formats/multipart.ts";
+import type { CoppiceError } from "../../model/errors.ts";
 import { asCoppiceError } from "../../pool/error-report.ts";
 import { DIALECTS } from "../../xquery/syntax/static-context.ts";
 import type { MainModule, Modules } from "../../xquery/runnable.ts";
@@ -53,15 +54,19 @@ export const xdbcRoutes: readonly Route[] = [
     isXdbc: true,
     doc: "Stores the body as a document.",
     handle: insert,
-    explain(call, error) {
-      const reply = xdbcErrorReply(call, error);
-      return afterFailedInsert(call, reply.status === 500).then(
-        () => reply,
-        (second: unknown) => xdbcErrorReply(call, asCoppiceError(second)),
-      );
-    },
+    explain: explainInsert,
   },
 ];
+
+async function explainInsert(call: Call, error: CoppiceError): Promise<Reply> {
+  const reply = xdbcErrorReply(call, error);
+  try {
+    await afterFailedInsert(call, reply.status === 500);
+    return reply;
+  } catch (second) {
+    return xdbcErrorReply(call, asCoppiceError(second));
+  }
+}
 
 async function run(
   call: Call,

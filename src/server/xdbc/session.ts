@@ -7,8 +7,8 @@ import type { Call, RunSettings } from "../call.ts";
 import type { ClientTransaction } from "../code/transactions.ts";
 import { HttpError } from "../errors.ts";
 
-/** Such a version stalls on a chunked response. */
-const OLD_XCC = /MarkLogicXCC\/[0-8]\./;
+/** A version before 10 stalls on a chunked response. */
+const OLD_XCC = /MarkLogicXCC\/\d\./;
 
 /** What one request says of its session, and what becomes of that. */
 export class XdbcSession implements RunSettings {

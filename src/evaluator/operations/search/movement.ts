@@ -2,7 +2,6 @@ import { itemText } from "../../../formats/serialize/item-text.ts";
 import { resolve } from "../../../functions/search-api/matches.ts";
 import { queryToJson } from "../../../model/cts/json.ts";
 import type { CtsQuery } from "../../../model/cts/query.ts";
-import { CoppiceError } from "../../../model/errors.ts";
 import type { Sequence } from "../../../model/item.ts";
 import type { CallContext } from "../../../xquery/context.ts";
 import { setTimestamp } from "../documents/timestamps.ts";
@@ -46,7 +45,8 @@ export const listUris: Operation<UriPage, void> = {
     const target = { code: NEXT_URIS, language: "xquery" } as const;
     const found = context.services.surroundings.evaluate({ target, caller: undefined, variables, options });
     const uris = found.slice(skipped, skipped + length);
-    if (uris.length === 0) throw new CoppiceError("RESTAPI-NODOCUMENT", "No further URI matches the query");
+    // The npm client takes any body for a list, so the end has none.
+    if (uris.length === 0) return void (response.status = 404);
     setTimestamp(operation);
     response.setHeader("Content-Type", "text/uri-list; charset=utf-8");
     for (const uri of uris) response.write(`${itemText(uri)}\r\n`);
