@@ -12,7 +12,7 @@ import { mapChildren } from "./syntax/traverse.ts";
 import type { Clause, Expr } from "./syntax/tree.ts";
 
 /** What may be a literal. It holds nothing that could end one, or a line. Only the parser can confirm it. */
-const TOKEN = /"[^"&\0-\x1f]*"|'[^'&\0-\x1f]*'|\b\d{1,15}\b/g;
+const TOKEN = /"[^"&\p{Cc}]*"|'[^'&\p{Cc}]*'|\b\d{1,15}\b/gu;
 /** A function item is written out as a place in its source, and an import ties a program to other modules. */
 const UNSHAREABLE = /function|#|import|[\r\x85\u2028]/;
 const MAX_LENGTH = 8192;
@@ -35,7 +35,8 @@ const families = new RecentlyUsed<Family>(MAX_FAMILIES);
 
 /** Like `compile`, for a main module whose options are the defaults of a request. */
 export function compileSharing(text: string, options: CompileOptions): Program {
-  if (options.namespaces || options.profile || text.length > MAX_LENGTH || UNSHAREABLE.test(text)) return compile(text, options);
+  if (options.namespaces || options.profile || text.length > MAX_LENGTH || UNSHAREABLE.test(text))
+    return compile(text, options);
   const tokens: string[] = [];
   const offsets: number[] = [];
   const outline = text.replace(TOKEN, (token, offset: number) => {

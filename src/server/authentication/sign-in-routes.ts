@@ -23,7 +23,7 @@ export const signInRoutes: readonly Route[] = [
     isUrgent: true,
     doc: "Signs a browser in, with the JSON {user, password}, or {token} from the link that the server prints. It sets a cookie.",
     api: { body: object({}, { user: STRING, password: STRING, token: STRING }), replies: SIGNED_IN },
-    async handle(call) {
+    async handle(call: Call): Promise<Reply> {
       refuseCrossSite(call);
       const principal = await claimant(call);
       const { cookies } = call.shared.authenticator;
@@ -50,7 +50,7 @@ export const signInRoutes: readonly Route[] = [
     privilege: "signed-in",
     isUrgent: true,
     doc: "Signs the browser out.",
-    handle(call) {
+    handle(call: Call): Reply {
       call.shared.authenticator.cookies.revoke(call.cookie(cookieName(call)));
       return withCookie(call, {}, "", 0);
     },

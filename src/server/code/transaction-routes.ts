@@ -9,7 +9,6 @@ import { HttpError } from "../errors.ts";
 import { json, type Reply, type Route, xml } from "../route.ts";
 import { type ClientTransaction, MAX_SECONDS } from "./transactions.ts";
 
-
 export const transactionRoutes: readonly Route[] = [
   {
     method: "POST",
@@ -23,7 +22,10 @@ export const transactionRoutes: readonly Route[] = [
         throw new HttpError(400, "REST-INVALIDPARAM", `timeLimit is from 1 to ${MAX_SECONDS} seconds`);
       const { id } = call.shared.transactions.begin(call, { name: call.parameter("name"), seconds });
       // The cookie is for a load balancer, to send the rest of the transaction here.
-      return { status: 303, headers: { Location: `/v1/transactions/${id}`, "Set-Cookie": `HostId=${HOST_ID}` } };
+      return {
+        status: 303,
+        headers: { Location: `/v1/transactions/${id}`, "Set-Cookie": `HostId=${HOST_ID}` },
+      };
     },
   },
   {
@@ -57,7 +59,10 @@ function transactionOf(call: Call): ClientTransaction {
 }
 
 function statusOf(transaction: ClientTransaction, format: "json" | "xml"): Reply {
-  const database = { "database-id": String(databaseId(transaction.database)), "database-name": transaction.database };
+  const database = {
+    "database-id": String(databaseId(transaction.database)),
+    "database-name": transaction.database,
+  };
   const host = { "host-id": String(HOST_ID), "host-name": hostname() };
   const fields = {
     "transaction-id": transaction.id,
@@ -69,6 +74,10 @@ function statusOf(transaction: ClientTransaction, format: "json" | "xml"): Reply
     user: transaction.user,
   };
   if (format === "json") return json({ "transaction-status": { host, database, ...fields } });
-  const children: Outline[] = [["host", Object.entries(host)], ["database", Object.entries(database)], ...Object.entries(fields)];
+  const children: Outline[] = [
+    ["host", Object.entries(host)],
+    ["database", Object.entries(database)],
+    ...Object.entries(fields),
+  ];
   return xml(serializeNode(elementOf(["transaction-status", children], REST_NAMESPACE, "rapi")));
 }
