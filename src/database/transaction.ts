@@ -112,7 +112,7 @@ export class Transaction implements Documents {
     if (!this.isUpdate) {
       throw new CoppiceError(
         "XDMP-UPDATEFUNCTIONFROMQUERY",
-        `A query statement cannot update ${JSON.stringify(uri)}. A script must call declareUpdate() first`,
+        `A query statement cannot update ${JSON.stringify(uri)}. JavaScript calls declareUpdate() first, and XQuery can declare option xdmp:update "true"`,
       );
     }
     if (this.reads.isSuperseded(uri)) {
@@ -143,7 +143,11 @@ export class Transaction implements Documents {
     return this.watched(this.whole.seenBy(reader).search(query));
   }
 
-  partition(query: Query, purpose: "count" | "exists", reader: Principal = this.principal): { sure: number; unsure: DocumentCursor } {
+  partition(
+    query: Query,
+    purpose: "count" | "exists",
+    reader: Principal = this.principal,
+  ): { sure: number; unsure: DocumentCursor } {
     const { sure, unsure } = this.whole.seenBy(reader).partition(query, purpose, this.onCounted);
     return { sure, unsure: this.watched(unsure) };
   }
@@ -209,7 +213,11 @@ export class Transaction implements Documents {
     const pending = this.pendingAt(document.uri, document);
     const inProperties = target.table.origin instanceof PropertiesOrigin;
     const isWhole = kind === "replace" && target.kind === DOCUMENT && !inProperties;
-    const lesser = isWhole ? [] : kind === "replace" || isOfTag({ kind }) ? ["node-update"] : ["node-update", "insert"];
+    const lesser = isWhole
+      ? []
+      : kind === "replace" || isOfTag({ kind })
+        ? ["node-update"]
+        : ["node-update", "insert"];
     this.checksAt(document.uri)?.change(document.metadata, ...lesser);
     if (isWhole) {
       nodes.forEach(checkContent);
@@ -251,7 +259,8 @@ export class Transaction implements Documents {
   static prepareTogether(statements: readonly Transaction[]): PreparedUpdate | undefined {
     if (statements.length === 0) return undefined;
     const update = new UpdateBuilder(statements[0].whole);
-    for (const { pending } of statements) for (const each of pending.values()) if (each.isChanged) each.writeTo(update);
+    for (const { pending } of statements)
+      for (const each of pending.values()) if (each.isChanged) each.writeTo(update);
     const reads = statements.flatMap(({ reads }) => reads.keys());
     return { ...update.finish(reads), configuration: statements[0].configured };
   }
@@ -292,7 +301,8 @@ export class Transaction implements Documents {
   private existing(uri: string): PendingDocument {
     const pending = this.pendingAt(uri);
     const old = pending.old?.metadata;
-    if (old ? !mayAccess(this.principal, old, "read", "update") : !pending.exists) throw documentNotFound(uri);
+    if (old ? !mayAccess(this.principal, old, "read", "update") : !pending.exists)
+      throw documentNotFound(uri);
     this.checksAt(uri)?.change(old);
     return pending;
   }
@@ -306,10 +316,7 @@ export class Transaction implements Documents {
     const uri = document ? document.uri : origin?.documentUri(table.root(row));
     if (uri === undefined)
       throw new CoppiceError("XDMP-UPCONSTNODES", "Only a node of a stored document can be updated");
-    if (
-      !document ||
-      (document.view.snapshot !== this.whole && !this.earlier.has(document.view.snapshot))
-    ) {
+    if (!document || (document.view.snapshot !== this.whole && !this.earlier.has(document.view.snapshot))) {
       throw new CoppiceError(
         "XDMP-UPEXTNODES",
         `This node of ${JSON.stringify(uri)} is from another transaction`,

@@ -17,7 +17,10 @@ test.each([
   ['declare option xdmp:maping "false"; 1', "Did you mean mapping?"],
   ['cts:word-query("a", "case-sensitve")', "Did you mean case-sensitive?"],
   ['xdmp:eval("1", (), map:entry("isolaton", "x"))', "Did you mean isolation?"],
-  ['declare function local:f($x as xs:date) { $x }; local:f(1)', "Expected xs:date as $x of local:f, but got xs:integer"],
+  [
+    "declare function local:f($x as xs:date) { $x }; local:f(1)",
+    "Expected xs:date as $x of local:f, but got xs:integer",
+  ],
   ["1 \u2013 1", "en dash (U+2013)"],
   ["c\u043eunt(1)", "(U+043E). Did you mean count?"],
   ['xs:integer("1\u200b2")', "zero-width space (U+200B)"],
@@ -25,7 +28,10 @@ test.each([
   ['import schema "urn:a"; 1', "schema awareness, which is out of scope"],
   ['declare option require-feature "static-typing"; 1', "Static typing is out of scope"],
 ])("%s", async (code, message) => {
-  expect(await new Workspace().coppice("run", "-e", code)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
+  expect(await new Workspace().coppice("run", "-e", code)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(message),
+  });
 });
 
 test("the command and the library give the calls that led to an error", async () => {
@@ -42,10 +48,18 @@ test("the command and the library give the calls that led to an error", async ()
   });
 });
 
+test("a call from the body is in no function, even before an operator", async () => {
+  const database = await new Workspace({}).open();
+  const failure = database.xquery("declare function local:f($n) { 1 idiv $n };\nlocal:f(0) + 1");
+  const { frames } = (await failure.catch((error: unknown) => error)) as { frames: { function?: string }[] };
+  expect(frames.map((frame) => frame.function)).toEqual(["local:f#1", undefined]);
+});
+
 test("a profile gives each line its own time, in every statement and module", async () => {
   const workspace = new Workspace({
     "l.xqy": 'module namespace l = "urn:l";\ndeclare function l:rest() {\n  xdmp:sleep(60)\n};',
-    "main.xqy": 'import module namespace l = "urn:l" at "l.xqy";\nfor $i in 1 to 2\nreturn (l:rest(), $i);\nxdmp:sleep(40)',
+    "main.xqy":
+      'import module namespace l = "urn:l" at "l.xqy";\nfor $i in 1 to 2\nreturn (l:rest(), $i);\nxdmp:sleep(40)',
   });
   const { stdout, stderr } = await workspace.coppice("run", "main.xqy", "--profile", "--json");
   const { lines } = JSON.parse(stderr) as { lines: { text: string; milliseconds: number }[] };
@@ -53,7 +67,9 @@ test("a profile gives each line its own time, in every statement and module", as
   expect(stdout).toBe("1\n2\n");
   expect(timeOf("sleep(60)")).toBeGreaterThan(115);
   expect(timeOf("sleep(40)")).toBeGreaterThan(35);
-  expect((await workspace.coppice("run", "main.xqy", "--profile")).stderr).toMatch(/\d% {2}l\.xqy:3 +xdmp:sleep\(60\)\n/);
+  expect((await workspace.coppice("run", "main.xqy", "--profile")).stderr).toMatch(
+    /\d% {2}l\.xqy:3 +xdmp:sleep\(60\)\n/,
+  );
 });
 
 test("a parameter document is read, and the prolog overrides it", async () => {

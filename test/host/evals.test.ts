@@ -35,6 +35,14 @@ const CASES: [query: string, expected: unknown[] | string][] = [
     `xdmp:eval("'a' lt 'B'", (), map:entry("defaultCollation", "http://marklogic.com/collation/codepoint"))`,
     [false],
   ],
+  // A join's index does not outlive what its keys were read from.
+  [
+    `declare option xdmp:update "true";
+     let $uris := (1 to 2) ! ("/key" || .)
+     for $text in ("old", "new")
+     return (count($uris[string(doc(.)) = $text]), xdmp:eval("xdmp:document-insert('/key1', text { 'new' })"))`,
+    [0, 1],
+  ],
 
   [`xdmp:javascript-eval("n + 1", map:entry("n", 1)), xdmp:invoke("triple.sjs", (xs:QName("n"), 2))`, [2, 6]],
   [`xdmp:javascript-eval("declareUpdate(); xdmp.documentInsert('/j.json', {j: 1})"); number(/j)`, [1]],

@@ -28,7 +28,9 @@ export function indexedJoin(scope: Scope, expr: ExprOf<"filter">, type: Sequence
   const [ofBase, ofKey] = [placeOf(scope, base), placeOf(scope, sides.key, true)];
   const place = ofBase.index > ofKey.index ? ofBase : ofKey;
   if (!mayKeep(scope, base, place)) return joinAcrossCalls(scope, expr, sides, type);
-  const index = (): string => evaluatedOnce(scope, base, place, () => buildIndex(scope, base, sides));
+  // The index is out of date once the database changes under either part.
+  const watched = hasEffect(sides.key, READS_DATABASE) ? sides.key : base;
+  const index = (): string => evaluatedOnce(scope, watched, place, () => buildIndex(scope, base, sides));
   const found = computed(code, type, () => heldArray(ask(scope, index(), sides, "find"), type.item));
   const joined: Stream = {
     ...found,
@@ -37,19 +39,30 @@ export function indexedJoin(scope: Scope, expr: ExprOf<"filter">, type: Sequence
   };
   if (sides.comparison === "eq") return joined;
   // The index finds every item that passes, where a plain filter may stop at the first.
-  return { ...joined, isComputed: false, each: (sink) => (sink.exits ? filter(scope, expr) : joined).each(sink) };
+  return {
+    ...joined,
+    isComputed: false,
+    each: (sink) => (sink.exits ? filter(scope, expr) : joined).each(sink),
+  };
 }
 
 /** A function that filters its argument builds an index once it has had the same argument a few times. */
-function joinAcrossCalls(scope: Scope, expr: ExprOf<"filter">, sides: JoinSides, type: SequenceType): Stream | undefined {
+function joinAcrossCalls(
+  scope: Scope,
+  expr: ExprOf<"filter">,
+  sides: JoinSides,
+  type: SequenceType,
+): Stream | undefined {
   const { code, unit } = scope;
   const { base } = expr;
   const { variables, focus } = dependenciesOf(base);
   const [variable] = variables;
-  const followsOneVariable = variables.size === 1 && focus === 0 && dependenciesOf(sides.key).variables.size === 0;
+  const followsOneVariable =
+    variables.size === 1 && focus === 0 && dependenciesOf(sides.key).variables.size === 0;
   if (code.functionDepth === 0 || !followsOneVariable || sides.comparison !== "eq") return undefined;
+  if (hasEffect(base, READS_DATABASE) || hasEffect(sides.key, READS_DATABASE)) return undefined;
   // The base is written twice, which must not multiply.
-  if (hasEffect(base, READS_DATABASE) || base.kind === "filter") return undefined;
+  if (base.kind === "filter") return undefined;
   return computed(code, type, () => {
     const last = unit.perRun("last", expr, () => code.construct(LastIndex));
     const slot = declareSlot(code, type);
@@ -68,12 +81,17 @@ function joinAcrossCalls(scope: Scope, expr: ExprOf<"filter">, sides: JoinSides,
 }
 
 /** In a loop that does not change `list`, `value = list` looks the value up, if the list is long. */
-export function indexedComparison(scope: Scope, { left, operator, right }: ExprOf<"general-comparison">): string | undefined {
+export function indexedComparison(
+  scope: Scope,
+  { left, operator, right }: ExprOf<"general-comparison">,
+): string | undefined {
   const { code, unit, types } = scope;
   const isList = (side: Expr): boolean =>
     mayBeMany(types.of(side)) && staysTheSame(scope, side) && mayKeep(scope, side, placeOf(scope, side));
   if (!unit.options.optimize || operator === "ne" || code.loopDepth === 0) return undefined;
-  const [list, comparison, other] = isList(right) ? [right, MIRRORED[operator], left] : [left, operator, right];
+  const [list, comparison, other] = isList(right)
+    ? [right, MIRRORED[operator], left]
+    : [left, operator, right];
   if (!isList(list) || other.kind === "range") return undefined;
   unit.options.rewrites.add("indexedComparison");
   const place = placeOf(scope, list);
@@ -99,7 +117,9 @@ export function indexedComparison(scope: Scope, { left, operator, right }: ExprO
 }
 
 function staysTheSame({ types, unit }: Scope, expr: Expr): boolean {
-  return expr.kind === "variable" ? !expr.variable.assigned : isWorthKeeping(expr, types.of(expr), unit.effects);
+  return expr.kind === "variable"
+    ? !expr.variable.assigned
+    : isWorthKeeping(expr, types.of(expr), unit.effects);
 }
 
 function settingsOf(scope: Scope, comparison: Comparator, isGeneral: boolean): string {
@@ -110,7 +130,10 @@ function settingsOf(scope: Scope, comparison: Comparator, isGeneral: boolean): s
 function operand(scope: Scope, expr: Expr, { isGeneral }: JoinSides): Stream {
   const values = scope.stream(expr);
   if (isGeneral) return atomized(scope, values);
-  return streamOf(scope.code, optionalAtomic(scope.at(expr.location), values, "an operand of a value comparison"));
+  return streamOf(
+    scope.code,
+    optionalAtomic(scope.at(expr.location), values, "an operand of a value comparison"),
+  );
 }
 
 function buildIndex(scope: Scope, base: Expr, sides: JoinSides): string {
@@ -134,6 +157,8 @@ function buildIndex(scope: Scope, base: Expr, sides: JoinSides): string {
 function ask(scope: Scope, index: string, sides: JoinSides, question: "find" | "count" | "has"): string {
   const { code } = scope;
   const probes = code.variable();
-  code.when(`${index}.size > 0`, () => code.line(`${probes} = ${holdLoose(code, operand(scope, sides.probe, sides))};`));
+  code.when(`${index}.size > 0`, () =>
+    code.line(`${probes} = ${holdLoose(code, operand(scope, sides.probe, sides))};`),
+  );
   return code.define(scope.at(sides.probe.location).located(`${index}.${question}(${probes})`));
 }

@@ -9,7 +9,7 @@ import {
   variablesOfClause,
 } from "../inference/dependencies.ts";
 import { hasEffect, PINNED, UPDATES } from "../inference/effects.ts";
-import { mayBeMany, mayBeNumeric } from "../inference/static-type.ts";
+import { isTextual, mayBeMany, mayBeNumeric } from "../inference/static-type.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Clause, ClauseOf, Comparator, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import type { RewriteContext } from "./optimize.ts";
@@ -62,7 +62,8 @@ export function liftJoinPredicate(expr: Expr, context: RewriteContext): Expr | u
   if (expr.kind !== "path" || expr.right.kind !== "step") return undefined;
   const { left, right: step } = expr;
   // Positions count along the axis from each node of A.
-  const keepsPositions = !mayBeMany(context.types.of(left)) && (step.axis === "child" || step.axis === "descendant");
+  const keepsPositions =
+    !mayBeMany(context.types.of(left)) && (step.axis === "child" || step.axis === "descendant");
   const fixed = keepsPositions ? -1 : step.predicates.findLastIndex((each) => isPositional(each, context));
   const first = step.predicates.findIndex((predicate, index) => index > fixed && joinSides(predicate));
   if (first < 0) return undefined;
@@ -80,11 +81,16 @@ export function someToJoin(expr: Expr, { call }: RewriteContext): Expr | undefin
     { kind: "for", variable, source, allowingEmpty: false },
     { kind: "where", condition },
   ];
-  return call("exists", { kind: "flwor", clauses, result: { kind: "literal", value: 1, location }, location });
+  return call("exists", {
+    kind: "flwor",
+    clauses,
+    result: { kind: "literal", value: 1, location },
+    location,
+  });
 }
 
 /** `for $x in E, $z in F where $x/key = $y` becomes `for $x in E where $x/key = $y for $z in F`. */
-export function moveJoinUp(expr: Expr): Expr | undefined {
+export function moveJoinUp(expr: Expr, context: RewriteContext): Expr | undefined {
   if (!mayRearrange(expr)) return undefined;
   const { clauses } = expr;
   for (const [index, clause] of clauses.entries()) {
@@ -92,12 +98,15 @@ export function moveJoinUp(expr: Expr): Expr | undefined {
     const { condition } = clause;
     const stop = clauses.findLastIndex((other, at) => at < index && !mayBePassed(other, condition));
     const loop = clauses[stop] as Clause | undefined;
-    if (loop?.kind !== "for" || !children(condition).every(isPlain) || !isJoin(condition, loop.variable)) continue;
+    if (loop?.kind !== "for" || !isJoin(condition, loop.variable) || !needsNoGuard(condition, context))
+      continue;
     // The joins of one loop stay in their order, except that equalities go first.
     const goesAhead = (other: Clause): boolean =>
-      other.kind !== "where" || !(condition.operator === "eq" ? isEqualityJoin : isJoin)(other.condition, loop.variable);
+      other.kind !== "where" ||
+      !(condition.operator === "eq" ? isEqualityJoin : isJoin)(other.condition, loop.variable);
     const place = clauses.findIndex((other, at) => at > stop && goesAhead(other));
-    if (place >= 0 && place < index) return { ...expr, clauses: clauses.toSpliced(index, 1).toSpliced(place, 0, clause) };
+    if (place >= 0 && place < index)
+      return { ...expr, clauses: clauses.toSpliced(index, 1).toSpliced(place, 0, clause) };
   }
   return undefined;
 }
@@ -127,16 +136,27 @@ function conditionsAfter(clauses: readonly Clause[], index: number): Expr[] {
 }
 
 function mayBePassed(clause: Clause, condition: Expr): boolean {
-  if (clause.kind !== "for" && clause.kind !== "let") return clause.kind === "where";
+  if (clause.kind === "where") return !hasEffect(clause.condition, PINNED);
+  if (clause.kind !== "for" && clause.kind !== "let") return false;
   const value = clause.kind === "for" ? clause.source : clause.value;
-  return !hasEffect(value, PINNED) && !variablesOfClause(clause).some((bound) => usesVariable(condition, bound));
+  return (
+    !hasEffect(value, PINNED) && !variablesOfClause(clause).some((bound) => usesVariable(condition, bound))
+  );
 }
 
-/** Whether it only reads values, so that no earlier condition can be guarding it. */
-function isPlain(expr: Expr): boolean {
-  if (expr.kind === "step") return expr.predicates.length === 0;
-  if (expr.kind === "path" || isCall(expr, "fn:data")) return children(expr).every(isPlain);
-  return expr.kind === "variable";
+/** Whether it only compares text with text. An earlier condition may be guarding a cast, a step or the single item of `eq`. */
+function needsNoGuard(comparison: Comparison, { types }: RewriteContext): boolean {
+  const isNodes = (expr: Expr): boolean => {
+    if (expr.kind === "step") return expr.predicates.length === 0;
+    if (expr.kind === "path") return children(expr).every(isNodes);
+    return expr.kind === "variable" && types.of(expr).item.kind === "node";
+  };
+  const isText = (expr: Expr): boolean => {
+    if (isCall(expr, "fn:data")) return children(expr).every(isText);
+    return isNodes(expr) || (expr.kind === "variable" && isTextual(types.of(expr).item));
+  };
+  const takesMany = comparison.kind === "general-comparison";
+  return children(comparison).every((side) => isText(side) && (takesMany || !mayBeMany(types.of(side))));
 }
 
 /** Whether one side depends on the variable, and the other only on other variables. */
@@ -168,7 +188,11 @@ function asPredicate(condition: Expr, { variable }: ClauseOf<"for">, { call }: R
 }
 
 function isPositional(predicate: Expr, { types }: RewriteContext): boolean {
-  return usesFocus(predicate, CONTEXT_POSITION | CONTEXT_SIZE) || hasEffect(predicate, PINNED) || mayBeNumeric(types.of(predicate).item);
+  return (
+    usesFocus(predicate, CONTEXT_POSITION | CONTEXT_SIZE) ||
+    hasEffect(predicate, PINNED) ||
+    mayBeNumeric(types.of(predicate).item)
+  );
 }
 
 function asCondition(expr: Expr, { types, call }: RewriteContext): Expr {

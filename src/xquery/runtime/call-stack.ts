@@ -46,9 +46,16 @@ export function callStackOf({ location, stack = "" }: CoppiceError): StackFrame[
 function functionAround(place: Location, modules: readonly Module[]): Pick<StackFrame, "function"> {
   const isBefore = (a: Location, b: Location): boolean => (a.line - b.line || a.column - b.column) <= 0;
   const own = modules.filter(({ context }) => context.moduleUri === place.uri);
-  const around = own.flatMap(({ functions }) => functions).findLast(({ location }) => isBefore(location, place));
-  const others = own.flatMap(({ variables, body }) => [...variables, ...(body ? [body] : [])]);
-  const isLeft = others.some(({ location }) => around && isBefore(around.location, location) && isBefore(location, place));
+  const around = own
+    .flatMap(({ functions }) => functions)
+    .findLast(({ location }) => isBefore(location, place));
+  const others = own.flatMap(({ variables, bodyStart }) => [
+    ...variables.map(({ location }) => location),
+    bodyStart,
+  ]);
+  const isLeft = others.some(
+    (location) => around && isBefore(around.location, location) && isBefore(location, place),
+  );
   return around && !isLeft ? { function: `${around.name}#${around.parameters.length}` } : {};
 }
 

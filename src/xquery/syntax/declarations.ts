@@ -59,4 +59,6 @@ export interface Module {
   readonly contextItem?: ContextItemDeclaration;
   /** Only a main module has one. */
   body?: Expr;
+  /** Where the prolog ends. The body's own location may be that of an operator within it. */
+  readonly bodyStart: Location;
 }

@@ -66,8 +66,9 @@ function parseModule(parser: Parser, mayBeLibrary: boolean): Module {
   const { context, namespace, imports, variables, functions, contextItem } = prolog;
   if (namespace !== undefined && !parser.atEnd())
     throw parser.expected("a declaration, as this is a library module");
+  const bodyStart = parser.location();
   const body = namespace === undefined ? parseExpr(parser) : undefined;
-  return { context, namespace, imports, variables, functions, contextItem, body };
+  return { context, namespace, imports, variables, functions, contextItem, body, bodyStart };
 }
 
 function parseModuleDeclaration(prolog: Prolog): void {
@@ -100,7 +101,8 @@ function parseDeclarations(prolog: Prolog): void {
 function rejectMisspeltDeclaration(parser: Parser): void {
   if (parser.peekWord() !== "declare") return;
   const word = parser.peekAfterWord();
-  const hint = word.length > 4 && suggestion(word, [...SETTERS.keys(), "variable", "function", "option", "updating"]);
+  const hint =
+    word.length > 4 && suggestion(word, [...SETTERS.keys(), "variable", "function", "option", "updating"]);
   if (hint) throw parser.syntaxError(`There is no declaration "declare ${word}".${hint}`);
 }
 

@@ -97,9 +97,28 @@ const FORMS = [
     "for $y in # order by # return #",
     "for $x in # group by $y := # return #",
   ],
-  ...["tail(#)", "remove(#, #)", "insert-before(#, 2, #)", "#[position() > #]", "#[last() - 1]", "distinct-values(#)", "sort(#)"],
-  ...["for-each(#, function($x) { # })", "fold-left(#, #, function($y, $x) { $y, # })", "map { 1: # }?1", "[#, #](2)", "array { # }?*"],
-  ...["for $x in # return if (#) then # else ()", "for $x in # return $x", "local:having(#, #)", "#[# and . = $x]"],
+  ...[
+    "tail(#)",
+    "remove(#, #)",
+    "insert-before(#, 2, #)",
+    "#[position() > #]",
+    "#[last() - 1]",
+    "distinct-values(#)",
+    "sort(#)",
+  ],
+  ...[
+    "for-each(#, function($x) { # })",
+    "fold-left(#, #, function($y, $x) { $y, # })",
+    "map { 1: # }?1",
+    "[#, #](2)",
+    "array { # }?*",
+  ],
+  ...[
+    "for $x in # return if (#) then # else ()",
+    "for $x in # return $x",
+    "local:having(#, #)",
+    "#[# and . = $x]",
+  ],
   ...["<e>{ # }</e>", '<e k="{ # }"><b>{ # }</b></e>', "text { # }"],
 ];
 
@@ -124,7 +143,7 @@ function inLoops(body: string): string {
 }
 
 /** These evaluate an operand whole, or sooner, so they may meet an error that the plain code never reaches. */
-const EAGER_REWRITES = ["hoistInvariant", "indexedJoin", "indexedComparison", "moveJoinUp"];
+const EAGER_REWRITES = ["hoistInvariant", "indexedJoin", "indexedComparison"];
 
 /** An optimized query may skip an error, such as one after the item it needs, so only values are compared. */
 function expectAgreement(bodies: fc.Arbitrary<string>, numRuns: number): void {
@@ -143,9 +162,23 @@ function expectAgreement(bodies: fc.Arbitrary<string>, numRuns: number): void {
   expect(compared).toBeGreaterThan(numRuns / 4);
 }
 
-test("neither rewrites nor static types change the value of a query", () => expectAgreement(expression(3), 400), 600_000);
+test(
+  "neither rewrites nor static types change the value of a query",
+  () => expectAgreement(expression(3), 400),
+  600_000,
+);
 
-const KEYS = ["@/@k", "@/b", "@/@s", "@/b[1]", "number(@/@k)", "xs:decimal(@/@k) div 2", "xs:integer(@/@k)", "string(@/@k)", "number(@/@s)"];
+const KEYS = [
+  "@/@k",
+  "@/b",
+  "@/@s",
+  "@/b[1]",
+  "number(@/@k)",
+  "xs:decimal(@/@k) div 2",
+  "xs:integer(@/@k)",
+  "string(@/@k)",
+  "number(@/@s)",
+];
 const OPERATORS = ["=", "=", "=", "<", "<=", ">", ">=", "!=", "eq", "lt", "ge"];
 /** Each # is a comparison of a key of $i, the inner item, with one of $o, the outer. */
 const JOINS = [
