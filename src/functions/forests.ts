@@ -4,13 +4,14 @@ import { CtsQuery } from "../model/cts/query.ts";
 import { stringOf } from "../model/atomize.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
+import { membersOf } from "../model/marklogic-values.ts";
 import { builtin } from "../xquery/builtin.ts";
 import type { CallContext } from "../xquery/context.ts";
-import { membersOf } from "./http/headers.ts";
 
 export const forestAssignmentFunctions = [
   builtin({
-    signature: "xdmp:document-assign($uri as xs:string, $count as xs:positiveInteger, $policy as xs:string) as xs:positiveInteger",
+    signature:
+      "xdmp:document-assign($uri as xs:string, $count as xs:positiveInteger, $policy as xs:string) as xs:positiveInteger",
     optional: 1,
     effects: [],
     doc: "Returns the position of a document's forest among $count of them. It is 1, as all documents count as being in the first.",
@@ -19,12 +20,19 @@ export const forestAssignmentFunctions = [
 ];
 
 /** The query, or one that matches nothing. No forests means all. */
-export function inForests<Query extends CtsQuery | undefined>({ services }: CallContext, query: Query, forests: Sequence = []): Query | CtsQuery {
+export function inForests<Query extends CtsQuery | undefined>(
+  { services }: CallContext,
+  query: Query,
+  forests: Sequence = [],
+): Query | CtsQuery {
   const wanted = forests.flatMap(membersOf).map(stringOf);
   if (wanted.length === 0) return query;
   const { configuration, database } = services.surroundings.snapshot();
-  const ids = databaseProperties(requireDatabase(configuration, database)).forest.map((name) => String(resourceId("forest", name)));
+  const ids = databaseProperties(requireDatabase(configuration, database)).forest.map((name) =>
+    String(resourceId("forest", name)),
+  );
   const unknown = wanted.find((id) => !ids.includes(id));
-  if (unknown !== undefined) throw new CoppiceError("XDMP-NOSUCHFOREST", `The database ${database} has no forest ${unknown}`);
+  if (unknown !== undefined)
+    throw new CoppiceError("XDMP-NOSUCHFOREST", `The database ${database} has no forest ${unknown}`);
   return wanted.includes(ids[0]) ? query : new CtsQuery("or", []);
 }

@@ -1,6 +1,6 @@
 import { type Integer, numericOf } from "./atomic/numbers.ts";
 import { CoppiceError } from "./errors.ts";
-import { type Sequence } from "./item.ts";
+import type { Item, Sequence } from "./item.ts";
 import { type Loose, toSequence } from "./loose.ts";
 import { ANY_SEQUENCE, atomicType, type SequenceType, type Signature } from "./sequence-type.ts";
 import { convert } from "./types/convert.ts";
@@ -103,4 +103,13 @@ export class XArray {
     if (position >= 1 && position <= this.size) return this.start + Number(position) - 1;
     throw new CoppiceError("FOAY0001", `There is no position ${position} in an array of size ${this.size}`);
   }
+}
+
+/** Adds the items to `flat`, with the members of each array in its place, at any depth. */
+export function flatten(items: Sequence, flat: Item[] = []): Item[] {
+  for (const item of items) {
+    if (item instanceof XArray) for (const member of item.members()) flatten(member, flat);
+    else flat.push(item);
+  }
+  return flat;
 }

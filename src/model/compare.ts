@@ -40,19 +40,6 @@ export function valueCompare(comparison: Comparison, a: Atomic, b: Atomic, colla
   return (equality(a, b, collation) ?? incomparable(a, b)) === (comparison === "eq");
 }
 
-export function generalCompare(
-  comparison: Comparison,
-  left: readonly Atomic[],
-  right: readonly Atomic[],
-  collation: Collation,
-  resolve?: PrefixResolver,
-): boolean {
-  for (const a of left) {
-    for (const b of right) if (generalComparePair(comparison, a, b, collation, resolve)) return true;
-  }
-  return false;
-}
-
 /** An untyped value takes the type of the other operand. */
 export function generalComparePair(
   comparison: Comparison,

@@ -129,6 +129,11 @@ export class JsonArray extends MarkLogicValue {
   }
 }
 
+/** The items in a json:array, or any other item itself. */
+export function membersOf(item: Item): Item[] {
+  return item instanceof JsonArray ? item.members.flat() : [item];
+}
+
 /** The string value of a json:object or a json:array. An XML node in it gives its own. */
 function jsonOf(items: Sequence): string {
   if (items.length !== 1)

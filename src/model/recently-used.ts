@@ -12,6 +12,10 @@ export class RecentlyUsed<Value> {
     return this.values.get(key);
   }
 
+  delete(key: string): void {
+    this.values.delete(key);
+  }
+
   get(key: string, make: () => Value, isCurrent: (value: Value) => boolean = () => true): Value {
     const known = this.values.get(key);
     this.values.delete(key);

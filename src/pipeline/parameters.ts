@@ -2,12 +2,12 @@
 import { QName } from "../model/atomic/qname.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { XPROC_NAMESPACE } from "../model/namespaces.ts";
+import { childElements } from "../model/nodes/children.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import { resolveName, stepName } from "./names.ts";
 import {
   type Attribute,
   attributesOf,
-  childElements,
   elementDocument,
   nameOf,
   namespacesOf,

@@ -7,6 +7,7 @@ import { CoppiceError } from "../model/errors.ts";
 import { isNode, type Item } from "../model/item.ts";
 import { XML_NAMESPACE } from "../model/namespaces.ts";
 import { TreeBuilder } from "../model/nodes/builder.ts";
+import { childElements } from "../model/nodes/children.ts";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, TEXT } from "../model/nodes/kinds.ts";
 import { nameId, prefixId } from "../model/nodes/names.ts";
 import { addOwnBindings, inScopeNamespaces } from "../model/nodes/namespaces.ts";
@@ -139,10 +140,6 @@ export function baseUriAround(element: XNode): string | undefined {
   if (reference === undefined || resolveUri(reference, own) === own) return own;
   const parent = element.parent();
   return parent && baseUri(parent);
-}
-
-export function childElements(node: XNode): XNode[] {
-  return node.children().filter(({ kind }) => kind === ELEMENT);
 }
 
 export function rootElement(document: XNode): XNode {

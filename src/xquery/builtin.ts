@@ -52,6 +52,8 @@ export interface Builtin {
   readonly privilege?: string;
   /** Its `item()*` parameters and result are `Loose`, so that it need not copy a long sequence. */
   readonly loose?: boolean;
+  /** It can reach any declared function by name, so none is dropped as unused. */
+  readonly findsFunctions?: boolean;
   /** With the option `result` in its last argument, it returns a future. */
   readonly future?: boolean;
   readonly doc: string;

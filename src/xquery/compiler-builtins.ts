@@ -31,6 +31,7 @@ export const COMPILER_BUILTINS: readonly Builtin[] = [
   builtin({
     signature: "fn:function-lookup($name as xs:QName, $arity as xs:integer) as function(*)?",
     effects: [],
+    findsFunctions: true,
     doc: "Returns the function in scope that has this name and number of parameters.",
     run: (context: CallContext, name: QName, arity: Integer) => context.findFunction(name, Number(arity)),
   }),
@@ -40,16 +41,21 @@ export const COMPILER_BUILTINS: readonly Builtin[] = [
     dialect: "1.0-ml",
     javascript: false,
     effects: [],
+    findsFunctions: true,
     doc: "Tells whether a function of that name is in scope, with that number of parameters or with any.",
     run: (context: CallContext, text: string, arity?: Integer) => {
-      const resolve = (prefix: string): string | undefined => (prefix === "" ? FN_NAMESPACE : context.namespaces.get(prefix));
+      const resolve = (prefix: string): string | undefined =>
+        prefix === "" ? FN_NAMESPACE : context.namespaces.get(prefix);
       const name = cast(text, "xs:QName", resolve) as QName;
-      return (arity === undefined ? ARITIES : [Number(arity)]).some((each) => context.findFunction(name, each));
+      return (arity === undefined ? ARITIES : [Number(arity)]).some((each) =>
+        context.findFunction(name, each),
+      );
     },
   }),
   builtin({
     signature: "xdmp:functions() as function(*)*",
     effects: [],
+    findsFunctions: true,
     doc: "Returns the public functions that the statement's modules declare.",
     run: (context: CallContext) => (context as FocusedContext).publicFunctions(),
   }),
@@ -58,8 +64,11 @@ export const COMPILER_BUILTINS: readonly Builtin[] = [
     effects: [],
     doc: "Returns the values of the function's annotations of that name, and true for one that has none.",
     run: (_, item: Callable, name: QName) => {
-      const annotations = item.family === "function" && item.origin instanceof Closure ? item.origin.annotations : [];
-      return annotations.flatMap((each) => (!each.name.equals(name) ? [] : each.values.length > 0 ? each.values : [true]));
+      const annotations =
+        item.family === "function" && item.origin instanceof Closure ? item.origin.annotations : [];
+      return annotations.flatMap((each) =>
+        !each.name.equals(name) ? [] : each.values.length > 0 ? each.values : [true],
+      );
     },
   }),
   builtin({

@@ -29,6 +29,7 @@ export const valueFunctions = [
     optional: 2,
     javascript: false,
     effects: ["side-effect"],
+    findsFunctions: true,
     doc: "Evaluates an expression with the variables, functions, namespaces and context item at the call. $namespaces binds more prefixes.",
     run: evaluate,
   }),
@@ -36,6 +37,7 @@ export const valueFunctions = [
     signature: "xdmp:unpath($path as xs:string, $namespaces as map:map?, $context as node()?) as item()*",
     optional: 2,
     effects: ["side-effect"],
+    findsFunctions: true,
     doc: "Evaluates a path, such as one from xdmp:path, with the variables, namespaces and context item at the call.",
     run: evaluate,
   }),
@@ -44,7 +46,8 @@ export const valueFunctions = [
     javascript: false,
     effects: ["side-effect"],
     doc: "Evaluates $expression as xdmp:value would, with more prefixes bound: by a map, or by prefixes and URIs in turn.",
-    run: () => fail("XDMP-ARG", "xdmp:with-namespaces must be called by name, with both arguments in its parentheses"),
+    run: () =>
+      fail("XDMP-ARG", "xdmp:with-namespaces must be called by name, with both arguments in its parentheses"),
   }),
   builtin({
     signature: "xdmp:namespace-bindings($bindings as item()*) as map:map",
@@ -58,9 +61,11 @@ export const valueFunctions = [
 
 function bindingsOf(items: Sequence): MutableMap {
   if (items.length === 1 && items[0] instanceof MutableMap) return items[0];
-  if (items.length % 2 === 1) fail("XDMP-ARG", "xdmp:with-namespaces takes a map, or a URI after each prefix");
+  if (items.length % 2 === 1)
+    fail("XDMP-ARG", "xdmp:with-namespaces takes a map, or a URI after each prefix");
   const bindings = new MutableMap();
-  for (let index = 0; index < items.length; index += 2) bindings.put(stringOf(items[index]), [items[index + 1]]);
+  for (let index = 0; index < items.length; index += 2)
+    bindings.put(stringOf(items[index]), [items[index + 1]]);
   return bindings;
 }
 
@@ -68,7 +73,8 @@ const inScope = new Map<string, BuiltinEntry>();
 
 /** Gives a call of xdmp:value or xdmp:unpath one more argument: a function for each variable in scope, which reads it. */
 export function withScope(call: Expr, visible: () => readonly Variable[]): Expr {
-  if (call.kind !== "builtin-call" || !["xdmp:value", "xdmp:unpath"].includes(call.builtin.label)) return call;
+  if (call.kind !== "builtin-call" || !["xdmp:value", "xdmp:unpath"].includes(call.builtin.label))
+    return call;
   const { location } = call;
   const { row } = call.builtin;
   const signature = row.signature.replace(") as item()*", ", $scope as map(*)) as item()*");

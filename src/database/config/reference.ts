@@ -10,6 +10,7 @@ import type { Item } from "../../model/item.ts";
 import { JsonObject, MarkLogicValue, MutableMap } from "../../model/marklogic-values.ts";
 import { CTS_NAMESPACE } from "../../model/namespaces.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, prefixId } from "../../model/nodes/names.ts";
 import { contentRow, XNode } from "../../model/nodes/node.ts";
@@ -154,7 +155,7 @@ function partsOf(form: Item): [name: string, fields: Partial<Fields>] {
   if (form instanceof XNode) {
     const node = new XNode(form.table, contentRow(form.table, form.row));
     if (node.kind !== ELEMENT) return partsOf(typedValue(node.table, node.row) ?? "");
-    const fields = node.children().filter(({ kind }) => kind === ELEMENT);
+    const fields = childElements(node);
     return [
       localOf(node.name),
       Object.fromEntries(fields.map((field) => [localOf(field.name), field.stringValue()])),

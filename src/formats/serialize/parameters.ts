@@ -7,7 +7,8 @@ import {
 } from "../../model/atomic/lexical.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { OUTPUT_NAMESPACE } from "../../model/namespaces.ts";
-import { ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
+import { childElements } from "../../model/nodes/children.ts";
+import { ATTRIBUTE } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf } from "../../model/nodes/names.ts";
 import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -82,7 +83,11 @@ export function parseParameter(
   resolvePrefix: PrefixResolver,
 ): SerializationParameters {
   const read = READERS.get(name);
-  if (read === undefined) throw new CoppiceError("SEPM0017", `There is no serialization parameter ${name}.${suggestion(name, READERS.keys())}`);
+  if (read === undefined)
+    throw new CoppiceError(
+      "SEPM0017",
+      `There is no serialization parameter ${name}.${suggestion(name, READERS.keys())}`,
+    );
   try {
     return read(value, resolvePrefix);
   } catch (error) {
@@ -131,10 +136,6 @@ function characterMapOf(element: XNode): Map<string, string> {
     map.set(character, replacement);
   }
   return map;
-}
-
-function childElements(element: XNode): XNode[] {
-  return element.children().filter(({ kind }) => kind === ELEMENT);
 }
 
 /** The element must have these attributes, and no other in no namespace. */

@@ -1,5 +1,6 @@
+import { flatten } from "../../model/array.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { isCallable, isNode, type Item, type Sequence } from "../../model/item.ts";
+import { isCallable, isNode, type Sequence } from "../../model/item.ts";
 import { TreeBuilder } from "../../model/nodes/builder.ts";
 import { DOCUMENT, isAttached } from "../../model/nodes/kinds.ts";
 import { XNode } from "../../model/nodes/node.ts";
@@ -55,10 +56,4 @@ function normalize(sequence: Sequence, { itemSeparator }: SerializationParameter
         builder.copy(node.table, node.row);
   });
   return new XNode(builder.table, builder.close());
-}
-
-function flatten(items: Sequence): Item[] {
-  return items.flatMap((item) =>
-    isCallable(item) && item.family === "array" ? item.members().flatMap(flatten) : [item],
-  );
 }

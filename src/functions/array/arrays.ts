@@ -1,7 +1,7 @@
-import { XArray } from "../../model/array.ts";
+import { flatten, XArray } from "../../model/array.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { Callable, Item, Sequence } from "../../model/item.ts";
+import type { Callable, Sequence } from "../../model/item.ts";
 import { itemAt, type Loose } from "../../model/loose.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { collationOf } from "../collation.ts";
@@ -95,7 +95,7 @@ export const arrayFunctions = [
     signature: "array:flatten($items as item()*) as item()*",
     effects: [],
     doc: "Replaces each array by its members, at any depth.",
-    run: (_, items: Sequence) => flatten(items, []),
+    run: (_, items: Sequence) => flatten(items),
   }),
   builtin({
     signature: "array:for-each($array as array(*), $action as function(item()*) as item()*) as array(*)",
@@ -117,7 +117,8 @@ export const arrayFunctions = [
     loose: true,
     effects: [],
     doc: "Starts with $zero, and calls $step with the result so far and each member, first to last.",
-    run: (_, array: XArray, zero: Loose, step: Callable) => array.looseMembers().reduce((result, member) => step.invoke(result, member), zero),
+    run: (_, array: XArray, zero: Loose, step: Callable) =>
+      array.looseMembers().reduce((result, member) => step.invoke(result, member), zero),
   }),
   builtin({
     signature:
@@ -125,7 +126,8 @@ export const arrayFunctions = [
     loose: true,
     effects: [],
     doc: "Starts with $zero, and calls $step with each member and the result so far, last to first.",
-    run: (_, array: XArray, zero: Loose, step: Callable) => array.looseMembers().reduceRight((result, member) => step.invoke(member, result), zero),
+    run: (_, array: XArray, zero: Loose, step: Callable) =>
+      array.looseMembers().reduceRight((result, member) => step.invoke(member, result), zero),
   }),
   builtin({
     signature:
@@ -145,7 +147,11 @@ export const arrayFunctions = [
     doc: "Sorts by each member's $key, or by its value. Members with equal keys keep their order.",
     run: (context, array: XArray, uri?: string, key?: Callable) =>
       new XArray(
-        sortByKey(array.looseMembers(), (member) => (key ? key.invoke(member) : member), collationOf(context, uri)),
+        sortByKey(
+          array.looseMembers(),
+          (member) => (key ? key.invoke(member) : member),
+          collationOf(context, uri),
+        ),
       ),
   }),
 ];
@@ -157,13 +163,7 @@ function indexOf(position: Integer, last: number): number {
 }
 
 function join(left: XArray, right: XArray): XArray {
-  return left.size === 0 ? right : right.looseMembers().reduce((all: XArray, member) => all.append(member), left);
-}
-
-function flatten(items: Sequence, flat: Item[]): Item[] {
-  for (const item of items) {
-    if (item instanceof XArray) for (const member of item.members()) flatten(member, flat);
-    else flat.push(item);
-  }
-  return flat;
+  return left.size === 0
+    ? right
+    : right.looseMembers().reduce((all: XArray, member) => all.append(member), left);
 }

@@ -5,14 +5,14 @@ import { nodeBytes } from "../../formats/serialize/node.ts";
 import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
-import { JsonArray, JsonObject } from "../../model/marklogic-values.ts";
+import { JsonArray, JsonObject, membersOf } from "../../model/marklogic-values.ts";
 import { ATTRIBUTE, BINARY, ELEMENT } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { buildNode } from "../build-node.ts";
-import { membersOf, partsOf } from "../http/headers.ts";
+import { partsOf } from "../http/headers.ts";
 import { CONTENT_OPTIONS, type Content, readContent, requireKnownOptions } from "../xdmp/content.ts";
 import { configuredMimetypes } from "../xdmp/databases.ts";
 import { readOptions } from "../xdmp/options.ts";
@@ -25,7 +25,8 @@ export const archiveFunctions = [
     signature: "xdmp:zip-create($manifest as item()*, $nodes as node()*) as binary()",
     effects: ["non-deterministic"],
     doc: "Zips the nodes, under the paths of the manifest's parts: part elements, or objects with a path.",
-    run: (_, manifest: Sequence, nodes: readonly XNode[]) => binaryOf(zipOf(manifest.flatMap(partsIn), nodes)),
+    run: (_, manifest: Sequence, nodes: readonly XNode[]) =>
+      binaryOf(zipOf(manifest.flatMap(partsIn), nodes)),
   }),
   builtin({
     signature: "xdmp:zip-manifest($zip as binary()) as element()",
@@ -49,7 +50,12 @@ export const archiveFunctions = [
     run(context, zip: XNode, path: string, options?: Item) {
       const bytes = unzip(nodeBytes(zip), ({ name }) => name === path).get(path);
       if (!bytes) throw new CoppiceError("XDMP-NOTFOUND", `The zip has no file ${quote(path)}`);
-      return [documentOf({ bytes, uri: path, format: mimetypeOf(path, configuredMimetypes(context)).format }, options)];
+      return [
+        documentOf(
+          { bytes, uri: path, format: mimetypeOf(path, configuredMimetypes(context)).format },
+          options,
+        ),
+      ];
     },
   }),
   builtin({
@@ -64,7 +70,9 @@ export const archiveFunctions = [
     doc: "Returns what gzip compressed as a document, with the options of xdmp:document-get. By default it is binary.",
     run(_, gzip: XNode, options?: Item) {
       const { gunzipSync } = process.getBuiltinModule("node:zlib");
-      const bytes = unpacking("gzip", () => gunzipSync(nodeBytes(gzip), { maxOutputLength: MAX_DOCUMENT_BYTES }));
+      const bytes = unpacking("gzip", () =>
+        gunzipSync(nodeBytes(gzip), { maxOutputLength: MAX_DOCUMENT_BYTES }),
+      );
       return [documentOf({ bytes, format: "binary" }, options)];
     },
   }),
@@ -82,16 +90,25 @@ function partsIn(manifest: Item): Part[] {
       return { path: path ?? "", modified };
     });
   }
-  const parts = [manifest, ...partsOf(manifest, "parts")].flatMap((holder) => partsOf(holder, "part")) as XNode[];
-  return parts.map((part) => ({ path: part.stringValue().trim(), modified: part.attributeValue("", "last-modified") }));
+  const parts = [manifest, ...partsOf(manifest, "parts")].flatMap((holder) =>
+    partsOf(holder, "part"),
+  ) as XNode[];
+  return parts.map((part) => ({
+    path: part.stringValue().trim(),
+    modified: part.attributeValue("", "last-modified"),
+  }));
 }
 
 function zipOf(parts: readonly Part[], nodes: readonly XNode[]): Uint8Array {
   if (parts.length !== nodes.length)
-    throw new CoppiceError("XDMP-ARG", `The manifest has ${parts.length} parts, but there are ${nodes.length} nodes`);
+    throw new CoppiceError(
+      "XDMP-ARG",
+      `The manifest has ${parts.length} parts, but there are ${nodes.length} nodes`,
+    );
   const files = Object.create(null) as Zippable;
   for (const [index, { path, modified }] of parts.entries()) {
-    if (path === "" || path in files) throw new CoppiceError("XDMP-ARG", `Part ${index + 1} of the manifest needs a path of its own`);
+    if (path === "" || path in files)
+      throw new CoppiceError("XDMP-ARG", `Part ${index + 1} of the manifest needs a path of its own`);
     const mtime = modified === undefined ? new Date() : new Date(modified);
     if (!(mtime.getFullYear() >= 1980 && mtime.getFullYear() <= 2099))
       throw new CoppiceError("XDMP-ARG", `The time of ${quote(path)} must be a dateTime from 1980 to 2099`);
@@ -118,7 +135,12 @@ function manifestElement(zip: XNode): XNode {
 function manifestArray(zip: XNode): JsonArray {
   const parts = zipEntries(nodeBytes(zip)).map(({ name, size, originalSize }) => {
     const part = new JsonObject();
-    for (const [key, value] of Object.entries({ path: name, uncompressedSize: originalSize, compressedSize: size })) part.put(key, [value]);
+    for (const [key, value] of Object.entries({
+      path: name,
+      uncompressedSize: originalSize,
+      compressedSize: size,
+    }))
+      part.put(key, [value]);
     return [part];
   });
   return new JsonArray(parts);

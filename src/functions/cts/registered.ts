@@ -2,12 +2,12 @@
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { CtsQuery } from "../../model/cts/query.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { RecentlyUsed } from "../../model/recently-used.ts";
 import { builtin } from "../../xquery/builtin.ts";
 
 const MAX_REGISTERED = 1000;
 
-/** The oldest is first. */
-const registered = new Map<bigint, CtsQuery>();
+const registered = new RecentlyUsed<CtsQuery>(MAX_REGISTERED);
 
 export const registeredQueryFunctions = [
   builtin({
@@ -16,10 +16,10 @@ export const registeredQueryFunctions = [
     doc: "Returns an id for the query. It holds in this request, and a later one may find it XDMP-UNREGISTERED.",
     run(_, query: CtsQuery) {
       // The top bit keeps it beyond the range of integers that are held as numbers.
-      const id = process.getBuiltinModule("node:crypto").hash("sha256", String(query), "buffer").readBigUInt64BE() | (1n << 63n);
-      registered.delete(id);
-      registered.set(id, query);
-      if (registered.size > MAX_REGISTERED) registered.delete(registered.keys().next().value as bigint);
+      const id =
+        process.getBuiltinModule("node:crypto").hash("sha256", String(query), "buffer").readBigUInt64BE() |
+        (1n << 63n);
+      registered.get(String(id), () => query);
       return id;
     },
   }),
@@ -27,10 +27,11 @@ export const registeredQueryFunctions = [
     signature: "cts:deregister($id as xs:unsignedLong) as empty-sequence()",
     effects: ["side-effect"],
     doc: "Forgets a registered query.",
-    run: (_, id: Integer) => void registered.delete(BigInt(id)),
+    run: (_, id: Integer) => registered.delete(String(id)),
   }),
   builtin({
-    signature: "cts:registered-query($ids as xs:unsignedLong*, $options as xs:string*, $weight as xs:double?) as cts:query",
+    signature:
+      "cts:registered-query($ids as xs:unsignedLong*, $options as xs:string*, $weight as xs:double?) as cts:query",
     optional: 2,
     effects: ["reads-mutable"],
     doc: "Returns the cts:or-query of the registered queries. They keep their own weights, and are always filtered.",
@@ -39,7 +40,7 @@ export const registeredQueryFunctions = [
 ];
 
 function registeredAs(id: Integer): CtsQuery {
-  const query = registered.get(BigInt(id));
+  const query = registered.peek(String(id));
   if (query) return query;
   throw new CoppiceError("XDMP-UNREGISTERED", `No query is registered as ${id}. Register it again`);
 }

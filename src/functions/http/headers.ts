@@ -3,7 +3,7 @@ import { type Header, headerValues } from "../../http/messages.ts";
 import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item } from "../../model/item.ts";
-import { JsonArray, JsonObject, MutableMap } from "../../model/marklogic-values.ts";
+import { JsonArray, JsonObject, membersOf, MutableMap } from "../../model/marklogic-values.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import type { Outline } from "../../model/nodes/outline.ts";
@@ -22,10 +22,6 @@ export function fieldsOf(holder: Item | undefined): [name: string, value: Item][
 
 export function partsOf(holder: Item | undefined, name: string): Item[] {
   return fieldsOf(holder).flatMap(([each, value]) => (each === name ? [value] : []));
-}
-
-export function membersOf(item: Item): Item[] {
-  return item instanceof JsonArray ? item.members.flat() : [item];
 }
 
 /** Those in the holder's `headers`. */

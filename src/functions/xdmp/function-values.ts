@@ -11,6 +11,7 @@ export const functionValueFunctions = [
     signature: "xdmp:function($name as xs:QName, $module as xs:string?) as xdmp:function",
     optional: 1,
     effects: [],
+    findsFunctions: true,
     doc: "Refers to a function by name, in scope or in the library at $module. It is looked up when it is applied.",
     run: (context, name: QName, modulePath?: string) => context.referTo(name, modulePath),
   }),

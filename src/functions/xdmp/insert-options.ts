@@ -7,13 +7,12 @@ import { castText } from "../../model/cast.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { readMarkup } from "../../model/marklogic-markup.ts";
-import { MutableMap } from "../../model/marklogic-values.ts";
-import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { membersOf, MutableMap } from "../../model/marklogic-values.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { localOf, nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { suggestion } from "../../model/suggestion.ts";
 import { describeItem } from "../../model/types/describe.ts";
-import { membersOf } from "../http/headers.ts";
 import { distinct, valuesOfMap } from "./document-metadata.ts";
 import { readPermissions } from "./permissions.ts";
 
@@ -42,8 +41,12 @@ export function insertMetadata(
 
 /** Where the options of a function say more than that. */
 export function metadataAmong(transaction: Transaction, options: Item | undefined): Metadata {
-  const own = options === undefined ? [] : optionsOf(options).filter(([name]) => METADATA_OPTIONS.includes(name));
-  return own.reduce((metadata, [name, value]) => ({ ...metadata, ...readOption(name, value) }), defaultMetadata(transaction));
+  const own =
+    options === undefined ? [] : optionsOf(options).filter(([name]) => METADATA_OPTIONS.includes(name));
+  return own.reduce(
+    (metadata, [name, value]) => ({ ...metadata, ...readOption(name, value) }),
+    defaultMetadata(transaction),
+  );
 }
 
 /** Undefined if the item is a permission. */
@@ -60,7 +63,8 @@ function optionsIn(item: Item): [name: string, value: Sequence][] | undefined {
 }
 
 function optionsOf(item: Item): [name: string, value: Sequence][] {
-  if (item instanceof MutableMap) return Array.from(item.entries, ([name, value]) => [name, value.flatMap(membersOf)]);
+  if (item instanceof MutableMap)
+    return Array.from(item.entries, ([name, value]) => [name, value.flatMap(membersOf)]);
   return childElements(item as XNode).map((option) => {
     const parts = childElements(option);
     return [localOf(option.name), parts.length > 0 || option.stringValue().trim() === "" ? parts : [option]];
@@ -81,7 +85,10 @@ function readOption(name: string, value: Sequence): Partial<Metadata> {
     case "forests":
       return {};
     default:
-      throw new CoppiceError("XDMP-OPTION", `${NAMESPACE} has no option ${JSON.stringify(name)}.${suggestion(name, METADATA_OPTIONS)}`);
+      throw new CoppiceError(
+        "XDMP-OPTION",
+        `${NAMESPACE} has no option ${JSON.stringify(name)}.${suggestion(name, METADATA_OPTIONS)}`,
+      );
   }
 }
 
@@ -89,8 +96,4 @@ function asMap(item: Item): MutableMap {
   const map = isNode(item) ? readMarkup(item) : item;
   if (map instanceof MutableMap) return map;
   throw new CoppiceError("XDMP-OPTION", `The option "metadata" takes a map, not ${describeItem(item)}`);
-}
-
-function childElements(node: XNode): XNode[] {
-  return node.children().filter(({ kind }) => kind === ELEMENT);
 }

@@ -3,6 +3,7 @@ import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item } from "../../model/item.ts";
 import { MutableMap } from "../../model/marklogic-values.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import { describeItem } from "../../model/types/describe.ts";
@@ -21,7 +22,7 @@ export function readOptions(options: Item | undefined): Map<string, string> {
       `Options must be an element or a map:map, not ${describeItem(options)}`,
     );
   }
-  const elements = options.children().filter(({ kind }) => kind === ELEMENT);
+  const elements = childElements(options);
   return new Map(elements.map((element) => [localOf(element.name), trimWhitespace(element.stringValue())]));
 }
 

@@ -5,8 +5,8 @@ import { typeOf } from "../atomic/types.ts";
 import { stringOf } from "../atomize.ts";
 import { castText } from "../cast.ts";
 import { parseRegion } from "../geo/parse.ts";
-import type { Atomic, Item, Sequence } from "../item.ts";
-import { JsonArray, JsonObject, MarkLogicValue, MutableMap } from "../marklogic-values.ts";
+import type { Atomic, Item } from "../item.ts";
+import { JsonArray, JsonObject, MarkLogicValue, membersOf, MutableMap } from "../marklogic-values.ts";
 import { KIND_NAMES, type KindName, type Part, QUERY_KINDS } from "./kinds.ts";
 import { CtsQuery } from "./query.ts";
 import { notAQuery, referenceFrom, type ReferenceReader, schemaType } from "./xml.ts";
@@ -60,13 +60,9 @@ export function queryFromJson(json: Item, readReference?: ReferenceReader): CtsQ
   if (unknown !== undefined) throw notAQuery(`A ${name} cannot have the key "${unknown}"`);
   const given = parts.map((part) => {
     const value = body.entries.get(part.json);
-    return value && membersOf(value).map((member) => valueFromJson(part, member, readReference));
+    return value && value.flatMap(membersOf).map((member) => valueFromJson(part, member, readReference));
   });
   return new CtsQuery(kind, given);
-}
-
-function membersOf(value: Sequence): Sequence {
-  return value.flatMap((item) => (item instanceof JsonArray ? item.members.flat() : [item]));
 }
 
 function valueFromJson({ type }: Part, json: Item, readReference?: ReferenceReader): Atomic {

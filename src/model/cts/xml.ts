@@ -8,6 +8,7 @@ import type { Atomic, Item } from "../item.ts";
 import { MarkLogicValue } from "../marklogic-values.ts";
 import { CTS_NAMESPACE, XML_NAMESPACE, XS_NAMESPACE, XSI_NAMESPACE } from "../namespaces.ts";
 import type { TreeBuilder } from "../nodes/builder.ts";
+import { childElements } from "../nodes/children.ts";
 import { ATTRIBUTE, ELEMENT } from "../nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, prefixId } from "../nodes/names.ts";
 import { inScopeNamespaces } from "../nodes/namespaces.ts";
@@ -89,10 +90,6 @@ export function queryFromXml(element: XNode, readReference?: ReferenceReader): C
     (given[parts.findIndex(({ role }) => role === "options")] ??= []).push(`lang=${language}`);
   }
   return new CtsQuery(kind, given);
-}
-
-function childElements(parent: XNode): XNode[] {
-  return parent.children().filter(({ kind }) => kind === ELEMENT);
 }
 
 function readValues({ type, xml }: Part, element: XNode, readReference?: ReferenceReader): Atomic[] {

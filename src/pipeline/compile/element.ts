@@ -3,18 +3,12 @@ import { isNCName, parseDecimal, trimWhitespace } from "../../model/atomic/lexic
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { XPROC_NAMESPACE } from "../../model/namespaces.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { Value } from "../model.ts";
 import { type Namespaces, resolveName } from "../names.ts";
 import type { Resource } from "../resources.ts";
-import {
-  attributesOf,
-  childElements,
-  isSignificantText,
-  isWellFormed,
-  nameOf,
-  namespacesOf,
-} from "../trees.ts";
+import { attributesOf, isSignificantText, isWellFormed, nameOf, namespacesOf } from "../trees.ts";
 import { GRAMMAR } from "./grammar.ts";
 import { placeOf } from "./source-lines.ts";
 

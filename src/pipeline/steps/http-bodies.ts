@@ -2,6 +2,7 @@
 import { isXmlType, mediaTypeOf, parameterOf } from "../../formats/media-types.ts";
 import { readParts } from "../../formats/multipart-reader.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { SerializationParameters } from "../../formats/serialize/parameters.ts";
@@ -9,7 +10,7 @@ import { inBase64, isInBase64, wrapData } from "../data.ts";
 import { stepName } from "../names.ts";
 import { parseResource } from "../resources.ts";
 import { textToBytes, serializeToBytes } from "../serialization.ts";
-import { childElements, elementDocument, isWellFormed, nameOf, plainAttributes } from "../trees.ts";
+import { elementDocument, isWellFormed, nameOf, plainAttributes } from "../trees.ts";
 
 /** The headers that attributes of c:body stand for. */
 const BODY_HEADERS = {
@@ -85,11 +86,17 @@ function keptInBase64({ headers, bytes }: Entity): Entity {
 }
 
 /** A c:body or a c:multipart. */
-export function decodeEntity(uri: string, headers: Headers | ReadonlyMap<string, string>, bytes: Buffer): XNode {
+export function decodeEntity(
+  uri: string,
+  headers: Headers | ReadonlyMap<string, string>,
+  bytes: Buffer,
+): XNode {
   const contentType = headers.get("content-type") ?? "application/octet-stream";
   const boundary = parameterOf(contentType, "boundary");
   if (mediaTypeOf(contentType).startsWith("multipart/") && boundary !== undefined) {
-    const parts = [...readParts([bytes], boundary)].map((part) => decodeEntity(uri, part.headers, part.bytes));
+    const parts = [...readParts([bytes], boundary)].map((part) =>
+      decodeEntity(uri, part.headers, part.bytes),
+    );
     return elementDocument(
       { name: stepName("multipart"), attributes: plainAttributes({ "content-type": contentType, boundary }) },
       parts,

@@ -4,6 +4,7 @@ import { baseUri } from "../../functions/fn/accessors.ts";
 import { basicAuthorization, type Credentials, type HttpResponse } from "../../http/messages.ts";
 import { followRedirects } from "../../http/redirects.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { resolveUri } from "../../model/uri.ts";
 import { stepName } from "../names.ts";
@@ -16,7 +17,7 @@ import {
   readFileResource,
 } from "../resources.ts";
 import { serializationFrom } from "../serialization.ts";
-import { childElements, elementDocument, nameOf, plainAttributes, rootElement } from "../trees.ts";
+import { elementDocument, nameOf, plainAttributes, rootElement } from "../trees.ts";
 import { SERIALIZATION_STEP_OPTIONS } from "./files.ts";
 import { decodeEntity, encodeEntity } from "./http-bodies.ts";
 import type { Step, StepDefinition } from "./step.ts";

@@ -4,9 +4,10 @@ import { isXmlType, parameterOf } from "../../formats/media-types.ts";
 import { parseXmlFragment } from "../../formats/parse.ts";
 import { baseUri } from "../../functions/fn/accessors.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { serializationFrom, serializeToText } from "../serialization.ts";
-import { childElements, elementDocument, rootElement, tagOf } from "../trees.ts";
+import { elementDocument, rootElement, tagOf } from "../trees.ts";
 import { SERIALIZATION_STEP_OPTIONS } from "./files.ts";
 import { ONE_TO_ONE, OPTIONAL, type Step, type StepDefinition } from "./step.ts";
 

@@ -5,6 +5,7 @@ import { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode } from "../../model/item.ts";
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -15,7 +16,6 @@ import { rewrite } from "../rewrite.ts";
 import {
   asDocument,
   type Attribute,
-  childElements,
   type Content,
   elementDocument,
   elementsOf,

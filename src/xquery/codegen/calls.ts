@@ -5,7 +5,6 @@ import type { StaticContext } from "../context.ts";
 import type { BuiltinEntry } from "../function-table.ts";
 import { focusOfBuiltin } from "../inference/dependencies.ts";
 import { isEmpty, mayBeMany } from "../inference/static-type.ts";
-import { findsFunctions } from "../optimizer/unused-functions.ts";
 import { allBare, boxResult, isDerivedInteger, isPassedBare } from "../runtime/boxing.ts";
 import { callContext } from "../runtime/function-items.ts";
 import { countItems } from "../runtime/sequences.ts";
@@ -85,7 +84,7 @@ export function contextOfBuiltin(
   context: StaticContext,
 ): string {
   const { code } = scope;
-  if (findsFunctions(builtin)) publishDeclaredFunctions(scope.unit);
+  if (builtin.row.findsFunctions) publishDeclaredFunctions(scope.unit);
   if (focusOfBuiltin(builtin, arity) === 0) return contextOfCall(scope, context);
   return code.call(callContext, "run", code.constant(context), capturedFocus(scope));
 }
@@ -121,8 +120,15 @@ function resultOf(
   const args = builtin.defaultsToFocus(given.length) ? [...given, focusArgument(scope, builtin)] : given;
   const values = args.map((arg, index) => {
     const type = builtin.parameter(index);
-    const held = converted(scope, arg, { type, role: builtin.roleOf(index), lenient: scope.isMarkLogic, isForBuiltin: true });
-    return code.reuse(builtin.row.loose && isAnySequence(type) ? asLoose(code, held) : unboxed(scope, held, type));
+    const held = converted(scope, arg, {
+      type,
+      role: builtin.roleOf(index),
+      lenient: scope.isMarkLogic,
+      isForBuiltin: true,
+    });
+    return code.reuse(
+      builtin.row.loose && isAnySequence(type) ? asLoose(code, held) : unboxed(scope, held, type),
+    );
   });
   const first = contextOfBuiltin(scope, builtin, args.length, context);
   return code.define(scope.attempt(run, first, ...values));
@@ -137,8 +143,10 @@ function focusArgument(scope: Scope, { row }: BuiltinEntry): Stream {
 }
 
 function unboxed({ code }: Scope, held: Held, type: SequenceType): string {
-  if (mayBeMany(type)) return isPassedBare(type.item) ? code.call(allBare, asArray(code, held)) : asArray(code, held);
-  const isLiteral = held.shape === "one" && held.value.form === "item" && typeof (held.value.literal ?? {}) !== "object";
+  if (mayBeMany(type))
+    return isPassedBare(type.item) ? code.call(allBare, asArray(code, held)) : asArray(code, held);
+  const isLiteral =
+    held.shape === "one" && held.value.form === "item" && typeof (held.value.literal ?? {}) !== "object";
   if (isLiteral || !isPassedBare(type.item)) return pack(code, held, type);
   const item = code.reuse(pack(code, held, type));
   return `typeof ${item} === "object" ? (${item}).value : ${item}`;
@@ -146,7 +154,8 @@ function unboxed({ code }: Scope, held: Held, type: SequenceType): string {
 
 function boxed({ code }: Scope, result: string, { row, result: type }: BuiltinEntry): Held {
   if (isEmpty(type)) return NOTHING;
-  if (isDerivedInteger(type.item)) return heldArray(code.define(code.call(boxResult, result, code.constant(type))), type.item);
+  if (isDerivedInteger(type.item))
+    return heldArray(code.define(code.call(boxResult, result, code.constant(type))), type.item);
   return mayBeMany(type) && !row.loose ? heldArray(result, type.item) : unpack(result, type);
 }
 

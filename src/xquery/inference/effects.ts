@@ -43,7 +43,7 @@ interface Summary {
 }
 
 /** A function item has the effects of its body, so a statement that makes an updating one is an update. */
-export function effectsOf(expr: Expr): Effects {
+function effectsOf(expr: Expr): Effects {
   if (isLeaf(expr)) return ownEffects(expr);
   let effects = known.get(expr);
   if (effects === undefined) {
@@ -119,9 +119,17 @@ function ownEffects(expr: Expr): Effects {
     case "dynamic-call":
       return OF_UNKNOWN_FUNCTION;
     case "builtin-call":
-      return builtinEffects(expr.builtin, expr.args.map(({ kind }) => kind === "inline-function" || kind === "function-reference"));
+      return builtinEffects(
+        expr.builtin,
+        expr.args.map(({ kind }) => kind === "inline-function" || kind === "function-reference"),
+      );
     case "function-reference":
-      return expr.target.kind === "builtin" ? builtinEffects(expr.target.builtin, expr.target.builtin.parameters.slice(0, expr.arity).map(() => false)) : 0;
+      return expr.target.kind === "builtin"
+        ? builtinEffects(
+            expr.target.builtin,
+            expr.target.builtin.parameters.slice(0, expr.arity).map(() => false),
+          )
+        : 0;
     case "arithmetic":
     case "unary":
       return children(expr).some(({ kind }) => kind === "literal") ? 0 : MAY_READ_MUTABLE;
@@ -143,6 +151,8 @@ function ownEffects(expr: Expr): Effects {
 
 /** A function that is written out as an argument brings its own effects. Any other may have them all. */
 function builtinEffects(builtin: BuiltinEntry, areWrittenOut: readonly boolean[]): Effects {
-  const callsBack = builtin.parameters.some(({ item }, index) => item.kind === "function" && areWrittenOut[index] === false);
+  const callsBack = builtin.parameters.some(
+    ({ item }, index) => item.kind === "function" && areWrittenOut[index] === false,
+  );
   return builtin.effects.reduce((all, effect) => all | FLAGS[effect], callsBack ? OF_UNKNOWN_FUNCTION : 0);
 }

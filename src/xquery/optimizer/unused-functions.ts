@@ -5,13 +5,6 @@ import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Expr } from "../syntax/tree.ts";
 
-const FINDS_FUNCTIONS = ["fn:function-lookup", "xdmp:function", "xdmp:functions", "fn:function-available", "xdmp:value", "xdmp:unpath"];
-
-/** Whether it can reach any declared function by name. */
-export function findsFunctions({ label }: BuiltinEntry): boolean {
-  return FINDS_FUNCTIONS.includes(label);
-}
-
 /** Takes out the functions that nothing can call, so that a large library costs only its analysis. */
 export function dropUnusedFunctions({ modules }: Statement): void {
   const used = new Set<FunctionDeclaration>();
@@ -19,17 +12,19 @@ export function dropUnusedFunctions({ modules }: Statement): void {
     [body, contextItem?.value, ...variables.map(({ value }) => value)].filter((expr) => expr !== undefined),
   );
   for (const expr of pending) {
-    const builtin = builtinOf(expr);
-    if (builtin && findsFunctions(builtin)) return;
+    if (builtinOf(expr)?.row.findsFunctions) return;
     const callee = calleeOf(expr);
     if (callee && !used.has(callee)) pending.push(callee.body);
     if (callee) used.add(callee);
     for (const child of children(expr)) pending.push(child);
   }
-  for (const module of modules) Object.assign(module, { functions: module.functions.filter((each) => used.has(each)) });
+  for (const module of modules)
+    Object.assign(module, { functions: module.functions.filter((each) => used.has(each)) });
 }
 
 function builtinOf(expr: Expr): BuiltinEntry | undefined {
   if (expr.kind === "builtin-call") return expr.builtin;
-  return expr.kind === "function-reference" && expr.target.kind === "builtin" ? expr.target.builtin : undefined;
+  return expr.kind === "function-reference" && expr.target.kind === "builtin"
+    ? expr.target.builtin
+    : undefined;
 }

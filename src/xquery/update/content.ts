@@ -1,5 +1,6 @@
 // The nodes that updates bring with them.
-import { isCallable, isNode, type Item, type Sequence } from "../../model/item.ts";
+import { flatten } from "../../model/array.ts";
+import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, isJsonContainer } from "../../model/nodes/kinds.ts";
 import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -25,17 +26,24 @@ export function contentOf(
   code: string,
 ): { attributes: readonly XNode[]; children: readonly XNode[] } {
   if (isJsonContainer(container.kind)) return { attributes: [], children: source.map(requireJsonNode) };
-  const items = source.flatMap(flattened);
+  const items = flatten(source);
   const attributes = items.filter(isAttribute);
   const others = items.slice(attributes.length);
   if (others.some(isAttribute)) fail(code, "An attribute cannot follow other content");
   const write = (writer: NodeWriter): void => others.forEach((item) => writer.addItem(item, context));
   // Without inheritance, the new children must undeclare what is in scope around them.
-  return { attributes, children: writeChildren(context, context.inheritNamespaces ? undefined : container, write) };
+  return {
+    attributes,
+    children: writeChildren(context, context.inheritNamespaces ? undefined : container, write),
+  };
 }
 
 /** Writes nodes below a stand-in for `parent`, which has its namespaces and nothing else. */
-export function writeChildren(context: CallContext, parent: XNode | undefined, write: (writer: NodeWriter) => void): XNode[] {
+export function writeChildren(
+  context: CallContext,
+  parent: XNode | undefined,
+  write: (writer: NodeWriter) => void,
+): XNode[] {
   const standIn = arenaOf(context).build((writer) => {
     if (parent?.kind === ELEMENT) {
       writer.start(ELEMENT, parent.name, parent.table.prefix(parent.row));
@@ -49,7 +57,8 @@ export function writeChildren(context: CallContext, parent: XNode | undefined, w
 
 export function copyOf(context: CallContext, source: Sequence): XNode {
   const [node] = source;
-  if (source.length !== 1 || !isNode(node)) fail("XUTY0013", `copy takes one node, but got ${describeSequence(source)}`);
+  if (source.length !== 1 || !isNode(node))
+    fail("XUTY0013", `copy takes one node, but got ${describeSequence(source)}`);
   return arenaOf(context).build((writer) => {
     if (node.kind === ELEMENT) return writer.addItem(node, context);
     if (node.kind !== DOCUMENT) return writer.copy(node.table, node.row, node.name);
@@ -59,15 +68,14 @@ export function copyOf(context: CallContext, source: Sequence): XNode {
   });
 }
 
-function flattened(item: Item): Item | Item[] {
-  return isCallable(item) && item.family === "array" ? item.members().flat().flatMap(flattened) : item;
-}
-
 function isAttribute(item: Item): item is XNode {
   return isNode(item) && item.kind === ATTRIBUTE;
 }
 
 function requireJsonNode(item: Item): XNode {
   if (isNode(item)) return item;
-  return fail("XPTY0004", `A JSON node holds nodes, such as text { "a" } or number-node { 1 }, not ${describeItem(item)}`);
+  return fail(
+    "XPTY0004",
+    `A JSON node holds nodes, such as text { "a" } or number-node { 1 }, not ${describeItem(item)}`,
+  );
 }

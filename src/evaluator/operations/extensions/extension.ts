@@ -9,7 +9,7 @@ import { checkedHeader } from "../../../functions/http/headers.ts";
 import { stringOf } from "../../../model/atomize.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../../model/item.ts";
-import { JsonArray, MutableMap } from "../../../model/marklogic-values.ts";
+import { JsonArray, membersOf, MutableMap } from "../../../model/marklogic-values.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import type { CallContext } from "../../../xquery/context.ts";
 import type { Pairs } from "../documents/settings.ts";
@@ -86,7 +86,7 @@ export class ExtensionCall {
 
   items(key: string): Sequence {
     const items = this.settings.entries.get(this.spelled(key)) ?? [];
-    return items.flatMap((item) => (item instanceof JsonArray ? item.members.flat() : [item]));
+    return items.flatMap(membersOf);
   }
 
   texts(key: string): string[] {
