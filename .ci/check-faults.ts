@@ -141,7 +141,7 @@ async function verify(db: Library.Database): Promise<void> {
 
 /** The bucket must hold just the objects of the blobs, and those must be just the parts of the stands. */
 async function verifyNoOrphans(db: Library.Database): Promise<void> {
-  const client = new pg.Client(postgres.url);
+  const client = new pg.Client(postgres.url).on("error", () => {});
   await client.connect();
   await until("Orphans are left", async () => {
     // Garbage goes with a write.

@@ -8,6 +8,13 @@ const OBJECT_BYTES = 2 * 2 ** 20;
 const UPLOADS_AT_ONCE = 4;
 const OBJECTS_TO_A_SWEEP = 64;
 
+// The upload of a host that has gone may still arrive. So its object is deleted again, ever less often, for a day.
+const AFTER_SWEEP = `
+  with again as (
+    update loose_objects set due = now() + (now() - listed) / 2 + interval '1 s'
+    where id = any ($1) and object = any ($2) and host is not null and listed > now() - interval '1 day' returning id)
+  delete from loose_objects where id = any ($1) and id not in (select id from again)`;
+
 export interface Location {
   readonly object: string;
   readonly start: number;
@@ -66,17 +73,14 @@ export class Objects {
       object: `${this.host}-${++this.count}`,
     }));
     const objects = packs.map(({ object }) => object);
-    const list = {
-      text: "insert into loose_objects (object, host) select unnest($1::text[]), $2",
-      values: [objects, this.host],
-    };
     const uploadSome = async (): Promise<void> => {
       for (let next; (next = packs.shift());) await this.put(next.object, next.pack);
     };
-    await this.postgres.query(list);
+    await this.postgres.query({
+      text: "insert into loose_objects (object, host) select unnest($1::text[]), $2",
+      values: [objects, this.host],
+    });
     await Promise.all(Array.from({ length: UPLOADS_AT_ONCE }, uploadSome));
-    // If this host was paused and evicted meanwhile, they were swept before they arrived.
-    await this.postgres.query(list);
     return () => {
       for (const part of parts) this.locations.delete(part);
       this.settled.push(...objects);
@@ -98,15 +102,15 @@ export class Objects {
     for (let count = OBJECTS_TO_A_SWEEP; count === OBJECTS_TO_A_SWEEP;) {
       const loose = await postgres.query<{ id: string; object: string; isUsed: boolean }>({
         text: `select id, object, exists (select from blobs where object = loose.object) as "isUsed"
-          from loose_objects loose where not exists (select from hosts where id = loose.host) limit ${OBJECTS_TO_A_SWEEP}`,
+          from loose_objects loose where due <= now() and not exists (select from hosts where id = loose.host) limit ${OBJECTS_TO_A_SWEEP}`,
       });
       if ((count = loose.length) === 0) return;
       const bucket = await this.requireBucket();
       const unused = new Set(loose.filter(({ isUsed }) => !isUsed).map(({ object }) => object));
       await Promise.all(Array.from(unused, (object) => bucket.delete(object)));
       await postgres.query({
-        text: "delete from loose_objects where id = any ($1)",
-        values: [loose.map(({ id }) => id)],
+        text: AFTER_SWEEP,
+        values: [loose.map(({ id }) => id), [...unused]],
       });
     }
   }

@@ -25,7 +25,9 @@ const TABLES = `
   create index on blobs (segment, part) where object is null;
 
   -- Objects that no blob may refer to. While one has a host, that host may yet use it.
-  create table loose_objects (id bigint generated always as identity primary key, object text not null, host text);
+  create table loose_objects (
+    id bigint generated always as identity primary key, object text not null, host text,
+    listed timestamptz not null default now(), due timestamptz not null default now());
 
   create table hosts (id text primary key, expires timestamptz not null, heard bigint not null, reports jsonb not null)`;
 
