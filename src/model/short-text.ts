@@ -3,17 +3,27 @@ import type { Atomic } from "./item.ts";
 import { decodeUtf8 } from "./nodes/bytes.ts";
 
 const MAX_JOINED = 96;
+/** More values than this are copied into one flat text. */
+const MAX_LINKED = 4;
 const ZERO = 0x30;
 /** With room for one more integer. */
 const scratch = Buffer.allocUnsafeSlow(MAX_JOINED + 16);
 
 export function joinTexts(values: readonly Atomic[], separator: string): string {
-  return (values.length > 2 ? joinShort(values, separator) : undefined) ?? values.join(separator);
+  const short = values.length > 2 ? joinShort(values, separator) : undefined;
+  return short ?? (values.length <= MAX_LINKED ? linked(values, separator) : values.join(separator));
+}
+
+export function concatenateTexts(values: readonly (string | number | bigint)[]): string {
+  return joinShort(values, "") ?? linked(values, "");
 }
 
 /** Unlike a join, it does not copy a long text, which may be growing in a loop. */
-export function concatenateTexts(values: readonly (string | number | bigint)[]): string {
-  return joinShort(values, "") ?? values.reduce<string>((text, value) => `${text}${value}`, "");
+function linked(values: readonly Atomic[], separator: string): string {
+  let text = "";
+  for (let index = 0; index < values.length; index++)
+    text += (index > 0 ? separator : "") + String(values[index]);
+  return text;
 }
 
 function joinShort(values: readonly Atomic[], separator: string): string | undefined {
@@ -22,7 +32,8 @@ function joinShort(values: readonly Atomic[], separator: string): string | undef
     const value = values[index];
     if (index > 0) length = writeText(separator, length);
     if (typeof value === "string") length = writeText(value, length);
-    else if (typeof value === "number" && value >= 0 && value < 2 ** 31) length = writeInteger(value | 0, length);
+    else if (typeof value === "number" && value >= 0 && value < 2 ** 31)
+      length = writeInteger(value | 0, length);
     else return undefined;
   }
   return length <= MAX_JOINED ? decodeUtf8(scratch, 0, length) : undefined;
@@ -40,6 +51,7 @@ function writeText(text: string, start: number): number {
 function writeInteger(value: number, start: number): number {
   let end = start + 1;
   for (let rest = value; rest >= 10; rest = (rest / 10) | 0) end++;
-  for (let at = end - 1, rest = value; at >= start; at--, rest = (rest / 10) | 0) scratch[at] = ZERO + (rest % 10);
+  for (let at = end - 1, rest = value; at >= start; at--, rest = (rest / 10) | 0)
+    scratch[at] = ZERO + (rest % 10);
   return end;
 }

@@ -38,6 +38,11 @@ const cases: [what: string, query: string, text: string][] = [
   ],
   ["append to a string", `string-length(fold-left(1 to ${N}, "", function($text, $i) { $text || "x" }))`, N],
   [
+    "join onto a string",
+    `string-length(fold-left(1 to ${N}, "", function($text, $i) { string-join(($text, "ab"), ",") })) idiv 3`,
+    N,
+  ],
+  [
     "put in a typed map",
     `map:size(fold-left(1 to ${N}, map {}, function($map as map(xs:integer, item()), $i) { map:put($map, $i, $i) }))`,
     N,
