@@ -63,15 +63,20 @@ export class Host {
     const party = new Party(work.name, this.committer, this.waits);
     const parent = this.tasks.parentOf(work);
     const repeats = new Repeats((entry) => this.log(entry, work.job));
+    // Between its runs it may wait for a lock, which a host that has been evicted never hears of again.
+    const stopWaiting = (): void => this.waits.cancel(work.name, work.signal.reason);
+    work.signal.addEventListener("abort", stopWaiting);
     try {
       for (let first = work.firstAttempt; ; first = undefined) {
         const { made, committed } = await this.tryOnce(work, first, party, parent, repeats);
         const claim = made.rerun?.claim ?? made.update;
         if (committed || !claim) return made;
         if (work.request.triesOnce) throw new CoppiceError(CONFLICT, "The update met a conflict");
+        work.signal.throwIfAborted();
         await party.relock({ claim, depth: 0 });
       }
     } finally {
+      work.signal.removeEventListener("abort", stopWaiting);
       party.leave();
     }
   }

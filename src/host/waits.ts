@@ -19,7 +19,7 @@ interface Wait {
 /** Who waits for whom on any host, be it for a lock or for a task's result. A party waits for one thing at a time. */
 export class Waits {
   private readonly waits = new Map<string, Wait>();
-  private readonly aborts = new Map<Wait, (reason: Deadlock) => void>();
+  private readonly aborts = new Map<Wait, (reason: unknown) => void>();
   private readonly arrivals = new Map<string, number>();
   private readonly committer: Committer;
   private readonly leases: Leases<Wait>;
@@ -39,9 +39,17 @@ export class Waits {
   }
 
   leave(party: string): void {
-    const wait = this.waits.get(party);
     this.arrivals.delete(party);
-    if (wait) this.abort(wait);
+    this.cancel(party, new Deadlock());
+  }
+
+  /** Fails the party's wait, if it has one on this host. */
+  cancel(party: string, reason: unknown): void {
+    const wait = this.waits.get(party);
+    const abort = wait && this.aborts.get(wait);
+    if (!wait || !abort) return;
+    abort(reason);
+    this.end(wait);
   }
 
   /** Settles as `awaited` does, unless it rejects with a `Deadlock` first. */
@@ -79,20 +87,13 @@ export class Waits {
     for (const wait of [...this.aborts.keys()].sort(latestFirst)) {
       const allows = (from: Wait, to: Wait): boolean =>
         to === wait ? from.task === undefined : from.task !== undefined || latestFirst(wait, to) < 0;
-      if (this.leadsTo(wait, wait, allows, new Set())) this.abort(wait);
+      if (this.leadsTo(wait, wait, allows, new Set())) this.cancel(wait.party, new Deadlock());
     }
   }
 
   private end(wait: Wait): void {
     this.aborts.delete(wait);
     if (this.waits.get(wait.party) === wait) this.waits.delete(wait.party);
-  }
-
-  private abort(wait: Wait): void {
-    const abort = this.aborts.get(wait);
-    if (!abort) return;
-    abort(new Deadlock());
-    this.end(wait);
   }
 
   /** Whether `from` waits for the goal's party, through any others, by steps that are allowed. */

@@ -161,6 +161,27 @@ describe("hosts on one PostgreSQL", () => {
     },
   );
 
+  test("an update that waits for a lock goes on after its host has been evicted", async () => {
+    const { space, hosts } = await cluster(1);
+    await hosts[0].xquery(createParcels(0));
+    const relay = new Relay(postgres().port);
+    vi.stubEnv("COPPICE_LEASE_SECONDS", "1");
+    const db = await library.open(await relay.listen(space.data)).finally(() => vi.unstubAllEnvs());
+    onTestFinished(() => db.close());
+    const holder = space.start(
+      "run",
+      "-e",
+      'xdmp:lock-for-update("/tally.xml"), xdmp:log("held"), xdmp:sleep(60000)',
+    );
+    await holder.logged("held");
+    const isAlone = async () => expect((await hosts[0].taskStatus()).hosts).toHaveLength(1);
+    const loss = relay
+      .lose("commit", '"wait"')
+      .then(() => (relay.gate = holder.kill().then(() => until(isAlone))));
+    await Promise.all([db.xquery(INCREMENT), loss]);
+    expect(await hosts[0].xquery("string(/tally)")).toEqual(["1"]);
+  });
+
   test("a job goes on after PostgreSQL has crashed, and a host leaves no cache behind", async () => {
     const { space, hosts, logs, run } = await cluster(1, { "stamp.xqy": STAMP_PARCELS });
     const [db] = hosts;
