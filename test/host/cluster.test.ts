@@ -176,7 +176,7 @@ describe("hosts on one PostgreSQL", () => {
     await holder.logged("held");
     const isAlone = async () => expect((await hosts[0].taskStatus()).hosts).toHaveLength(1);
     const loss = relay
-      .lose("commit", '"wait"')
+      .lose("commit", "wait")
       .then(() => (relay.gate = holder.kill().then(() => until(isAlone))));
     await Promise.all([db.xquery(INCREMENT), loss]);
     expect(await hosts[0].xquery("string(/tally)")).toEqual(["1"]);
