@@ -11,6 +11,8 @@ import type { RequestContext } from "./context.ts";
 export function handle(input: ConfigureInput, context: RequestContext): Outcome<"configure"> {
   const snapshot = context.snapshot();
   const before = snapshot.configuration;
+  if (input.ifVersion !== undefined && input.ifVersion !== before.version)
+    return { result: { changes: [], needless: [], indexes: [] } };
   const { configuration, databases, needless } = applyProperties(
     before,
     input.properties,

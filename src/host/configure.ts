@@ -26,6 +26,8 @@ export interface ConfigureReport {
 export interface ConfigureInput extends Pick<ConfigureOptions, "dryRun" | "allowDrop"> {
   readonly properties: unknown;
   readonly database: string;
+  /** Nothing is changed if the configuration has another version. */
+  readonly ifVersion?: number;
 }
 
 export interface ConfigureResult extends ConfigureReport {

@@ -46,7 +46,6 @@ export class Ports {
     const { main } = this;
     this.main = undefined;
     if (main) this.drain(main);
-    await this.following.catch(() => {});
     for (const listener of this.listeners.values()) this.drain(listener);
     await Promise.all(this.closing);
   }
@@ -54,6 +53,8 @@ export class Ports {
   private async adjust(): Promise<void> {
     if (!this.main) return;
     const servers = appServersOf(await this.shared.session.configuration()).slice(1);
+    // Closing does not wait for that answer, which can take a minute when the store is away.
+    if (!this.main) return;
     const wanted = new Map(
       servers.filter(({ enabled }) => enabled).map((server) => [server.port, server["server-name"]]),
     );
@@ -69,7 +70,8 @@ export class Ports {
     const listener = new Listener(name, this.endpoint, this.shared);
     try {
       await listener.listen(port);
-      this.listeners.set(port, listener);
+      if (this.main) this.listeners.set(port, listener);
+      else this.drain(listener);
       this.failures.delete(name);
     } catch (error) {
       const message = `The server ${name} is not listening. ${asCoppiceError(error).message}`;

@@ -13,9 +13,9 @@ export interface Opening {
   readonly create: boolean;
   /** The session has had it open before, so it is worth waiting for. */
   readonly isReturning?: boolean;
-  /** An `s3://` URL, for large stands. */
+  /** An `s3://` URL, for large stands. An empty one, as of a variable that is not filled in, is none. */
   readonly blobs?: string;
-  /** Gives up opening. */
+  /** The session is closing. It gives up opening, and waits little for anything else. */
   readonly signal?: AbortSignal;
 }
 
@@ -31,7 +31,12 @@ export interface Place {
 }
 
 export function placeOf(data: string): Place {
-  return /^[a-z][a-z0-9+.-]+:\/\//i.test(data) ? clusterAt(readUrl(data)) : folderAt(resolve(data));
+  return isAddress(data) ? clusterAt(readUrl(data)) : folderAt(resolve(data));
+}
+
+/** Whether it names a service rather than a folder: as a URL, also JDBC's, or by libpq's keywords. */
+export function isAddress(text: string): boolean {
+  return /^([a-z][a-z0-9+.-]+:)+\/\/|^postgres(ql)?:|(^|\s)password=/i.test(text);
 }
 
 function folderAt(folder: string): Place {
@@ -40,7 +45,7 @@ function folderAt(folder: string): Place {
     folder,
     mayExist: () => storeExists(folder),
     open: async ({ blobs }) => {
-      if (blobs !== undefined)
+      if (blobs)
         throw new CoppiceError("XDMP-OPTION", "--blobs needs --data to be a postgres:// URL");
       return (await import("./lmdb-store.ts")).openStore(folder);
     },

@@ -1,13 +1,21 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import type { Database, OpenOptions } from "../../src/index.ts";
+import type { CoppiceError } from "../../src/model/errors.ts";
+import { inTurn } from "../../src/store/hosts.ts";
+import { placeOf } from "../../src/store/place.ts";
 import { Relay, useServer } from "../support/cluster.ts";
-import { library, until, Workspace } from "../support/command.ts";
+import { CLI, library, until, Workspace } from "../support/command.ts";
 import { createParcels, INCREMENT, STAMP_PARCELS } from "../support/programs.ts";
 import { freePort, PASSWORD, startPostgres } from "../support/sql-servers.ts";
 
 test.for([
   [`mysql://me:${PASSWORD}@127.0.0.1/data`, "in a folder or at a postgres:// URL"],
+  [`jdbc:postgresql://127.0.0.1/data?password=${PASSWORD}`, "in a folder or at a postgres:// URL"],
+  [`host=127.0.0.1 password=${PASSWORD}`, "in a folder or at a postgres:// URL"],
+  [`postgres:/me:${PASSWORD}@127.0.0.1/data`, "is malformed"],
   [`postgres://me:1/${PASSWORD}@127.0.0.1/data`, "is malformed"],
   [`postgres://me:${PASSWORD}@127.0.0.1:PORT/data?schema=a;b`, "The schema in the URL"],
   [`postgres://me@127.0.0.1:PORT/data?password=${PASSWORD}`, "Could not use postgres://me@127.0.0.1:"],
@@ -25,6 +33,12 @@ test.for([
   expect(stderr).not.toContain(PASSWORD);
 });
 
+test.for(["backup", "export", "restore"])("%s takes no URL for its folder", async (command) => {
+  const space = new Workspace();
+  const { status, stderr } = await space.coppice(command, "s3://bucket/copy");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("not a URL")]);
+});
+
 describe("hosts on one PostgreSQL", () => {
   const postgres = useServer("postgres", startPostgres);
 
@@ -39,6 +53,86 @@ describe("hosts on one PostgreSQL", () => {
     const run = (db: Database, code: string) => db.xquery(code, {}, { root: space.path });
     return { space, hosts, logs, run };
   }
+
+  async function serve(space: Workspace, ...args: string[]) {
+    const server = space.start("serve", "--port", "0", ...args);
+    await until(() => expect(server.stdout).toContain("Listening on"));
+    const url = /Listening on (\S+)/.exec(server.stdout)?.[1];
+    const send = (path: string, password?: string, init: RequestInit = {}) =>
+      fetch(url + path, { ...init, headers: { Authorization: `Basic ${btoa(`admin:${password}`)}` } });
+    return { server, send, password: /has the password (\S+)/.exec(server.stdout)?.[1] };
+  }
+
+  test("a missing password is named, and the command ends", async () => {
+    const { space } = await cluster(0);
+    const ending = await space.coppice("tasks", "--data", space.data.replace(`:${PASSWORD}`, ""));
+    expect(ending).toMatchObject({ status: 1, stderr: expect.stringContaining("wants a password") });
+  });
+
+  test("an empty COPPICE_BLOBS names no bucket", async () => {
+    const { space } = await cluster(0);
+    space.env.COPPICE_BLOBS = "";
+    expect(await space.query("1")).toBe("1");
+  });
+
+  test("servers that start together make one password, and see it change", async () => {
+    const { space, hosts } = await cluster(1, {}, { runTasks: "none" });
+    const servers = await Promise.all([serve(space), serve(space)]);
+    const passwords = servers.flatMap(({ password }) => password ?? []);
+    const pings = (password: string) =>
+      Promise.all(servers.map(async ({ send }) => (await send("/v1/ping", password)).status));
+    expect(passwords).toHaveLength(1);
+    expect(await pings(passwords[0])).toEqual([204, 204]);
+    await hosts[0].configure({ "user-name": "admin", password: "another" });
+    expect([await pings(passwords[0]), await pings("another")]).toEqual([[401, 401], [204, 204]]);
+  });
+
+  test("a server stops while PostgreSQL is down", async () => {
+    const { space } = await cluster(0);
+    const relay = new Relay(postgres().port);
+    const { server } = await serve(space, "--data", await relay.listen(space.data));
+    relay.close();
+    // By then it is waiting for the configuration.
+    await delay(500);
+    expect(await server.kill("SIGTERM")).toMatchObject({ status: 0 });
+    expect(server.stderr).not.toContain("joins again");
+  });
+
+  test("a scheduled task runs once, as soon as any host resumes the queue", async () => {
+    const { space, logs } = await cluster(2, { "tick.xqy": 'xdmp:log("tick")' }, { runTasks: "all" });
+    const other = await space.open({ runTasks: "none" });
+    const task = { "task-root": space.path, "task-path": "tick.xqy", "task-type": "once" };
+    await other.pauseTasks();
+    // A time that has passed before it is configured never comes.
+    let due;
+    do {
+      due = new Date(Math.ceil(Date.now() / 1000 + 0.3) * 1000);
+      const [date, time] = due.toISOString().replace(".000", "").split("T");
+      await other.configure({ "scheduled-task": [{ ...task, "task-start-date": date, "task-start-time": time }] });
+    } while (Date.now() >= due.getTime());
+    await delay(due.getTime() + 100 - Date.now());
+    await other.resumeTasks();
+    await until(async () => expect((await other.taskStatus()).normal).toMatchObject({ done: 1, queued: 0, running: 0 }));
+    expect(logs.flat()).toEqual([expect.stringContaining("tick")]);
+  });
+
+  test("a host that is paused in its turn does not take itself for up to date", async () => {
+    const { space } = await cluster(0);
+    vi.stubEnv("COPPICE_HOST_FOLDER", space.folder);
+    vi.stubEnv("COPPICE_LEASE_SECONDS", "1");
+    const opening = placeOf(space.data).open({ session: "paused", create: true });
+    const store = await opening.finally(() => vi.unstubAllEnvs());
+    onTestFinished(() => store.close());
+    await store.hosts.catchUp();
+    const outcome = await inTurn(store.hosts, () => {
+      execFileSync(process.execPath, [CLI, "run", "-e", 'xdmp:document-insert("/a.xml", <a/>)'], { env: space.env });
+      return store.hosts.catchUp().then(
+        () => (store.readEntry(1) ? "heard" : "stale"),
+        (error: CoppiceError) => error.code,
+      );
+    });
+    expect(["heard", "COPPICE-NOTOWNER"]).toContain(outcome);
+  });
 
   test("each sees what another has acknowledged, and loses none of its increments", async () => {
     const { hosts } = await cluster(3);

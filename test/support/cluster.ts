@@ -28,7 +28,7 @@ export class Relay {
 
   constructor(port: number) {
     this.port = port;
-    onTestFinished(() => (this.server.close(), this.cutAll()));
+    onTestFinished(() => this.close());
   }
 
   /** Returns the URL through it. */
@@ -40,6 +40,12 @@ export class Relay {
   /** Resolves when it has been lost, and every connection with it. */
   lose(of: "commit" | "answer", marker: string): Promise<void> {
     return new Promise((done) => (this.loss = { marker, of, done }));
+  }
+
+  /** To its hosts, PostgreSQL is then down. */
+  close(): void {
+    this.server.close();
+    this.cutAll();
   }
 
   private link(host: Socket): void {

@@ -8,7 +8,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import type * as Library from "../../src/index.ts";
 import { newPlace, type Servers } from "./places.ts";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
 /** The built library, because it starts the built evaluator. */
 export const library = (await import(new URL("../../dist/index.js", import.meta.url).href)) as typeof Library;

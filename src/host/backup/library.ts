@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { CoppiceError } from "../../model/errors.ts";
 import { NO_TIME_LIMIT } from "../../pool/limits.ts";
+import { isAddress } from "../../store/place.ts";
 import type { ExportReport } from "../load/export-format.ts";
 import type { Session } from "../session.ts";
 import type { BackupSummary } from "./catalog.ts";
@@ -18,7 +19,7 @@ export async function backUp(
   folder: string,
   { replace = false }: BackupOptions,
 ): Promise<BackupReport> {
-  const input = { folder: resolve(checkedPath(folder)), replace };
+  const input = { folder: checkedFolder(folder), replace };
   await session.open({ create: false });
   return session.submit("backup", input, { limits: NO_TIME_LIMIT });
 }
@@ -28,7 +29,7 @@ export async function exportDocuments(
   folder: string,
   database?: string,
 ): Promise<ExportReport> {
-  const path = resolve(checkedPath(folder));
+  const path = checkedFolder(folder);
   await session.open({ create: false });
   return session.submit("export", path, { database, limits: NO_TIME_LIMIT });
 }
@@ -42,7 +43,13 @@ export async function restore(
   data: string,
   options: RestoreOptions = {},
 ): Promise<BackupSummary> {
-  return (await import("./restore.ts")).restoreBackup(checkedPath(source), checkedPath(data), options);
+  return (await import("./restore.ts")).restoreBackup(checkedFolder(source), checkedPath(data), options);
+}
+
+/** A URL would otherwise become a local folder, with any password in its name. */
+function checkedFolder(path: string): string {
+  if (!isAddress(checkedPath(path))) return resolve(path);
+  throw new CoppiceError("XDMP-ARG", "A backup or an export is a folder on this machine, not a URL");
 }
 
 function checkedPath(path: string): string {

@@ -60,7 +60,7 @@ async function takeOver(store: Store, previous: Claim | undefined, joining: Join
     if (!store.claim(previous, addressOf(reception.path, folder.path))) throw new ConnectionLost();
     const host = await Host.open(folder, store, pool);
     const owner = new Owner(host, listener, reception);
-    if (store.hosts.canLapse) store.broken.addEventListener("abort", () => rejoin(host, () => onLost(owner)));
+    if (store.hosts.canLapse) store.broken.addEventListener("abort", () => rejoin(host, joining.opening, () => onLost(owner)));
     return owner;
   } catch (error) {
     reception.close();
@@ -68,9 +68,9 @@ async function takeOver(store: Store, previous: Claim | undefined, joining: Join
   }
 }
 
-function rejoin(host: Host, onLost: () => void): void {
+function rejoin(host: Host, { signal }: Opening, onLost: () => void): void {
   const { code, message } = host.store.broken.reason as CoppiceError;
-  if (code === "COPPICE-CLOSED") return;
+  if (signal?.aborted) return;
   host.logSafely({ level: "warning", message: `${message}. It stops its work, and joins again` }, undefined);
   if (code === "COPPICE-NOTOWNER") onLost();
   else setTimeout(onLost, REST_MILLISECONDS).unref();

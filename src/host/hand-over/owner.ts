@@ -62,7 +62,7 @@ export class Owner extends Visit {
   /** A close that is not orderly also cuts short an earlier one's wait for guests and merges. */
   override close(orderly: boolean = true): Promise<void> {
     if (!orderly) this.hurry.abort();
-    return (this.closing ??= this.giveUp());
+    return (this.closing ??= this.giveUp().catch(unlessUnavailable));
   }
 
   /** When the store has broken, what wrote nothing is asked again of the next owner, which may be this session. */
@@ -87,4 +87,9 @@ export class Owner extends Visit {
       await this.host.close(this.hurry.signal).finally(() => this.reception.close());
     }
   }
+}
+
+/** Closing only tidies up, and another host will do that. */
+function unlessUnavailable(error: CoppiceError): void {
+  if (error.code !== "COPPICE-UNAVAILABLE") throw error;
 }

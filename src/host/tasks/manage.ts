@@ -25,7 +25,6 @@ export const TASK_COMMANDS = {
     editEach(host, [FAILED], matcher(filter), (edit, task) => edit.cancel(task)),
   setPaused: async (host: Host, paused: boolean): Promise<void> => {
     await host.commit((edit) => edit.setPaused(paused));
-    host.tasks.schedules.check();
   },
 };
 

@@ -20,6 +20,7 @@ export class Schedules {
   private lastTimes: Readonly<Record<string, number>>;
   private timer: NodeJS.Timeout | undefined;
   private stopped = false;
+  private wasPaused: boolean | undefined;
 
   constructor(server: TaskServer, report: (message: string) => void) {
     this.server = server;
@@ -27,6 +28,7 @@ export class Schedules {
     const { store, hosts } = server.queue;
     const read = (): Record<string, number> => readJsonRecord(store, LAST_TIMES) ?? {};
     this.lastTimes = read();
+    this.wasPaused = server.queue.totals.paused;
     hosts.onWrite((records) => {
       if (records.some(({ key }) => startsWith(key, LAST_TIMES))) this.lastTimes = read();
     });
@@ -52,6 +54,14 @@ export class Schedules {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.check(), next - now).unref();
   };
+
+  /** Call it when the queue has changed, since any host may have resumed it. */
+  notice(): void {
+    const { paused } = this.server.queue.totals;
+    if (paused === this.wasPaused) return;
+    this.wasPaused = paused;
+    this.check();
+  }
 
   stop(): void {
     this.stopped = true;

@@ -55,6 +55,7 @@ export class TaskServer implements Runner {
     this.queue.onNews = (news) => {
       for (const each of news) this.delays.notice(each);
       this.scheduler.notice(news);
+      this.schedules.notice();
     };
     this.queue.onCancelled = (cancelled) => this.stop((task) => task === cancelled);
     store.hosts.onLeave(() => this.recoverOthers());

@@ -13,10 +13,15 @@ export async function ensureAdministrator(
   session: Session,
   given: string | undefined,
 ): Promise<Administrator> {
-  const name = administratorOf(await session.configuration());
-  if (name !== undefined) return { name };
   const password = given || randomBytes(15).toString("base64url");
   const properties = [{ "user-name": "admin", password, role: ["admin"] }];
-  await session.submit("configure", { properties, database: "Documents" }, { database: "Documents" });
-  return { name: "admin", password: given ? undefined : password };
+  for (;;) {
+    const configuration = await session.configuration();
+    const name = administratorOf(configuration);
+    if (name !== undefined) return { name };
+    // Another server may be starting too, and only one may choose the password.
+    const input = { properties, database: "Documents", ifVersion: configuration.version };
+    const { changes } = await session.submit("configure", input, { database: "Documents" });
+    if (changes.length > 0) return { name: "admin", password: given ? undefined : password };
+  }
 }

@@ -20,6 +20,8 @@ import { type Outgoing, Turns } from "./turns.ts";
 const MAX_BEAT_MILLISECONDS = 500;
 const BEATS_TO_A_LEASE = 5;
 const TIDY_MILLISECONDS = 2000;
+/** A session that is closing waits only this long for a service. The other hosts finish what it leaves. */
+const PARTING_MILLISECONDS = 2000;
 
 interface Waiting {
   readonly write: StoreWrite | (() => StoreWrite);
@@ -83,12 +85,14 @@ class ClusterStore implements Store {
     return this.cache.copy.folder;
   }
 
-  async join(schema: string, { create, isReturning, blobs }: Opening): Promise<void> {
+  async join(schema: string, { create, isReturning, blobs, signal }: Opening): Promise<void> {
     const { postgres, hosts } = this;
     if (isReturning) this.patience.milliseconds = PATIENCE_MILLISECONDS;
     await prepareSchema(postgres, schema, create);
-    await this.objects.open(blobs);
+    await this.objects.open(blobs || undefined);
     this.patience.milliseconds = PATIENCE_MILLISECONDS;
+    const hurry = (): void => void (this.patience.milliseconds = PARTING_MILLISECONDS);
+    signal?.addEventListener("abort", hurry, { signal: this.broken });
     await this.heartbeat.enrol();
     const loaded = postgres
       .using((client) => this.journal.load(client))

@@ -14,6 +14,7 @@ export interface Service {
 
 /** Repeats calls to a service that is away. */
 export class Patience {
+  /** A change also holds for the calls that are waiting. */
   milliseconds = 0;
   private readonly signal: AbortSignal;
 
@@ -23,15 +24,15 @@ export class Patience {
 
   /** The call must be safe to repeat. Raises COPPICE-UNAVAILABLE, or the signal's reason. */
   async persist<Value>(service: Service, call: () => Promise<Value>): Promise<Value> {
-    let deadline: number | undefined;
+    let failedAt: number | undefined;
     for (let pause = FIRST_PAUSE_MILLISECONDS; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLISECONDS)) {
       this.signal.throwIfAborted();
       try {
         return await call();
       } catch (error) {
         if (error instanceof CoppiceError) throw error;
-        deadline ??= performance.now() + this.milliseconds;
-        if (!service.isPassing(error as Error) || performance.now() >= deadline)
+        failedAt ??= performance.now();
+        if (!service.isPassing(error as Error) || performance.now() >= failedAt + this.milliseconds)
           throw new CoppiceError(
             "COPPICE-UNAVAILABLE",
             `Could not use ${service.name}: ${reasonOf(error as Error)}`,

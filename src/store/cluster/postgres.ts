@@ -1,4 +1,5 @@
 import pg from "pg";
+import { CoppiceError } from "../../model/errors.ts";
 import { type Patience, PATIENCE_MILLISECONDS, type Service } from "./patience.ts";
 import type { ClusterAddress } from "./settings.ts";
 
@@ -14,6 +15,14 @@ const PASSING = /^(08|57P|25P03|25006|40|53300)/;
 export const APPLICATION = "coppice ";
 
 const ignore = (): void => {};
+
+/** When pg itself gives up a login it leaves the socket open, which would keep the process alive. */
+class ClosingClient extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super(config);
+    this.connection.on("error", () => this.connection.stream.destroy());
+  }
+}
 
 /** One host's connections. */
 export class Postgres implements Service {
@@ -53,7 +62,7 @@ export class Postgres implements Service {
       connectionTimeoutMillis: CONNECT_MILLISECONDS,
       query_timeout: 2 * Math.max(PATIENCE_MILLISECONDS, leaseMilliseconds),
     };
-    const pooling = { max: MAX_CONNECTIONS, allowExitOnIdle: true, pipeline: true };
+    const pooling = { Client: ClosingClient, max: MAX_CONNECTIONS, allowExitOnIdle: true, pipeline: true };
     // A broken connection also fails its next query.
     this.pool = new pg.Pool({ ...this.config, ...pooling })
       .on("error", ignore)
@@ -65,7 +74,12 @@ export class Postgres implements Service {
   }
 
   persist<Value>(call: () => Promise<Value>): Promise<Value> {
-    return this.patience.persist(this, call);
+    return this.patience.persist(this, () =>
+      call().catch((error: Error) => {
+        if (!error.message.includes("client password must be")) throw error;
+        throw new CoppiceError("COPPICE-UNAVAILABLE", `${this.name} wants a password. Give it in the URL, or in PGPASSWORD`);
+      }),
+    );
   }
 
   /** The statement must be safe to repeat. */
@@ -89,7 +103,7 @@ export class Postgres implements Service {
   /** Does nothing while it is listening already. Announcements can be missed. */
   listen(onAnnounced: (payload: string | undefined) => void): void {
     if (this.listener) return;
-    const client = (this.listener = new pg.Client(this.config));
+    const client = (this.listener = new ClosingClient(this.config));
     const drop = (): void => {
       if (this.listener === client) this.listener = undefined;
       client.end().catch(ignore);

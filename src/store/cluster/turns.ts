@@ -65,8 +65,8 @@ export class Turns {
     this.act();
   }
 
+  /** Also during a turn, which a host that was paused may have lost without knowing. */
   private async poll(): Promise<void> {
-    if (this.hasTurn) return;
     const writes = await this.journal.poll();
     while (this.settling && this.journal.newIn(writes).length > 0) await this.settling;
     if (!this.hasStopped) this.journal.absorb(writes);
