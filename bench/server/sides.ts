@@ -90,7 +90,10 @@ export async function startBasex(folder: string, kids: string): Promise<Side> {
   const ports = ["-n127.0.0.1", `-p${databasePort}`, `-h${port}`, "-s0"];
   const args = ["-Dorg.basex.SERVERHOST=127.0.0.1", ...flags, "org.basex.BaseXHTTP", "-z", ...ports];
   const stop = await started(spawn(java.program, args, { stdio: "ignore" }), port);
-  for (const database of ["kids", "written"]) await keepOpen(database, databasePort);
+  // That port opens after the other.
+  await delay(2000);
+  for (const database of ["kids", "written"])
+    await keepOpen(database, databasePort).catch((error: unknown) => stop().then(() => Promise.reject(error)));
   return {
     name: `BaseX 11.8 on Java ${java.version}`,
     port,
