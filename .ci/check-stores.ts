@@ -13,7 +13,10 @@ async function runTests(title: string, env: NodeJS.ProcessEnv): Promise<void> {
   console.log(title);
   // Tests that kill a host wait for its lease to run out.
   const options = { env: { ...process.env, ...env, COPPICE_LEASE_SECONDS: "4" }, stdio: "inherit" } as const;
-  const [status] = await once(spawn("npx", ["vitest", "run", "--testTimeout=180000", ...TESTS], options), "close");
+  const [status] = await once(
+    spawn("npx", ["vitest", "run", "--testTimeout=180000", ...TESTS], options),
+    "close",
+  );
   if (status !== 0) process.exitCode = 1;
 }
 

@@ -13,7 +13,12 @@ export class JavaProject {
     this.folder = resolve(scratch, name);
     this.jars = join(this.folder, "jars");
     cpSync(join(import.meta.dirname, name), this.folder, { recursive: true });
-    maven("dependency:copy-dependencies", `-DoutputDirectory=${this.jars}`, "--file", join(this.folder, "pom.xml"));
+    maven(
+      "dependency:copy-dependencies",
+      `-DoutputDirectory=${this.jars}`,
+      "--file",
+      join(this.folder, "pom.xml"),
+    );
   }
 
   /** The arguments name a source file or a main class. Returns the standard output. */

@@ -106,7 +106,10 @@ async function main(named: string[], { runs, scale }: { runs: number; scale: num
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
   const settings = { scratch, runs, scaled: (size: number) => Math.ceil(size * scale) };
-  const names = named.length > 0 ? named : NAMES.filter((name) => name !== "retention" && (!NEEDS[name] || process.env[NEEDS[name]]));
+  const names =
+    named.length > 0
+      ? named
+      : NAMES.filter((name) => name !== "retention" && (!NEEDS[name] || process.env[NEEDS[name]]));
   try {
     console.log(`coppice on Node ${process.versions.node}`);
     console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}; medians of ${runs}\n`);
@@ -122,7 +125,12 @@ await new Command("npm run bench --")
   .description(
     "Gives coppice and its peers the same work, checks that their answers agree, and prints the ratios.",
   )
-  .addArgument(new Argument("[names...]", "if none is named, all but retention; xmark needs QT3, and corb CORB_JAR").choices(NAMES))
+  .addArgument(
+    new Argument(
+      "[names...]",
+      "if none is named, all but retention; xmark needs QT3, and corb CORB_JAR",
+    ).choices(NAMES),
+  )
   .option("--runs <count>", "runs to take the median of", Number, 3)
   .option("--scale <fraction>", "use this share of the data, for a quick run", Number, 1)
   .action(main)

@@ -32,8 +32,7 @@ function prefixOf({ signature }: CatalogEntry): string {
 function entryOf({ row, javascriptName, signature }: CatalogEntry): string {
   const notes = [
     row.dialect && `In ${row.dialect} only.`,
-    javascriptName &&
-      `In JavaScript${row.javascript === "only" ? " only" : ""}: \`${javascriptName}\`.`,
+    javascriptName && `In JavaScript${row.javascript === "only" ? " only" : ""}: \`${javascriptName}\`.`,
     row.effects.includes("updates") && "Updates the database.",
   ];
   const doc = row.doc.replace(/[*_<[\\]/g, "\\$&").replace(/\$\w+(?:-\w+)*/g, "`$&`");

@@ -10,7 +10,8 @@ import { PASSWORD, startCoppice } from "../server/sides.ts";
 import { printRow } from "../table.ts";
 
 const KIDS = 'cts:element-query(xs:QName("kid"), cts:true-query())';
-const ANSWER = 'count(/kid/gift), xdmp:md5(string-join(for $kid in /kid order by base-uri($kid) return $kid/gift, "|"))';
+const ANSWER =
+  'count(/kid/gift), xdmp:md5(string-join(for $kid in /kid order by base-uri($kid) return $kid/gift, "|"))';
 
 /** The last is CoRB's default batch size: a request for each document. */
 const SETTINGS = [
@@ -50,7 +51,14 @@ function corb(jar: string, threads: number, batchSize: number): Side {
       const flags = Object.entries(options).map(([name, value]) => `-D${name}=${value}`);
       // A run this short is faster without the optimizing compiler, which competes with the server for the cores.
       const tuning = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
-      return [findJava().program, ...tuning, ...flags, "-cp", jars.join(path.delimiter), "com.marklogic.developer.corb.Manager"];
+      return [
+        findJava().program,
+        ...tuning,
+        ...flags,
+        "-cp",
+        jars.join(path.delimiter),
+        "com.marklogic.developer.corb.Manager",
+      ];
     },
   };
 }

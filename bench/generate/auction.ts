@@ -4,7 +4,14 @@ import { join } from "node:path";
 import type { Random } from "./random.ts";
 
 const PER_MEGABYTE = { person: 255, item: 217, open: 120, closed: 97, category: 10 };
-const REGION_SHARES = { africa: 0.025, asia: 0.09, australia: 0.1, europe: 0.28, namerica: 0.46, samerica: 0.045 };
+const REGION_SHARES = {
+  africa: 0.025,
+  asia: 0.09,
+  australia: 0.1,
+  europe: 0.28,
+  namerica: 0.46,
+  samerica: 0.045,
+};
 const SYLLABLES = "ba ren to mi sha lu ker an do vel is or pha nu te gri mon ad el cy wor th".split(" ");
 const COUNTRIES = "Chile Denmark Ghana India Japan Kenya Nepal Norway Peru Samoa Spain Uruguay".split(" ");
 const MARKS = ["bold", "emph", "keyword"];
@@ -58,7 +65,12 @@ class Auction {
       this.maybe(tag("phone", `+${random.int(1, 99)} ${random.int(1e6, 1e8)}`)),
       this.maybe(this.address()),
       this.maybe(tag("homepage", `http://${this.word()}.example/~${this.word()}`)),
-      this.maybe(tag("creditcard", times(4, () => String(random.int(1000, 9999)), " "))),
+      this.maybe(
+        tag(
+          "creditcard",
+          times(4, () => String(random.int(1000, 9999)), " "),
+        ),
+      ),
       this.maybe(this.profile()),
       this.maybe(tag("watches", this.some(0, 8, watch))),
       "</person>\n",
@@ -71,7 +83,10 @@ class Auction {
       tag(
         "bidder",
         tag("date", this.date()) +
-          tag("time", times(3, () => String(random.int(10, 23)), ":")) +
+          tag(
+            "time",
+            times(3, () => String(random.int(10, 23)), ":"),
+          ) +
           this.reference("personref", "person") +
           tag("increase", this.money(15)),
       );
@@ -124,7 +139,10 @@ class Auction {
   private description(): string {
     const part = (depth: number): string =>
       depth < 2 && this.random.chance(0.28)
-        ? tag("parlist", this.some(2, 4, () => tag("listitem", part(depth + 1))))
+        ? tag(
+            "parlist",
+            this.some(2, 4, () => tag("listitem", part(depth + 1))),
+          )
         : this.text();
     return tag("description", part(0));
   }

@@ -6,7 +6,11 @@ import { compareRates } from "./rates.ts";
 import { type Side, startBasex, startCoppice } from "./sides.ts";
 import { overload, readsDuringSanta } from "./strain.ts";
 
-export async function serverContest(scratch: string, runs: number, scaled: (size: number) => number): Promise<void> {
+export async function serverContest(
+  scratch: string,
+  runs: number,
+  scaled: (size: number) => number,
+): Promise<void> {
   const kids = scaled(100_000);
   const folder = path.join(scratch, "served");
   const coppice = (args: string[], input?: string) => {

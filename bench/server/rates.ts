@@ -32,15 +32,24 @@ function works(kids: number): Record<string, Work> {
   };
 }
 
-export async function compareRates(sides: readonly Side[], scratch: string, kids: number, runs: number, seconds: number) {
+export async function compareRates(
+  sides: readonly Side[],
+  scratch: string,
+  kids: number,
+  runs: number,
+  seconds: number,
+) {
   printRow("requests a second", "coppice", "BaseX", "ratio", "answers");
   for (const [name, work] of Object.entries(works(kids))) {
-    const files = sides.map((side, index) => writeRequests(path.join(scratch, `requests-${index}`), side, work));
+    const files = sides.map((side, index) =>
+      writeRequests(path.join(scratch, `requests-${index}`), side, work),
+    );
     const rates = sides.map((): number[] => []);
     for (let run = -1; run < runs; run++) {
       for (const [index, side] of sides.entries()) {
         const measured = [];
-        for (const connections of CONNECTIONS) measured.push(await rateOf(side, files[index], connections, seconds));
+        for (const connections of CONNECTIONS)
+          measured.push(await rateOf(side, files[index], connections, seconds));
         // The first run warms it up.
         if (run >= 0) rates[index].push(Math.max(...measured));
       }
@@ -63,9 +72,23 @@ function writeRequests(file: string, side: Side, work: Work): string {
   return file;
 }
 
-async function rateOf({ name, port }: Side, file: string, connections: number, seconds: number): Promise<number> {
+async function rateOf(
+  { name, port }: Side,
+  file: string,
+  connections: number,
+  seconds: number,
+): Promise<number> {
   const script = path.join(import.meta.dirname, "replay.lua");
-  const args = ["-t1", `-c${connections}`, `-d${seconds}s`, "--timeout", "30s", "-s", script, `http://127.0.0.1:${port}`];
+  const args = [
+    "-t1",
+    `-c${connections}`,
+    `-d${seconds}s`,
+    "--timeout",
+    "30s",
+    "-s",
+    script,
+    `http://127.0.0.1:${port}`,
+  ];
   const { stdout } = await promisify(execFile)("wrk", [...args, "--", file]);
   if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`Requests to ${name} failed:\n${stdout}`);
   return Number(/Requests\/sec:\s*([\d.]+)/.exec(stdout)?.[1]);

@@ -93,7 +93,9 @@ export async function startBasex(folder: string, kids: string): Promise<Side> {
   // That port opens after the other.
   await delay(2000);
   for (const database of ["kids", "written"])
-    await keepOpen(database, databasePort).catch((error: unknown) => stop().then(() => Promise.reject(error)));
+    await keepOpen(database, databasePort).catch((error: unknown) =>
+      stop().then(() => Promise.reject(error)),
+    );
   return {
     name: `BaseX 11.8 on Java ${java.version}`,
     port,

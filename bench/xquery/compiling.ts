@@ -31,7 +31,8 @@ export async function printCompileTimes(folder: string): Promise<void> {
   const side = await coppiceSide(folder);
   const time = async (count: number, textOf: (salt: number) => string) => {
     const times: number[] = [];
-    while (times.length < count) times.push((await side.run({ name: "", text: textOf(times.length) }))?.milliseconds ?? NaN);
+    while (times.length < count)
+      times.push((await side.run({ name: "", text: textOf(times.length) }))?.milliseconds ?? NaN);
     return { first: times[0], warm: median(times.slice(count / 2)) };
   };
   await time(1, () => "1");

@@ -14,7 +14,12 @@ export function sayProfile(lines: readonly LineTime[], asJson: boolean): void {
   const row = (time: string, share: string, place: string, text: string): string =>
     `${time.padStart(10)} ${share.padStart(6)}  ${place.padEnd(width)}  ${text}`.trimEnd();
   const rows = shown.map(({ milliseconds: own, text = "" }, index) =>
-    row(own.toFixed(2), `${((100 * own) / milliseconds).toFixed(1)}%`, places[index], text.trim().slice(0, LONGEST_TEXT)),
+    row(
+      own.toFixed(2),
+      `${((100 * own) / milliseconds).toFixed(1)}%`,
+      places[index],
+      text.trim().slice(0, LONGEST_TEXT),
+    ),
   );
   const total = row(milliseconds.toFixed(2), "", `in ${counted(lines.length, "line")}`, "");
   say([row("ms", "share", "line", ""), ...rows, total].join("\n"));

@@ -14,7 +14,8 @@ export interface RunOptions extends ModuleOptions, LimitOptions {
 }
 
 export async function run(file: string | undefined, options: RunOptions): Promise<void> {
-  if (options.json && !options.profile) throw new UsageError("--json is the form of a profile, so it needs --profile");
+  if (options.json && !options.profile)
+    throw new UsageError("--json is the form of a profile, so it needs --profile");
   const moduleRun = {
     module: moduleFrom(file, options),
     variables: variablesFrom(options),

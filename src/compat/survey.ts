@@ -59,7 +59,8 @@ function modulesIn(text: string, uri: string): Module[] {
   try {
     return parseModules(text, { uri });
   } catch (error) {
-    if (!/;\s*(?:\(:[^]*:\)\s*)?$/.test(text) || !String(error).includes("found the end of the query")) throw error;
+    if (!/;\s*(?:\(:[^]*:\)\s*)?$/.test(text) || !String(error).includes("found the end of the query"))
+      throw error;
     return parseModules(`${text}\n()`, { uri });
   }
 }

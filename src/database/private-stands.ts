@@ -54,14 +54,17 @@ export class PrivateStands {
     this.replaced = new Map(base.states.map((state) => [state.id, this.replacedIn(state, base)]));
     const states = base.states.map((state) => {
       const { id, deleted } = state;
-      const live = this.replaced.get(id)?.numbers.filter((number) => !deleted || !hasBit(deleted, number)) ?? [];
+      const live =
+        this.replaced.get(id)?.numbers.filter((number) => !deleted || !hasBit(deleted, number)) ?? [];
       return live.length > 0 ? withDeleted(state, new Int32Array(live)) : state;
     });
     return this.over(base, states, [...this.layers.values()], this.configuration);
   }
 
   documents(base: Snapshot): Iterable<StoredDocument> {
-    return this.over(base, [], [...this.layers.values()]).search(EVERYTHING).documents();
+    return this.over(base, [], [...this.layers.values()])
+      .search(EVERYTHING)
+      .documents();
   }
 
   /** All of it as one update, of documents that the transaction has locked. */
@@ -81,7 +84,11 @@ export class PrivateStands {
     if (!stand) return;
     const state = { ...stand.shape, id: --this.lastId, deleted: undefined, deletedCount: 0 };
     const blobs = { readBlob: ([, part]: readonly number[]) => Buffer.from(stand.parts[part]) };
-    this.layers.set(state.id, { state, stand: new Stand(state, blobs, new PartCache(Infinity), base.compilePath), level });
+    this.layers.set(state.id, {
+      state,
+      stand: new Stand(state, blobs, new PartCache(Infinity), base.compilePath),
+      level,
+    });
     const peers = [...this.layers.values()].filter((layer) => layer.level === level);
     if (peers.length < MERGED_AT_ONCE) return;
     const merged = new UpdateBuilder(base);

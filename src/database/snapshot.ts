@@ -77,7 +77,9 @@ export class Snapshot {
   /** What the rarity of a word is measured against. Unless it is restricted, deleted documents count too. */
   get documentCount(): number {
     const countIn = (state: StandState, index: number): number =>
-      this.restriction ? countBits(this.matching(EVERYTHING, index, "sure") ?? new Int32Array(0)) : state.documentCount;
+      this.restriction
+        ? countBits(this.matching(EVERYTHING, index, "sure") ?? new Int32Array(0))
+        : state.documentCount;
     return this.states.reduce((sum, state, index) => sum + countIn(state, index), 0);
   }
 
@@ -153,7 +155,9 @@ export class Snapshot {
         if (deleted && hasBit(deleted, number)) continue;
         const document = new StoredDocument(view, number);
         if (document.uri !== uri) continue;
-        return !this.restriction || mayAccess(this.restriction.reader, document.metadata, "read") ? document : undefined;
+        return !this.restriction || mayAccess(this.restriction.reader, document.metadata, "read")
+          ? document
+          : undefined;
       }
     }
     return undefined;

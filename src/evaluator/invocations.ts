@@ -47,6 +47,7 @@ export function modulesOf({ modules, root }: EvalOptions, caller: Caller): Modul
       "To take modules from the file system instead, give an absolute root",
     );
   const folder = resolve(current.root, root ?? ".");
-  if (mayReadFiles(current, caller.principal) || (stays && isWithin(current.root, folder))) return { root: folder, readsFiles };
+  if (mayReadFiles(current, caller.principal) || (stays && isWithin(current.root, folder)))
+    return { root: folder, readsFiles };
   throw new CoppiceError("SEC-PRIV", `This request may not take modules from the folder ${folder}`);
 }

@@ -19,9 +19,15 @@ type Description = readonly [contentType: string, primitive: string];
 const PLAIN = "text/plain";
 const JSON_TYPE = "application/json";
 
-export function writeItemPart(response: ResponseWriter, framing: Framing, item: Item, isOfScript?: boolean): void {
+export function writeItemPart(
+  response: ResponseWriter,
+  framing: Framing,
+  item: Item,
+  isOfScript?: boolean,
+): void {
   // JavaScript has one type of number, which MarkLogic calls decimal unless it is whole.
-  const isFraction = isOfScript && item instanceof Double && Number.isFinite(item.value) && !Number.isInteger(item.value);
+  const isFraction =
+    isOfScript && item instanceof Double && Number.isFinite(item.value) && !Number.isInteger(item.value);
   const [contentType, primitive] = isFraction ? [PLAIN, "decimal"] : describePart(item);
   const headers = { "Content-Type": contentType, "X-Primitive": primitive };
   if (!isNode(item)) return response.write(partHead(framing, headers) + itemText(item));
@@ -56,7 +62,8 @@ function describeNode({ table, row, kind }: XNode): Description {
   const testOf = (nodeKind: number): string => describeItemType({ kind: "node", nodeKind });
   if (content === BINARY) return ["application/x-unknown-content-type", testOf(BINARY)];
   if (content > BINARY) return [JSON_TYPE, testOf(content)];
-  if (kind === DOCUMENT && table.sizes[row] === 2 && table.kind(row + 1) === TEXT) return [PLAIN, testOf(TEXT)];
+  if (kind === DOCUMENT && table.sizes[row] === 2 && table.kind(row + 1) === TEXT)
+    return [PLAIN, testOf(TEXT)];
   if (kind === NAMESPACE) return [PLAIN, "string"];
   return [kind === DOCUMENT || kind === ELEMENT ? "application/xml" : PLAIN, testOf(kind)];
 }

@@ -13,13 +13,16 @@ import { OpenTransaction } from "./transactions/open-transaction.ts";
 import { deadlockError, optionsAfter, type Script } from "./transactions/run-transaction.ts";
 import { fireTriggers } from "./transactions/triggers.ts";
 
-export async function handle({ id, update, timestamp }: KeptInput, context: RequestContext): Promise<Outcome<"transaction">> {
+export async function handle(
+  { id, update, timestamp }: KeptInput,
+  context: RequestContext,
+): Promise<Outcome<"transaction">> {
   const evaluation = new Evaluation(context);
   const at = timestamp === undefined ? context.pinned : evaluation.snapshots.at(timestamp);
   const placement = { database: context.database, outer: undefined, at };
   const transaction = new OpenTransaction(evaluation.snapshots, placement, { update, explicitCommit: true });
   transaction.id = id;
-  for (let answer: KeptAnswer | undefined; ; ) {
+  for (let answer: KeptAnswer | undefined; ;) {
     const step = host.nextStep(answer);
     if (step === "rollback") return { result: { commits: false } };
     if (step === "commit") transaction.commitsAfterStatement = true;
@@ -82,7 +85,8 @@ function runStep(
     } catch (thrown) {
       for (const undo of takeBack) undo();
       transaction.commitsAfterStatement = false;
-      if (thrown instanceof Rollback) throw new RolledBack({ next, options: session.options, ...results.finish() });
+      if (thrown instanceof Rollback)
+        throw new RolledBack({ next, options: session.options, ...results.finish() });
       if (!(thrown instanceof Restart) || thrown.isDeadlock) throw thrown;
       const failure = repeats.add(transaction.effects > effects);
       if (failure) throw failure;

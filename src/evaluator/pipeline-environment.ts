@@ -1,4 +1,10 @@
-import { type ImportOutcome, importOutcome, type ImportPolicy, isWritten, type Version } from "../database/import.ts";
+import {
+  type ImportOutcome,
+  importOutcome,
+  type ImportPolicy,
+  isWritten,
+  type Version,
+} from "../database/import.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import { type InsertCounts, noInserts, type PipelineInput } from "../host/pipeline-requests.ts";
 import { FunctionItem } from "../model/function-item.ts";

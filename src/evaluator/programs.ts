@@ -91,7 +91,9 @@ function compiledNow(module: MainModule, context: ModuleUser): Compiled {
 }
 
 /** Finds the text of many lines, and splits each source only once. */
-export function lineReader(sources: ReadonlyMap<string, ModuleSource> | undefined): (line: Line) => string | undefined {
+export function lineReader(
+  sources: ReadonlyMap<string, ModuleSource> | undefined,
+): (line: Line) => string | undefined {
   const linesOf = remembered((uri: string) => sources?.get(uri)?.text.split(/\r\n?|\n/) ?? []);
   return ({ uri = "", line }) => linesOf(uri).at(line - 1);
 }

@@ -32,7 +32,8 @@ export function resultsFor(
   const response = (evaluation.response = new ResponseWriter(() => !frame.transaction.isUpdate));
   const web = (evaluation.web = new Web(evaluation, input));
   const items = itemsFor(output, statement, response, web, (path, caller) =>
- evaluation.within(frame, () => evaluation.dynamicContext().services.readModule(path, caller)));
+    evaluation.within(frame, () => evaluation.dynamicContext().services.readModule(path, caller)),
+  );
   let index = 0;
   return {
     add: slice ? (item) => void (index++ >= slice.start && index <= slice.end && items.add(item)) : items.add,
@@ -57,7 +58,8 @@ function itemsFor(
   readModule: Services["readModule"],
 ): Pick<Results, "add"> & Partial<Results> {
   if (output === "none") return { add: () => {} };
-  if (typeof output === "object") return { add: (item) => writeItemPart(response, output.parts, item, isScript) };
+  if (typeof output === "object")
+    return { add: (item) => writeItemPart(response, output.parts, item, isScript) };
   if (output === "typed") return { add: (item) => response.write(typedLine(item)) };
   if (output === "values") {
     const values: unknown[] = [];
@@ -76,13 +78,19 @@ function itemsFor(
 }
 
 /** What the prolog says with `output:name "value"` or MarkLogic's `xdmp:output "name=value"`, if anything. */
-function declaredParameters(context: StaticContext, readModule: Services["readModule"]): SerializationParameters | undefined {
+function declaredParameters(
+  context: StaticContext,
+  readModule: Services["readModule"],
+): SerializationParameters | undefined {
   const resolvePrefix = (prefix: string): string | undefined => context.namespaces.get(prefix);
   let parameters = outputParameters(context, readModule);
   for (const { name: option, value: text } of context.options) {
     if (option.namespace !== XDMP_NAMESPACE || option.local !== "output") continue;
     const [name, ...value] = text.split("=");
-    parameters = { ...parameters, ...parseParameter(standardParameterName(name.trim()), value.join("=").trim(), resolvePrefix) };
+    parameters = {
+      ...parameters,
+      ...parseParameter(standardParameterName(name.trim()), value.join("=").trim(), resolvePrefix),
+    };
   }
   return parameters;
 }

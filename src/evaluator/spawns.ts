@@ -30,7 +30,11 @@ export class Spawns {
   /** By hash, the spawns that it was too late to take back. Code that runs again finds them here. */
   private repeatable: Map<number, number[]> | undefined;
   /** Those that a rollback discards wait here, and are posted only when their transaction is ready to commit. */
-  private conditional: { readonly transaction: OpenTransaction; readonly line: SpawnLine; readonly isTrigger?: true }[] = [];
+  private conditional: {
+    readonly transaction: OpenTransaction;
+    readonly line: SpawnLine;
+    readonly isTrigger?: true;
+  }[] = [];
   private latest: { key: string; frame: Frame; user: string | undefined; text: string } | undefined;
 
   constructor(evaluation: Evaluation) {
@@ -59,12 +63,18 @@ export class Spawns {
       discardOnRollback: !transaction.outer || undefined,
     };
     this.claimRoom();
-    this.conditional.push({ transaction, line: spawnLine(spec, toPortableVariables(variables)), isTrigger: true });
+    this.conditional.push({
+      transaction,
+      line: spawnLine(spec, toPortableVariables(variables)),
+      isTrigger: true,
+    });
   }
 
   /** An eval hands these to the host with its update. */
   triggeredIn(transaction: OpenTransaction): SpawnLine[] {
-    return this.conditional.flatMap((each) => (each.isTrigger && each.transaction === transaction ? each.line : []));
+    return this.conditional.flatMap((each) =>
+      each.isTrigger && each.transaction === transaction ? each.line : [],
+    );
   }
 
   /** An eval's transaction has committed, or the request's own is ready to. */
@@ -120,7 +130,8 @@ export class Spawns {
     const { user = this.evaluation.snapshots.principal.user } = invocation.options;
     const key =
       "path" in target && JSON.stringify([target.path, invocation.caller, invocation.options, options]);
-    if (key && this.latest?.key === key && this.latest.frame === frame && this.latest.user === user) return this.latest.text;
+    if (key && this.latest?.key === key && this.latest.frame === frame && this.latest.user === user)
+      return this.latest.text;
     this.checkTimeLimit(options);
     const { caller } = this.evaluation;
     const text = JSON.stringify({

@@ -12,7 +12,10 @@ import { loadFor, run } from "./statement.ts";
 /** No statement starts after this. The rest go into another batch. */
 const DEADLINE_MILLISECONDS = 20;
 
-export async function handle(inputs: readonly StatementInput[], context: RequestContext): Promise<Outcome<"statements">> {
+export async function handle(
+  inputs: readonly StatementInput[],
+  context: RequestContext,
+): Promise<Outcome<"statements">> {
   for (const input of inputs) await loadFor(input);
   const updates = new SharedUpdates();
   const shared = { ...context, keepUpdate: updates.offer };
@@ -29,12 +32,18 @@ export async function handle(inputs: readonly StatementInput[], context: Request
   }
 }
 
-function answerOf(input: StatementInput, context: RequestContext, updates: SharedUpdates): SharedAnswer | undefined {
+function answerOf(
+  input: StatementInput,
+  context: RequestContext,
+  updates: SharedUpdates,
+): SharedAnswer | undefined {
   updates.offered = undefined;
   const speculation = speculate((): SharedAnswer | undefined => {
     try {
       const ending = run(input, context);
-      return "result" in ending ? { result: ending.result, updates: updates.offered !== undefined } : undefined;
+      return "result" in ending
+        ? { result: ending.result, updates: updates.offered !== undefined }
+        : undefined;
     } catch (error) {
       return error instanceof CoppiceError ? { error: toReport(error) } : undefined;
     }

@@ -5,7 +5,10 @@ export interface Framing {
 }
 
 /** What goes before the content of a part, with the line end that closes the part before it. */
-export function partHead({ boundary, newline }: Framing, headers: Record<string, string | undefined>): string {
+export function partHead(
+  { boundary, newline }: Framing,
+  headers: Record<string, string | undefined>,
+): string {
   let head = `${newline}--${boundary}${newline}`;
   for (const name in headers) {
     const value = headers[name];

@@ -28,7 +28,12 @@ export function parseInto(
   const root = builder.open(DOCUMENT);
   try {
     if (typeof input !== "string") addContent(builder, input, format, options);
-    else addContent(builder, encodeString(input), format, { uri: options.uri, repair: options.repair, encoding: UTF8 });
+    else
+      addContent(builder, encodeString(input), format, {
+        uri: options.uri,
+        repair: options.repair,
+        encoding: UTF8,
+      });
   } catch (error) {
     builder.truncate(root);
     throw error;

@@ -5,7 +5,12 @@ import { isUriReference, resolveUri } from "../model/uri.ts";
 import type { CallContext } from "../xquery/context.ts";
 
 /** Reads only what the host offers through `Services`. `code` is for bytes that cannot be decoded. */
-export function readText(context: CallContext, reference: string, encoding?: string, code = "FOUT1190"): string {
+export function readText(
+  context: CallContext,
+  reference: string,
+  encoding?: string,
+  code = "FOUT1190",
+): string {
   const uri = resolveUri(reference, context.baseUri);
   const bytes = isUriReference(uri) && !uri.includes("#") ? context.services.readResource(uri) : undefined;
   if (bytes === undefined) throw new CoppiceError("FOUT1170", `No text is available at ${quote(uri)}`);

@@ -103,7 +103,8 @@ export class KeptTransaction {
 }
 
 function lostError(): CoppiceError {
-  const message = "The transaction was rolled back, because the configuration or the folder's owner changed. It can be tried again";
+  const message =
+    "The transaction was rolled back, because the configuration or the folder's owner changed. It can be tried again";
   return new CoppiceError("XDMP-TXNLOST", message, { retryable: true });
 }
 

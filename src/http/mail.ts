@@ -24,10 +24,24 @@ export async function sendMail({ relay, seconds, contentType, content, ...messag
   const { createTransport } = await import("nodemailer");
   const [, host = relay, port = "25"] = /^([^:]+):(\d+)$/.exec(relay) ?? [];
   const timeout = seconds * 1000;
-  const transport = createTransport({ host, port: Number(port), connectionTimeout: timeout, greetingTimeout: timeout, socketTimeout: timeout });
-  const { rejected } = await transport.sendMail({ ...message, alternatives: [{ contentType, content }] }).catch((error: unknown) => {
-    throw new CoppiceError("XDMP-SMTP", `The relay ${relay} did not take the message: ${(error as Error).message}`);
+  const transport = createTransport({
+    host,
+    port: Number(port),
+    connectionTimeout: timeout,
+    greetingTimeout: timeout,
+    socketTimeout: timeout,
   });
+  const { rejected } = await transport
+    .sendMail({ ...message, alternatives: [{ contentType, content }] })
+    .catch((error: unknown) => {
+      throw new CoppiceError(
+        "XDMP-SMTP",
+        `The relay ${relay} did not take the message: ${(error as Error).message}`,
+      );
+    });
   if (rejected.length > 0)
-    throw new CoppiceError("XDMP-SMTP", `The relay ${relay} took the message, but not for ${JSON.stringify(rejected)}`);
+    throw new CoppiceError(
+      "XDMP-SMTP",
+      `The relay ${relay} took the message, but not for ${JSON.stringify(rejected)}`,
+    );
 }

@@ -31,7 +31,10 @@ function listGlobals(): Global[] {
       prefix,
       ({ realm }) => createNamespace(realm, prefix, names),
     ]),
-    ...UNSUPPORTED_PREFIXES.filter((prefix) => !scriptNamespaces().has(prefix)).map((prefix): Global => [prefix, ({ realm }) => createUnsupportedNamespace(realm, prefix)]),
+    ...UNSUPPORTED_PREFIXES.filter((prefix) => !scriptNamespaces().has(prefix)).map((prefix): Global => [
+      prefix,
+      ({ realm }) => createUnsupportedNamespace(realm, prefix),
+    ]),
     ...classes.map((type): Global => [type.name, ({ realm }) => realm.constructorOf(type)]),
     ["ValueIterator", ({ realm }) => realm.constructorOf(SEQUENCE)],
     ["xs", ({ realm }) => createConstructors(realm)],

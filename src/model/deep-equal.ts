@@ -81,9 +81,16 @@ function nodesEqual(first: XNode, second: XNode, collation: Collation): boolean 
 }
 
 /** The name of a JSON node belongs to the object that holds it, and so is not compared here. */
-function ownContentEqual(a: NodeTable, rowA: number, b: NodeTable, rowB: number, collation: Collation): boolean {
+function ownContentEqual(
+  a: NodeTable,
+  rowA: number,
+  b: NodeTable,
+  rowB: number,
+  collation: Collation,
+): boolean {
   const kind = a.kind(rowA);
-  if (kind !== b.kind(rowB) || (kind !== TEXT && kind < BINARY && a.name(rowA) !== b.name(rowB))) return false;
+  if (kind !== b.kind(rowB) || (kind !== TEXT && kind < BINARY && a.name(rowA) !== b.name(rowB)))
+    return false;
   if (kind === ELEMENT || kind === DOCUMENT || kind === OBJECT || kind === ARRAY) return true;
   if (haveSameBytes(a, rowA, b, rowB)) return true;
   if (kind === NUMBER) return sameValue(typedValue(a, rowA) ?? 0, typedValue(b, rowB) ?? 0, collation);
@@ -105,7 +112,8 @@ function comparedParts(table: NodeTable, parent: number): number[] {
     const kind = table.kind(row);
     if (kind === COMMENT || kind === PROCESSING_INSTRUCTION || kind === NAMESPACE) continue;
     let at = parts.push(row) - 1;
-    for (; kind === ATTRIBUTE && at > 0 && table.name(parts[at - 1]) > table.name(row); at--) parts[at] = parts[at - 1];
+    for (; kind === ATTRIBUTE && at > 0 && table.name(parts[at - 1]) > table.name(row); at--)
+      parts[at] = parts[at - 1];
     parts[at] = row;
   }
   return table.kind(parent) === OBJECT ? parts.sort((x, y) => table.name(x) - table.name(y)) : parts;

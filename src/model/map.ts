@@ -117,7 +117,9 @@ export class ListedMap extends XMap {
 
   remove(key: Atomic): XMap {
     const index = this.indexOf(key);
-    return index < 0 ? this : new ListedMap(this.listedKeys.toSpliced(index, 1), this.values.toSpliced(index, 1));
+    return index < 0
+      ? this
+      : new ListedMap(this.listedKeys.toSpliced(index, 1), this.values.toSpliced(index, 1));
   }
 
   forEach(visit: (key: Atomic, value: Loose) => unknown): void {
@@ -126,7 +128,8 @@ export class ListedMap extends XMap {
 
   private indexOf(key: Atomic): number {
     const { listedKeys } = this;
-    for (let index = 0; index < listedKeys.length; index++) if (isSameKey(listedKeys[index], key)) return index;
+    for (let index = 0; index < listedKeys.length; index++)
+      if (isSameKey(listedKeys[index], key)) return index;
     return -1;
   }
 }
@@ -187,7 +190,11 @@ class HashedMap extends XMap {
 
   remove(key: Atomic): XMap {
     if (!this.has(key)) return this;
-    const rest = new HashedMap(this.slots, this.vector.with(this.slots.numberOf(mapKey(key)), undefined), this.size - 1);
+    const rest = new HashedMap(
+      this.slots,
+      this.vector.with(this.slots.numberOf(mapKey(key)), undefined),
+      this.size - 1,
+    );
     const map = rest.size * MAX_SLOTS_PER_ENTRY < this.vector.length ? HashedMap.of(rest) : rest;
     map.checked = this.checked;
     return map;

@@ -61,7 +61,9 @@ function rankedColumn(column: SortColumn): Ranked {
 function ranker(first: Atomic, collation: Collation): (key: Atomic) => number | undefined {
   if (typeof first === "object" && first.family === "dateTime") {
     return (key) =>
-      typeof key === "object" && key.family === "dateTime" && areOnOneTimeline(first, key) ? key.instant : undefined;
+      typeof key === "object" && key.family === "dateTime" && areOnOneTimeline(first, key)
+        ? key.instant
+        : undefined;
   }
   return textOf(first) === undefined ? rankOfNumber : (key) => rankOfText(textOf(key), collation);
 }
@@ -87,7 +89,13 @@ function compareRows(columns: readonly Ranked[], a: number, b: number): number {
 }
 
 /** Both arrays start with the same rows in the range, and `to` ends with them sorted. Array's own sort is slower. */
-function mergeSort(from: Int32Array, to: Int32Array, start: number, end: number, columns: readonly Ranked[]): void {
+function mergeSort(
+  from: Int32Array,
+  to: Int32Array,
+  start: number,
+  end: number,
+  columns: readonly Ranked[],
+): void {
   if (end - start <= INSERTION_RUN) return insertionSort(to, start, end, columns);
   const middle = (start + end) >>> 1;
   mergeSort(to, from, start, middle, columns);

@@ -23,13 +23,24 @@ export function suggestionByPattern(name: string, known: RegExp): string {
   const slips = Array.from({ length: name.length + 1 }, (_, index) => {
     const [head, tail] = [name.slice(0, index), name.slice(index)];
     const swapped = head + tail.charAt(1) + tail.charAt(0) + tail.slice(2);
-    return [swapped, ...["", ...OPTION_CHARACTERS].flatMap((letter) => [head + letter + tail, head + letter + tail.slice(1)])];
+    return [
+      swapped,
+      ...["", ...OPTION_CHARACTERS].flatMap((letter) => [
+        head + letter + tail,
+        head + letter + tail.slice(1),
+      ]),
+    ];
   });
-  return suggestion(name, slips.flat().filter((slip) => known.test(slip)));
+  return suggestion(
+    name,
+    slips.flat().filter((slip) => known.test(slip)),
+  );
 }
 
 /** A Cyrillic letter, say, among Latin ones. */
 function remarkOnLookalike(name: string, nearest: string): string {
-  const code = [...name].find((character) => character > "\x7f" && !nearest.includes(character))?.codePointAt(0);
+  const code = [...name]
+    .find((character) => character > "\x7f" && !nearest.includes(character))
+    ?.codePointAt(0);
   return code === undefined ? "" : ` The name contains ${describeCharacter(code)}.`;
 }

@@ -47,7 +47,8 @@ export function createKernel(): Kernel {
     const error = assign(new Class(message), { name }, parse(json)) as Error;
     errorClasses.Error.captureStackTrace(error);
     error.stack = error.stack?.replace(/\n {4}at .*(\bcoppice:|\bnode:|\.cjs:|<anonymous>\)).*/g, "");
-    if (heading !== undefined) error.stack = heading + (error.stack ?? "").slice(`${name}: ${message}`.length);
+    if (heading !== undefined)
+      error.stack = heading + (error.stack ?? "").slice(`${name}: ${message}`.length);
     return error;
   }
 

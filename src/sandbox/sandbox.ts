@@ -152,7 +152,9 @@ export class Sandbox {
 }
 
 /** A server error is named by its code, as in MarkLogic. */
-function errorForScripts(error: CoppiceError): [name: string, message: string, properties: string, heading?: string] {
+function errorForScripts(
+  error: CoppiceError,
+): [name: string, message: string, properties: string, heading?: string] {
   const { code, markLogicCode, message, value = [], location } = error;
   const standard = code === JAVASCRIPT_ERROR ? /^(SyntaxError): (.*)/s.exec(message) : null;
   if (standard) return [standard[1], standard[2], "{}"];

@@ -53,7 +53,10 @@ export function searchOptions(given: Sequence = [], qualityWeight = 1): SearchOp
   const names = given.filter((option) => !(option instanceof Order)).map(stringOf);
   const unknown = names.find((name) => !KNOWN.test(name));
   if (unknown !== undefined) {
-    throw new CoppiceError("XDMP-OPTION", `A search does not support the option ${JSON.stringify(unknown)}.${suggestionByPattern(unknown, KNOWN)}`);
+    throw new CoppiceError(
+      "XDMP-OPTION",
+      `A search does not support the option ${JSON.stringify(unknown)}.${suggestionByPattern(unknown, KNOWN)}`,
+    );
   }
   return {
     scoring: SCORINGS.find((scoring) => names.includes(`score-${scoring}`)) ?? "logtfidf",

@@ -79,7 +79,9 @@ function addTerm(
   const having = scores.map((_, index) => snapshot.matches(present, index));
   const count = having.reduce((sum, documents) => sum + (documents ? countBits(documents) : 0), 0);
   const points =
-    UNIT * Math.max(-16, Math.min(64, weight)) * (scoring === "logtfidf" ? Math.log(1 + snapshot.documentCount / count) : 1);
+    UNIT *
+    Math.max(-16, Math.min(64, weight)) *
+    (scoring === "logtfidf" ? Math.log(1 + snapshot.documentCount / count) : 1);
   scores.forEach((stand, index) => {
     if (!stand?.add(having[index], points) || !repeated || scoring === "simple") return;
     FREQUENCIES.every((frequency, level) => {

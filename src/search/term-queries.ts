@@ -14,7 +14,10 @@ export function withTerm(key: Atomic): Matcher {
   const text = stringOf(key).trim();
   const term = Number(text);
   if (!/^\d+$/.test(text) || !Number.isSafeInteger(term))
-    throw new CoppiceError("XDMP-ARG", `cts:term-query takes a key from xdmp:plan, and ${text} is none. MarkLogic's keys mean nothing here`);
+    throw new CoppiceError(
+      "XDMP-ARG",
+      `cts:term-query takes a key from xdmp:plan, and ${text} is none. MarkLogic's keys mean nothing here`,
+    );
   const postings = new Map<Stand, Bitmap | undefined>();
   return ofDocuments({ kind: "term", term }, ({ view: { stand }, number }) => {
     if (!postings.has(stand)) postings.set(stand, stand.documentsWith(term));
@@ -26,6 +29,10 @@ export function withTerm(key: Atomic): Matcher {
 /** The single terms that the query looks up. */
 export function termsOf(query: Query): Term[] {
   const within = (part: TermQuery): Term[] =>
-    typeof part === "number" ? [part] : "of" in part ? [...part.of, ...(part.kind === "all" ? part.except : [])].flatMap(within) : [];
+    typeof part === "number"
+      ? [part]
+      : "of" in part
+        ? [...part.of, ...(part.kind === "all" ? part.except : [])].flatMap(within)
+        : [];
   return [...new Set(within(toTermQuery(query, "possible")))];
 }

@@ -49,11 +49,16 @@ export class Listener {
     this.server.maxConnections = MAX_CONNECTIONS;
     const event = endpoint.tls ? "secureConnection" : "connection";
     const [speakHttp] = this.server.listeners(event) as ((connection: Duplex) => void)[];
-    this.server.off(event, speakHttp).on(event, (socket: Socket) =>
-      this.awaitFirstLine(socket, (first) =>
-        speakHttp.call(this.server, isXdbc(first) ? new XdbcConnection(socket, MAX_HEADER_BYTES) : socket.resume()),
-      ),
-    );
+    this.server
+      .off(event, speakHttp)
+      .on(event, (socket: Socket) =>
+        this.awaitFirstLine(socket, (first) =>
+          speakHttp.call(
+            this.server,
+            isXdbc(first) ? new XdbcConnection(socket, MAX_HEADER_BYTES) : socket.resume(),
+          ),
+        ),
+      );
   }
 
   get port(): number {

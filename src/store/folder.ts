@@ -13,7 +13,8 @@ export function storeExists(folder: string): boolean {
 export function keepPrivate(folder: string): void {
   try {
     chmodSync(folder, 0o700);
-    for (const file of readdirSync(folder, { withFileTypes: true })) if (file.isFile()) chmodSync(join(folder, file.name), 0o600);
+    for (const file of readdirSync(folder, { withFileTypes: true }))
+      if (file.isFile()) chmodSync(join(folder, file.name), 0o600);
   } catch {
     // It is someone else's, who has chosen to share it, or its file system has no such modes.
   }

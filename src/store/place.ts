@@ -45,8 +45,7 @@ function folderAt(folder: string): Place {
     folder,
     mayExist: () => storeExists(folder),
     open: async ({ blobs }) => {
-      if (blobs)
-        throw new CoppiceError("XDMP-OPTION", "--blobs needs --data to be a postgres:// URL");
+      if (blobs) throw new CoppiceError("XDMP-OPTION", "--blobs needs --data to be a postgres:// URL");
       return (await import("./lmdb-store.ts")).openStore(folder);
     },
   };

@@ -81,7 +81,9 @@ export class Stage {
 /** The jobs whose spawns another host has committed, and not yet moved into the queue. */
 export function jobsPromisedByOthers({ store, hosts }: TaskQueue): string[] {
   if (hosts.others.size === 0) return [];
-  const promises = store.readRecords([PROMISED]).filter(({ key }) => hosts.others.has(hostOf(String(key[1]))));
+  const promises = store
+    .readRecords([PROMISED])
+    .filter(({ key }) => hosts.others.has(hostOf(String(key[1]))));
   return promises.map(({ value }) => parseRecord<Origin>(value).job);
 }
 

@@ -86,7 +86,9 @@ function prepare(
 
   let generated: Executable | undefined;
   const executable = (): Executable =>
-    (generated ??= withinLimits(() => generate({ statement, optimize: optimizes, rewrites, profile: options.profile })));
+    (generated ??= withinLimits(() =>
+      generate({ statement, optimize: optimizes, rewrites, profile: options.profile }),
+    ));
   return {
     isUpdate,
     staticContext: main.context,

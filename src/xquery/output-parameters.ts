@@ -1,5 +1,9 @@
 import { parseDocument } from "../formats/parse.ts";
-import { parametersFromElement, parseParameter, type SerializationParameters } from "../formats/serialize/parameters.ts";
+import {
+  parametersFromElement,
+  parseParameter,
+  type SerializationParameters,
+} from "../formats/serialize/parameters.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { OUTPUT_NAMESPACE } from "../model/namespaces.ts";
 import { nameId } from "../model/nodes/names.ts";
@@ -26,7 +30,12 @@ export function outputParameters(
 function parametersIn(uri: string, text: string | undefined): SerializationParameters {
   if (text === undefined) throw new CoppiceError("XQST0119", `There is no parameter document at ${uri}`);
   const name = nameId(OUTPUT_NAMESPACE, "serialization-parameters");
-  const element = parseDocument(text, "xml", { uri }).children().find((child) => child.name === name);
+  const element = parseDocument(text, "xml", { uri })
+    .children()
+    .find((child) => child.name === name);
   if (element) return parametersFromElement(element);
-  throw new CoppiceError("XQST0119", `The parameter document ${uri} has no element output:serialization-parameters`);
+  throw new CoppiceError(
+    "XQST0119",
+    `The parameter document ${uri} has no element output:serialization-parameters`,
+  );
 }

@@ -42,7 +42,8 @@ export const typedDataFunctions = [
 ];
 
 function typedValues(item: Item): readonly Atomic[] {
-  const declared = isNode(item) && item.kind === ELEMENT ? item.attributeValue(XSI_NAMESPACE, "type") : undefined;
+  const declared =
+    isNode(item) && item.kind === ELEMENT ? item.attributeValue(XSI_NAMESPACE, "type") : undefined;
   if (declared === undefined) return atomize([item]);
   const element = item as XNode;
   const namespaces = inScopeNamespaces(element.table, element.row);

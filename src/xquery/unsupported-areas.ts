@@ -31,7 +31,13 @@ const AREAS: readonly Area[] = [
   {
     name: "temporal documents",
     prefixes: ["temporal"],
-    functions: ["cts:period", "cts:period-compare", "cts:period-compare-query", "cts:period-range-query", "cts:lsqt-query"],
+    functions: [
+      "cts:period",
+      "cts:period-compare",
+      "cts:period-compare-query",
+      "cts:period-range-query",
+      "cts:lsqt-query",
+    ],
     libraries: /^\/?MarkLogic\/temporal\b/,
   },
 ];
@@ -42,11 +48,15 @@ export const UNSUPPORTED_FUNCTIONS = AREAS.flatMap(({ functions }) => functions)
 /** `label` is a function's name with its predeclared prefix, such as sem:iri. */
 export function unsupportedArea(label: string): string | undefined {
   const [prefix] = label.split(":");
-  return AREAS.find(({ prefixes, functions }) => prefixes.includes(prefix) || functions.includes(label))?.name;
+  return AREAS.find(({ prefixes, functions }) => prefixes.includes(prefix) || functions.includes(label))
+    ?.name;
 }
 
 export function unsupportedError(code: string, subject: string, area: string): CoppiceError {
-  return new CoppiceError(code, `${subject} belongs to ${area}, an area of MarkLogic that is not part of coppice`);
+  return new CoppiceError(
+    code,
+    `${subject} belongs to ${area}, an area of MarkLogic that is not part of coppice`,
+  );
 }
 
 export function areaOfName(name: QName): string | undefined {

@@ -14,7 +14,12 @@ export function evaluate(query: string, dialect: Dialect, services: Partial<Serv
   const texts: string[] = [];
   const context = {
     now: Date.now(),
-    services: { principal: OWNER, readResource: () => undefined, surroundings: { modules: { root: "/" } }, ...services },
+    services: {
+      principal: OWNER,
+      readResource: () => undefined,
+      surroundings: { modules: { root: "/" } },
+      ...services,
+    },
     documents: { savepoint: () => () => {} },
   } as unknown as DynamicContext;
   try {

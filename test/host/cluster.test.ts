@@ -84,7 +84,10 @@ describe("hosts on one PostgreSQL", () => {
     expect(passwords).toHaveLength(1);
     expect(await pings(passwords[0])).toEqual([204, 204]);
     await hosts[0].configure({ "user-name": "admin", password: "another" });
-    expect([await pings(passwords[0]), await pings("another")]).toEqual([[401, 401], [204, 204]]);
+    expect([await pings(passwords[0]), await pings("another")]).toEqual([
+      [401, 401],
+      [204, 204],
+    ]);
   });
 
   test("a server stops while PostgreSQL is down", async () => {
@@ -108,11 +111,15 @@ describe("hosts on one PostgreSQL", () => {
     do {
       due = new Date(Math.ceil(Date.now() / 1000 + 0.3) * 1000);
       const [date, time] = due.toISOString().replace(".000", "").split("T");
-      await other.configure({ "scheduled-task": [{ ...task, "task-start-date": date, "task-start-time": time }] });
+      await other.configure({
+        "scheduled-task": [{ ...task, "task-start-date": date, "task-start-time": time }],
+      });
     } while (Date.now() >= due.getTime());
     await delay(due.getTime() + 100 - Date.now());
     await other.resumeTasks();
-    await until(async () => expect((await other.taskStatus()).normal).toMatchObject({ done: 1, queued: 0, running: 0 }));
+    await until(async () =>
+      expect((await other.taskStatus()).normal).toMatchObject({ done: 1, queued: 0, running: 0 }),
+    );
     expect(logs.flat()).toEqual([expect.stringContaining("tick")]);
   });
 
@@ -125,7 +132,9 @@ describe("hosts on one PostgreSQL", () => {
     onTestFinished(() => store.close());
     await store.hosts.catchUp();
     const outcome = await inTurn(store.hosts, () => {
-      execFileSync(process.execPath, [CLI, "run", "-e", 'xdmp:document-insert("/a.xml", <a/>)'], { env: space.env });
+      execFileSync(process.execPath, [CLI, "run", "-e", 'xdmp:document-insert("/a.xml", <a/>)'], {
+        env: space.env,
+      });
       return store.hosts.catchUp().then(
         () => (store.readEntry(1) ? "heard" : "stale"),
         (error: CoppiceError) => error.code,

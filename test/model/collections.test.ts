@@ -48,16 +48,22 @@ test("no sequence is changed by those that share its store", () => {
     const versions: { items: Loose; model: Sequence }[] = [{ items: [...start], model: start }];
     for (const { version, action, value } of changes) {
       const { items, model } = versions[versions.length - 1 - ((version % 3) % versions.length)];
-      if (value % 20 === 0 && model.length < 2000) versions.push({ items: joined(items, items), model: [...model, ...model] });
+      if (value % 20 === 0 && model.length < 2000)
+        versions.push({ items: joined(items, items), model: [...model, ...model] });
       else if (action === 0) versions.push({ items: joined(items, value), model: [...model, value] });
-      else if (action === 1) versions.push({ items: joined([value, "a"], items), model: [value, "a", ...model] });
+      else if (action === 1)
+        versions.push({ items: joined([value, "a"], items), model: [value, "a", ...model] });
       else {
         const [from, to] = [value % 3, model.length - (value % 2)];
         versions.push({ items: sliceOf(items, from, to), model: model.slice(from, to) });
       }
     }
     for (const { items, model } of versions) {
-      expect([1, model.length >> 1, model.length].map((at) => itemAtPosition(items, at))).toEqual([model[0], model[(model.length >> 1) - 1], model.at(-1)]);
+      expect([1, model.length >> 1, model.length].map((at) => itemAtPosition(items, at))).toEqual([
+        model[0],
+        model[(model.length >> 1) - 1],
+        model.at(-1),
+      ]);
       expect(toSequence(items).join()).toBe(model.join());
       expect(matchesSequence(items, atomicType("xs:integer", "*"))).toBe(!model.includes("a"));
     }

@@ -16,12 +16,18 @@ const STORE = pipelineWith(
   `<ml:insert-document collections="logs">${CONNECTION}<p:with-option name="uri" select="concat('/', /log/@id, '.xml')"/></ml:insert-document>`,
 );
 
-const as = (user: string, password = PASSWORD) => ["host=127.0.0.1", `port=${server.port}`, `user=${user}`, `password=${password}`];
+const as = (user: string, password = PASSWORD) => [
+  "host=127.0.0.1",
+  `port=${server.port}`,
+  `user=${user}`,
+  `password=${password}`,
+];
 const WATCH = ["watch", "in", "--pipeline", "store.xpl", "--archive", "done"];
 
 test("a watcher loads into a server, and carries on when that is restarted", async () => {
   const workspace = new Workspace({ "store.xpl": STORE, "in/1.xml": '<log id="1"/>' });
-  const archived = (count: number) => until(() => expect(readdirSync(join(workspace.path, "done"))).toHaveLength(count));
+  const archived = (count: number) =>
+    until(() => expect(readdirSync(join(workspace.path, "done"))).toHaveLength(count));
   const watcher = workspace.start(...WATCH, ...as("loader"));
   await archived(1);
   await server.stop("SIGKILL");
@@ -34,8 +40,13 @@ test("a watcher loads into a server, and carries on when that is restarted", asy
 });
 
 test("a document that differs is replaced only on request, and a wrong password blames no file", async () => {
-  const workspace = new Workspace({ "store.xpl": STORE, "in/a.xml": '<log id="a">é</log>', "b.xml": '<log id="a"/>' });
-  const store = async (...args: string[]) => (await workspace.coppice("pipeline", "store.xpl", ...as("loader"), "-i", ...args)).stderr;
+  const workspace = new Workspace({
+    "store.xpl": STORE,
+    "in/a.xml": '<log id="a">é</log>',
+    "b.xml": '<log id="a"/>',
+  });
+  const store = async (...args: string[]) =>
+    (await workspace.coppice("pipeline", "store.xpl", ...as("loader"), "-i", ...args)).stderr;
   expect(await store("in/a.xml")).toContain("1 created");
   expect(await store("in/a.xml")).toContain("1 unchanged");
   expect(await store("b.xml")).toContain("already stored with different content");
@@ -46,9 +57,14 @@ test("a document that differs is replaced only on request, and a wrong password 
 });
 
 test("a query runs on the server", async () => {
-  const query = inline("source", '<q>declare variable $n external; element a { $n }, xdmp:database-name(xdmp:database())</q>');
+  const query = inline(
+    "source",
+    "<q>declare variable $n external; element a { $n }, xdmp:database-name(xdmp:database())</q>",
+  );
   const step = `<ml:adhoc-query content-base="Modules" auth-method="basic">${query}${CONNECTION}<p:with-param name="n" select="'雪'"/></ml:adhoc-query>`;
-  const workspace = new Workspace({ "query.xpl": pipelineWith('<p:output port="result" sequence="true"/>', step) });
+  const workspace = new Workspace({
+    "query.xpl": pipelineWith('<p:output port="result" sequence="true"/>', step),
+  });
   const { stdout } = await workspace.coppice("pipeline", "query.xpl", ...as("admin"));
   expect(stdout).toMatch(/<a>雪<\/a>.*>Modules<\/c:result>/s);
 });

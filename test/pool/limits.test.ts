@@ -65,7 +65,9 @@ onLinux("a task is failed once three evaluators have died running it", async () 
   const running = space.start("run", "-e", 'xdmp:spawn("task.xqy")');
   await running.logged("child");
   // It logs before it commits, and would run again if it were killed in between.
-  await until(async () => expect(JSON.parse((await space.coppice("tasks", "--json")).stdout).normal.done).toBe(1));
+  await until(async () =>
+    expect(JSON.parse((await space.coppice("tasks", "--json")).stdout).normal.done).toBe(1),
+  );
   for (const attempt of [1, 2, 3]) {
     await until(() => expect(running.stderr.match(/started/g)).toHaveLength(attempt));
     for (const pid of childrenOf(running.child.pid).filter(isEvaluator)) process.kill(pid, "SIGKILL");

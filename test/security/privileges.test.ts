@@ -33,7 +33,14 @@ const server = sharedServer({
     amp("peek", "/lib.xqy", "urn:lib"),
     amp("peek", "/lib.sjs"),
   ],
-  users: { pat: ["plain"], cody: ["coders"], ann: ["authors"], spy: ["authors", "spies"], olga: ["officers"], sam: ["plain", "security"] },
+  users: {
+    pat: ["plain"],
+    cody: ["coders"],
+    ann: ["authors"],
+    spy: ["authors", "spies"],
+    olga: ["officers"],
+    sam: ["plain", "security"],
+  },
 });
 
 const MODULES = {
@@ -49,9 +56,14 @@ const MODULES = {
 
 beforeAll(async () => {
   const install = Object.entries(MODULES).map(
-    ([uri, text]) => `xdmp:document-insert("${uri}", text { "${text.replaceAll('"', '""')}" }, xdmp:permission("coders", "execute"))`,
+    ([uri, text]) =>
+      `xdmp:document-insert("${uri}", text { "${text.replaceAll('"', '""')}" }, xdmp:permission("coders", "execute"))`,
   );
-  await server.query(`${install.join()}, xdmp:document-insert("/private.xqy", text { 1 })`, {}, "?database=Modules");
+  await server.query(
+    `${install.join()}, xdmp:document-insert("/private.xqy", text { 1 })`,
+    {},
+    "?database=Modules",
+  );
   await server.query(`xdmp:document-insert("/secret.xml", <a>hidden</a>, xdmp:permission("spies", "read")),
     for $may in ("read", "insert", "node-update", "update")
     return xdmp:document-insert("/may/" || $may, <a><b/></a>, ("read", $may) ! xdmp:permission("authors", .))`);
@@ -76,7 +88,11 @@ const CASES: [user: string, code: string, expected: string][] = [
   ["pat", "//\n1", "SEC-PRIV"],
   ["pat", 'xdmp:server-status(xdmp:host(), xdmp:server("TaskServer"))', "SEC-PRIV"],
   ["pat", 'xdmp:security-assert("urn:example:launch", "execute")', "SEC-PRIV"],
-  ["pat", 'xdmp:has-privilege("urn:example:launch", "execute"), xdmp:get-current-roles() ! xdmp:role-name(.)', "false plain"],
+  [
+    "pat",
+    'xdmp:has-privilege("urn:example:launch", "execute"), xdmp:get-current-roles() ! xdmp:role-name(.)',
+    "false plain",
+  ],
   ["pat", 'xdmp:user-roles("cody")', "SEC-PRIV"],
   ["pat", 'xdmp:permission("no-such-role", "read")', "SEC-ROLEDNE"],
   ["olga", 'xdmp:user("no-such-user")', "SEC-USERDNE"],
@@ -104,14 +120,30 @@ const CASES: [user: string, code: string, expected: string][] = [
 
   ["cody", `${LIB} lib:plain(), lib:peek(function () { lib:plain() }), lib:plain()`, "0 hidden 1 0"],
   ["cody", `${LIB} try { lib:peek(error#0) } catch * { lib:plain() }`, "0"],
-  ["cody", `${LIB} lib:peek(function () { xdmp:invoke-function(lib:plain#0, ${option("ignoreAmps", "true()")}) })`, "hidden 0"],
-  ["cody", `${LIB} lib:peek(function () { xdmp:spawn-function(lib:plain#0, ${option("result", "true()")}) })`, "hidden 0"],
-  ["cody", 'declare namespace lib = "urn:lib"; declare function lib:peek() { count(doc("/secret.xml")) }; lib:peek()', "0"],
+  [
+    "cody",
+    `${LIB} lib:peek(function () { xdmp:invoke-function(lib:plain#0, ${option("ignoreAmps", "true()")}) })`,
+    "hidden 0",
+  ],
+  [
+    "cody",
+    `${LIB} lib:peek(function () { xdmp:spawn-function(lib:plain#0, ${option("result", "true()")}) })`,
+    "hidden 0",
+  ],
+  [
+    "cody",
+    'declare namespace lib = "urn:lib"; declare function lib:peek() { count(doc("/secret.xml")) }; lib:peek()',
+    "0",
+  ],
   ["cody", '//\n[fn.count(require("/lib.sjs").peek()), fn.count(xdmp.directory("/"))]', "[1,0]"],
   ["cody", '//\nmodule.amp(function peek() { return fn.count(xdmp.directory("/")); })()', "0"],
 
   ["cody", 'xdmp:document-insert("/new.xml", <a/>, xdmp:permission("coders", "update"))', "SEC-PRIV"],
-  ["ann", 'xdmp:document-insert("/new.xml", <a/>); xdmp:document-get-collections("/new.xml"), xdmp:document-get-permissions("/new.xml")/sec:capability/string()', "drafts read update"],
+  [
+    "ann",
+    'xdmp:document-insert("/new.xml", <a/>); xdmp:document-get-collections("/new.xml"), xdmp:document-get-permissions("/new.xml")/sec:capability/string()',
+    "drafts read update",
+  ],
   ["ann", 'xdmp:document-insert("/b.xml", <a/>, xdmp:permission("authors", "read"))', "XDMP-MUSTHAVEUPDATE"],
   ["ann", 'xdmp:document-set-permissions("/may/update", ())', "XDMP-MUSTHAVEUPDATE"],
   ["ann", 'xdmp:document-insert("/vault/a.xml", <a/>)', "SEC-URIPRIV"],
@@ -126,13 +158,19 @@ const CASES: [user: string, code: string, expected: string][] = [
   ["cody", `xdmp:configure('{"threads": 3}')`, "SEC-PRIV"],
   ["olga", `xdmp:configure('{"threads": 3}')`, ""],
   ["olga", `xdmp:configure('{"user-name": "olga", "role": ["admin"]}')`, "SEC-PRIV"],
-  ["olga", `xdmp:configure('{"scheduled-task": [{"task-path": "a", "task-root": "/", "task-type": "daily", "task-enabled": false}]}')`, "SEC-PRIV"],
+  [
+    "olga",
+    `xdmp:configure('{"scheduled-task": [{"task-path": "a", "task-root": "/", "task-type": "daily", "task-enabled": false}]}')`,
+    "SEC-PRIV",
+  ],
   ["olga", `${SEC} sec:user-exists("pat")`, "SEC-PRIV"],
   ["sam", `${SEC} sec:user-set-description("pat", "new"); ${SEC} sec:user-get-description("pat")`, "new"],
 ];
 
 test.each(CASES)("%s: %s", async (user, code, expected) => {
-  expect(await outcome(server, user, code.replace("PORT", String(server.port)).replaceAll("ROOT", server.path))).toBe(expected);
+  expect(
+    await outcome(server, user, code.replace("PORT", String(server.port)).replaceAll("ROOT", server.path)),
+  ).toBe(expected);
 });
 
 test.each([
@@ -151,22 +189,34 @@ test.each([
 test("a task runs as the user who spawned it or that its schedule names, also after a restart", async () => {
   await server.fetch("/coppice/v1/tasks/pause", { method: "POST" });
   for (const user of ["ann", "spy", "admin"])
-    await server.query(`(1 to 40) ! xdmp:spawn("/note.xqy", (xs:QName("uri"), "/notes/${user}/" || .))`, { user });
+    await server.query(`(1 to 40) ! xdmp:spawn("/note.xqy", (xs:QName("uri"), "/notes/${user}/" || .))`, {
+      user,
+    });
   await server.query(
     `xdmp:document-insert("/timed.xqy", text { "xdmp:invoke('/note.xqy', (xs:QName('uri'), '/notes/timed/1'))" }, xdmp:permission("coders", "execute"))`,
     {},
     "?database=Modules",
   );
   const soon = new Date(Date.now() + 2000).toISOString();
-  const when = { "task-type": "once", "task-start-date": soon.slice(0, 10), "task-start-time": `${soon.slice(11, 19)}Z` };
-  await server.configure({ "scheduled-task": [{ "task-path": "/timed.xqy", "task-root": "/", "task-modules": "Modules", "task-user": "ann", ...when }] });
+  const when = {
+    "task-type": "once",
+    "task-start-date": soon.slice(0, 10),
+    "task-start-time": `${soon.slice(11, 19)}Z`,
+  };
+  await server.configure({
+    "scheduled-task": [
+      { "task-path": "/timed.xqy", "task-root": "/", "task-modules": "Modules", "task-user": "ann", ...when },
+    ],
+  });
   await server.stop();
   await server.start();
   await server.fetch("/coppice/v1/tasks/resume", { method: "POST" });
   const notes = `for $user in ("ann", "spy", "admin", "timed")
     let $notes := xdmp:directory("/notes/" || $user || "/")/by
     return string-join((count($notes), distinct-values($notes), distinct-values($notes/@sees)), ":")`;
-  await until(async () => expect(await outcome(server, "admin", notes)).toBe("40:ann:0 40:spy:1 40:admin:1 1:ann:0"));
+  await until(async () =>
+    expect(await outcome(server, "admin", notes)).toBe("40:ann:0 40:spy:1 40:admin:1 1:ann:0"),
+  );
 });
 
 test.skipIf(process.platform === "win32")("only its owner can read the data folder", () => {

@@ -80,7 +80,9 @@ test.each(QUERIES)("%s", async (query) => {
 
 test("the secrets are there for an administrator, and appear when their permissions allow", async () => {
   expect(await outcome(server, "admin", 'count(collection("secret"))')).toBe("4");
-  await server.query('xdmp:document-add-permissions("/secret/3.xml", xdmp:permission("rest-reader", "read"))');
+  await server.query(
+    'xdmp:document-add-permissions("/secret/3.xml", xdmp:permission("rest-reader", "read"))',
+  );
   expect(await outcome(server, "clerk", 'collection("secret")//n/string()')).toBe("3");
   await server.configure({ "user-name": "clerk", role: ["staff", "spies"] });
   expect(await outcome(server, "clerk", 'count(collection("secret"))')).toBe("4");

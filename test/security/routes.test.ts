@@ -35,7 +35,9 @@ const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
     "GET /v1/config/resources",
     "GET /v1/config/transforms",
     "GET /v1/resources/:name",
-    ...["search", "qbe", "suggest", "values/:name", "internal/forestinfo", "internal/uris"].map((name) => `GET,POST /v1/${name}`),
+    ...["search", "qbe", "suggest", "values/:name", "internal/forestinfo", "internal/uris"].map(
+      (name) => `GET,POST /v1/${name}`,
+    ),
     ...["values", "config/query", "config/query/:name", "config/query/:name/:child"].map(
       (name) => `GET /v1/${name}`,
     ),
@@ -122,7 +124,8 @@ async function verdict(route: string, caller: string): Promise<number | "allowed
   const text = await response.text();
   const { status } = response;
   // XDBC reports every other error as a 500.
-  if (XDBC.includes(route) && status === 500) return text.includes("REST-REQUIREDPARAM") ? "allowed" : text.includes("SEC-PRIV") ? 403 : 500;
+  if (XDBC.includes(route) && status === 500)
+    return text.includes("REST-REQUIREDPARAM") ? "allowed" : text.includes("SEC-PRIV") ? 403 : 500;
   return status === 401 || status === 403 || status >= 500 ? status : "allowed";
 }
 

@@ -3,7 +3,8 @@ import { library, Running, until } from "../support/command.ts";
 import { sharedServer } from "../support/server.ts";
 import { outcome, role } from "./support.ts";
 
-const TRGR = 'import module namespace trgr = "http://marklogic.com/xdmp/triggers" at "/MarkLogic/triggers.xqy";';
+const TRGR =
+  'import module namespace trgr = "http://marklogic.com/xdmp/triggers" at "/MarkLogic/triggers.xqy";';
 const PROLOG = `${TRGR} declare variable $trgr:uri external; declare variable $trgr:trigger external;`;
 
 const server = sharedServer({
@@ -27,7 +28,14 @@ const server = sharedServer({
 const directory = (uri: string, depth = "1"): string => `directory-scope("${uri}", "${depth}")`;
 const on = (kind: string): string => `document-content("${kind}")`;
 
-function create(name: string, scope: string, content: string, when: string, path: string, recursive = true): string {
+function create(
+  name: string,
+  scope: string,
+  content: string,
+  when: string,
+  path: string,
+  recursive = true,
+): string {
   return `trgr:create-trigger("${name}", (), trgr:trigger-data-event(trgr:${scope}, trgr:${content}, trgr:${when}-commit()),
     trgr:trigger-module(0, "${server.path}", "${path}"), true(), (), ${recursive}())`;
 }
@@ -35,7 +43,9 @@ function create(name: string, scope: string, content: string, when: string, path
 const manage = (code: string): Promise<string> => outcome(server, "admin", TRGR + code, "?database=Triggers");
 const run = (code: string, user = "admin"): Promise<string> => outcome(server, user, code);
 const fired = (prefix: string): Promise<string> =>
-  run(`for $each in /fired[starts-with(@uri, "${prefix}")] ! string-join((@name, @uri, @by, .), ":") order by $each return $each`);
+  run(
+    `for $each in /fired[starts-with(@uri, "${prefix}")] ! string-join((@name, @uri, @by, .), ":") order by $each return $each`,
+  );
 
 beforeAll(async () => {
   const triggers: Parameters<typeof create>[] = [
@@ -59,8 +69,12 @@ test("a pre-commit trigger runs for the events in its scope, and sees the update
   await run(`xdmp:document-insert("/a/1", <a>one</a>, (), "c"), xdmp:document-insert("/a/b/2", <a/>);
     xdmp:node-replace(doc("/a/b/2")/a, <a>two</a>), xdmp:document-set-properties("/a/1", <size/>);
     xdmp:document-add-properties("/a/1", <colour/>); xdmp:document-delete("/a/1"), xdmp:document-delete("/a/b/2")`);
-  expect(await fired("/a/")).toBe("colour:/a/1:admin:one created:/a/1:admin:one deleted:/a/1:admin: modified:/a/b/2:admin:two");
-  expect(await run('xdmp:document-insert("/script/1", <a>x</a>); doc("/copies/script/1")/string()')).toBe("x");
+  expect(await fired("/a/")).toBe(
+    "colour:/a/1:admin:one created:/a/1:admin:one deleted:/a/1:admin: modified:/a/b/2:admin:two",
+  );
+  expect(await run('xdmp:document-insert("/script/1", <a>x</a>); doc("/copies/script/1")/string()')).toBe(
+    "x",
+  );
 });
 
 test("a post-commit trigger is queued only by a commit, and runs as the user who made it", async () => {
@@ -68,16 +82,21 @@ test("a post-commit trigger is queued only by a commit, and runs as the user who
   await run('xdmp:document-insert("/later/2", <a/>), xdmp:rollback()');
   const begun = await server.fetch("/v1/transactions", { method: "POST" });
   const txid = begun.headers.get("Location")?.split("/").at(-1);
-  expect(await outcome(server, "admin", 'xdmp:document-insert("/later/3", <a>bad</a>)', `?txid=${txid}`)).toBe("VETO");
+  expect(
+    await outcome(server, "admin", 'xdmp:document-insert("/later/3", <a>bad</a>)', `?txid=${txid}`),
+  ).toBe("VETO");
   expect((await server.fetch(`/v1/transactions/${txid}?result=commit`, { method: "POST" })).ok).toBe(false);
   await run('xdmp:document-insert("/later/4", <a>good</a>)', "ann");
   await run(`xdmp:eval('xdmp:document-insert("/later/5", <a/>)')`);
-  await until(async () => expect(await fired("/later/")).toBe("later:/later/4:ann:good later:/later/5:admin:"));
+  await until(async () =>
+    expect(await fired("/later/")).toBe("later:/later/4:ann:good later:/later/5:admin:"),
+  );
   expect(await run('count(xdmp:directory("/later/"))')).toBe("2");
 });
 
 test("a trigger that is not recursive fires once, and one that is cannot go on for ever", async () => {
-  const twice = (uri: string): Promise<string> => run(`xdmp:document-insert("${uri}", <a/>); xdmp:document-insert("${uri}", <b/>)`);
+  const twice = (uri: string): Promise<string> =>
+    run(`xdmp:document-insert("${uri}", <a/>); xdmp:document-insert("${uri}", <b/>)`);
   for (const uri of ["/once/1", "/once-later/1"]) {
     await twice(uri);
     await until(async () => expect(await run(`doc("${uri}")/b/count(stamp)`)).toBe("1"));
@@ -88,14 +107,25 @@ test("a trigger that is not recursive fires once, and one that is cannot go on f
 
 test("concurrent updates lose none of their triggers' updates", async () => {
   await run('xdmp:document-insert("/count.xml", <n>0</n>)');
-  const inserts = Array.from({ length: 12 }, (_, index) => run(`xdmp:document-insert("/counted/${index}", <a/>)`));
+  const inserts = Array.from({ length: 12 }, (_, index) =>
+    run(`xdmp:document-insert("/counted/${index}", <a/>)`),
+  );
   expect((await Promise.all(inserts)).join("")).toBe("");
-  await run('(1 to 20) ! (let $uri := "/counted/task" || . return xdmp:spawn-function(function () { xdmp:document-insert($uri, <a/>) }))');
-  await until(async () => expect(await run('doc("/count.xml")/string(), count(xdmp:directory("/counted/"))')).toBe("32 32"));
+  await run(
+    '(1 to 20) ! (let $uri := "/counted/task" || . return xdmp:spawn-function(function () { xdmp:document-insert($uri, <a/>) }))',
+  );
+  await until(async () =>
+    expect(await run('doc("/count.xml")/string(), count(xdmp:directory("/counted/"))')).toBe("32 32"),
+  );
 });
 
 test("REST, loads, pipelines and the library fire them too", async () => {
-  await server.fetch("/v1/documents?uri=/bulk/put.xml", { method: "PUT", body: "<a>put</a>", user: "ann", headers: { "Content-Type": "application/xml" } });
+  await server.fetch("/v1/documents?uri=/bulk/put.xml", {
+    method: "PUT",
+    body: "<a>put</a>",
+    user: "ann",
+    headers: { "Content-Type": "application/xml" },
+  });
   const db = await library.open(server.data);
   try {
     await db.load([`${server.path}/in`], { uriPrefix: "/bulk/" });
@@ -113,28 +143,57 @@ test("triggers.xqy changes and removes triggers, and refuses bad ones", async ()
     [create("bulk", directory("/x/"), on("create"), "pre", "log.xqy"), "TRGR-TNEXISTS"],
     [create("bad", directory("/x/"), on("touch"), "pre", "log.xqy"), "TRGR-INVALIDTRIGGER"],
     ['trgr:trigger-set-task-priority("bulk", "highest")', "TRGR-INVALIDTRIGGER"],
-    ['trgr:trigger-set-name("veto", "strict"), trgr:trigger-disable("veto"), trgr:trigger-set-description("veto", "d")', ""],
-    ['trgr:get-trigger-by-id(trgr:get-trigger("strict")/trgr:trigger-id)/(trgr:description, trgr:enabled)/string()', "d false"],
-    ['trgr:trigger-add-permissions("strict", xdmp:permission("authors", "read")), trgr:remove-trigger("later")', ""],
+    [
+      'trgr:trigger-set-name("veto", "strict"), trgr:trigger-disable("veto"), trgr:trigger-set-description("veto", "d")',
+      "",
+    ],
+    [
+      'trgr:get-trigger-by-id(trgr:get-trigger("strict")/trgr:trigger-id)/(trgr:description, trgr:enabled)/string()',
+      "d false",
+    ],
+    [
+      'trgr:trigger-add-permissions("strict", xdmp:permission("authors", "read")), trgr:remove-trigger("later")',
+      "",
+    ],
     ['count(trgr:trigger-get-permissions("strict"))', "1"],
     ['trgr:get-trigger("later")', "TRGR-TRIGGERDNE"],
   ];
   for (const [code, expected] of steps) expect.soft(await manage(code), code).toBe(expected);
-  expect(await run('xdmp:document-insert("/later/6", <a>bad</a>), xdmp:database-name(xdmp:triggers-database())')).toBe("Triggers");
+  expect(
+    await run('xdmp:document-insert("/later/6", <a>bad</a>), xdmp:database-name(xdmp:triggers-database())'),
+  ).toBe("Triggers");
 });
 
 test("the Management API creates, shows, changes and deletes a trigger", async () => {
   const path = "/manage/v2/databases/Triggers/triggers";
   const status = async (below: string, method: string, json?: object): Promise<number> =>
     (await server.fetch(path + below, { method, json })).status;
-  const event = { "collection-scope": { uri: "managed" }, "document-content": { "update-kind": "create" }, when: "pre-commit" };
+  const event = {
+    "collection-scope": { uri: "managed" },
+    "document-content": { "update-kind": "create" },
+    when: "pre-commit",
+  };
   const permission = [{ "role-name": "authors", capability: "read" }];
-  const trigger = { name: "managed", event: { "data-event": event }, module: "veto.xqy", "module-root": server.path, permission };
-  const insert = (): Promise<string> => run('xdmp:document-insert("/m/" || xdmp:random(), <a>bad</a>, (), "managed")');
+  const trigger = {
+    name: "managed",
+    event: { "data-event": event },
+    module: "veto.xqy",
+    "module-root": server.path,
+    permission,
+  };
+  const insert = (): Promise<string> =>
+    run('xdmp:document-insert("/m/" || xdmp:random(), <a>bad</a>, (), "managed")');
   expect(await status("", "POST", { ...trigger, event: { "data-event": { when: "pre-commit" } } })).toBe(400);
-  expect([await status("", "POST", trigger), await status("", "POST", trigger), await insert()]).toEqual([201, 400, "VETO"]);
+  expect([await status("", "POST", trigger), await status("", "POST", trigger), await insert()]).toEqual([
+    201,
+    400,
+    "VETO",
+  ]);
   expect(await (await server.fetch(`${path}?format=xml`)).text()).toContain("<nameref>managed</nameref>");
   expect([await status("/managed/properties", "PUT", { enabled: false }), await insert()]).toEqual([204, ""]);
-  expect(await (await server.fetch(`${path}/managed/properties?format=json`)).json()).toMatchObject({ ...trigger, enabled: false });
+  expect(await (await server.fetch(`${path}/managed/properties?format=json`)).json()).toMatchObject({
+    ...trigger,
+    enabled: false,
+  });
   expect([await status("/managed", "DELETE"), await status("/managed", "GET")]).toEqual([204, 404]);
 });

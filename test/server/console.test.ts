@@ -51,10 +51,18 @@ describe("query", () => {
   test("an error has its frames, and a profile has text only for an administrator", async () => {
     const code = "declare function local:f($n) {\n1 idiv $n };\n1 + local:f(xs:integer(substring('10', %)))";
     const frames = [{ line: 2, function: "local:f#1" }, { line: 3 }];
-    expect(await get("profile", { json: { code: code.replace("%", "2") } })).toMatchObject({ errorResponse: { frames } });
+    expect(await get("profile", { json: { code: code.replace("%", "2") } })).toMatchObject({
+      errorResponse: { frames },
+    });
     const json = { code: code.replace("%", "1") };
-    expect((await get("profile", { json })).lines).toContainEqual(expect.objectContaining({ line: 2, text: "1 idiv $n };" }));
-    expect((await get("profile", { json, user: "coder" })).lines).toContainEqual({ uri: "<query>", line: 2, milliseconds: expect.any(Number) });
+    expect((await get("profile", { json })).lines).toContainEqual(
+      expect.objectContaining({ line: 2, text: "1 idiv $n };" }),
+    );
+    expect((await get("profile", { json, user: "coder" })).lines).toContainEqual({
+      uri: "<query>",
+      line: 2,
+      milliseconds: expect.any(Number),
+    });
   });
 
   test("an update with a long result runs once, and its plan runs nothing", async () => {

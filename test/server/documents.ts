@@ -5,7 +5,12 @@ export const RAPI = 'xmlns:rapi="http://marklogic.com/rest-api"';
 /** Calls /v1/documents as the user "writer". A URI may be followed by more parameters. */
 export function documentsOf(server: TestServer) {
   const send = (method: string, query: string, body?: string | Buffer, headers = {}) =>
-    server.fetch(`/v1/documents?${query}`, { method, body: body === undefined ? body : Buffer.from(body), headers, user: "writer" });
+    server.fetch(`/v1/documents?${query}`, {
+      method,
+      body: body === undefined ? body : Buffer.from(body),
+      headers,
+      user: "writer",
+    });
   const get = (uri: string, headers = {}) => send("GET", `uri=${uri}`, undefined, headers);
   const text = async (uri: string) => (await (await get(uri)).text()).replace(/^<\?xml .*\n/, "");
   return {

@@ -147,20 +147,26 @@ describe("limits", () => {
     expect(await statusOf("/v1/eval", { body: body(), duplex: "half" })).toBe(413);
   });
 
-  test.each(["REST", "XDBC"])("a full server answers 503 but still pings, and SIGTERM lets a request of %s finish", async (protocol) => {
-    const small = await ownServer({ args: ["--max-requests", "1"] });
-    const query = 'xdmp:log("Begun"), xdmp:sleep(1500), xdmp:document-insert("/a.xml", <a/>), "Done"';
-    const slow = protocol === "REST" ? small.query(query) : new XdbcClient(small.port).eval(query).then(({ items }) => items);
-    await until(() => expect(small.stderr).toContain("Begun"));
-    const [refused, ping] = await Promise.all([
-      small.fetch("/v1/eval", { form: { xquery: "1" } }),
-      small.fetch("/v1/ping"),
-    ]);
-    expect([refused.status, refused.headers.get("Retry-After"), ping.status]).toEqual([503, "1", 204]);
-    expect(await Promise.all([small.stop("SIGTERM"), slow])).toEqual([0, ["Done"]]);
-    await small.start();
-    expect(await small.query("count(doc())")).toEqual(["1"]);
-  });
+  test.each(["REST", "XDBC"])(
+    "a full server answers 503 but still pings, and SIGTERM lets a request of %s finish",
+    async (protocol) => {
+      const small = await ownServer({ args: ["--max-requests", "1"] });
+      const query = 'xdmp:log("Begun"), xdmp:sleep(1500), xdmp:document-insert("/a.xml", <a/>), "Done"';
+      const slow =
+        protocol === "REST"
+          ? small.query(query)
+          : new XdbcClient(small.port).eval(query).then(({ items }) => items);
+      await until(() => expect(small.stderr).toContain("Begun"));
+      const [refused, ping] = await Promise.all([
+        small.fetch("/v1/eval", { form: { xquery: "1" } }),
+        small.fetch("/v1/ping"),
+      ]);
+      expect([refused.status, refused.headers.get("Retry-After"), ping.status]).toEqual([503, "1", 204]);
+      expect(await Promise.all([small.stop("SIGTERM"), slow])).toEqual([0, ["Done"]]);
+      await small.start();
+      expect(await small.query("count(doc())")).toEqual(["1"]);
+    },
+  );
 });
 
 describe("ports", () => {

@@ -66,11 +66,18 @@ export class XdbcClient {
     while (!(whole = wholeResponse(this.received))) await once(this.socket, "data");
     this.received = "";
     const [head, body] = [whole.head, Buffer.from(whole.body, "latin1").toString()];
-    for (const [, name, value] of head.matchAll(/^Set-Cookie: (Txn\w+)=(.*)/gm)) this.session[name.toLowerCase()] = value;
+    for (const [, name, value] of head.matchAll(/^Set-Cookie: (Txn\w+)=(.*)/gm))
+      this.session[name.toLowerCase()] = value;
     if (this.session.txnid === "null") delete this.session.txnid;
     const parts = body.split(`\n--${/boundary=(.+)/.exec(head)?.[1]}`).slice(1, -1);
     const items = parts.map((part) => part.slice(part.indexOf("\n\n") + 2));
-    return { status: Number(head.slice(9, 12)), head, body, items, code: /<error:code>([^<]*)/.exec(body)?.[1] };
+    return {
+      status: Number(head.slice(9, 12)),
+      head,
+      body,
+      items,
+      code: /<error:code>([^<]*)/.exec(body)?.[1],
+    };
   }
 }
 
@@ -79,8 +86,14 @@ function wholeResponse(text: string): { head: string; body: string } | undefined
   if (end < 0) return undefined;
   const [head, rest] = [text.slice(0, end), text.slice(end + 4)];
   if (!head.includes("chunked"))
-    return rest.length < Number(/Content-Length: (\d+)/.exec(head)?.[1] ?? 0) ? undefined : { head, body: rest };
+    return rest.length < Number(/Content-Length: (\d+)/.exec(head)?.[1] ?? 0)
+      ? undefined
+      : { head, body: rest };
   // No result in these tests has a CRLF.
-  const body = (): string => rest.split("\r\n").filter((_, index) => index % 2 === 1).join("");
+  const body = (): string =>
+    rest
+      .split("\r\n")
+      .filter((_, index) => index % 2 === 1)
+      .join("");
   return rest.endsWith("\r\n0\r\n\r\n") ? { head, body: body() } : undefined;
 }

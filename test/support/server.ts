@@ -52,7 +52,11 @@ export class TestServer {
     this.path = realpathSync(mkdtempSync(join(tmpdir(), "coppice-test-")));
     for (const [name, content] of Object.entries(files)) this.write(name, content);
     await this.start();
-    const accounts = Object.entries(users).map(([name, role]) => ({ "user-name": name, password: PASSWORD, role }));
+    const accounts = Object.entries(users).map(([name, role]) => ({
+      "user-name": name,
+      password: PASSWORD,
+      role,
+    }));
     if (configuration.length + accounts.length > 0) await this.configure([...configuration, ...accounts]);
   }
 
@@ -64,7 +68,10 @@ export class TestServer {
   /** After `stop`, it takes the same port again. */
   async start(): Promise<void> {
     const args = [CLI, "serve", "--port", String(this.port), ...(this.setup.args ?? [])];
-    const child = spawn(process.execPath, args, { cwd: this.path, env: { COPPICE_ADMIN_PASSWORD: PASSWORD } });
+    const child = spawn(process.execPath, args, {
+      cwd: this.path,
+      env: { COPPICE_ADMIN_PASSWORD: PASSWORD },
+    });
     [this.child, this.stdout] = [child, ""];
     child.stderr.setEncoding("utf8").on("data", (text: string) => (this.stderr += text));
     this.url = await new Promise((resolve, reject) => {
@@ -100,7 +107,8 @@ export class TestServer {
 
   fetch(path: string, { user = "admin", json, form, ...init }: Sent = {}): Promise<Response> {
     const headers = new Headers(init.headers);
-    if (user !== null) headers.set("Authorization", `Basic ${Buffer.from(`${user}:${PASSWORD}`).toString("base64")}`);
+    if (user !== null)
+      headers.set("Authorization", `Basic ${Buffer.from(`${user}:${PASSWORD}`).toString("base64")}`);
     if (json !== undefined && !headers.has("Content-Type")) headers.set("Content-Type", "application/json");
     const body = form ? new URLSearchParams(form) : json === undefined ? init.body : JSON.stringify(json);
     const method = body === undefined ? "GET" : "POST";
@@ -115,13 +123,18 @@ export class TestServer {
   }
 }
 
-export async function partsOf(response: Response): Promise<{ headers: Record<string, string>; text: string }[]> {
+export async function partsOf(
+  response: Response,
+): Promise<{ headers: Record<string, string>; text: string }[]> {
   const boundary = /boundary=(.+)/.exec(response.headers.get("Content-Type") ?? "")?.[1];
   const parts = `\r\n${await response.text()}`.split(`\r\n--${boundary}`).slice(1, -1);
   return parts.map((part) => {
     const end = part.indexOf("\r\n\r\n");
     const lines = part.slice(2, end).split("\r\n");
-    return { headers: Object.fromEntries(lines.map((line) => line.split(/: (.*)/s, 2))), text: part.slice(end + 4) };
+    return {
+      headers: Object.fromEntries(lines.map((line) => line.split(/: (.*)/s, 2))),
+      text: part.slice(end + 4),
+    };
   });
 }
 

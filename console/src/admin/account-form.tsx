@@ -26,16 +26,25 @@ interface AccountFormProps {
 }
 
 export function AccountForm({ kind, account, onSaved, onClose }: AccountFormProps) {
-  const choices = useLoad((signal) => Promise.all([listNames("role", signal), kind === "role" ? listNames("privilege", signal) : []]), []);
+  const choices = useLoad(
+    (signal) =>
+      Promise.all([listNames("role", signal), kind === "role" ? listNames("privilege", signal) : []]),
+    [],
+  );
   const granted = account?.privilege ?? [];
   const save = async ({ name, description, password }: Record<string, string>, data: FormData) => {
-    const privilegeNamed = (name: unknown) => granted.find((each) => each["privilege-name"] === name) ?? { "privilege-name": name };
+    const privilegeNamed = (name: unknown) =>
+      granted.find((each) => each["privilege-name"] === name) ?? { "privilege-name": name };
     const properties = {
       description,
       role: data.getAll("role"),
-      ...(kind === "role" ? { privilege: data.getAll("privilege").map(privilegeNamed) } : password && { password }),
+      ...(kind === "role"
+        ? { privilege: data.getAll("privilege").map(privilegeNamed) }
+        : password && { password }),
     };
-    await (account ? putProperties(kind, account.name, properties) : create(kind, { [`${kind}-name`]: name, ...properties }));
+    await (account
+      ? putProperties(kind, account.name, properties)
+      : create(kind, { [`${kind}-name`]: name, ...properties }));
     notify(`Saved the ${kind} ${account?.name ?? name}`);
     onSaved();
     onClose();
@@ -47,11 +56,23 @@ export function AccountForm({ kind, account, onSaved, onClose }: AccountFormProp
           <Form action="Save" onSubmit={save} onCancel={onClose}>
             <div class="form-row">
               <Field label="Name">
-                <input name="name" defaultValue={account?.name} disabled={account !== undefined} autocomplete="off" required />
+                <input
+                  name="name"
+                  defaultValue={account?.name}
+                  disabled={account !== undefined}
+                  autocomplete="off"
+                  required
+                />
               </Field>
               {kind === "user" && (
                 <Field label="Password">
-                  <input name="password" type="password" autocomplete="new-password" required={!account} placeholder={account && "Unchanged"} />
+                  <input
+                    name="password"
+                    type="password"
+                    autocomplete="new-password"
+                    required={!account}
+                    placeholder={account && "Unchanged"}
+                  />
                 </Field>
               )}
             </div>
@@ -64,7 +85,14 @@ export function AccountForm({ kind, account, onSaved, onClose }: AccountFormProp
               all={roles.filter((role) => kind === "user" || role !== account?.name)}
               chosen={account?.role ?? []}
             />
-            {kind === "role" && <Checklist label="Privileges" name="privilege" all={privileges} chosen={granted.map((each) => each["privilege-name"])} />}
+            {kind === "role" && (
+              <Checklist
+                label="Privileges"
+                name="privilege"
+                all={privileges}
+                chosen={granted.map((each) => each["privilege-name"])}
+              />
+            )}
           </Form>
         )}
       </Loaded>
@@ -72,7 +100,17 @@ export function AccountForm({ kind, account, onSaved, onClose }: AccountFormProp
   );
 }
 
-function Checklist({ label, name, all, chosen }: { label: string; name: string; all: readonly string[]; chosen: readonly string[] }) {
+function Checklist({
+  label,
+  name,
+  all,
+  chosen,
+}: {
+  label: string;
+  name: string;
+  all: readonly string[];
+  chosen: readonly string[];
+}) {
   const [filter, setFilter] = useState("");
   return (
     <fieldset class="field checklist">

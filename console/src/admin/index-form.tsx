@@ -18,21 +18,34 @@ const PATH = ["path-expression", "Path"] as const;
 /** By the database property that lists them. */
 export const INDEX_KINDS: Readonly<Record<string, IndexKind>> = {
   "range-element-index": { label: "Range: element or property", names: { "": ELEMENT } },
-  "range-element-attribute-index": { label: "Range: attribute", names: { "parent-": "Element", "": "Attribute" } },
+  "range-element-attribute-index": {
+    label: "Range: attribute",
+    names: { "parent-": "Element", "": "Attribute" },
+  },
   "range-path-index": { label: "Range: path", text: PATH },
   "range-field-index": { label: "Range: field", text: ["field-name", "Field"] },
   "geospatial-element-index": { label: "Points: element or property", names: { "": ELEMENT } },
-  "geospatial-element-child-index": { label: "Points: child of an element", names: { "parent-": "Parent", "": "Child" } },
+  "geospatial-element-child-index": {
+    label: "Points: child of an element",
+    names: { "parent-": "Parent", "": "Child" },
+  },
   "geospatial-element-pair-index": { label: "Points: pair of elements", names: PAIR },
   "geospatial-element-attribute-pair-index": { label: "Points: pair of attributes", names: PAIR },
   "geospatial-path-index": { label: "Points: path", text: PATH },
 };
 
-const SCALAR_TYPES = `string int long unsignedInt unsignedLong decimal float double dateTime date time gYearMonth gYear
+const SCALAR_TYPES =
+  `string int long unsignedInt unsignedLong decimal float double dateTime date time gYearMonth gYear
   gMonth gDay dayTimeDuration yearMonthDuration anyURI`.split(/\s+/);
 const SYSTEMS = ["wgs84", "etrs89", "raw"].flatMap((name) => [name, `${name}/double`]);
 
-export function IndexForm({ onAdd, onClose }: { onAdd: (property: string, entry: Properties) => Promise<void>; onClose: () => void }) {
+export function IndexForm({
+  onAdd,
+  onClose,
+}: {
+  onAdd: (property: string, entry: Properties) => Promise<void>;
+  onClose: () => void;
+}) {
   const [property, setProperty] = useState("range-element-index");
   const [type, setType] = useState("string");
   const { names = {}, text } = INDEX_KINDS[property];
@@ -65,7 +78,11 @@ export function IndexForm({ onAdd, onClose }: { onAdd: (property: string, entry:
         <div class="form-row" key={isRange}>
           {isRange ? (
             <Field label="Type">
-              <select name="scalar-type" value={type} onChange={(event) => setType(event.currentTarget.value)}>
+              <select
+                name="scalar-type"
+                value={type}
+                onChange={(event) => setType(event.currentTarget.value)}
+              >
                 <Options values={SCALAR_TYPES} />
               </select>
             </Field>
@@ -79,7 +96,9 @@ export function IndexForm({ onAdd, onClose }: { onAdd: (property: string, entry:
             <input name="collation" defaultValue="http://marklogic.com/collation/" />
           </Field>
         )}
-        {!isRange && names !== PAIR && <Select label="Point format" name="point-format" values={["point", "long-lat-point"]} />}
+        {!isRange && names !== PAIR && (
+          <Select label="Point format" name="point-format" values={["point", "long-lat-point"]} />
+        )}
       </Form>
     </Dialog>
   );

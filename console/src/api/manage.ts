@@ -62,8 +62,15 @@ export async function putProperties(kind: Kind, name: string, json: Properties):
 }
 
 /** Changes one of a database's lists of indexes. It answers at once, and the build runs on. */
-export async function changeIndexes(database: string, property: string, change: (entries: readonly Properties[]) => Properties[]) {
-  const { [property]: entries = [] } = await getProperties<Record<string, Properties[]>>("database", database);
+export async function changeIndexes(
+  database: string,
+  property: string,
+  change: (entries: readonly Properties[]) => Properties[],
+) {
+  const { [property]: entries = [] } = await getProperties<Record<string, Properties[]>>(
+    "database",
+    database,
+  );
   await putProperties("database", database, { [property]: change(entries) });
 }
 

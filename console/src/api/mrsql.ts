@@ -15,11 +15,17 @@ export interface Job extends SqlQuery {
 const PATH = "/coppice/v1/mrsql";
 
 export async function getConnections(signal: AbortSignal) {
-  return (await getJson<{ connections: { name: string; system: string }[] }>(`${PATH}/connections`, {}, signal)).connections;
+  return (
+    await getJson<{ connections: { name: string; system: string }[] }>(`${PATH}/connections`, {}, signal)
+  ).connections;
 }
 
 /** Both of these give lines as `runQuery` does. */
-export async function previewRows(json: SqlQuery & { limit: number }, onLines: (lines: string) => void, signal: AbortSignal) {
+export async function previewRows(
+  json: SqlQuery & { limit: number },
+  onLines: (lines: string) => void,
+  signal: AbortSignal,
+) {
   const text = await (await request("POST", `${PATH}/preview`, { json, signal })).text();
   const { rows }: { rows: unknown[] } = JSON.parse(text, keepDigits);
   onLines(rows.map((row) => itemLine("row", JSON.stringify(row))).join(""));
@@ -28,7 +34,8 @@ export async function previewRows(json: SqlQuery & { limit: number }, onLines: (
 export async function runJob(job: Job, onLines: (lines: string) => void, signal: AbortSignal) {
   const response = await request("POST", `${PATH}/run`, { json: { ...job, output: "jsonl" }, signal });
   try {
-    for await (const lines of linesOf(response)) onLines(lines.replace(/[^\n]+\n/g, (line) => itemLine("", line.trimEnd())));
+    for await (const lines of linesOf(response))
+      onLines(lines.replace(/[^\n]+\n/g, (line) => itemLine("", line.trimEnd())));
   } catch (error) {
     throw new Error("The job broke off, so its output is incomplete", { cause: error });
   }
@@ -40,5 +47,7 @@ function itemLine(type: string, value: string): string {
 
 /** A double would round an integer past 2^53. */
 function keepDigits(_: string, value: unknown, context?: { source: string }): unknown {
-  return typeof value === "number" && context ? (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(context.source) : value;
+  return typeof value === "number" && context
+    ? (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(context.source)
+    : value;
 }

@@ -21,7 +21,9 @@ export function Collections({ database, current }: { database: string; current?:
         By directory
       </a>
       <p class="caption wide-only">Collections</p>
-      {(total > MANY || text || filter) && <SearchBox label="Find a collection" value={text} onInput={setText} />}
+      {(total > MANY || text || filter) && (
+        <SearchBox label="Find a collection" value={text} onInput={setText} />
+      )}
       {collections.map(({ name, documents }) => (
         <a href={linkTo("documents", { collection: name })} aria-current={name === current} title={name}>
           <Tag />
@@ -30,7 +32,11 @@ export function Collections({ database, current }: { database: string; current?:
         </a>
       ))}
       {total > collections.length && <p class="muted">and {formatNumber(total - collections.length)} more</p>}
-      {total === 0 && <p class="muted wide-only">{error ? "They cannot be listed." : value ? "There are none." : "Loading…"}</p>}
+      {total === 0 && (
+        <p class="muted wide-only">
+          {error ? "They cannot be listed." : value ? "There are none." : "Loading…"}
+        </p>
+      )}
     </nav>
   );
 }

@@ -15,7 +15,10 @@ export function Details({ address, content }: { address: Address; content: Conte
   const metadata = useLoad((signal) => getMetadata(address, signal), []);
   const [isEditing, setEditing] = useState(false);
   const store = async ({ names }: Record<string, string>) => {
-    await putCollections(address, names.split(/\r?\n/).filter((name) => name.trim() !== ""));
+    await putCollections(
+      address,
+      names.split(/\r?\n/).filter((name) => name.trim() !== ""),
+    );
     setEditing(false);
     metadata.reload();
   };
@@ -25,9 +28,12 @@ export function Details({ address, content }: { address: Address; content: Conte
         {({ collections = [], permissions = [], quality = 0, metadataValues = {} }) => (
           <>
             <dl class="facts">
-              {[["Format", FORMATS[content.format]], ["Size", formatBytes(content.blob.size)], ["Quality", quality], ...Object.entries(metadataValues)].map(
-                ([name, value]) => [<dt>{name}</dt>, <dd>{value}</dd>],
-              )}
+              {[
+                ["Format", FORMATS[content.format]],
+                ["Size", formatBytes(content.blob.size)],
+                ["Quality", quality],
+                ...Object.entries(metadataValues),
+              ].map(([name, value]) => [<dt>{name}</dt>, <dd>{value}</dd>])}
             </dl>
             <section>
               <div class="row">

@@ -46,7 +46,9 @@ function Open({ address, content, onSaved }: { address: Address; content: Conten
   const draft = useDraft(address, content);
   const hasTree = (format === "xml" || format === "json") && text!.length <= LONGEST_PARSED;
   // XML that has no lines of its own is hard to read as text.
-  const [mode, setMode] = useState(hasTree && format === "xml" && !draft.isChanged && !/\n\s+</.test(text!) ? "tree" : "source");
+  const [mode, setMode] = useState(
+    hasTree && format === "xml" && !draft.isChanged && !/\n\s+</.test(text!) ? "tree" : "source",
+  );
   const [saving, setSaving] = useState<{ busy?: boolean; error?: Error }>({});
   const save = async () => {
     if (!draft.isChanged || saving.busy) return;

@@ -16,7 +16,10 @@ addEventListener("beforeunload", (event) => drafts.size > 0 && event.preventDefa
 export function useDraft(address: Address, { format, text: stored = "" }: Content) {
   const key = JSON.stringify(address);
   // Whitespace is no part of a JSON document, as it is of XML.
-  const editable = () => (format === "json" && stored.length <= LONGEST_PARSED ? indented(treeOf({ format, value: stored })) : stored);
+  const editable = () =>
+    format === "json" && stored.length <= LONGEST_PARSED
+      ? indented(treeOf({ format, value: stored }))
+      : stored;
   const [isChanged, setChanged] = useState(drafts.has(key));
   const [draft] = useState((): Draft => drafts.get(key) ?? { text: editable, base: stored });
   const [start, setStart] = useState(() => ({ text: draft.text() }));

@@ -10,7 +10,13 @@ export interface Picked {
   readonly file: File;
 }
 
-export function DropZone({ onDrop, children }: { onDrop: (picked: Picked[]) => void; children: ComponentChildren }) {
+export function DropZone({
+  onDrop,
+  children,
+}: {
+  onDrop: (picked: Picked[]) => void;
+  children: ComponentChildren;
+}) {
   const [isOver, setOver] = useState(false);
   const onDragOver = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -38,22 +44,28 @@ export function DropZone({ onDrop, children }: { onDrop: (picked: Picked[]) => v
 }
 
 async function filesIn({ items }: DataTransfer): Promise<Picked[]> {
-  const dropped = [...items].filter(({ kind }) => kind === "file").map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()!];
-    return entry ? filesBelow(entry) : [{ path: file.name, file }];
-  });
+  const dropped = [...items]
+    .filter(({ kind }) => kind === "file")
+    .map((item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()!];
+      return entry ? filesBelow(entry) : [{ path: file.name, file }];
+    });
   return (await Promise.all(dropped)).flat();
 }
 
 async function filesBelow(entry: FileSystemEntry): Promise<Picked[]> {
   if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: Picked[][] = [];
   for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
     if (batch.length === 0) return found.flat();
     for (const child of batch) if (!child.name.startsWith(".")) found.push(await filesBelow(child));
   }

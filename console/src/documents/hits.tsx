@@ -12,7 +12,10 @@ const PAGE_SIZE = 20;
 
 export function Hits({ scope, words }: { scope: Scope; words: string }) {
   const [page, setPage] = useState(0);
-  const found = useLoad((signal) => search({ ...scope, q: words, start: page * PAGE_SIZE + 1, pageLength: PAGE_SIZE }, signal), [page]);
+  const found = useLoad(
+    (signal) => search({ ...scope, q: words, start: page * PAGE_SIZE + 1, pageLength: PAGE_SIZE }, signal),
+    [page],
+  );
   return (
     <Loaded from={found}>
       {({ total, results }) =>
@@ -22,7 +25,11 @@ export function Hits({ scope, words }: { scope: Scope; words: string }) {
           </Empty>
         ) : (
           <>
-            <Table label="Matches" rows={results} columns={[{ title: formatCount(total, "match", "matches"), kind: "main", cell: Snippet }]} />
+            <Table
+              label="Matches"
+              rows={results}
+              columns={[{ title: formatCount(total, "match", "matches"), kind: "main", cell: Snippet }]}
+            />
             <Pager page={page} size={PAGE_SIZE} total={total} onChange={setPage} />
           </>
         )

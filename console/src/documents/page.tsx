@@ -46,21 +46,39 @@ export default function DocumentsPage() {
   return (
     <Page title="Documents" actions={actions} fills>
       <DropZone onDrop={setPicked}>
-        {uri !== undefined && <DocumentView key={`${database.value} ${uri}`} address={{ database: database.value, uri }} />}
+        {uri !== undefined && (
+          <DocumentView key={`${database.value} ${uri}`} address={{ database: database.value, uri }} />
+        )}
         {/* It stays behind an open document, so that going back finds the same search. */}
         <div class="browser" hidden={uri !== undefined}>
-          {uri === undefined && <Collections key={`${database.value} ${changes}`} database={database.value} current={collection} />}
+          {uri === undefined && (
+            <Collections
+              key={`${database.value} ${changes}`}
+              database={database.value}
+              current={collection}
+            />
+          )}
           <div class="pane">
             <div class="bar">
               <Trail path={directory ?? ""} collection={collection} />
               <SearchBox label="Search the text" value={text} onInput={setText} />
             </div>
             {uri === undefined &&
-              (words ? <Hits key={key + words} scope={scope} words={words} /> : <Listing key={key} scope={scope} onChange={() => setChanges(changes + 1)} />)}
+              (words ? (
+                <Hits key={key + words} scope={scope} words={words} />
+              ) : (
+                <Listing key={key} scope={scope} onChange={() => setChanges(changes + 1)} />
+              ))}
           </div>
         </div>
       </DropZone>
-      {picked.length > 0 && <UploadDialog picked={picked} scope={scope} onClose={() => (setPicked([]), setChanges(changes + 1))} />}
+      {picked.length > 0 && (
+        <UploadDialog
+          picked={picked}
+          scope={scope}
+          onClose={() => (setPicked([]), setChanges(changes + 1))}
+        />
+      )}
       {isCreating && <NewDocument scope={scope} onClose={() => setCreating(false)} />}
     </Page>
   );

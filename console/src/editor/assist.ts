@@ -32,7 +32,10 @@ async function tableFor(language: QueryLanguage): Promise<Table> {
   return table;
 }
 
-async function complete(context: CompletionContext, language: QueryLanguage): Promise<CompletionResult | null> {
+async function complete(
+  context: CompletionContext,
+  language: QueryLanguage,
+): Promise<CompletionResult | null> {
   const validFor = new RegExp(`${NAME_CHARACTER[language].source}*$`);
   const { from, text } = context.matchBefore(validFor)!;
   const isProse = /comment|string|tag/i.test(syntaxTree(context.state).resolveInner(context.pos, -1).name);
@@ -50,7 +53,9 @@ async function complete(context: CompletionContext, language: QueryLanguage): Pr
 }
 
 function variables({ state }: CompletionContext, typedAt: number): Completion[] {
-  const uses = [...state.sliceDoc().matchAll(/\$[\p{L}_][\p{L}\p{N}_-]*/gu)].filter(({ index }) => index !== typedAt);
+  const uses = [...state.sliceDoc().matchAll(/\$[\p{L}_][\p{L}\p{N}_-]*/gu)].filter(
+    ({ index }) => index !== typedAt,
+  );
   return Array.from(new Set(uses.map(([name]) => name)), (label) => ({ label }));
 }
 
@@ -59,7 +64,11 @@ function insertCall(view: EditorView, name: string, from: number, to: number): v
   view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + name.length + 1 } });
 }
 
-async function describe(view: EditorView, position: number, language: QueryLanguage): Promise<Tooltip | null> {
+async function describe(
+  view: EditorView,
+  position: number,
+  language: QueryLanguage,
+): Promise<Tooltip | null> {
   const isPart = (at: number) => NAME_CHARACTER[language].test(view.state.sliceDoc(at, at + 1));
   let [from, to] = [position, position];
   while (from > 0 && isPart(from - 1)) from--;

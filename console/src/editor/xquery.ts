@@ -7,7 +7,9 @@ export const KEYWORDS = new Set(
   else empty encoding eq every except external for function ge greatest group gt idiv if import in insert instance
   intersect into is le least let lt map mod modify module namespace ne null-node number-node object-node of option or order
   ordered private processing-instruction rename replace return satisfies schema sliding some stable switch text then to
-  treat try tumbling typeswitch union unordered value variable version when where window with xquery`.split(/\s+/),
+  treat try tumbling typeswitch union unordered value variable version when where window with xquery`.split(
+    /\s+/,
+  ),
 );
 
 /** These are the only keywords that a parenthesis follows at the start of an expression. */

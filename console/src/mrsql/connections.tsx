@@ -34,7 +34,13 @@ export function Connections({ all, onChange, onClose }: ConnectionsProps) {
             columns={[
               { title: "Name", kind: "main", cell: ({ name }) => name },
               { title: "System", cell: ({ system }) => system },
-              { title: "Actions", kind: "actions", cell: ({ name }) => <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => askToRemove(name)} /> },
+              {
+                title: "Actions",
+                kind: "actions",
+                cell: ({ name }) => (
+                  <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => askToRemove(name)} />
+                ),
+              },
             ]}
           />
         </div>
@@ -43,7 +49,10 @@ export function Connections({ all, onChange, onClose }: ConnectionsProps) {
         <Field label="Name">
           <input name="connection-name" required />
         </Field>
-        <Field label="URL" hint="It starts with postgres://, mysql://, sqlserver://, or sqlite: and an absolute path.">
+        <Field
+          label="URL"
+          hint="It starts with postgres://, mysql://, sqlserver://, or sqlite: and an absolute path."
+        >
           <input name="driver" placeholder="postgres://clerk@localhost/shop" required />
         </Field>
         <Field label="Password" hint="The server keeps it, and never shows it.">

@@ -22,10 +22,17 @@ const LANGUAGES: readonly { value: QueryLanguage; label: string }[] = [
   { value: "javascript", label: "JavaScript" },
 ];
 
-const HINTS = { xquery: "Write XQuery, such as (doc())[1 to 10]", javascript: "Write JavaScript, such as cts.uris()" };
+const HINTS = {
+  xquery: "Write XQuery, such as (doc())[1 to 10]",
+  javascript: "Write JavaScript, such as cts.uris()",
+};
 
 function viewsOf({ query }: QueryRun): View[] {
-  return [...ITEM_VIEWS, { value: "plan", label: "Plan", icon: Route, show: () => <PlanView query={query} /> }, { value: "profile", label: "Profile", icon: Timer, show: () => <ProfileView query={query} /> }];
+  return [
+    ...ITEM_VIEWS,
+    { value: "plan", label: "Plan", icon: Route, show: () => <PlanView query={query} /> },
+    { value: "profile", label: "Profile", icon: Timer, show: () => <ProfileView query={query} /> },
+  ];
 }
 
 export default function QueryPage() {
@@ -48,16 +55,34 @@ export default function QueryPage() {
       <Split>
         <>
           <div class="bar query-tools">
-            <Choice label="Language" options={LANGUAGES} value={tab.language} onChange={(language) => changeTab(tab, { language })} />
+            <Choice
+              label="Language"
+              options={LANGUAGES}
+              value={tab.language}
+              onChange={(language) => changeTab(tab, { language })}
+            />
             <DatabasePicker />
-            <RunButton isRunning={run?.isRunning ?? false} onRun={() => runTab(currentTab.value)} onCancel={() => run?.cancel()} />
+            <RunButton
+              isRunning={run?.isRunning ?? false}
+              onRun={() => runTab(currentTab.value)}
+              onCancel={() => run?.cancel()}
+            />
           </div>
           {/* Each tab keeps its editor, and so its cursor and what can be undone. */}
           {tabs.value.map((each) => (
             <TabEditor key={each.id} tab={each} isCurrent={each === tab} />
           ))}
         </>
-        {run ? <Results run={run} views={viewsOf(run)} view={tab.view} onView={(view) => changeTab(tab, { view })} /> : <Welcome />}
+        {run ? (
+          <Results
+            run={run}
+            views={viewsOf(run)}
+            view={tab.view}
+            onView={(view) => changeTab(tab, { view })}
+          />
+        ) : (
+          <Welcome />
+        )}
       </Split>
       {dialog === "history" && <History onClose={close} />}
       {dialog === "examples" && (
@@ -72,7 +97,10 @@ export default function QueryPage() {
 function TabEditor({ tab, isCurrent }: { tab: Tab; isCurrent: boolean }) {
   const run = runs.value[tab.id];
   const error = run?.query.code === tab.code ? run.ending.value?.error : undefined;
-  const mark = useMemo(() => (error?.location?.uri === "<query>" ? { ...error.location, message: error.message } : undefined), [error]);
+  const mark = useMemo(
+    () => (error?.location?.uri === "<query>" ? { ...error.location, message: error.message } : undefined),
+    [error],
+  );
   return (
     <div class="pane" hidden={!isCurrent}>
       <Editor

@@ -12,20 +12,32 @@ import { useLoad } from "../ui/use-load.ts";
 /** Compiles the query again, and does not run it. */
 export function PlanView({ query }: { query: Query }) {
   const plan = useLoad((signal) => getPlan(query, signal), [query]);
-  const noScan = query.language === "xquery" ? "No path searches the database." : "JavaScript has no plan: it runs as it is written.";
+  const noScan =
+    query.language === "xquery"
+      ? "No path searches the database."
+      : "JavaScript has no plan: it runs as it is written.";
   return (
     <Loaded from={plan}>
       {(statements) => (
         <Scroller label="Plan">
           <div class="page-body">
             {statements.map(({ isUpdate, scans, rewrites }, index) => (
-              <Card title={`Statement ${index + 1}`} actions={<Badge tone={isUpdate ? "warn" : "good"}>{isUpdate ? "update" : "query"}</Badge>}>
+              <Card
+                title={`Statement ${index + 1}`}
+                actions={<Badge tone={isUpdate ? "warn" : "good"}>{isUpdate ? "update" : "query"}</Badge>}
+              >
                 {scans.length === 0 && <p class="plan-part muted">{noScan}</p>}
-                {scans.map((scan) => <Scan scan={scan} database={query.database} />)}
+                {scans.map((scan) => (
+                  <Scan scan={scan} database={query.database} />
+                ))}
                 {rewrites.length > 0 && (
                   <div class="plan-part">
                     <h3>Rewrites</h3>
-                    <span class="row">{[...new Set(rewrites)].map((name) => <Badge>{name}</Badge>)}</span>
+                    <span class="row">
+                      {[...new Set(rewrites)].map((name) => (
+                        <Badge>{name}</Badge>
+                      ))}
+                    </span>
                   </div>
                 )}
               </Card>
@@ -45,12 +57,17 @@ function Scan({ scan, database }: { scan: string; database: string }) {
       <h3>{heading}</h3>
       <dl class="facts">
         {lines.map((line) => {
-          const [, label, text, index] = /^\s*(?:([\w ]+): )?(.*?)(?:, which is (\{"[\w-]+-index":.*\}))?$/s.exec(line)!;
+          const [, label, text, index] =
+            /^\s*(?:([\w ]+): )?(.*?)(?:, which is (\{"[\w-]+-index":.*\}))?$/s.exec(line)!;
           return [
             <dt>{label}</dt>,
             <dd>
               {text}
-              {index && <Button icon={Plus} onClick={() => attempt(() => addIndex(database, JSON.parse(index)))}>Add this index</Button>}
+              {index && (
+                <Button icon={Plus} onClick={() => attempt(() => addIndex(database, JSON.parse(index)))}>
+                  Add this index
+                </Button>
+              )}
             </dd>,
           ];
         })}
@@ -60,7 +77,8 @@ function Scan({ scan, database }: { scan: string; database: string }) {
 }
 
 async function addIndex(database: string, lists: Record<string, Properties[]>): Promise<void> {
-  for (const [property, added] of Object.entries(lists)) await changeIndexes(database, property, (entries) => [...entries, ...added]);
+  for (const [property, added] of Object.entries(lists))
+    await changeIndexes(database, property, (entries) => [...entries, ...added]);
   chosenDatabase.value = database;
   navigate("indexes");
 }

@@ -15,14 +15,20 @@ export function ProfileView({ query }: { query: Query }) {
   return (
     <Empty icon={Timer} title="Time by line">
       <p>The profiler runs the query once more, with any updates that it makes.</p>
-      <Button icon={Timer} onClick={() => setAsked(true)}>Run with the profiler</Button>
+      <Button icon={Timer} onClick={() => setAsked(true)}>
+        Run with the profiler
+      </Button>
     </Empty>
   );
 }
 
 function Profile({ query }: { query: Query }) {
   const profile = useLoad((signal) => getProfile(query, signal), [query]);
-  return <Loaded from={profile}>{(lines) => <Table label="Profile" columns={columnsFor(lines, query)} rows={lines} />}</Loaded>;
+  return (
+    <Loaded from={profile}>
+      {(lines) => <Table label="Profile" columns={columnsFor(lines, query)} rows={lines} />}
+    </Loaded>
+  );
 }
 
 function columnsFor(lines: readonly LineTime[], { code }: Query): Column<LineTime>[] {
@@ -31,7 +37,11 @@ function columnsFor(lines: readonly LineTime[], { code }: Query): Column<LineTim
   const textOf = ({ uri, line, text = "" }: LineTime) => (uri === "<query>" ? own[line - 1] : text);
   return [
     { title: "Milliseconds", kind: "number", cell: ({ milliseconds }) => milliseconds.toFixed(2) },
-    { title: "Share", kind: "number", cell: ({ milliseconds }) => `${((100 * milliseconds) / total).toFixed(1)}%` },
+    {
+      title: "Share",
+      kind: "number",
+      cell: ({ milliseconds }) => `${((100 * milliseconds) / total).toFixed(1)}%`,
+    },
     { title: "Line", cell: ({ uri, line }) => (uri === "<query>" ? line : `${uri}:${line}`) },
     { title: "Code", kind: "main", cell: (time) => <code>{shorten(textOf(time).trim(), 200)}</code> },
   ];

@@ -8,7 +8,10 @@ import { addTab, changeTab, chooseTab, closeTab, currentTab, runs, type Tab, tab
 export function TabStrip() {
   const [renamed, setRenamed] = useState<Tab>();
   const strip = useRef<HTMLElement>(null);
-  useEffect(() => void strip.current!.querySelector("[data-current=true]")!.scrollIntoView({ block: "nearest" }), [currentTab.value.id]);
+  useEffect(
+    () => void strip.current!.querySelector("[data-current=true]")!.scrollIntoView({ block: "nearest" }),
+    [currentTab.value.id],
+  );
   const rename = async ({ name }: Record<string, string>) => {
     changeTab(renamed!, { name });
     setRenamed(undefined);
@@ -32,7 +35,11 @@ export function TabStrip() {
           </div>
         );
       })}
-      <IconButton icon={Plus} label="New query" onClick={() => addTab({ language: currentTab.value.language })} />
+      <IconButton
+        icon={Plus}
+        label="New query"
+        onClick={() => addTab({ language: currentTab.value.language })}
+      />
       {renamed && (
         <Dialog title="Rename the query" onClose={() => setRenamed(undefined)}>
           <Form action="Rename" onSubmit={rename}>

@@ -40,7 +40,13 @@ export const currentTab = computed(() => tabs.value.find(({ id }) => id === chos
 function newTab(others: readonly Tab[]): Tab {
   let number = 1;
   while (others.some(({ name }) => name === `Query ${number}`)) number++;
-  return { id: Math.random().toString(36).slice(2), name: `Query ${number}`, language: "xquery", code: "", view: "tree" };
+  return {
+    id: Math.random().toString(36).slice(2),
+    name: `Query ${number}`,
+    language: "xquery",
+    code: "",
+    view: "tree",
+  };
 }
 
 export function chooseTab({ id }: Tab): void {
@@ -84,6 +90,8 @@ function queryOf({ code, language }: Tab): Query {
 
 function remember(query: Query): void {
   if (query.code.trim() === "" || query.code.length > LONGEST_IN_HISTORY) return;
-  const others = history.value.filter(({ code, language }) => code !== query.code || language !== query.language);
+  const others = history.value.filter(
+    ({ code, language }) => code !== query.code || language !== query.language,
+  );
   history.value = [{ ...query, at: Date.now() }, ...others].slice(0, HISTORY_LENGTH);
 }

@@ -20,12 +20,22 @@ const SHORTCUTS = [
 
 /** Stands where the result will: the examples if the database is empty, and otherwise the keys. */
 export function Welcome() {
-  const { value, error } = useLoad((signal) => browse({ database: database.value, limit: 0 }, signal), [database.value]);
+  const { value, error } = useLoad(
+    (signal) => browse({ database: database.value, limit: 0 }, signal),
+    [database.value],
+  );
   if (!value && !error) return <Loading />;
   if (value?.total !== 0) {
     return (
       <Empty icon={SquareTerminal} title="The result appears here">
-        <dl class="facts shortcuts">{SHORTCUTS.map(([action, keys]) => [<dt>{action}</dt>, <dd><kbd>{keys}</kbd></dd>])}</dl>
+        <dl class="facts shortcuts">
+          {SHORTCUTS.map(([action, keys]) => [
+            <dt>{action}</dt>,
+            <dd>
+              <kbd>{keys}</kbd>
+            </dd>,
+          ])}
+        </dl>
       </Empty>
     );
   }
@@ -33,7 +43,10 @@ export function Welcome() {
     <Scroller label="Welcome">
       <div class="welcome">
         <h2>Welcome to coppice</h2>
-        <p class="muted">The database {database.value} is empty. Write a query, or start from an example: one click loads its data and runs it.</p>
+        <p class="muted">
+          The database {database.value} is empty. Write a query, or start from an example: one click loads its
+          data and runs it.
+        </p>
         <Examples />
       </div>
     </Scroller>
@@ -46,7 +59,10 @@ export function Examples({ onOpened }: { onOpened?: () => void }) {
     const { title, data, code, view } = example;
     setState({ loading: example });
     try {
-      const { error } = await runQuery({ code: data, language: "xquery", database: database.value }, () => {});
+      const { error } = await runQuery(
+        { code: data, language: "xquery", database: database.value },
+        () => {},
+      );
       if (error) throw error;
       onOpened?.();
       runTab(addTab({ name: title, code, view }));

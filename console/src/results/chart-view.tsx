@@ -11,13 +11,19 @@ const ALL = "(all numbers)";
 export default function ChartView({ rows: all }: { rows: Rows }) {
   const { rows, fields, note } = useSample(all);
   const numbers = fields.filter(({ kind }) => kind === "number").map(({ name }) => name);
-  const likely = fields.find(({ kind }) => kind === "time") ?? (numbers.length > 1 || fields[0]?.kind === "text" ? fields[0] : undefined);
+  const likely =
+    fields.find(({ kind }) => kind === "time") ??
+    (numbers.length > 1 || fields[0]?.kind === "text" ? fields[0] : undefined);
   const [across, setAcross] = useState(likely?.name ?? POSITION);
   const [up, setUp] = useState(ALL);
   const plotted = useMemo(() => {
     const measures = measuresOf(fields).filter((name) => name !== across);
     const names = up !== ALL ? [up] : measures.length > 0 ? measures.slice(0, 6) : numbers.slice(0, 1);
-    return plotOf(rows, fields.find(({ name }) => name === across), names);
+    return plotOf(
+      rows,
+      fields.find(({ name }) => name === across),
+      names,
+    );
   }, [rows, across, up]);
   if (numbers.length === 0) {
     return (
@@ -29,7 +35,12 @@ export default function ChartView({ rows: all }: { rows: Rows }) {
   return (
     <>
       <div class="bar">
-        <FieldPicker label="Across" names={[POSITION, ...fields.map(({ name }) => name)]} value={across} onChange={setAcross} />
+        <FieldPicker
+          label="Across"
+          names={[POSITION, ...fields.map(({ name }) => name)]}
+          value={across}
+          onChange={setAcross}
+        />
         <FieldPicker label="Up" names={[ALL, ...numbers]} value={up} onChange={setUp} />
         {note}
       </div>
@@ -39,7 +50,11 @@ export default function ChartView({ rows: all }: { rows: Rows }) {
 }
 
 /** Lines along times and numbers, and bars for names. */
-function plotOf(rows: readonly Row[], across: Field | undefined, names: readonly string[]): Omit<PlotProps, "label"> {
+function plotOf(
+  rows: readonly Row[],
+  across: Field | undefined,
+  names: readonly string[],
+): Omit<PlotProps, "label"> {
   const placeOf = (row: Row, index: number): number => {
     if (!across) return index + 1;
     if (across.kind === "text") return index;
@@ -51,7 +66,10 @@ function plotOf(rows: readonly Row[], across: Field | undefined, names: readonly
     .sort((a, b) => a.x - b.x);
   return {
     x: points.map(({ x }) => x),
-    xKind: across?.kind === "text" ? { categories: rows.map((row) => row.get(across.name) ?? "") } : (across?.kind ?? "number"),
+    xKind:
+      across?.kind === "text"
+        ? { categories: rows.map((row) => row.get(across.name) ?? "") }
+        : (across?.kind ?? "number"),
     xLabel: across?.name ?? "row",
     series: names.map((label) => ({ label, values: points.map(({ row }) => numberIn(row, label)) })),
   };

@@ -22,10 +22,14 @@ function pathOf(ring: Ring): string {
 }
 
 const topology = atlas as unknown as Topology;
-const { features } = feature(topology, topology.objects.countries) as GeoJSON.FeatureCollection<GeoJSON.Polygon | GeoJSON.MultiPolygon>;
+const { features } = feature(topology, topology.objects.countries) as GeoJSON.FeatureCollection<
+  GeoJSON.Polygon | GeoJSON.MultiPolygon
+>;
 
 /** An SVG path. */
 export const LAND = features
-  .flatMap(({ geometry }) => (geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat()))
+  .flatMap(({ geometry }) =>
+    geometry.type === "Polygon" ? geometry.coordinates : geometry.coordinates.flat(),
+  )
   .map(pathOf)
   .join("");

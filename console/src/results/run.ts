@@ -18,7 +18,9 @@ export class Run {
     this.database = database;
     void source(this.store.add, cancelling)
       .catch((error: QueryError) => (cancelling.aborted ? { isCancelled: true } : { error }))
-      .then((ending) => (this.ending.value = { milliseconds: performance.now() - this.startedAt, ...ending }));
+      .then(
+        (ending) => (this.ending.value = { milliseconds: performance.now() - this.startedAt, ...ending }),
+      );
   }
 
   get isRunning(): boolean {

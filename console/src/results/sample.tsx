@@ -21,7 +21,10 @@ export function useSample(all: Rows): Sample {
     return { rows, fields: fieldsOf(rows) };
   }, [drawn]);
   const { length } = sample.rows;
-  return { ...sample, note: length < all.total && <span class="caption">The first {formatNumber(length)} rows</span> };
+  return {
+    ...sample,
+    note: length < all.total && <span class="caption">The first {formatNumber(length)} rows</span>,
+  };
 }
 
 interface PickerProps {

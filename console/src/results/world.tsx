@@ -1,5 +1,10 @@
 import { Maximize, Minus, Plus } from "lucide-preact";
-import type { ComponentChildren, TargetedKeyboardEvent, TargetedPointerEvent, TargetedWheelEvent } from "preact";
+import type {
+  ComponentChildren,
+  TargetedKeyboardEvent,
+  TargetedPointerEvent,
+  TargetedWheelEvent,
+} from "preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../ui/button.tsx";
 import { LAND } from "./land.ts";
@@ -12,10 +17,21 @@ interface View {
   readonly height: number;
 }
 
-const ARROWS: Partial<Record<string, [number, number]>> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Partial<Record<string, [number, number]>> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 /** The world, to drag and zoom. It starts with all of `points` in sight, and draws its children on top. */
-export function World({ points, children }: { points: readonly (readonly [number, number])[]; children: ComponentChildren }) {
+export function World({
+  points,
+  children,
+}: {
+  points: readonly (readonly [number, number])[];
+  children: ComponentChildren;
+}) {
   const [view, setView] = useState(() => fit(points));
   const { x, y, width, height } = view;
   const unitsPerPixel = (svg: SVGSVGElement) => 1 / svg.getScreenCTM()!.a;
@@ -24,9 +40,15 @@ export function World({ points, children }: { points: readonly (readonly [number
     const toward = (middle: number, fixed: number) => fixed + (middle - fixed) * factor;
     setView({ x: toward(x, about.x), y: toward(y, about.y), width: width * factor, height: height * factor });
   };
-  const pan = (right: number, down: number) => setView((last) => ({ ...last, x: last.x + right, y: last.y + down }));
+  const pan = (right: number, down: number) =>
+    setView((last) => ({ ...last, x: last.x + right, y: last.y + down }));
 
-  const onPointerMove = ({ currentTarget: svg, buttons, movementX, movementY }: TargetedPointerEvent<SVGSVGElement>) =>
+  const onPointerMove = ({
+    currentTarget: svg,
+    buttons,
+    movementX,
+    movementY,
+  }: TargetedPointerEvent<SVGSVGElement>) =>
     buttons === 1 && pan(-movementX * unitsPerPixel(svg), -movementY * unitsPerPixel(svg));
   const onWheel = (event: TargetedWheelEvent<SVGSVGElement>) => {
     event.preventDefault();

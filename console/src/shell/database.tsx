@@ -22,7 +22,11 @@ export function DatabasePicker({ onChange }: { onChange?: () => void }) {
   return (
     <span class="adorned">
       <Database />
-      <select aria-label="Database" value={database.value} onChange={(event) => choose(event.currentTarget.value)}>
+      <select
+        aria-label="Database"
+        value={database.value}
+        onChange={(event) => choose(event.currentTarget.value)}
+      >
         <Options values={databaseNames.value.names} />
       </select>
     </span>

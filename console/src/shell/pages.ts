@@ -19,7 +19,12 @@ export const WORK_PAGES: readonly PageEntry[] = [
 export const ADMIN_PAGES: readonly PageEntry[] = [
   { path: "databases", title: "Databases", icon: Database, load: () => import("../admin/databases.tsx") },
   { path: "indexes", title: "Indexes", icon: ListTree, load: () => import("../admin/indexes.tsx") },
-  { path: "task-server", title: "Task server", icon: Settings2, load: () => import("../admin/task-server.tsx") },
+  {
+    path: "task-server",
+    title: "Task server",
+    icon: Settings2,
+    load: () => import("../admin/task-server.tsx"),
+  },
   { path: "security", title: "Users and roles", icon: Users, load: () => import("../admin/security.tsx") },
 ];
 

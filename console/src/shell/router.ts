@@ -4,7 +4,10 @@ import { type Parameters, urlOf } from "../api/client.ts";
 
 function current() {
   const [, page = "", query = ""] = /^#\/([^?]*)\??(.*)/.exec(location.hash) ?? [];
-  return { page, parameters: Object.fromEntries(new URLSearchParams(query)) as Partial<Record<string, string>> };
+  return {
+    page,
+    parameters: Object.fromEntries(new URLSearchParams(query)) as Partial<Record<string, string>>,
+  };
 }
 
 export const route = signal(current());

@@ -21,7 +21,12 @@ export function Sidebar({ current }: { current: PageEntry }) {
     <header class="sidebar" data-open={isOpen}>
       <div class="sidebar-top">
         <Brand />
-        <IconButton icon={isOpen ? X : Menu} label="Menu" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)} />
+        <IconButton
+          icon={isOpen ? X : Menu}
+          label="Menu"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        />
       </div>
       <nav aria-label="Pages">
         {WORK_PAGES.map(link)}
@@ -33,7 +38,11 @@ export function Sidebar({ current }: { current: PageEntry }) {
           {[...user.value!][0]}
         </span>
         <span class="grow clip">{user.value}</span>
-        <IconButton icon={isDark ? Sun : Moon} label={isDark ? "Light theme" : "Dark theme"} onClick={toggleTheme} />
+        <IconButton
+          icon={isDark ? Sun : Moon}
+          label={isDark ? "Light theme" : "Dark theme"}
+          onClick={toggleTheme}
+        />
         <IconButton icon={LogOut} label="Sign out" onClick={() => attempt(signOut)} />
       </div>
     </header>

@@ -4,7 +4,13 @@ import type { Tone } from "../ui/layout.tsx";
 
 const DONE = { cancel: "Cancelled", retry: "Queued again:", purge: "Forgot" };
 
-export const TONES: Record<Task["state"], Tone> = { running: "busy", queued: "neutral", delayed: "warn", failed: "bad", interrupted: "bad" };
+export const TONES: Record<Task["state"], Tone> = {
+  running: "busy",
+  queued: "neutral",
+  delayed: "warn",
+  failed: "bad",
+  interrupted: "bad",
+};
 
 export const hasFailed = ({ state }: Task) => state === "failed" || state === "interrupted";
 

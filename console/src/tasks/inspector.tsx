@@ -13,7 +13,12 @@ import { change, hasFailed, moduleName, TONES } from "./actions.ts";
 export function Inspector({ id, onClose }: { id: number; onClose: () => void }) {
   const task = useLoad((signal) => getTask(id, signal), [id], 1500);
   const isGone = task.error instanceof ApiError && task.error.status === 404;
-  const button = (label: string, how: Parameters<typeof change>[0], choice: TaskChoice, kind?: "primary" | "danger") => (
+  const button = (
+    label: string,
+    how: Parameters<typeof change>[0],
+    choice: TaskChoice,
+    kind?: "primary" | "danger",
+  ) => (
     <Button kind={kind} onClick={() => (onClose(), attempt(() => change(how, choice)))}>
       {label}
     </Button>
@@ -32,8 +37,14 @@ export function Inspector({ id, onClose }: { id: number; onClose: () => void }) 
               {value.error && <Problem error={value.error} />}
               <div class="form-actions">
                 {hasFailed(value)
-                  ? [button("Forget", "purge", { ids: [id] }), button("Retry", "retry", { ids: [id] }, "primary")]
-                  : [button("Cancel its whole job", "cancel", { job: value.job }), button("Cancel the task", "cancel", { ids: [id] }, "danger")]}
+                  ? [
+                      button("Forget", "purge", { ids: [id] }),
+                      button("Retry", "retry", { ids: [id] }, "primary"),
+                    ]
+                  : [
+                      button("Cancel its whole job", "cancel", { job: value.job }),
+                      button("Cancel the task", "cancel", { ids: [id] }, "danger"),
+                    ]}
               </div>
             </>
           )}
@@ -52,7 +63,10 @@ function Facts({ task: { state, priority, module, database, user, job, due, vari
     ["User", user],
     ["Job", <code>{job}</code>],
     ["Due", due && formatTime(due)],
-    ...Object.entries(variables).map(([name, items]) => [`$${shorten(name, 24)}`, <code>{shorten(items.join(", "), 2000) || "()"}</code>]),
+    ...Object.entries(variables).map(([name, items]) => [
+      `$${shorten(name, 24)}`,
+      <code>{shorten(items.join(", "), 2000) || "()"}</code>,
+    ]),
   ];
   return <dl class="facts">{facts.map(([name, value]) => value && [<dt>{name}</dt>, <dd>{value}</dd>])}</dl>;
 }

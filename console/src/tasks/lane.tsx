@@ -8,12 +8,27 @@ const PRIORITY_NAMES = { normal: "Normal priority", higher: "Higher priority" };
 
 type Seats = readonly (ActiveTask | undefined)[];
 
-export function LaneCard({ priority, lane, onInspect }: { priority: Priority; lane: Lane; onInspect: (id: number) => void }) {
+export function LaneCard({
+  priority,
+  lane,
+  onInspect,
+}: {
+  priority: Priority;
+  lane: Lane;
+  onInspect: (id: number) => void;
+}) {
   const seats = useRef<Seats>([]);
   seats.current = reseat(seats.current, lane);
   const count = (value: number) => (value < 10_000_000 ? formatNumber(value) : formatCompact(value));
   return (
-    <Card title={PRIORITY_NAMES[priority]} actions={<span class="caption">{lane.active.length} of {lane.slots} slots in use</span>}>
+    <Card
+      title={PRIORITY_NAMES[priority]}
+      actions={
+        <span class="caption">
+          {lane.active.length} of {lane.slots} slots in use
+        </span>
+      }
+    >
       <dl class="figures">
         <Figure label="Running">{count(lane.running)}</Figure>
         <Figure label="Queued">{count(lane.queued)}</Figure>
@@ -27,7 +42,9 @@ export function LaneCard({ priority, lane, onInspect }: { priority: Priority; la
           <li>
             {task && (
               <button title={`Task ${task.id}: ${task.module}`} onClick={() => onInspect(task.id)}>
-                <span class="grow clip">{task.module === FUNCTION ? `#${task.id}` : task.module.split("/").at(-1)}</span>
+                <span class="grow clip">
+                  {task.module === FUNCTION ? `#${task.id}` : task.module.split("/").at(-1)}
+                </span>
                 <small>{task.tasks > 1 ? `×${task.tasks}` : ageOf(task)}</small>
               </button>
             )}

@@ -77,15 +77,35 @@ function Lines({ entries }: { entries: readonly LogEntry[] }) {
     () =>
       shown.map((entry) => (
         <p key={entry}>
-          <time class="muted" title={entry.time}>{entry.time.slice(11)}</time>
-          <span class={entry.level === "warning" ? "warn" : /^(error|critical|alert|emergency)$/.test(entry.level) ? "bad" : "muted"}>{entry.level}</span>
+          <time class="muted" title={entry.time}>
+            {entry.time.slice(11)}
+          </time>
+          <span
+            class={
+              entry.level === "warning"
+                ? "warn"
+                : /^(error|critical|alert|emergency)$/.test(entry.level)
+                  ? "bad"
+                  : "muted"
+            }
+          >
+            {entry.level}
+          </span>
           <span class="wrap">{shorten(entry.message, 4000)}</span>
         </p>
       )),
     [shown],
   );
   return (
-    <div class="scroller log mono" ref={box} role="log" aria-label="Log lines" aria-live="off" tabIndex={0} onScroll={onScroll}>
+    <div
+      class="scroller log mono"
+      ref={box}
+      role="log"
+      aria-label="Log lines"
+      aria-live="off"
+      tabIndex={0}
+      onScroll={onScroll}
+    >
       {lines}
     </div>
   );

@@ -21,8 +21,14 @@ export default function TasksPage() {
   const paused = status.value?.paused;
   const actions = paused !== undefined && (
     <>
-      <Badge tone={status.error ? "bad" : paused ? "warn" : "good"}>{status.error ? "Not connected" : paused ? "Paused: no task starts" : "Live"}</Badge>
-      <Button icon={paused ? Play : Pause} kind={paused ? "primary" : "plain"} onClick={() => attempt(() => setPaused(!paused).then(status.reload))}>
+      <Badge tone={status.error ? "bad" : paused ? "warn" : "good"}>
+        {status.error ? "Not connected" : paused ? "Paused: no task starts" : "Live"}
+      </Badge>
+      <Button
+        icon={paused ? Play : Pause}
+        kind={paused ? "primary" : "plain"}
+        onClick={() => attempt(() => setPaused(!paused).then(status.reload))}
+      >
         {paused ? "Resume" : "Pause"}
       </Button>
     </>
@@ -55,7 +61,11 @@ function Hosts({ hosts }: Required<Pick<TaskStatus, "hosts">>) {
         label="Hosts"
         rows={hosts}
         columns={[
-          { title: "Host", kind: "main", cell: ({ name }, index) => [name, " ", index === 0 && <Badge>this one</Badge>] },
+          {
+            title: "Host",
+            kind: "main",
+            cell: ({ name }, index) => [name, " ", index === 0 && <Badge>this one</Badge>],
+          },
           { title: "Running", kind: "number", cell: ({ running }) => formatNumber(running) },
           { title: "Tasks a second", kind: "number", cell: ({ rate }) => formatCompact(rate) },
         ]}

@@ -30,19 +30,38 @@ export function Trends() {
   const { normal, higher } = readings.at(-1)!.status!;
   return (
     <>
-      <Trend title="Throughput" now={`${formatCompact(Number((normal.rate + higher.rate).toFixed(1)))} tasks a second`} measure="rate" />
-      <Trend title="Queue depth" now={`${formatNumber(normal.queued + higher.queued)} waiting`} measure="queued" />
+      <Trend
+        title="Throughput"
+        now={`${formatCompact(Number((normal.rate + higher.rate).toFixed(1)))} tasks a second`}
+        measure="rate"
+      />
+      <Trend
+        title="Queue depth"
+        now={`${formatNumber(normal.queued + higher.queued)} waiting`}
+        measure="queued"
+      />
     </>
   );
 }
 
 function Trend({ title, now, measure }: { title: string; now: string; measure: "rate" | "queued" }) {
   const start = readings.at(-1)!.seconds - SHORTEST_SPAN;
-  const shown: readonly Reading[] = readings[0].seconds > start ? [{ seconds: start }, ...readings] : readings;
-  const series = PRIORITIES.map((label) => ({ label, values: shown.map(({ status }) => status?.[label][measure] ?? null) }));
+  const shown: readonly Reading[] =
+    readings[0].seconds > start ? [{ seconds: start }, ...readings] : readings;
+  const series = PRIORITIES.map((label) => ({
+    label,
+    values: shown.map(({ status }) => status?.[label][measure] ?? null),
+  }));
   return (
     <Card title={title} actions={<span class="caption">{now}</span>}>
-      <Plot label={`${title} over time`} x={shown.map(({ seconds }) => seconds)} xKind="time" xLabel="time" series={series} isAmount />
+      <Plot
+        label={`${title} over time`}
+        x={shown.map(({ seconds }) => seconds)}
+        xKind="time"
+        xLabel="time"
+        series={series}
+        isAmount
+      />
     </Card>
   );
 }

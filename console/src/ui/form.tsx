@@ -41,7 +41,15 @@ export function Form({ action, isDangerous, onSubmit, onCancel, children }: Form
   );
 }
 
-export function Field({ label, hint, children }: { label: string; hint?: string; children: ComponentChildren }) {
+export function Field({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: string;
+  children: ComponentChildren;
+}) {
   return (
     <div class="field">
       <label>
@@ -65,7 +73,15 @@ export function Options({ values, chosen }: { values: readonly string[]; chosen?
   );
 }
 
-export function SearchBox({ label, value, onInput }: { label: string; value: string; onInput: (value: string) => void }) {
+export function SearchBox({
+  label,
+  value,
+  onInput,
+}: {
+  label: string;
+  value: string;
+  onInput: (value: string) => void;
+}) {
   return (
     <span class="adorned search-box">
       <Search />

@@ -17,7 +17,13 @@ export function Page({ title, actions, fills, children }: TitledProps & { fills?
         <h1 class="grow">{title}</h1>
         {actions}
       </div>
-      {fills ? children : <Scroller label={title}><div class="page-body">{children}</div></Scroller>}
+      {fills ? (
+        children
+      ) : (
+        <Scroller label={title}>
+          <div class="page-body">{children}</div>
+        </Scroller>
+      )}
     </>
   );
 }
@@ -73,9 +79,15 @@ export function Pager({ page, size, total, onChange }: PagerProps) {
   return (
     <div class="bar pager">
       <span class="grow muted">
-        {formatNumber(page * size + 1)}–{formatNumber(Math.min(total, (page + 1) * size))} of {formatNumber(total)}
+        {formatNumber(page * size + 1)}–{formatNumber(Math.min(total, (page + 1) * size))} of{" "}
+        {formatNumber(total)}
       </span>
-      <IconButton icon={ChevronLeft} label="Previous page" disabled={page === 0} onClick={() => go(page - 1)} />
+      <IconButton
+        icon={ChevronLeft}
+        label="Previous page"
+        disabled={page === 0}
+        onClick={() => go(page - 1)}
+      />
       <input
         key={page}
         type="number"
@@ -84,7 +96,12 @@ export function Pager({ page, size, total, onChange }: PagerProps) {
         onChange={(event) => go(event.currentTarget.valueAsNumber - 1)}
       />
       <span class="muted">of {formatNumber(pages)}</span>
-      <IconButton icon={ChevronRight} label="Next page" disabled={page >= pages - 1} onClick={() => go(page + 1)} />
+      <IconButton
+        icon={ChevronRight}
+        label="Next page"
+        disabled={page >= pages - 1}
+        onClick={() => go(page + 1)}
+      />
     </div>
   );
 }

@@ -41,7 +41,12 @@ export function Plot(props: PlotProps) {
 
 function optionsFor({ xKind, xLabel, series, isAmount }: PlotProps, element: HTMLElement): uPlot.Options {
   const color = (name: string) => getComputedStyle(element).getPropertyValue(`--${name}`);
-  const axis = { stroke: color("muted"), font: FONT, ticks: { show: false }, grid: { stroke: color("line-soft"), width: 1 } };
+  const axis = {
+    stroke: color("muted"),
+    font: FONT,
+    ticks: { show: false },
+    grid: { stroke: color("line-soft"), width: 1 },
+  };
   const categories = typeof xKind === "object" ? xKind.categories : undefined;
   const fromZero: uPlot.Range.Function = (_, min, max) => [Math.min(0, min), Math.max(0, max) * 1.1 || 1];
   return {
@@ -54,15 +59,28 @@ function optionsFor({ xKind, xLabel, series, isAmount }: PlotProps, element: HTM
       y: isAmount || categories ? { range: fromZero } : {},
     },
     axes: [
-      { ...axis, size: 30, space: 80, grid: { show: false }, ...(categories ? categoryAxis(categories) : {}), ...(xKind === "time" && { values: TIME_LABELS }) },
+      {
+        ...axis,
+        size: 30,
+        space: 80,
+        grid: { show: false },
+        ...(categories ? categoryAxis(categories) : {}),
+        ...(xKind === "time" && { values: TIME_LABELS }),
+      },
       { ...axis, size: 48, values: (_, ticks) => ticks.map(formatCompact) },
     ],
     series: [
       { label: xLabel, ...(categories && { value: (_, index) => categories[index] ?? "–" }) },
       ...series.map(({ label }, index): uPlot.Series => {
         const stroke = color(`series-${(index % COLORS) + 1}`);
-        if (categories) return { label, stroke, fill: stroke, points: { show: false }, paths: bars(index, series.length) };
-        return { label, stroke, width: 1.75, ...(isAmount && { fill: `${stroke}22`, points: { show: false } }) };
+        if (categories)
+          return { label, stroke, fill: stroke, points: { show: false }, paths: bars(index, series.length) };
+        return {
+          label,
+          stroke,
+          width: 1.75,
+          ...(isAmount && { fill: `${stroke}22`, points: { show: false } }),
+        };
       }),
     ],
   };
@@ -89,5 +107,7 @@ function categoryAxis(categories: readonly string[]): uPlot.Axis {
 function bars(index: number, count: number): uPlot.Series.PathBuilder {
   const width = 0.7 / count;
   const x0 = (chart: uPlot) => Array.from(chart.data[0], (x) => x - 0.35 + index * width);
-  return uPlot.paths.bars!({ disp: { x0: { unit: 1, values: x0 }, size: { unit: 1, values: () => [width] } } });
+  return uPlot.paths.bars!({
+    disp: { x0: { unit: 1, values: x0 }, size: { unit: 1, values: () => [width] } },
+  });
 }

@@ -19,7 +19,15 @@ export function useShortcut(key: string, action: () => void): void {
   });
 }
 
-export function RunButton({ isRunning, onRun, onCancel }: { isRunning: boolean; onRun: () => void; onCancel: () => void }) {
+export function RunButton({
+  isRunning,
+  onRun,
+  onCancel,
+}: {
+  isRunning: boolean;
+  onRun: () => void;
+  onCancel: () => void;
+}) {
   useShortcut("Enter", () => isRunning || onRun());
   useShortcut(".", () => isRunning && onCancel());
   const [label, key, shown] = isRunning ? ["Cancel", ".", "."] : ["Run", "Enter", "↵"];

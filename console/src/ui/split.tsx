@@ -7,7 +7,12 @@ const STEPS: Partial<Record<string, number>> = { ArrowLeft: -5, ArrowUp: -5, Arr
 export function Split({ children: [first, second] }: { children: [ComponentChildren, ComponentChildren] }) {
   const [percent, setPercent] = useState(46);
   const move = (wanted: number) => setPercent(Math.round(Math.max(15, Math.min(85, wanted))));
-  const drag = ({ currentTarget: divider, pointerId, clientX, clientY }: TargetedPointerEvent<HTMLElement>) => {
+  const drag = ({
+    currentTarget: divider,
+    pointerId,
+    clientX,
+    clientY,
+  }: TargetedPointerEvent<HTMLElement>) => {
     if (!divider.hasPointerCapture(pointerId)) return;
     const { left, top, width, height } = divider.parentElement!.getBoundingClientRect();
     const isUpright = divider.offsetHeight > divider.offsetWidth;

@@ -5,7 +5,15 @@ import { ApiError } from "../api/client.ts";
 import { Button, type Icon } from "./button.tsx";
 import type { Load } from "./use-load.ts";
 
-export function Empty({ icon: Glyph, title, children }: { icon: Icon; title: string; children?: ComponentChildren }) {
+export function Empty({
+  icon: Glyph,
+  title,
+  children,
+}: {
+  icon: Icon;
+  title: string;
+  children?: ComponentChildren;
+}) {
   return (
     <div class="state">
       <span class="state-icon">
@@ -29,7 +37,10 @@ export function Loading({ label = "Loading…" }: { label?: string }) {
 export function Failure({ error, onRetry }: { error: Error; onRetry: () => void }) {
   const isForbidden = error instanceof ApiError && error.status === 403;
   return (
-    <Empty icon={isForbidden ? Lock : CircleAlert} title={isForbidden ? "You lack a privilege" : "That did not work"}>
+    <Empty
+      icon={isForbidden ? Lock : CircleAlert}
+      title={isForbidden ? "You lack a privilege" : "That did not work"}
+    >
       <p role="alert">{error.message}</p>
       {!isForbidden && <Button onClick={onRetry}>Try again</Button>}
     </Empty>
@@ -37,7 +48,13 @@ export function Failure({ error, onRetry }: { error: Error; onRetry: () => void 
 }
 
 /** An error beside the thing that it concerns. */
-export function Problem({ error, children }: { error: { code?: string; message: string }; children?: ComponentChildren }) {
+export function Problem({
+  error,
+  children,
+}: {
+  error: { code?: string; message: string };
+  children?: ComponentChildren;
+}) {
   return (
     <div class="problem" role="alert">
       <CircleAlert />
@@ -50,7 +67,13 @@ export function Problem({ error, children }: { error: { code?: string; message: 
   );
 }
 
-export function Loaded<Value>({ from, children }: { from: Load<Value>; children: (value: Value) => ComponentChildren }) {
+export function Loaded<Value>({
+  from,
+  children,
+}: {
+  from: Load<Value>;
+  children: (value: Value) => ComponentChildren;
+}) {
   const { value, error, reload } = from;
   if (value === undefined) return error ? <Failure error={error} onRetry={reload} /> : <Loading />;
   return (

@@ -33,7 +33,10 @@ export interface DatabaseConfiguration {
 export const FIRST_CONFIGURATION: Configuration = {
   version: 0,
   server: {},
-  databases: ["Documents", "Modules", "Schemas", "Security", "Triggers"].map((name) => ({ name, properties: {} })),
+  databases: ["Documents", "Modules", "Schemas", "Security", "Triggers"].map((name) => ({
+    name,
+    properties: {},
+  })),
 };
 
 /** A folder of an earlier release lacks some of the databases that every folder has. */
@@ -79,7 +82,12 @@ export function serverProperties(configuration: Configuration): ServerProperties
 }
 
 export function databaseProperties(database: DatabaseConfiguration): DatabaseProperties {
-  return { ...defaultsOf(DATABASE_PROPERTIES), forest: [database.name], ...(database.name === "Documents" && { "triggers-database": "Triggers", "schema-database": "Schemas" }), ...database.properties };
+  return {
+    ...defaultsOf(DATABASE_PROPERTIES),
+    forest: [database.name],
+    ...(database.name === "Documents" && { "triggers-database": "Triggers", "schema-database": "Schemas" }),
+    ...database.properties,
+  };
 }
 
 /** Puts the database in place of the one with its name, or adds it. */

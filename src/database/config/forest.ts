@@ -1,6 +1,12 @@
 // Forests are only names, which tools expect a database to have. Its documents are in none of them.
 import { hostname } from "node:os";
-import { type Configuration, databaseProperties, requireDatabase, resourceId, withDatabase } from "./configuration.ts";
+import {
+  type Configuration,
+  databaseProperties,
+  requireDatabase,
+  resourceId,
+  withDatabase,
+} from "./configuration.ts";
 import { anyOf, oneOf, list, plainName, text } from "./property.ts";
 import { merged, type ResourceKind } from "./resource.ts";
 

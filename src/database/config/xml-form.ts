@@ -39,7 +39,10 @@ export function outlineOf(name: string, value: unknown): Outline {
  * Elements are known by their local names. The values of a table are left as text, which its readers take.
  * An empty element that is not in the table says nothing, unless it wraps a list that is `kept`.
  */
-export function propertiesOf(element: XNode, { table, kept }: Pick<ResourceKind, "table" | "kept">): Properties {
+export function propertiesOf(
+  element: XNode,
+  { table, kept }: Pick<ResourceKind, "table" | "kept">,
+): Properties {
   const { properties: known = {} } = schemaOf(table);
   const emptyLists = childrenOf(element).flatMap((child) => {
     const name = localOf(child.name);
@@ -58,7 +61,9 @@ function membersOf(element: XNode, known: Known = {}): Properties {
     const key = wrapped ?? name;
     const own = Object.hasOwn(known, key) ? known[key] : undefined;
     if (wrapped !== undefined || own?.type === "array") {
-      const values = (wrapped === undefined ? [child] : childrenOf(child)).map((each) => valueOf(each, own?.items));
+      const values = (wrapped === undefined ? [child] : childrenOf(child)).map((each) =>
+        valueOf(each, own?.items),
+      );
       members.set(key, [members.get(key) ?? [], values].flat());
     } else if (own || child.stringValue().trim() !== "") {
       members.set(key, valueOf(child, own));
@@ -68,7 +73,9 @@ function membersOf(element: XNode, known: Known = {}): Properties {
 }
 
 function typed(value: unknown): unknown {
-  return typeof value === "string" && /^(true|false|0|[1-9]\d{0,14})$/.test(value) ? JSON.parse(value) : value;
+  return typeof value === "string" && /^(true|false|0|[1-9]\d{0,14})$/.test(value)
+    ? JSON.parse(value)
+    : value;
 }
 
 function keyWrappedBy(element: XNode, known: Known): string | undefined {
@@ -78,7 +85,8 @@ function keyWrappedBy(element: XNode, known: Known): string | undefined {
 }
 
 function valueOf(element: XNode, schema: Schema | undefined): unknown {
-  if (schema?.type === "object" || childrenOf(element).length > 0) return membersOf(element, schema?.properties);
+  if (schema?.type === "object" || childrenOf(element).length > 0)
+    return membersOf(element, schema?.properties);
   return schema?.writeOnly ? element.stringValue() : element.stringValue().trim();
 }
 

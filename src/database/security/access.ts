@@ -15,7 +15,11 @@ export function mayAccess(principal: Principal, { permissions }: Metadata, ...an
 }
 
 export function readableBy(principal: Principal): Query {
-  const queries = [...principal.roleIds].map((role): Query => ({ kind: "permission", role, capability: "read" }));
+  const queries = [...principal.roleIds].map((role): Query => ({
+    kind: "permission",
+    role,
+    capability: "read",
+  }));
   return { kind: "or", queries };
 }
 
@@ -36,7 +40,8 @@ export class WriteChecks {
   /** `update` always suffices. */
   change(old: Metadata | undefined, ...orElse: string[]): void {
     if (!old) return;
-    if (!mayAccess(this.principal, old, "update", ...orElse)) throw this.denied(`update ${JSON.stringify(this.uri)}`);
+    if (!mayAccess(this.principal, old, "update", ...orElse))
+      throw this.denied(`update ${JSON.stringify(this.uri)}`);
     for (const name of old.collections) this.protectedCollection(name);
   }
 
@@ -58,7 +63,10 @@ export class WriteChecks {
     const prefixes = directoryOf(this.configuration).protectedPrefixes.filter((each) => uri.startsWith(each));
     if (prefixes.length === 0) return principal.require("unprotected-uri", "any-uri");
     if (prefixes.every((prefix) => principal.has(prefix, "uri"))) return;
-    throw new CoppiceError("SEC-URIPRIV", `${this.user} needs a URI privilege to create ${JSON.stringify(uri)}`);
+    throw new CoppiceError(
+      "SEC-URIPRIV",
+      `${this.user} needs a URI privilege to create ${JSON.stringify(uri)}`,
+    );
   }
 
   private keepUpdatable({ permissions }: Metadata): void {
@@ -82,7 +90,9 @@ export class WriteChecks {
     const { principal } = this;
     const permissions = directoryOf(this.configuration).protectedCollections.get(name)?.permission;
     if (!permissions) return false;
-    const allows = permissions.some((each) => each.capability === "update" && principal.roles.has(each["role-name"]));
+    const allows = permissions.some(
+      (each) => each.capability === "update" && principal.roles.has(each["role-name"]),
+    );
     if (allows || principal.has("any-collection")) return true;
     throw this.denied(`write in the protected collection ${JSON.stringify(name)}`);
   }

@@ -112,7 +112,9 @@ export function builtInRoles(): Role[] {
       inherits: "manage-user",
       has: "manage-admin",
     }),
-    role("trigger-management", "Manages triggers", { has: "create-trigger unprotected-uri unprotected-collections" }),
+    role("trigger-management", "Manages triggers", {
+      has: "create-trigger unprotected-uri unprotected-collections",
+    }),
     role("filesystem-access", "Reads and writes the server's files", { has: "coppice-file-access" }),
     role("network-access", "Makes HTTP requests from the server", { has: "coppice-outbound-http" }),
     ...FOR_COMPATIBILITY.map((name) => role(name, "A role of MarkLogic's that has no privilege here")),

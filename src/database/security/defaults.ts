@@ -18,7 +18,10 @@ export function defaultCollections(configuration: Configuration, principal: Prin
 function recordsOf(configuration: Configuration, { user, roles }: Principal): (User | Role)[] {
   if (user === undefined) return [];
   const directory = directoryOf(configuration);
-  return [directory.users.get(user) ?? [], ...[...roles].map((name) => directory.roles.get(name) ?? [])].flat();
+  return [
+    directory.users.get(user) ?? [],
+    ...[...roles].map((name) => directory.roles.get(name) ?? []),
+  ].flat();
 }
 
 /** What the user's documents get unless they say otherwise. */

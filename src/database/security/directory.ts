@@ -54,7 +54,10 @@ export class Directory {
   }
 
   privilege(action: string, kind: string): Privilege {
-    return this.findPrivilege(action, kind) ?? missing("SEC-PRIVDNE", `${kind} privilege ${JSON.stringify(action)}`);
+    return (
+      this.findPrivilege(action, kind) ??
+      missing("SEC-PRIVDNE", `${kind} privilege ${JSON.stringify(action)}`)
+    );
   }
 
   findPrivilege(action: string, kind: string): Privilege | undefined {

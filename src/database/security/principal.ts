@@ -61,7 +61,8 @@ export class Principal {
   }
 
   requireAny(privileges: readonly string[], kind: Privilege["kind"]): void {
-    if (!this.hasAny(privileges, kind)) throw this.lacks(`privilege ${privileges.map(actionOf).join(" or ")}`);
+    if (!this.hasAny(privileges, kind))
+      throw this.lacks(`privilege ${privileges.map(actionOf).join(" or ")}`);
   }
 
   requireRole(role: string): void {

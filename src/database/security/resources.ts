@@ -184,7 +184,11 @@ function store<Kind extends SecurityKind>(
 }
 
 function refuseBuiltIn(kind: SecurityKind, properties: Properties): void {
-  const builtIn: Partial<Record<SecurityKind, Properties[]>> = { user: [NOBODY], role: builtInRoles(), privilege: builtInPrivileges() };
+  const builtIn: Partial<Record<SecurityKind, Properties[]>> = {
+    user: [NOBODY],
+    role: builtInRoles(),
+    privilege: builtInPrivileges(),
+  };
   if (builtIn[kind]?.some((each) => hasKey(kind, each, properties)))
     throw configurationError(`The ${describeResource(kind, properties)} is built in, and must stay`);
 }

@@ -1,5 +1,10 @@
 import type { XNode } from "../../model/nodes/node.ts";
-import { type Configuration, databaseNames, databaseProperties, requireDatabase } from "../config/configuration.ts";
+import {
+  type Configuration,
+  databaseNames,
+  databaseProperties,
+  requireDatabase,
+} from "../config/configuration.ts";
 import type { DatabaseConfiguration } from "../config/configuration.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { EVERY_TRIGGER, readTrigger, type Trigger } from "./trigger.ts";
@@ -24,7 +29,8 @@ export function enabledTriggers(triggersDatabase: Snapshot): readonly StoredTrig
   const { states } = triggersDatabase;
   if (states.length === 0) return [];
   let triggers = enabled.get(states);
-  if (!triggers) enabled.set(states, (triggers = storedTriggers(triggersDatabase).filter((each) => each.enabled)));
+  if (!triggers)
+    enabled.set(states, (triggers = storedTriggers(triggersDatabase).filter((each) => each.enabled)));
   return triggers;
 }
 

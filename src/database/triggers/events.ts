@@ -26,12 +26,15 @@ function isInScope(scope: Trigger["scope"], { uri, before, after }: DocumentChan
 
 function isOfContent({ updateKind, property }: Trigger["content"], change: DocumentChange): boolean {
   const { before, after, isOnlyProperties } = change;
-  if (updateKind) return updateKind === (!before ? "create" : !after ? "delete" : !isOnlyProperties && "modify");
+  if (updateKind)
+    return updateKind === (!before ? "create" : !after ? "delete" : !isOnlyProperties && "modify");
   if (!after || before?.properties === after.properties) return false;
   if (!property) return true;
   const name = nameId(property.namespace, property.local);
   const [old, current] = [before, after].map((metadata) =>
-    propertyElements(metadata?.properties).flatMap((each) => (each.name === name ? serializeNode(each) : [])).join(""),
+    propertyElements(metadata?.properties)
+      .flatMap((each) => (each.name === name ? serializeNode(each) : []))
+      .join(""),
   );
   return old !== current;
 }

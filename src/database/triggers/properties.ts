@@ -2,13 +2,24 @@
 import { elementOf } from "../../model/nodes/outline.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { type Configuration, databaseId, databaseNamed, databaseNames } from "../config/configuration.ts";
-import { flag, oneOf, type Properties, type Property, record, text, type ValuesOf } from "../config/property.ts";
+import {
+  flag,
+  oneOf,
+  type Properties,
+  type Property,
+  record,
+  text,
+  type ValuesOf,
+} from "../config/property.ts";
 import { outlineOf } from "../config/xml-form.ts";
 import { PERMISSIONS } from "../security/records.ts";
 import { type Trigger, TRIGGERS_NAMESPACE } from "./trigger.ts";
 
 /** An event has one of each group of these. Reading the trigger's document checks that. */
-const choice = <Value>(property: Property<Value>): Property<Value | null> => ({ ...property, fallback: null });
+const choice = <Value>(property: Property<Value>): Property<Value | null> => ({
+  ...property,
+  fallback: null,
+});
 
 const DATA_EVENT = record({
   "document-scope": choice(record({ uri: text() })),
@@ -17,7 +28,9 @@ const DATA_EVENT = record({
   "document-content": choice(record({ "update-kind": text() })),
   "any-property-content": choice(record({})),
   "any-custom-property-content": choice(record({})),
-  "property-content": choice(record({ "property-name": record({ "namespace-uri": text(""), localname: text() }) })),
+  "property-content": choice(
+    record({ "property-name": record({ "namespace-uri": text(""), localname: text() }) }),
+  ),
   when: text(),
 });
 
@@ -46,7 +59,9 @@ export function propertiesOfTrigger(configuration: Configuration, trigger: Trigg
     [scope.kind]: { uri: scope.uri, ...(scope.depth && { depth: scope.depth }) },
     [content.kind]: {
       ...(updateKind && { "update-kind": updateKind }),
-      ...(property && { "property-name": { "namespace-uri": property.namespace, localname: property.local } }),
+      ...(property && {
+        "property-name": { "namespace-uri": property.namespace, localname: property.local },
+      }),
     },
     when,
   };

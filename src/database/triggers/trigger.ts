@@ -10,7 +10,12 @@ export const TRIGGERS_DIRECTORY = `${TRIGGERS_NAMESPACE}/`;
 export const EVERY_TRIGGER = inDirectories([TRIGGERS_DIRECTORY], "1");
 
 const SCOPES = ["document-scope", "collection-scope", "directory-scope"] as const;
-const CONTENTS = ["document-content", "any-property-content", "any-custom-property-content", "property-content"] as const;
+const CONTENTS = [
+  "document-content",
+  "any-property-content",
+  "any-custom-property-content",
+  "property-content",
+] as const;
 
 export interface Trigger {
   readonly id: string;
@@ -59,7 +64,8 @@ function readScope(scope: XNode): Trigger["scope"] {
 
 function readContent(content: XNode): Trigger["content"] {
   const kind = localOf(content.name) as Trigger["content"]["kind"];
-  if (kind === "document-content") return { kind, updateKind: choice(content, "update-kind", ["create", "modify", "delete"]) };
+  if (kind === "document-content")
+    return { kind, updateKind: choice(content, "update-kind", ["create", "modify", "delete"]) };
   if (kind !== "property-content") return { kind };
   const name = child(content, "property-name");
   return { kind, property: { namespace: text(name, "namespace-uri"), local: text(name, "localname") } };

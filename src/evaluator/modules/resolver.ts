@@ -34,7 +34,10 @@ export class ModuleResolver {
     const { root, database } = modules;
     this.modules = modules;
     this.context = context;
-    this.shelf = database === undefined ? folderShelf(root) : databaseShelf(root, context.snapshot(database), context.principal);
+    this.shelf =
+      database === undefined
+        ? folderShelf(root)
+        : databaseShelf(root, context.snapshot(database), context.principal);
   }
 
   /** A path that starts with a slash is taken from the root. Any other is tried beside the caller first. */

@@ -32,7 +32,13 @@ export function asStatement({ operation: name, input }: OperationCall, evaluatio
       let made: OperationContext["context"] | undefined;
       evaluation.value = operation.run(input as never, {
         get context() {
-          const run = { context: dynamic, input: {}, linker: LINKER, declared: new Map(), globals: new Map() };
+          const run = {
+            context: dynamic,
+            input: {},
+            linker: LINKER,
+            declared: new Map(),
+            globals: new Map(),
+          };
           return (made ??= callContext(run, STATIC_CONTEXT));
         },
         transaction: evaluation.current.transaction.statement,

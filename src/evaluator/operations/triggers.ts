@@ -5,8 +5,17 @@ import { NO_METADATA, permission } from "../../database/metadata.ts";
 import { directoryOf } from "../../database/security/directory.ts";
 import { OWNER } from "../../database/security/principal.ts";
 import type { Transaction } from "../../database/transaction.ts";
-import { propertiesOfTrigger, TRIGGER_PROPERTIES, triggerElement } from "../../database/triggers/properties.ts";
-import { EVERY_TRIGGER, readTrigger, TRIGGERS_DIRECTORY, TRIGGERS_NAMESPACE } from "../../database/triggers/trigger.ts";
+import {
+  propertiesOfTrigger,
+  TRIGGER_PROPERTIES,
+  triggerElement,
+} from "../../database/triggers/properties.ts";
+import {
+  EVERY_TRIGGER,
+  readTrigger,
+  TRIGGERS_DIRECTORY,
+  TRIGGERS_NAMESPACE,
+} from "../../database/triggers/trigger.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Operation } from "./operation.ts";
 

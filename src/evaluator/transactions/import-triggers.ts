@@ -8,7 +8,10 @@ import { beginTransaction, type Runs, runTransaction } from "./run-transaction.t
 import { triggersOf } from "./triggers.ts";
 
 /** A load builds its stand with no transaction. Where there are triggers, one inserts its documents instead. */
-export function firingTriggers<K extends Kind>(outcome: Outcome<K>, context: RequestContext): Outcome<K> | Rerun {
+export function firingTriggers<K extends Kind>(
+  outcome: Outcome<K>,
+  context: RequestContext,
+): Outcome<K> | Rerun {
   const { database } = context;
   const evaluation = new Evaluation(context);
   if (!outcome.update || triggersOf(evaluation, database).length === 0) return outcome;

@@ -120,7 +120,8 @@ export class OpenTransaction {
     if (!this.hasChanges) return undefined;
     this.requireCurrent();
     const { keepUpdate } = this.snapshots.context;
-    if (this.written.isEmpty) return keepUpdate && !this.outer ? void keepUpdate(this.statement) : this.statement.prepare();
+    if (this.written.isEmpty)
+      return keepUpdate && !this.outer ? void keepUpdate(this.statement) : this.statement.prepare();
     this.keepStatement();
     return this.written.prepare(this.snapshots.open(this.snapshots.latest(), this.database));
   }

@@ -51,7 +51,11 @@ export class Sink {
 
   escaped(bytes: Uint8Array, start: number, end: number, escapes: Escapes): void {
     this.reserve(end - start);
-    for (let at = this.copyPlain(bytes, start, end, escapes); at < end; at = this.copyPlain(bytes, at + 1, end, escapes)) {
+    for (
+      let at = this.copyPlain(bytes, start, end, escapes);
+      at < end;
+      at = this.copyPlain(bytes, at + 1, end, escapes)
+    ) {
       this.bytes(escapes.replacements[bytes[at]]);
       this.reserve(end - at);
     }
@@ -88,7 +92,13 @@ export class Sink {
     let at = start;
     for (; at + 4 <= end; at += 4) {
       const word = from.getInt32(at, true);
-      if (isEscaped[word & 255] | isEscaped[(word >> 8) & 255] | isEscaped[(word >> 16) & 255] | isEscaped[word >>> 24]) break;
+      if (
+        isEscaped[word & 255] |
+        isEscaped[(word >> 8) & 255] |
+        isEscaped[(word >> 16) & 255] |
+        isEscaped[word >>> 24]
+      )
+        break;
       to.setInt32(at + shift, word, true);
     }
     return at;

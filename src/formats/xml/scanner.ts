@@ -91,11 +91,7 @@ export class Scanner extends Cursor {
   name(code: string): XmlName {
     const name = this.token(code);
     if (name.isValid) return name;
-    throw this.error(
-      code,
-      `${quote(name.text)} is not an XML name`,
-      this.position - name.spelling.length,
-    );
+    throw this.error(code, `${quote(name.text)} is not an XML name`, this.position - name.spelling.length);
   }
 
   /** The name of an entity, a notation or a processing instruction. */

@@ -86,7 +86,11 @@ let htmlEntities: typeof HtmlEntities | undefined;
 
 /** An entity that is not declared is taken for one of HTML's, and any other "&" for text. */
 function repairReference(scanner: Scanner, dtd: Dtd): boolean {
-  const ahead = scanner.bytes.toString("utf8", scanner.position, Math.min(scanner.end, scanner.position + MAX_REPAIRED_REFERENCE));
+  const ahead = scanner.bytes.toString(
+    "utf8",
+    scanner.position,
+    Math.min(scanner.end, scanner.position + MAX_REPAIRED_REFERENCE),
+  );
   const name = /^&([^\s&;<]+);/.exec(ahead)?.[1] ?? "";
   if (PREDEFINED_ENTITIES.has(name) || dtd.entities.has(name)) return false;
   htmlEntities ??= createRequire(import.meta.url)("character-entities-html4") as typeof HtmlEntities;

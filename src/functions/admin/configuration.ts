@@ -35,7 +35,8 @@ export const configurationFunctions = [
     privilege: "admin-module-write",
     effects: ["updates"],
     doc: "Applies properties as `coppice config apply --allow-drop` does, when the statement commits. Only coppice has it.",
-    run: (context, json: string) => configure(context, editsOf(parseProperties(json), transactionOf(context).snapshot.database)),
+    run: (context, json: string) =>
+      configure(context, editsOf(parseProperties(json), transactionOf(context).snapshot.database)),
   }),
   builtin({
     signature: "xdmp:resources($kind as xs:string, $name as xs:string) as element()*",
@@ -46,9 +47,14 @@ export const configurationFunctions = [
     run(context, kindName: string, name?: string) {
       const kind = kindNamed(kindName);
       if (kind.isSecurity) context.services.principal.requireRole("security");
-      const resources = name === undefined ? kind.all(transactionOf(context).configuration) : [{ ...defaultsOf(kind.table), [kind.identity[0]]: name }];
+      const resources =
+        name === undefined
+          ? kind.all(transactionOf(context).configuration)
+          : [{ ...defaultsOf(kind.table), [kind.identity[0]]: name }];
       const namespace = kind.name === "database" ? DATABASE_NAMESPACE : GROUP_NAMESPACE;
-      return resources.map((each) => elementOf(outlineOf(kind.name, { id: idOf(kind, each), ...each }), namespace));
+      return resources.map((each) =>
+        elementOf(outlineOf(kind.name, { id: idOf(kind, each), ...each }), namespace),
+      );
     },
   }),
   builtin({

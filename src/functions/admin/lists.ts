@@ -6,7 +6,10 @@ import { CONFIG, EDITED } from "./core.ts";
 const NAME = ["namespace-uri", "localname"];
 const PARENT = ["parent-namespace-uri", "parent-localname"];
 const ATTRIBUTE = ["attribute-namespace-uri", "attribute-localname", "attribute-value"];
-const PAIR = [...PARENT, ...["latitude", "longitude"].flatMap((part) => NAME.map((name) => `${part}-${name}`))];
+const PAIR = [
+  ...PARENT,
+  ...["latitude", "longitude"].flatMap((part) => NAME.map((name) => `${part}-${name}`)),
+];
 const RANGE = ["collation", "range-value-positions"];
 const GEOSPATIAL = ["coordinate-system", "range-value-positions"];
 const NAMESPACE = ["prefix", "namespace-uri"];
@@ -20,7 +23,14 @@ const INDEXES: Makers<IndexProperty> = {
   "range-path-index": ["database-id", "scalar-type", "path-expression", ...RANGE, "invalid-values"],
   "range-field-index": ["scalar-type", "field-name", ...RANGE, "|", "invalid-values"],
   "geospatial-element-index": [...NAME, ...GEOSPATIAL, "|", "point-format", "invalid-values"],
-  "geospatial-element-child-index": [...PARENT, ...NAME, ...GEOSPATIAL, "|", "point-format", "invalid-values"],
+  "geospatial-element-child-index": [
+    ...PARENT,
+    ...NAME,
+    ...GEOSPATIAL,
+    "|",
+    "point-format",
+    "invalid-values",
+  ],
   "geospatial-element-pair-index": [...PAIR, ...GEOSPATIAL, "|", "invalid-values"],
   "geospatial-element-attribute-pair-index": [...PAIR, ...GEOSPATIAL, "|", "invalid-values"],
   "geospatial-path-index": ["path-expression", ...GEOSPATIAL, "point-format", "invalid-values"],
@@ -43,7 +53,10 @@ const OF_FIELD: Makers = {
   "excluded-element": [...NAME, "|", ...ATTRIBUTE],
 };
 
-const DEFAULTS: Readonly<Partial<Record<string, string>>> = { "point-format": "point", "invalid-values": "reject" };
+const DEFAULTS: Readonly<Partial<Record<string, string>>> = {
+  "point-format": "point",
+  "invalid-values": "reject",
+};
 
 const FIELD = `${CONFIG}, $id as xs:integer, $name as xs:string`;
 
@@ -81,10 +94,19 @@ declare %private function admin:edit-field($config, $id, $name, $list, $edit, $e
 };`;
 
 export function listFunctions(): string {
-  const makers = { ...OF_DATABASE, ...OF_FIELD, field: ["field-name", "include-root"], "field-path": ["path", "weight"] };
+  const makers = {
+    ...OF_DATABASE,
+    ...OF_FIELD,
+    field: ["field-name", "include-root"],
+    "field-path": ["path", "weight"],
+  };
   return [
-    ...Object.entries(makers).map(([list, parameters]) => makersOf(`database-${list}`, `db:${list}`, parameters)),
-    ...[...Object.keys(OF_DATABASE), "word-lexicon"].map((list) => editorsOf("database", "database", `db:${list}`)),
+    ...Object.entries(makers).map(([list, parameters]) =>
+      makersOf(`database-${list}`, `db:${list}`, parameters),
+    ),
+    ...[...Object.keys(OF_DATABASE), "word-lexicon"].map((list) =>
+      editorsOf("database", "database", `db:${list}`),
+    ),
     editorsOf("database", "database", "db:field", ["add"]),
     ...Object.keys(OF_FIELD).map(fieldEditorsOf),
     makersOf("group-namespace", "gr:namespace", NAMESPACE),
@@ -101,7 +123,9 @@ function makersOf(name: string, element: string, marked: readonly string[]): str
   const maker = (arity: number): string => {
     const parameters = keys.slice(0, arity).map((key) => `$${key} as xs:anyAtomicType?`);
     const children = keys.map((key, at) =>
-      key === "database-id" ? "" : `<${prefix}:${key}>${at < arity ? `{ $${key} }` : (DEFAULTS[key] ?? "")}</${prefix}:${key}>`,
+      key === "database-id"
+        ? ""
+        : `<${prefix}:${key}>${at < arity ? `{ $${key} }` : (DEFAULTS[key] ?? "")}</${prefix}:${key}>`,
     );
     return `
 declare function admin:${name}(${parameters.join(", ")}) as element(${element}) {
@@ -111,7 +135,12 @@ declare function admin:${name}(${parameters.join(", ")}) as element(${element}) 
   return Array.from({ length: keys.length - required + 1 }, (_, extra) => maker(required + extra)).join("");
 }
 
-function editorsOf(stem: string, kind: string, element: string, verbs: readonly string[] = ["add", "delete"]): string {
+function editorsOf(
+  stem: string,
+  kind: string,
+  element: string,
+  verbs: readonly string[] = ["add", "delete"],
+): string {
   const list = element.split(":")[1];
   const place = `admin:with-id($config, "${kind}", $id), "${pluralOf(list)}"`;
   const edits = verbs.map(

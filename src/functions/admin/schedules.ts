@@ -13,14 +13,23 @@ const SCHEDULES: Readonly<Record<string, readonly [type: string, parameters: str
     '"task-start-date": substring(string($start), 1, 10), "task-start-time": admin:whole-seconds(xs:time($start))',
   ],
   minutely: ["minutely", PERIOD, '"task-period": $period'],
-  hourly: ["hourly", `${PERIOD}, $minute as xs:integer`, `"task-period": $period, "task-start-time": format-integer($minute, "00") ! ("00:" || . || ":00")`],
+  hourly: [
+    "hourly",
+    `${PERIOD}, $minute as xs:integer`,
+    `"task-period": $period, "task-start-time": format-integer($minute, "00") ! ("00:" || . || ":00")`,
+  ],
   daily: ["daily", `${PERIOD}, ${TIME}`, AT_TIME],
-  weekly: ["weekly", `${PERIOD}, $days as xs:string+, ${TIME}`, `${AT_TIME}, "task-days": $days ! <gr:task-day>{ . }</gr:task-day>`],
+  weekly: [
+    "weekly",
+    `${PERIOD}, $days as xs:string+, ${TIME}`,
+    `${AT_TIME}, "task-days": $days ! <gr:task-day>{ . }</gr:task-day>`,
+  ],
   monthly: ["monthly", `${PERIOD}, $day as xs:integer, ${TIME}`, `${AT_TIME}, "task-month-day": $day`],
 };
 
 const TASKS = `${CONFIG}, $group as xs:integer, $tasks as element(gr:scheduled-task)*`;
-const PLACE = 'admin:with-id($config, "group", $group) ! admin:all($config, "task-server"), "scheduled-tasks"';
+const PLACE =
+  'admin:with-id($config, "group", $group) ! admin:all($config, "task-server"), "scheduled-tasks"';
 
 const EDITORS = `
 declare %private function admin:whole-seconds($time) {

@@ -12,24 +12,41 @@ interface Setting {
   readonly fallback?: string;
 }
 
-const ATOMIC_TYPES: Readonly<Partial<Record<string, string>>> = { boolean: "xs:boolean", integer: "xs:unsignedInt", string: "xs:string" };
+const ATOMIC_TYPES: Readonly<Partial<Record<string, string>>> = {
+  boolean: "xs:boolean",
+  integer: "xs:unsignedInt",
+  string: "xs:string",
+};
 
 const flags = (fallback: boolean, keys: string): Setting[] =>
-  keys.trim().split(/\s+/).map((key) => ({ key, type: "xs:boolean", fallback: String(fallback) }));
+  keys
+    .trim()
+    .split(/\s+/)
+    .map((key) => ({ key, type: "xs:boolean", fallback: String(fallback) }));
 
 /** Those that the kind's table lacks, or does not say enough about. */
 const SETTINGS: Readonly<Record<string, readonly Setting[]>> = {
   database: [
     ...["security", "schema", "triggers"].map((role) => ({ key: `${role}-database`, type: "database" })),
-    ...flags(true, `enabled uri-lexicon collection-lexicon word-searches reindexer-enable fast-phrase-searches
-      fast-case-sensitive-searches fast-diacritic-sensitive-searches fast-element-word-searches fast-element-phrase-searches`),
-    ...flags(false, `word-positions element-word-positions element-value-positions attribute-value-positions field-value-searches
-      fast-element-character-searches fast-element-trailing-wildcard-searches maintain-last-modified triple-index`),
+    ...flags(
+      true,
+      `enabled uri-lexicon collection-lexicon word-searches reindexer-enable fast-phrase-searches
+      fast-case-sensitive-searches fast-diacritic-sensitive-searches fast-element-word-searches fast-element-phrase-searches`,
+    ),
+    ...flags(
+      false,
+      `word-positions element-word-positions element-value-positions attribute-value-positions field-value-searches
+      fast-element-character-searches fast-element-trailing-wildcard-searches maintain-last-modified triple-index`,
+    ),
     { key: "directory-creation", type: "xs:string", fallback: "manual" },
     { key: "language", type: "xs:string", fallback: "en" },
     { key: "merge-timestamp", type: "xs:long", fallback: "0" },
   ],
-  forest: [{ key: "data-directory", type: "xs:string" }, { key: "database", type: "database" }, ...flags(true, "enabled failover-enable")],
+  forest: [
+    { key: "data-directory", type: "xs:string" },
+    { key: "database", type: "database" },
+    ...flags(true, "enabled failover-enable"),
+  ],
   server: [
     { key: "content-database", name: "database", type: "database" },
     { key: "modules-database", type: "database" },
@@ -54,7 +71,9 @@ const STEMS: Readonly<Partial<Record<string, string>>> = { server: "appserver", 
 
 export function settingFunctions(): string {
   return Object.entries(SETTINGS)
-    .flatMap(([kind, listed]) => [...plainSettings(kind, listed), ...listed].map((setting) => accessorsOf(kind, setting)))
+    .flatMap(([kind, listed]) =>
+      [...plainSettings(kind, listed), ...listed].map((setting) => accessorsOf(kind, setting)),
+    )
     .join("");
 }
 
@@ -71,7 +90,10 @@ function accessorsOf(kind: string, { key, name = key, type, fallback = "" }: Set
   const stem = `admin:${STEMS[kind] ?? kind}`;
   const isId = !type.startsWith("xs:");
   // The task server is found by its group.
-  const resource = kind === "task-server" ? `admin:with-id($config, "group", $id) ! admin:all($config, "${kind}")` : `admin:with-id($config, "${kind}", $id)`;
+  const resource =
+    kind === "task-server"
+      ? `admin:with-id($config, "group", $id) ! admin:all($config, "${kind}")`
+      : `admin:with-id($config, "${kind}", $id)`;
   const stored = `string((${resource}/*:${key}, "${fallback}")[1])`;
   return `
 declare function ${stem}-get-${name}(${CONFIG}, $id as xs:integer) as ${isId ? "xs:unsignedLong" : type} {

@@ -22,7 +22,8 @@ interface Layout {
 }
 
 const HTML: Layout = {
-  blocks: /^(p|div|h\d|li|d[td]|tr|pre|blockquote|section|article|header|footer|nav|aside|(fig)?caption|address)$/,
+  blocks:
+    /^(p|div|h\d|li|d[td]|tr|pre|blockquote|section|article|header|footer|nav|aside|(fig)?caption|address)$/,
   spaces: /^(br|t[dh])$/,
   hidden: /^(head|script|style|template)$/,
 };
@@ -61,13 +62,17 @@ export function extractOffice(zip: Uint8Array): Extract | undefined {
       .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
       .map(([uri, bytes]) => parseDocument(bytes, uri.endsWith(".xml") ? "xml" : "text", { uri }));
   const entries = zipEntries(zip);
-  const stated = read(/^mimetype$/).at(0)?.stringValue();
+  const stated = read(/^mimetype$/)
+    .at(0)
+    ?.stringValue();
   const kind = stated?.includes(".opendocument.")
     ? { type: stated, parts: /^content\.xml$/ }
     : OPEN_XML_KINDS.find(({ parts }) => entries.some(({ name }) => parts.test(name)));
   if (!kind) return undefined;
   const strings = read(/^xl\/sharedStrings\.xml$/).flatMap((part) => elementsIn(part, "si"));
-  const paragraphs = read(kind.parts).flatMap((part) => (kind.type.endsWith("ml.sheet") ? rowsOf(part, strings) : paragraphsOf(part, OFFICE)));
+  const paragraphs = read(kind.parts).flatMap((part) =>
+    kind.type.endsWith("ml.sheet") ? rowsOf(part, strings) : paragraphsOf(part, OFFICE),
+  );
   const metadata = read(/^(docProps\/core|meta)\.xml$/)
     .flatMap((part) => elementsIn(part))
     .filter((element) => element.children().at(0)?.kind === TEXT && element.children().length === 1)

@@ -16,7 +16,10 @@ const SIGNATURE_BYTES = 1024;
 
 const image = (type: string) => (): Extract => ({ type: `image/${type}` });
 const refused = (format: string) => (): never => {
-  throw new CoppiceError("XDMP-UNSUPPORTEDFORMAT", `xdmp:document-filter cannot read ${format}. It reads Office Open XML, OpenDocument, HTML, XML and text`);
+  throw new CoppiceError(
+    "XDMP-UNSUPPORTEDFORMAT",
+    `xdmp:document-filter cannot read ${format}. It reads Office Open XML, OpenDocument, HTML, XML and text`,
+  );
 };
 
 /** Each format, by how its files start in Latin-1. */
@@ -40,10 +43,16 @@ export const filterFunctions = [
     run(_, node: XNode, options?: Item) {
       // The others are about formats that are refused.
       const unknown = [...readOptions(options).keys()].find((name) => !/^(pdf\w+|emailmode)$/.test(name));
-      if (unknown) throw new CoppiceError("XDMP-INVOPTNAM", `xdmp:document-filter does not support the option "${unknown}"`);
+      if (unknown)
+        throw new CoppiceError(
+          "XDMP-INVOPTNAM",
+          `xdmp:document-filter does not support the option "${unknown}"`,
+        );
       const bytes = nodeBytes(node);
       const head = bytes.toString("latin1", 0, SIGNATURE_BYTES);
-      const format = FORMATS.find(([start]) => (typeof start === "string" ? head.startsWith(start) : start.test(head)));
+      const format = FORMATS.find(([start]) =>
+        typeof start === "string" ? head.startsWith(start) : start.test(head),
+      );
       return xhtmlOf((format?.[1] ?? extractText)(bytes), bytes.length);
     },
   }),
@@ -52,12 +61,19 @@ export const filterFunctions = [
 function extractText(bytes: Uint8Array): Extract {
   const text = decodeText(bytes, {});
   if (/<(?:!doctype html|html|body)\b/i.test(text.slice(0, SIGNATURE_BYTES))) return extractHtml(text);
-  return /^\s*<[?!\p{L}]/u.test(text) ? extractXml(text) : { type: "text/plain", paragraphs: text.split(/\n\s*\n/) };
+  return /^\s*<[?!\p{L}]/u.test(text)
+    ? extractXml(text)
+    : { type: "text/plain", paragraphs: text.split(/\n\s*\n/) };
 }
 
 function xhtmlOf({ type, metadata = [], paragraphs }: Extract, size: number): XNode {
   const capabilities = paragraphs ? "text" : "none";
-  const all = [["content-type", type], ["filter-capabilities", capabilities], ...metadata, ["size", String(size)]];
+  const all = [
+    ["content-type", type],
+    ["filter-capabilities", capabilities],
+    ...metadata,
+    ["size", String(size)],
+  ];
   return buildNode((builder) => {
     const element = (name: string, fill: () => void): void => {
       builder.open(ELEMENT, nameId(XHTML_NAMESPACE, name));

@@ -16,11 +16,18 @@ const isBlank = (node: HtmlNode): boolean => "value" in node && /^[ \t\n]*$/.tes
 /** What each option does when it is on. */
 const REWRITES: Readonly<Record<string, Rewrite>> = {
   "drop-font-tags": function unwrap(node): readonly HtmlNode[] {
-    return "tagName" in node && /^(font|center)$/.test(node.tagName) ? node.childNodes.flatMap(unwrap) : [node];
+    return "tagName" in node && /^(font|center)$/.test(node.tagName)
+      ? node.childNodes.flatMap(unwrap)
+      : [node];
   },
-  "drop-empty-paras": (node) => ("tagName" in node && node.tagName === "p" && node.attrs.length === 0 && node.childNodes.every(isBlank) ? [] : [node]),
+  "drop-empty-paras": (node) =>
+    "tagName" in node && node.tagName === "p" && node.attrs.length === 0 && node.childNodes.every(isBlank)
+      ? []
+      : [node],
   "hide-comments": (node) => ("data" in node ? [] : [node]),
-  "logical-emphasis": (node) => ["tagName" in node ? { ...node, tagName: EMPHASIS[node.tagName] ?? node.tagName } : node],
+  "logical-emphasis": (node) => [
+    "tagName" in node ? { ...node, tagName: EMPHASIS[node.tagName] ?? node.tagName } : node,
+  ],
   bare: (node) => ["value" in node ? { ...node, value: node.value.replaceAll("\u00a0", " ") } : node],
 };
 
@@ -43,7 +50,9 @@ function chosenIn(options: Item | undefined): string[] {
   const given = new Map([["drop-empty-paras", "yes"], ...readOptions(options)]);
   const chosen = [...given].flatMap(([name, value]) => (/^(no?|false|0)$/i.test(value) ? [] : name));
   const unknown = chosen.find(
-    (name) => name === "show-body-only" || !(name === "input-xml" || Object.hasOwn(REWRITES, name) || WITHOUT_EFFECT.test(name)),
+    (name) =>
+      name === "show-body-only" ||
+      !(name === "input-xml" || Object.hasOwn(REWRITES, name) || WITHOUT_EFFECT.test(name)),
   );
   if (unknown === undefined) return chosen;
   throw new CoppiceError("XDMP-INVOPTNAM", `xdmp:tidy does not support the option "${unknown}"`);
@@ -51,12 +60,16 @@ function chosenIn(options: Item | undefined): string[] {
 
 function tidy(html: string, chosen: readonly string[]): XNode[] {
   const warnings: Outline[] = [];
-  const rewrites = Object.entries(REWRITES).flatMap(([name, rewrite]) => (chosen.includes(name) ? rewrite : []));
+  const rewrites = Object.entries(REWRITES).flatMap(([name, rewrite]) =>
+    chosen.includes(name) ? rewrite : [],
+  );
   const document = chosen.includes("input-xml")
     ? parseDocument(html, "xml", { repair: true })
     : parseHtml(html, {
-        rewrite: (node) => rewrites.reduce<readonly HtmlNode[]>((nodes, rewrite) => nodes.flatMap(rewrite), [node]),
-        onParseError: ({ code, startLine, startCol }) => warnings.push(["warning", `line ${startLine} column ${startCol}: ${code}`]),
+        rewrite: (node) =>
+          rewrites.reduce<readonly HtmlNode[]>((nodes, rewrite) => nodes.flatMap(rewrite), [node]),
+        onParseError: ({ code, startLine, startCol }) =>
+          warnings.push(["warning", `line ${startLine} column ${startCol}: ${code}`]),
       });
   return [elementOf(["status", warnings], "xdmp:tidy"), document];
 }

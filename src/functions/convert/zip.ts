@@ -12,7 +12,10 @@ export function zipEntries(zip: Uint8Array): Fflate.UnzipFileInfo[] {
 }
 
 /** The wanted files by name. Together they may be as large as one document. */
-export function unzip(zip: Uint8Array, isWanted: (entry: Fflate.UnzipFileInfo) => boolean): Map<string, Uint8Array> {
+export function unzip(
+  zip: Uint8Array,
+  isWanted: (entry: Fflate.UnzipFileInfo) => boolean,
+): Map<string, Uint8Array> {
   let size = 0;
   const filter = (entry: Fflate.UnzipFileInfo): boolean =>
     isWanted(entry) && (checkDocumentSize((size += entry.originalSize)), true);
@@ -24,6 +27,9 @@ export function unpacking<Result>(format: string, unpack: () => Result): Result 
     return unpack();
   } catch (error) {
     if (error instanceof CoppiceError) throw error;
-    throw new CoppiceError("XDMP-INVZIP", `The binary cannot be read as ${format}: ${(error as Error).message}`);
+    throw new CoppiceError(
+      "XDMP-INVZIP",
+      `The binary cannot be read as ${format}: ${(error as Error).message}`,
+    );
   }
 }

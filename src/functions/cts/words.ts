@@ -97,7 +97,12 @@ function rowOf(lexicon: Lexicon, isMatch: boolean): Builtin {
           `cts:${prefix}${name} does not support the option "${unknown}"`,
         );
       }
-      const words = wordsIn(context, sources, isMatch ? patternOf(text, options) : undefined, inForests(context, query, forests));
+      const words = wordsIn(
+        context,
+        sources,
+        isMatch ? patternOf(text, options) : undefined,
+        inForests(context, query, forests),
+      );
       return arranged(context, words, isMatch ? "" : text, options);
     },
   });

@@ -5,9 +5,15 @@ import type { CallContext } from "../../xquery/context.ts";
 import { isConfined } from "../../xquery/runnable.ts";
 
 /** Calls `use` with the absolute path, and gives `code` to what the system refuses. A relative path starts at the modules root. */
-export function withFile<Result>({ services }: CallContext, path: string, code: string, use: (file: string) => Result): Result {
+export function withFile<Result>(
+  { services }: CallContext,
+  path: string,
+  code: string,
+  use: (file: string) => Result,
+): Result {
   const { modules } = services.surroundings;
-  if (isConfined(modules, services.principal)) throw new CoppiceError("SEC-PRIV", "This request may not use files");
+  if (isConfined(modules, services.principal))
+    throw new CoppiceError("SEC-PRIV", "This request may not use files");
   try {
     const given = /^file:/i.test(path) ? fileURLToPath(path) : path;
     return use(resolve(modules.database === undefined ? modules.root : ".", given));
@@ -17,7 +23,12 @@ export function withFile<Result>({ services }: CallContext, path: string, code: 
   }
 }
 
-export function changeFile(context: CallContext, path: string, code: string, change: (file: string) => unknown): void {
+export function changeFile(
+  context: CallContext,
+  path: string,
+  code: string,
+  change: (file: string) => unknown,
+): void {
   context.services.beforeOutsideChange();
   withFile(context, path, code, change);
 }

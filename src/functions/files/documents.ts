@@ -41,7 +41,11 @@ export const fileDocumentFunctions = [
     run: (context, location: string, options?: Item) => {
       const document = documentAt(context, location, options, ["uri", ...METADATA_OPTIONS]);
       const transaction = transactionOf(context);
-      transaction.insert(readOptions(options).get("uri") ?? location, document, metadataAmong(transaction, options));
+      transaction.insert(
+        readOptions(options).get("uri") ?? location,
+        document,
+        metadataAmong(transaction, options),
+      );
     },
   }),
   builtin({
@@ -74,22 +78,36 @@ export const fileDocumentFunctions = [
   }),
 ];
 
-function documentAt(context: CallContext, location: string, options: Item | undefined, more: readonly string[]): XNode {
+function documentAt(
+  context: CallContext,
+  location: string,
+  options: Item | undefined,
+  more: readonly string[],
+): XNode {
   const given = readOptions(options);
   requireKnownOptions(given.keys(), [...HTTP_OPTIONS, ...more]);
   if (!/^https?:/i.test(location)) {
     const bytes = withFile(context, location, "SVC-FILOPN", (file) => readFileSync(file));
-    return readContent({ bytes, uri: location, format: formatOfUri(location, configuredMimetypes(context)) }, given);
+    return readContent(
+      { bytes, uri: location, format: formatOfUri(location, configuredMimetypes(context)) },
+      given,
+    );
   }
   context.services.principal.require("xdmp-http-get");
   const response = context.services.http(readRequest(context, "GET", location, options));
   if (response.status < 300) return readContent(contentOf(context, response, location), given);
-  throw new CoppiceError("SVC-SOCRECV", `${withoutPassword(location)} answers with the status ${response.status}`);
+  throw new CoppiceError(
+    "SVC-SOCRECV",
+    `${withoutPassword(location)} answers with the status ${response.status}`,
+  );
 }
 
 function savedBytes(context: CallContext, node: XNode, options: Item | undefined): Uint8Array {
   if (node.table.kind(contentRow(node.table, node.row)) === BINARY) return nodeBytes(node);
-  const parameters = { omitXmlDeclaration: false, ...(options !== undefined && parametersOf(context, options)) };
+  const parameters = {
+    omitXmlDeclaration: false,
+    ...(options !== undefined && parametersOf(context, options)),
+  };
   const text = isXml(node) ? serialize([node], parameters) : nodeBytes(node).toString();
   return encodeText(text, parameters.encoding, parameters.byteOrderMark);
 }

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmdirSync, statSync, unlinkSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  statSync,
+  unlinkSync,
+} from "node:fs";
 import { join } from "node:path";
 import { decodeText } from "../../formats/encoding.ts";
 import { castText } from "../../model/cast.ts";
@@ -25,7 +34,10 @@ export const filesystemFunctions = [
     privilege: "xdmp-filesystem-directory",
     doc: "Lists a folder: a dir:entry for each name in it, with filename, pathname, type, content-length and last-modified.",
     run: (context, path: string) => {
-      const entries = entriesOf(context, path).map((entry): Outline => ["entry", Object.entries(entry).map(([name, value]) => [name, String(value)])]);
+      const entries = entriesOf(context, path).map((entry): Outline => [
+        "entry",
+        Object.entries(entry).map(([name, value]) => [name, String(value)]),
+      ]);
       return elementOf(["directory", entries], `${XDMP_NAMESPACE}/directory`, "dir");
     },
   }),
@@ -37,16 +49,30 @@ export const filesystemFunctions = [
     doc: "Lists a folder: an object for each name in it, with filename, pathname, type, contentLength and lastModified.",
     run: (context, path: string) => new JsonArray(entriesOf(context, path).map((entry) => [objectOf(entry)])),
   }),
-  reader("file", "xs:string", "Returns the text of a file.", (file) => decodeText(readFileSync(file), { uri: file })),
-  reader("filepath", "xs:string", "Returns the absolute path, with links resolved.", (file) => realpathSync(file)),
-  reader("file-length", "xs:unsignedLong?", "Returns the size of a file in bytes, or nothing if it is no file.", (file) => {
-    const stats = statSync(file, IF_THERE);
-    return stats?.isFile() ? stats.size : undefined;
-  }),
-  reader("file-get-time", "xs:dateTime*", "Returns when a file was last read, and when it was last changed.", (file) => {
-    const { atime, mtime } = statSync(file);
-    return [atime, mtime].map((time) => castText(time.toISOString(), "xs:dateTime"));
-  }),
+  reader("file", "xs:string", "Returns the text of a file.", (file) =>
+    decodeText(readFileSync(file), { uri: file }),
+  ),
+  reader("filepath", "xs:string", "Returns the absolute path, with links resolved.", (file) =>
+    realpathSync(file),
+  ),
+  reader(
+    "file-length",
+    "xs:unsignedLong?",
+    "Returns the size of a file in bytes, or nothing if it is no file.",
+    (file) => {
+      const stats = statSync(file, IF_THERE);
+      return stats?.isFile() ? stats.size : undefined;
+    },
+  ),
+  reader(
+    "file-get-time",
+    "xs:dateTime*",
+    "Returns when a file was last read, and when it was last changed.",
+    (file) => {
+      const { atime, mtime } = statSync(file);
+      return [atime, mtime].map((time) => castText(time.toISOString(), "xs:dateTime"));
+    },
+  ),
   builtin({
     signature: "xdmp:filesystem-file-exists($path as xs:string, $host as xs:unsignedLong?) as xs:boolean",
     optional: 1,
@@ -56,7 +82,8 @@ export const filesystemFunctions = [
     run: (context, path: string) => withFile(context, path, "SVC-FILSTAT", existsSync),
   }),
   builtin({
-    signature: "xdmp:filesystem-directory-create($path as xs:string, $options as item()?) as empty-sequence()",
+    signature:
+      "xdmp:filesystem-directory-create($path as xs:string, $options as item()?) as empty-sequence()",
     optional: 1,
     effects: ["side-effect"],
     privilege: "xdmp-filesystem-directory-create",
@@ -98,18 +125,27 @@ type Entry = Record<string, string | number>;
 
 function entriesOf(context: CallContext, path: string): Entry[] {
   return withFile(context, path, "SVC-DIROPEN", (folder) =>
-    readdirSync(folder).sort().flatMap((filename) => {
-      const pathname = join(folder, filename);
-      const stats = statSync(pathname, IF_THERE);
-      if (!stats) return [];
-      const type = stats.isFile() ? "file" : stats.isDirectory() ? "directory" : "other";
-      return { filename, pathname, type, "content-length": stats.size, "last-modified": stats.mtime.toISOString() };
-    }),
+    readdirSync(folder)
+      .sort()
+      .flatMap((filename) => {
+        const pathname = join(folder, filename);
+        const stats = statSync(pathname, IF_THERE);
+        if (!stats) return [];
+        const type = stats.isFile() ? "file" : stats.isDirectory() ? "directory" : "other";
+        return {
+          filename,
+          pathname,
+          type,
+          "content-length": stats.size,
+          "last-modified": stats.mtime.toISOString(),
+        };
+      }),
   );
 }
 
 function objectOf(entry: Entry): JsonObject {
   const object = new JsonObject();
-  for (const [name, value] of Object.entries(entry)) object.put(name.replace("-l", "L").replace("-m", "M"), [value]);
+  for (const [name, value] of Object.entries(entry))
+    object.put(name.replace("-l", "L").replace("-m", "M"), [value]);
   return object;
 }

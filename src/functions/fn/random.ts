@@ -45,7 +45,16 @@ function generator(state: bigint): XMap {
   return XMap.from([
     ["number", [new Double(fraction(state))]],
     ["next", [new FunctionItem(undefined, NEXT, () => [generator(advance(state))])]],
-    ["permute", [new FunctionItem(undefined, PERMUTE, onSequences((items) => permute(items, scramble(state))))]],
+    [
+      "permute",
+      [
+        new FunctionItem(
+          undefined,
+          PERMUTE,
+          onSequences((items) => permute(items, scramble(state))),
+        ),
+      ],
+    ],
   ]);
 }
 

@@ -58,7 +58,8 @@ export const sequenceFunctions = [
     loose: true,
     effects: [],
     doc: "Leaves out the item at $position, if there is one.",
-    run: (_, items: Loose, position: Integer) => joined(sliceOf(items, 0, Number(position) - 1), sliceOf(items, Number(position), Infinity)),
+    run: (_, items: Loose, position: Integer) =>
+      joined(sliceOf(items, 0, Number(position) - 1), sliceOf(items, Number(position), Infinity)),
   }),
   builtin({
     signature: "fn:reverse($items as item()*) as item()*",
@@ -72,7 +73,8 @@ export const sequenceFunctions = [
     loose: true,
     effects: [],
     doc: "Returns $length items from position $start, or all the rest. The first position is 1.",
-    run: (_, items: Loose, start: number, length?: number) => sliceOf(items, ...sliceBounds(lengthOf(items), start, length)),
+    run: (_, items: Loose, start: number, length?: number) =>
+      sliceOf(items, ...sliceBounds(lengthOf(items), start, length)),
   }),
   builtin({
     signature: "fn:unordered($items as item()*) as item()*",

@@ -13,7 +13,10 @@ const URI_OPTIONS = ["stylesheet-location", "package-location", "stylesheet-base
 
 const POST_PROCESS = "post-process";
 const POST_PROCESSOR: SequenceType = {
-  item: { kind: "function", signature: { parameters: [atomicType("xs:string"), ANY_SEQUENCE], result: ANY_SEQUENCE } },
+  item: {
+    kind: "function",
+    signature: { parameters: [atomicType("xs:string"), ANY_SEQUENCE], result: ANY_SEQUENCE },
+  },
   occurrence: "",
 };
 
@@ -35,7 +38,9 @@ function run(context: CallContext, options: XMap): XMap {
   const others = XMap.from([...options.entries()].filter(([key]) => key !== POST_PROCESS));
   const results = transform(withAbsoluteUris(others, context), context.services, readerFor(context));
   if (!postProcess) return results;
-  return XMap.from(Array.from(results.entries(), ([key, items]) => [key, postProcess.call([key], items)] as const));
+  return XMap.from(
+    Array.from(results.entries(), ([key, items]) => [key, postProcess.call([key], items)] as const),
+  );
 }
 
 export const transformFunctions = [

@@ -79,7 +79,10 @@ export function formatDateTime(
   const notices =
     (isEnglish || locale !== undefined ? "" : "[Language: en]") +
     (designator === setting.calendar ? "" : "[Calendar: AD]");
-  return parts.reduce<string>((text, part) => text + (typeof part === "string" ? part : writeMarker(part, setting)), notices);
+  return parts.reduce<string>(
+    (text, part) => text + (typeof part === "string" ? part : writeMarker(part, setting)),
+    notices,
+  );
 }
 
 function designatorOf({ namespace, local }: QName): string | undefined {
@@ -149,7 +152,8 @@ function writeMarker(given: Marker, setting: Setting): string {
 }
 
 function writeName(name: string, { token, minimumWidth = 0, maximumWidth }: Marker): string {
-  if (token === "Nn" && maximumWidth === undefined && /^[A-Z][a-z]*$/.test(name)) return name.padEnd(minimumWidth);
+  if (token === "Nn" && maximumWidth === undefined && /^[A-Z][a-z]*$/.test(name))
+    return name.padEnd(minimumWidth);
   const letters = Array.from(name.toLowerCase()).slice(
     0,
     abbreviatedLength(name, minimumWidth, maximumWidth),

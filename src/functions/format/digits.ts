@@ -41,7 +41,9 @@ export function parseDigitPattern(picture: string, errorCode = "FODF1310"): Digi
   return digitPatterns(errorCode)(picture);
 }
 
-const digitPatterns = remembered((errorCode) => remembered((picture) => readDigitPattern(picture, errorCode)));
+const digitPatterns = remembered((errorCode) =>
+  remembered((picture) => readDigitPattern(picture, errorCode)),
+);
 
 function readDigitPattern(picture: string, errorCode: string): DigitPattern {
   const shape = picture.replace(/\p{Nd}/gu, "0").replace(/[^\p{N}\p{L}#]/gu, ",");
@@ -83,8 +85,7 @@ export function repeatingGrouping(pattern: DigitPattern): Grouping {
   const isRegular =
     [...separators].every(
       ([position, other], index) => position === (index + 1) * interval && other === separator,
-    ) &&
-    (separators.size + 1) * interval >= size;
+    ) && (separators.size + 1) * interval >= size;
   return isRegular ? (position) => (position % interval === 0 ? separator : "") : fixedGrouping(pattern);
 }
 

@@ -70,6 +70,12 @@ const FUNCTIONS: Readonly<Record<string, string>> = {
 };
 
 export function functxLibrary(): string {
-  const declarations = Object.entries({ ...FUNCTIONS, ...NODE_FUNCTIONS, ...DATE_FUNCTIONS }).map(([head, body]) => `declare function functx:${head} { ${body} };`);
-  return ['xquery version "3.1";', 'module namespace functx = "http://www.functx.com";', ...declarations].join("\n");
+  const declarations = Object.entries({ ...FUNCTIONS, ...NODE_FUNCTIONS, ...DATE_FUNCTIONS }).map(
+    ([head, body]) => `declare function functx:${head} { ${body} };`,
+  );
+  return [
+    'xquery version "3.1";',
+    'module namespace functx = "http://www.functx.com";',
+    ...declarations,
+  ].join("\n");
 }

@@ -37,14 +37,24 @@ function row(method: string, form: Form): Builtin {
 
 function headOf({ status, message, headers }: HttpResponse, form: Form): Item {
   if (form) return objectWithHeaders(headers, { code: status, message });
-  return elementOf(["response", [["code", String(status)], ["message", message], headersOutline(headers)]], "xdmp:http");
+  return elementOf(
+    ["response", [["code", String(status)], ["message", message], headersOutline(headers)]],
+    "xdmp:http",
+  );
 }
 
-function bodyOf(context: CallContext, response: HttpResponse, uri: string, options: ReadonlyMap<string, string>, form: Form): Sequence {
+function bodyOf(
+  context: CallContext,
+  response: HttpResponse,
+  uri: string,
+  options: ReadonlyMap<string, string>,
+  form: Form,
+): Sequence {
   if (response.body.length === 0) return [];
   const type = contentTypeOf(response);
   const boundary = mediaTypeOf(type).startsWith("multipart/") ? parameterOf(type, "boundary") : undefined;
-  if (boundary && !formatOption(options)) return decodeMultipart(context, response.body, boundary, options, form);
+  if (boundary && !formatOption(options))
+    return decodeMultipart(context, response.body, boundary, options, form);
   return [readContent(contentOf(context, response, uri), options)];
 }
 

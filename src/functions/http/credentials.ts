@@ -24,7 +24,12 @@ export const credentialFunctions = [
 
 export function storedCredentials({ services }: CallContext, id: string, url: string): Credentials {
   const { principal, surroundings } = services;
-  const document = services.runAs(OWNER, () => surroundings.snapshot("Security").find(CREDENTIALS + id)?.node());
+  const document = services.runAs(OWNER, () =>
+    surroundings
+      .snapshot("Security")
+      .find(CREDENTIALS + id)
+      ?.node(),
+  );
   const [stored] = partsOf(document, "credential") as (Item | undefined)[];
   const texts = (holder: Item | undefined, name: string): string[] => partsOf(holder, name).map(stringOf);
   if (!stored || !(principal.isAdmin || texts(stored, "role-name").some((role) => principal.roles.has(role))))
@@ -36,6 +41,9 @@ export function storedCredentials({ services }: CallContext, id: string, url: st
   );
   const [method] = texts(target, "authentication");
   if (method !== "basic" && method !== "digest")
-    throw new CoppiceError("SEC-PRIV", `The credential ${id} has no target for this URL, with basic or digest authentication`);
+    throw new CoppiceError(
+      "SEC-PRIV",
+      `The credential ${id} has no target for this URL, with basic or digest authentication`,
+    );
   return { username: texts(stored, "username")[0], password: texts(stored, "password")[0], method };
 }

@@ -25,13 +25,17 @@ export const multipartFunctions = [
   decoder(false),
   decoder("only"),
   builtin({
-    signature: "xdmp:multipart-encode($boundary as xs:string, $manifest as item(), $parts as node()*) as binary()",
+    signature:
+      "xdmp:multipart-encode($boundary as xs:string, $manifest as item(), $parts as node()*) as binary()",
     effects: ["non-deterministic"],
     doc: "Writes nodes as a multipart body. $manifest has a part element, or an object in an array, with the headers of each.",
     run: (_, boundary: string, manifest: Item, parts: readonly XNode[]) => {
       const described = manifest instanceof JsonArray ? manifest.members.flat() : partsOf(manifest, "part");
       if (described.length !== parts.length)
-        throw new CoppiceError("XDMP-ARG", `The manifest has ${described.length} parts, for ${parts.length} nodes`);
+        throw new CoppiceError(
+          "XDMP-ARG",
+          `The manifest has ${described.length} parts, for ${parts.length} nodes`,
+        );
       return parseDocument(encode(boundary, described.map(headersIn), parts), "binary").children()[0];
     },
   }),
@@ -39,7 +43,8 @@ export const multipartFunctions = [
 
 function decoder(form: Form): Builtin {
   return builtin({
-    signature: "xdmp:multipart-decode($boundary as xs:string, $data as node(), $options as item()?) as item()*",
+    signature:
+      "xdmp:multipart-decode($boundary as xs:string, $data as node(), $options as item()?) as item()*",
     optional: 1,
     javascript: form,
     effects: ["non-deterministic"],
@@ -52,14 +57,25 @@ function decoder(form: Form): Builtin {
   });
 }
 
-export function decodeMultipart(context: CallContext, bytes: Uint8Array, boundary: string, options: ReadonlyMap<string, string>, form: Form): Sequence {
+export function decodeMultipart(
+  context: CallContext,
+  bytes: Uint8Array,
+  boundary: string,
+  options: ReadonlyMap<string, string>,
+  form: Form,
+): Sequence {
   const parts = [...readParts([bytes], boundary)];
   const documents = parts.map((part, index) => {
     const type = part.headers.get("content-type") ?? "text/plain";
     const format = formatOfContentType(type, configuredMimetypes(context));
-    return readContent({ bytes: part.bytes, uri: `part ${index + 1}`, format, encoding: parameterOf(type, "charset") }, options);
+    return readContent(
+      { bytes: part.bytes, uri: `part ${index + 1}`, format, encoding: parameterOf(type, "charset") },
+      options,
+    );
   });
-  const heads = parts.map(({ headers }) => Array.from(headers, ([name, value]): Header => [capitalized(name), value]));
+  const heads = parts.map(({ headers }) =>
+    Array.from(headers, ([name, value]): Header => [capitalized(name), value]),
+  );
   const manifest = form
     ? new JsonArray(heads.map((headers) => [objectWithHeaders(headers)]))
     : elementOf(["manifest", heads.map((headers) => ["part", [headersOutline(headers)]])], "");
@@ -71,11 +87,13 @@ function capitalized(name: string): string {
 }
 
 function encode(boundary: string, heads: readonly Header[][], parts: readonly XNode[]): Buffer {
-  if (!/^[ -~]{1,70}$/.test(boundary)) throw new CoppiceError("XDMP-ARG", "A boundary is 1 to 70 characters of ASCII");
+  if (!/^[ -~]{1,70}$/.test(boundary))
+    throw new CoppiceError("XDMP-ARG", "A boundary is 1 to 70 characters of ASCII");
   const framing = { boundary, newline: "\r\n" } as const;
   const pieces = parts.flatMap((node, index) => {
     const bytes = nodeBytes(node);
-    if (bytes.includes(`--${boundary}`)) throw new CoppiceError("XDMP-ARG", `Part ${index + 1} holds the boundary`);
+    if (bytes.includes(`--${boundary}`))
+      throw new CoppiceError("XDMP-ARG", `Part ${index + 1} holds the boundary`);
     const given = withoutHeaders(heads[index], "content-length");
     const isTyped = withoutHeaders(given, "content-type").length < given.length;
     const headers = { ...(!isTyped && { "Content-Type": typeOf(node) }), ...Object.fromEntries(given) };

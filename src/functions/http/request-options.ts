@@ -1,10 +1,5 @@
 import { nodeBytes } from "../../formats/serialize/node.ts";
-import {
-  basicAuthorization,
-  type Credentials,
-  headerValues,
-  type HttpRequest,
-} from "../../http/messages.ts";
+import { basicAuthorization, type Credentials, headerValues, type HttpRequest } from "../../http/messages.ts";
 import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item } from "../../model/item.ts";
@@ -23,7 +18,8 @@ export const HTTP_OPTIONS = [
   ...[
     "headers",
     "data",
-    "authentication", "credential-id",
+    "authentication",
+    "credential-id",
     "timeout",
     "verify-cert",
     "client-cert",
@@ -37,7 +33,8 @@ const DEFAULT_TIMEOUT_SECONDS = 60;
 const MAX_TIMEOUT_SECONDS = 86_400;
 
 /** The request that the arguments of an xdmp:http- function describe. */
-export function readRequest(context: CallContext, 
+export function readRequest(
+  context: CallContext,
   method: string,
   url: string,
   options: Item | undefined,
@@ -48,7 +45,10 @@ export function readRequest(context: CallContext,
   const given = readOptions(options);
   const headers = headersIn(options);
   const id = given.get("credential-id");
-  const credentials = id !== undefined ? storedCredentials(context, id, url) : partsOf(options, "authentication").map(credentialsIn).at(0);
+  const credentials =
+    id !== undefined
+      ? storedCredentials(context, id, url)
+      : partsOf(options, "authentication").map(credentialsIn).at(0);
   const body = data ? nodeBytes(data) : partsOf(options, "data").map(dataIn).at(0);
   if (body && headerValues(headers, "content-type").length === 0)
     headers.push(["content-type", "text/plain"]);

@@ -95,6 +95,7 @@ function addHeader(context: CallContext, name: string, value: string): void {
 /** A transaction that a client keeps open is one request to the host. */
 function setTimeLimit(context: CallContext, seconds: number): void {
   const most = serverOf(context)["max-time-limit"];
-  if (seconds < 1 || seconds > most) throw new CoppiceError("XDMP-TIMELIMIT", `A time limit is from 1 to ${most} seconds, not ${seconds}`);
+  if (seconds < 1 || seconds > most)
+    throw new CoppiceError("XDMP-TIMELIMIT", `A time limit is from 1 to ${most} seconds, not ${seconds}`);
   context.services.setTimeLimit(seconds);
 }

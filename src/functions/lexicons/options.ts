@@ -24,7 +24,10 @@ export class LexiconOptions {
     const known = new RegExp(`^(${COMMON}|${own})$`);
     const unknown = this.all.find((option) => !known.test(option));
     if (unknown !== undefined) {
-      throw new CoppiceError("XDMP-OPTION", `${functionName} does not support the option ${quote(unknown)}.${suggestionByPattern(unknown, known)}`);
+      throw new CoppiceError(
+        "XDMP-OPTION",
+        `${functionName} does not support the option ${quote(unknown)}.${suggestionByPattern(unknown, known)}`,
+      );
     }
     const both = OPPOSITES.find((pair) => pair.every((option) => this.has(option)));
     if (both)

@@ -105,7 +105,12 @@ declare function trgr:trigger-get-permissions($name ${S}) as element()* { xdmp:d
 declare function trgr:triggers-change-modules-database($old as xs:unsignedLong, $new as xs:unsignedLong) ${NOTHING} {
   trgr:all()/trgr:module/trgr:database[. = string($old)] ! xdmp:node-replace(., <trgr:database>{ $new }</trgr:database>)
 };
-${Object.entries({ description: "string", enabled: "boolean", recursive: "boolean", "task-priority": "string" })
+${Object.entries({
+  description: "string",
+  enabled: "boolean",
+  recursive: "boolean",
+  "task-priority": "string",
+})
   .map(([name, type]) => setter(name, `xs:${type}`, `<trgr:${name}>{ $value }</trgr:${name}>`))
   .join("")}
 ${setter("name", "xs:string", "<trgr:trigger-name>{ trgr:unused($value) }</trgr:trigger-name>", "trigger-name")}

@@ -22,7 +22,11 @@ const [SOUND_COST, LETTER_COST] = [25, 13];
 interface Suggestion {
   readonly dictionary: string;
   readonly word: string;
-  readonly scores: { readonly distance: number; readonly "key-distance": number; readonly "levenshtein-distance": number };
+  readonly scores: {
+    readonly distance: number;
+    readonly "key-distance": number;
+    readonly "levenshtein-distance": number;
+  };
 }
 
 type SuggestArguments = [uris: readonly string[], word: string, options?: Item];
@@ -48,7 +52,8 @@ export const spellFunctions = [
     javascript: false,
     effects: ["reads-database", "non-deterministic"],
     doc: "Like spell:suggest, but returns spell:suggestion elements, which give each word's dictionary and distances.",
-    run: (context, ...given: SuggestArguments) => suggest(context, ...given).map((each) => suggestionElement(given[1], each)),
+    run: (context, ...given: SuggestArguments) =>
+      suggest(context, ...given).map((each) => suggestionElement(given[1], each)),
   }),
   builtin({
     signature: "spell:double-metaphone($word as xs:string) as xs:string*",
@@ -81,7 +86,9 @@ function wordsAt(context: CallContext, uri: string): Words {
   const document = transactionOf(context).doc(uri);
   if (!document) throw new CoppiceError("XDMP-DOCNOTFOUND", `There is no dictionary ${JSON.stringify(uri)}`);
   const known = dictionaries.get(document.table) ?? new Map<number, Words>();
-  const words = known.get(document.row) ?? new Map(entriesOf(document).map((entry) => [entry.stringValue().trim(), undefined]));
+  const words =
+    known.get(document.row) ??
+    new Map(entriesOf(document).map((entry) => [entry.stringValue().trim(), undefined]));
   dictionaries.set(document.table, known.set(document.row, words));
   return words;
 }
@@ -90,7 +97,13 @@ function entriesOf(document: XNode): XNode[] {
   return document
     .children()
     .flatMap((root) => root.children())
-    .flatMap((child) => (child.kind === ARRAY ? child.children() : child.kind === ELEMENT && localOf(child.name) === "word" ? child : []));
+    .flatMap((child) =>
+      child.kind === ARRAY
+        ? child.children()
+        : child.kind === ELEMENT && localOf(child.name) === "word"
+          ? child
+          : [],
+    );
 }
 
 function suggest(context: CallContext, ...[uris, original, options]: SuggestArguments): Suggestion[] {
@@ -105,7 +118,11 @@ function suggest(context: CallContext, ...[uris, original, options]: SuggestArgu
       const keys = Math.min(...sounds.flatMap((sound) => wanted.map((other) => distance(sound, other))));
       if (keys > 1 || found.has(word)) continue;
       const letters = distance(word.toLowerCase(), original.toLowerCase());
-      const scores = { distance: keys * SOUND_COST + letters * LETTER_COST, "key-distance": keys, "levenshtein-distance": letters };
+      const scores = {
+        distance: keys * SOUND_COST + letters * LETTER_COST,
+        "key-distance": keys,
+        "levenshtein-distance": letters,
+      };
       if (scores.distance < threshold) found.set(word, { dictionary, word, scores });
     }
   }
@@ -118,15 +135,22 @@ function limitsOf(options: Item | undefined): number[] {
   return Object.entries(DEFAULTS).map(([name, fallback]) => {
     const value = given.get(name) ?? String(fallback);
     if (/^\d+$/.test(value)) return Number(value);
-    throw new CoppiceError("XDMP-INVOPTVAL", `The option "${name}" is a whole number, not ${JSON.stringify(value)}`);
+    throw new CoppiceError(
+      "XDMP-INVOPTVAL",
+      `The option "${name}" is a whole number, not ${JSON.stringify(value)}`,
+    );
   });
 }
 
 function suggestionElement(original: string, { dictionary, word, scores }: Suggestion): XNode {
   return buildNode((builder) => {
-    for (const [local, attributes] of Object.entries({ suggestion: { original, dictionary }, word: scores })) {
+    for (const [local, attributes] of Object.entries({
+      suggestion: { original, dictionary },
+      word: scores,
+    })) {
       builder.open(ELEMENT, nameId(NAMESPACE, local), prefixId("spell"));
-      for (const [name, value] of Object.entries(attributes)) builder.leaf(ATTRIBUTE, nameId("", name), String(value));
+      for (const [name, value] of Object.entries(attributes))
+        builder.leaf(ATTRIBUTE, nameId("", name), String(value));
     }
     builder.text(word);
     builder.close();

@@ -55,7 +55,8 @@ function sourceOf(item: Item, shorten: (text: string) => string): string {
     return `fn:QName(${stringLiteral(item.namespace)},${stringLiteral(String(item))})`;
   if (item instanceof CtsQuery) return String(item);
   if (!isContainer(item)) return `${typeOf(item)}(${stringLiteral(shorten(String(item)))})`;
-  if (item instanceof JsonArray ? item.members.length === 0 : item.entries.size === 0) return `${item.type}()`;
+  if (item instanceof JsonArray ? item.members.length === 0 : item.entries.size === 0)
+    return `${item.type}()`;
   const markup = buildNode((builder) => appendMarkup(builder, item));
   return `${item.type}(${nodeSource(markup, shorten)})`;
 }
@@ -79,7 +80,12 @@ function nodeSource(node: XNode, shorten: (text: string) => string): string {
 function jsonSource(node: XNode): string {
   const { kind } = node;
   if (kind === TEXT) return `text{${stringLiteral(node.stringValue())}}`;
-  const named = (child: XNode): string => (kind === OBJECT ? `${stringLiteral(localOf(child.name))}:` : "") + jsonSource(child);
-  const content = isJsonContainer(kind) ? node.children().map(named).join(", ") : kind === NULL ? "" : node.stringValue();
+  const named = (child: XNode): string =>
+    (kind === OBJECT ? `${stringLiteral(localOf(child.name))}:` : "") + jsonSource(child);
+  const content = isJsonContainer(kind)
+    ? node.children().map(named).join(", ")
+    : kind === NULL
+      ? ""
+      : node.stringValue();
   return `${describeItemType({ kind: "node", nodeKind: kind }).slice(0, -2)}{${content}}`;
 }

@@ -25,7 +25,12 @@ export const storedDocumentFunctions = [
       options?: Sequence,
       collections?: readonly string[],
       quality?: Integer,
-    ) => transactionOf(context).insert(uri, root, insertMetadata(transactionOf(context), options, collections, quality)),
+    ) =>
+      transactionOf(context).insert(
+        uri,
+        root,
+        insertMetadata(transactionOf(context), options, collections, quality),
+      ),
   }),
   builtin({
     signature: "xdmp:document-delete($uri as xs:string, $options as item()?) as empty-sequence()",
@@ -33,7 +38,8 @@ export const storedDocumentFunctions = [
     effects: ["updates"],
     doc: "Deletes the document at $uri, with its properties. A missing one is XDMP-DOCNOTFOUND, unless the option if-not-exists is allow.",
     run: (context, uri: string, options?: Item) => {
-      const mayBeMissing = options !== undefined && choose(readOptions(options), "if-not-exists", { allow: true, error: false });
+      const mayBeMissing =
+        options !== undefined && choose(readOptions(options), "if-not-exists", { allow: true, error: false });
       if (!mayBeMissing || context.documents.doc(uri)) transactionOf(context).delete(uri);
     },
   }),

@@ -65,7 +65,8 @@ export const environmentFunctions = [
     javascript: false,
     effects: ["side-effect"],
     doc: "Returns a qm:query-meters element, whose only meter is elapsed-time.",
-    run: (context) => elementOf(["query-meters", [["elapsed-time", String(elapsedTime(context))]]], METERS_NAMESPACE, "qm"),
+    run: (context) =>
+      elementOf(["query-meters", [["elapsed-time", String(elapsedTime(context))]]], METERS_NAMESPACE, "qm"),
   }),
   builtin({
     signature: "xdmp:sleep($milliseconds as xs:unsignedInt) as empty-sequence()",

@@ -84,5 +84,7 @@ function olderForm(
 
 function evaluate(context: CallContext, target: Target, vars?: Sequence, options?: Item): Sequence {
   const verb = "code" in target ? "xdmp-eval" : "xdmp-invoke";
-  return context.services.surroundings.evaluate(readInvocation(context, verb, target, vars, options).invocation);
+  return context.services.surroundings.evaluate(
+    readInvocation(context, verb, target, vars, options).invocation,
+  );
 }

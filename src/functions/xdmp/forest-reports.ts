@@ -34,14 +34,19 @@ export const forestReportFunctions = [
     doc: "Returns each forest's id, name, state, host-id, database-id, stands and whether it is reindexing.",
   }),
   ...rowsOf("forest-counts", countsOf, {
-    signature: "xdmp:forest-counts($forests as xs:unsignedLong*, $show as xs:string*, $options as xs:string*) as node()*",
+    signature:
+      "xdmp:forest-counts($forests as xs:unsignedLong*, $show as xs:string*, $options as xs:string*) as node()*",
     optional: 2,
     privilege: "counts",
     doc: "Returns each forest's document-count, and the active and deleted documents of each stand. All of it is always shown.",
   }),
 ];
 
-function rowsOf(name: string, describe: (forest: Forest) => Report, row: Omit<Builtin, "run" | "effects">): Builtin[] {
+function rowsOf(
+  name: string,
+  describe: (forest: Forest) => Report,
+  row: Omit<Builtin, "run" | "effects">,
+): Builtin[] {
   return ([false, "only"] as const).map((javascript) =>
     builtin({
       ...row,
@@ -94,7 +99,12 @@ function countsOf({ stands }: Forest): Report {
 function objectNode(report: Report): XNode {
   const renamed = (_: string, value: unknown): unknown =>
     isObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, member]) => [camelCase(Array.isArray(member) ? pluralOf(key) : key), member]))
+      ? Object.fromEntries(
+          Object.entries(value).map(([key, member]) => [
+            camelCase(Array.isArray(member) ? pluralOf(key) : key),
+            member,
+          ]),
+        )
       : value;
   return parseDocument(JSON.stringify(report, renamed), "json").children()[0];
 }

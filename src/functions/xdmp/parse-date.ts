@@ -11,24 +11,65 @@ import { MONTHS, WEEKDAYS } from "../format/english.ts";
 type Piece = string | { readonly component: string; readonly width: number };
 type Fields = Partial<Record<string, string>>;
 
-const ICU_COMPONENTS: Fields = { y: "Y", M: "M", d: "D", D: "d", E: "F", H: "H", h: "h", K: "h", a: "P", m: "m", s: "s", S: "f", Z: "Z", z: "Z", X: "Z" };
+const ICU_COMPONENTS: Fields = {
+  y: "Y",
+  M: "M",
+  d: "D",
+  D: "d",
+  E: "F",
+  H: "H",
+  h: "h",
+  K: "h",
+  a: "P",
+  m: "m",
+  s: "s",
+  S: "f",
+  Z: "Z",
+  z: "Z",
+  X: "Z",
+};
 /** Hours ahead of UTC. */
-const ZONES: Partial<Record<string, number>> = { Z: 0, UT: 0, UTC: 0, GMT: 0, EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7 };
+const ZONES: Partial<Record<string, number>> = {
+  Z: 0,
+  UT: 0,
+  UTC: 0,
+  GMT: 0,
+  EST: -5,
+  EDT: -4,
+  CST: -6,
+  CDT: -5,
+  MST: -7,
+  MDT: -6,
+  PST: -8,
+  PDT: -7,
+};
 const ZONE = String.raw`(?:GMT|UTC)?[+-]\d\d?(?:[:.]?\d\d)?|${Object.keys(ZONES).join("|")}`;
 const DIGITS: Partial<Record<string, number>> = { Y: 4, M: 2, D: 2, d: 3, H: 2, h: 2, m: 2, s: 2, f: 9 };
-const WORDS: Fields = { M: namesOf(MONTHS), F: namesOf(WEEKDAYS), P: String.raw`[ap]\.?m\.?`, Z: ZONE, z: ZONE };
+const WORDS: Fields = {
+  M: namesOf(MONTHS),
+  F: namesOf(WEEKDAYS),
+  P: String.raw`[ap]\.?m\.?`,
+  Z: ZONE,
+  z: ZONE,
+};
 /** A year of two digits below this is after 2000. */
 const CENTURY_PIVOT = 50;
 
 export const parseDateFunctions = [
   parserOf("xdmp:parse-dateTime", "[Y0001]-[M01]-[D01]", (picture) =>
     parseDatePicture(picture).map((part) =>
-      typeof part === "string" ? part : { component: part.component, width: part.maximumWidth ?? part.token.length },
+      typeof part === "string"
+        ? part
+        : { component: part.component, width: part.maximumWidth ?? part.token.length },
     ),
   ),
   parserOf("xdmp:parse-yymmdd", "yyyy-MM-dd", (picture) =>
     Array.from(picture.matchAll(/'([^']*)'|([A-SU-Za-z])\2*|./gs), ([whole, quoted, letter]) =>
-      letter ? { component: ICU_COMPONENTS[letter] ?? whole.repeat(2), width: whole.length } : quoted === "" ? "'" : quoted || whole,
+      letter
+        ? { component: ICU_COMPONENTS[letter] ?? whole.repeat(2), width: whole.length }
+        : quoted === ""
+          ? "'"
+          : quoted || whole,
     ),
   ),
 ];
@@ -45,7 +86,10 @@ function parserOf(name: string, example: string, piecesOf: (picture: string) => 
       const fields = fieldsOf(piecesOf(picture), value.trim());
       const parsed = fields && dateTimeOf(fields);
       if (parsed) return parsed;
-      throw new CoppiceError("XDMP-PATTERNVALUEMISMATCH", `${quote(value)} is no date of the form ${quote(picture)}`);
+      throw new CoppiceError(
+        "XDMP-PATTERNVALUEMISMATCH",
+        `${quote(value)} is no date of the form ${quote(picture)}`,
+      );
     },
   });
 }
@@ -58,7 +102,9 @@ function fieldsOf(pieces: readonly Piece[], value: string): Fields | undefined {
   const patterns = pieces.map((piece, index) => patternOf(piece, typeof pieces.at(index + 1) === "object"));
   const match = new RegExp(`^${patterns.join("")}$`, "i").exec(value);
   const components = pieces.filter((piece) => typeof piece === "object");
-  return match ? Object.fromEntries(components.map(({ component }, index) => [component, match[index + 1]])) : undefined;
+  return match
+    ? Object.fromEntries(components.map(({ component }, index) => [component, match[index + 1]]))
+    : undefined;
 }
 
 /** Where another component follows at once, only the picture tells how many digits are this one's. */
@@ -72,7 +118,20 @@ function patternOf(piece: Piece, abuts: boolean): string {
   throw new CoppiceError("XDMP-ARG", `A date cannot be read by the component ${quote(component[0])}`);
 }
 
-function dateTimeOf({ Y = "1970", M = "1", D = "1", d, H, h, P, m = "0", s = "0", f = "", Z, z }: Fields): DateTime | undefined {
+function dateTimeOf({
+  Y = "1970",
+  M = "1",
+  D = "1",
+  d,
+  H,
+  h,
+  P,
+  m = "0",
+  s = "0",
+  f = "",
+  Z,
+  z,
+}: Fields): DateTime | undefined {
   const year = Number(Y) + (Y.length !== 2 ? 0 : Number(Y) < CENTURY_PIVOT ? 2000 : 1900);
   const month = MONTHS.findIndex((name) => name.toLowerCase().startsWith(M.toLowerCase())) + 1 || Number(M);
   const day = Number(d ?? D);
@@ -81,7 +140,8 @@ function dateTimeOf({ Y = "1970", M = "1", D = "1", d, H, h, P, m = "0", s = "0"
   const hour = P === undefined || clock > 12 ? clock : (clock % 12) + (/^p/i.test(P) ? 12 : 0);
   const timezone = timezoneOf(Z ?? z);
   const isDate = month >= 1 && month <= 12 && day >= 1 && day <= days;
-  if (!isDate || hour > 23 || Number(m) > 59 || Number(s) > 59 || Math.abs(timezone) > MAX_TIMEZONE_MINUTES) return undefined;
+  if (!isDate || hour > 23 || Number(m) > 59 || Number(s) > 59 || Math.abs(timezone) > MAX_TIMEZONE_MINUTES)
+    return undefined;
   const date = epochDay(year, d === undefined ? month : 1, 1) + day - 1;
   const seconds = date * SECONDS_PER_DAY + hour * 3600 + Number(m) * 60 + Number(s);
   return new DateTime("xs:dateTime", seconds, Number(f.padEnd(9, "0")), timezone);

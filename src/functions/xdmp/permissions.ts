@@ -82,7 +82,8 @@ export const permissionFunctions = [
           ? role.family === "integer"
           : typeof role === "number" || typeof role === "bigint";
       // The owner may label documents before their roles are made.
-      if (!isId && context.services.principal.user !== undefined) directoryOf(configurationOf(context)).role(stringOf(role));
+      if (!isId && context.services.principal.user !== undefined)
+        directoryOf(configurationOf(context)).role(stringOf(role));
       return permissionItems(
         [permission(isId ? BigInt(stringOf(role)) : stringOf(role), capability)],
         form,
@@ -138,7 +139,9 @@ export const permissionFunctions = [
     doc: "Removes these permissions from a document.",
     run: (context, uri: string, items: Sequence) => {
       const removed = readPermissions(items).map(permissionKey);
-      changeFacet(context, uri, "permissions", (old) => old.filter((each) => !removed.includes(permissionKey(each))));
+      changeFacet(context, uri, "permissions", (old) =>
+        old.filter((each) => !removed.includes(permissionKey(each))),
+      );
     },
   }),
 ];

@@ -38,7 +38,8 @@ export const quoteFunctions = [
     optional: 2,
     effects: ["non-deterministic"],
     doc: "Parses XML, or JSON if $text starts with { or [. Options: format-xml, -json, -text, -binary, repair-full, default-language=.",
-    run: (_, text: string, namespace: string = "", options: readonly string[] = EMPTY) => unquote(text, namespace, options),
+    run: (_, text: string, namespace: string = "", options: readonly string[] = EMPTY) =>
+      unquote(text, namespace, options),
   }),
 ];
 
@@ -79,7 +80,10 @@ function unquote(text: string, namespace: string, options: readonly string[]): X
     else if (option.startsWith(LANGUAGE_OPTION)) language = option.slice(LANGUAGE_OPTION.length);
     else if (option !== "repair-none" && option !== "repair-full") {
       const known = ["repair-none", "repair-full", ...FORMATS.map((name) => `format-${name}`)];
-      throw new CoppiceError("XDMP-OPTION", `xdmp:unquote has no option ${quote(option)}.${suggestion(option, known)}`);
+      throw new CoppiceError(
+        "XDMP-OPTION",
+        `xdmp:unquote has no option ${quote(option)}.${suggestion(option, known)}`,
+      );
     }
   }
   if (text === "") return [buildNode((builder) => builder.add(DOCUMENT))];

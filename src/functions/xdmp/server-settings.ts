@@ -6,15 +6,25 @@ import { configurationOf } from "../database-access.ts";
 import { serverName } from "./servers.ts";
 
 export const serverSettingFunctions = [
-  settingOf("database", "xs:unsignedLong", "the id of its content database", (server) => databaseId(server["content-database"])),
-  settingOf("modules-database", "xs:unsignedLong", "the id of its modules database, or 0 for the file system", (server) =>
-    server["modules-database"] === "" ? 0 : databaseId(server["modules-database"]),
+  settingOf("database", "xs:unsignedLong", "the id of its content database", (server) =>
+    databaseId(server["content-database"]),
+  ),
+  settingOf(
+    "modules-database",
+    "xs:unsignedLong",
+    "the id of its modules database, or 0 for the file system",
+    (server) => (server["modules-database"] === "" ? 0 : databaseId(server["modules-database"])),
   ),
   settingOf("port", "xs:unsignedInt", "its port", ({ port }) => port),
   settingOf("root", "xs:string", "the root of its modules", ({ root }) => root),
 ];
 
-function settingOf(name: string, type: string, what: string, read: (server: AppServer) => Integer | string): Builtin {
+function settingOf(
+  name: string,
+  type: string,
+  what: string,
+  read: (server: AppServer) => Integer | string,
+): Builtin {
   return builtin({
     signature: `xdmp:server-${name}($server as xs:unsignedLong) as ${type}?`,
     effects: ["reads-database"],

@@ -63,7 +63,14 @@ function spawnForEach(
   vars?: Sequence,
   options?: Item,
 ): string {
-  const { invocation, own } = readInvocation(context, "xdmp-spawn", { path }, vars, options, FOR_EACH_OPTIONS);
+  const { invocation, own } = readInvocation(
+    context,
+    "xdmp-spawn",
+    { path },
+    vars,
+    options,
+    FOR_EACH_OPTIONS,
+  );
   const size = numberIn(own, "batch-size", "a whole number from 1") ?? DEFAULT_BATCH_SIZE;
   const spawnOptions = readSpawnOptions(own);
   const uris = [...new Set(urisOf(context, documents))];

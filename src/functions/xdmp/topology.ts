@@ -100,7 +100,9 @@ export const topologyFunctions = [
     doc: "Returns the id of the database's first forest, if there is a document at the URI, and any $forests include that one.",
     run(context, uri: string, among: readonly Integer[] = []) {
       const id = propertiesOf(context, undefined).forest.map(forestId).at(0);
-      return metadataAt(context, uri) && (among.length === 0 || among.some((each) => each === id)) ? id : undefined;
+      return metadataAt(context, uri) && (among.length === 0 || among.some((each) => each === id))
+        ? id
+        : undefined;
     },
   }),
   builtin({

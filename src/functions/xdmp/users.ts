@@ -77,7 +77,10 @@ export const userFunctions = [
     run(context, id: Integer) {
       const { principal } = context.services;
       const isOwn = String(id) === principal.id;
-      return userRoles(context, isOwn ? principal.name : directory(context).userWithId(String(id))["user-name"]);
+      return userRoles(
+        context,
+        isOwn ? principal.name : directory(context).userWithId(String(id))["user-name"],
+      );
     },
   }),
   row({
@@ -97,7 +100,8 @@ export const userFunctions = [
     signature: `xdmp:amp-roles(${AMP}) as xs:unsignedLong*`,
     privilege: "xdmp-amp-roles",
     doc: "Returns the ids of the roles that an amp lends, with those that they inherit.",
-    run: (context, ...key: AmpKey) => idsOf(directory(context).inherited(ampAt(context, key).role as string[])),
+    run: (context, ...key: AmpKey) =>
+      idsOf(directory(context).inherited(ampAt(context, key).role as string[])),
   }),
   row({
     signature: "xdmp:security-database($database as xs:unsignedLong) as xs:unsignedLong",
@@ -118,13 +122,15 @@ export const userFunctions = [
     row({
       signature: `xdmp:${prefix}has-privilege($actions as xs:string*, $kind as xs:string) as xs:boolean`,
       doc: 'Returns whether the user has any of these privileges, whose $kind is "execute" or "uri".',
-      run: ({ services }, actions: readonly string[], kind: string) => services.principal.hasAny(actions, kindOf(kind)),
+      run: ({ services }, actions: readonly string[], kind: string) =>
+        services.principal.hasAny(actions, kindOf(kind)),
     }),
     builtin({
       signature: `xdmp:${prefix}security-assert($actions as xs:string*, $kind as xs:string) as empty-sequence()`,
       effects: ["side-effect"],
       doc: "Raises SEC-PRIV unless the user has at least one of these privileges.",
-      run: ({ services }, actions: readonly string[], kind: string) => services.principal.requireAny(actions, kindOf(kind)),
+      run: ({ services }, actions: readonly string[], kind: string) =>
+        services.principal.requireAny(actions, kindOf(kind)),
     }),
   ]),
 ];

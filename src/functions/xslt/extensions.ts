@@ -30,7 +30,11 @@ interface Uses {
 }
 
 /** The stylesheet calls each function by its index. */
-export function withExtensions(context: CallContext, stylesheet: XNode, read: TextReader): { stylesheet: XNode; functions: FunctionItem[] } {
+export function withExtensions(
+  context: CallContext,
+  stylesheet: XNode,
+  read: TextReader,
+): { stylesheet: XNode; functions: FunctionItem[] } {
   const uses: Uses = { modules: new Set(), names: new Map(), libraries: new Map() };
   const base = baseUri(stylesheet);
   collectUses(stylesheet, asUrl(base), read, uses);
@@ -42,7 +46,10 @@ export function withExtensions(context: CallContext, stylesheet: XNode, read: Te
   });
   if (functions.length === 0) return { stylesheet, functions };
   const declarations = [declaration("Q{urn:coppice}call", 2, CALL_OUT), ...functions.map(caller)].join("");
-  const text = serializeNode(stylesheet).replace(/<\/([\w.-]+:)?(stylesheet|transform)>(?!.*<\/\1\2>)/s, (end) => declarations + end);
+  const text = serializeNode(stylesheet).replace(
+    /<\/([\w.-]+:)?(stylesheet|transform)>(?!.*<\/\1\2>)/s,
+    (end) => declarations + end,
+  );
   return { stylesheet: withBaseUri(parseDocument(text, "xml"), base), functions };
 }
 
@@ -64,16 +71,22 @@ function followImport(element: XNode, base: string, read: TextReader, uses: Uses
   if (!isModule && element.name !== nameId(XDMP_NAMESPACE, "import-module")) return;
   const url = new URL(element.attributeValue("", "href") ?? "", base).href;
   if (!isModule) uses.libraries.set(element.attributeValue("", "namespace") ?? "", url);
-  else if (!uses.modules.has(url)) collectUses(parseDocument(read(url), "xml", { uri: url }), url, read, uses);
+  else if (!uses.modules.has(url))
+    collectUses(parseDocument(read(url), "xml", { uri: url }), url, read, uses);
 }
 
 function caller({ name, arity }: FunctionItem, index: number): string {
   const args = Array.from({ length: arity }, (_, position) => `$a${position}`);
-  return declaration(`Q{${name?.namespace}}${name?.local}`, arity, `Q{urn:coppice}call(${index}, [${args.join()}])`);
+  return declaration(
+    `Q{${name?.namespace}}${name?.local}`,
+    arity,
+    `Q{urn:coppice}call(${index}, [${args.join()}])`,
+  );
 }
 
 function declaration(name: string, arity: number, body: string): string {
-  const quoted = (text: string): string => `"${text.replace(/[<&"]/g, (mark) => `&#${mark.charCodeAt(0)};`)}"`;
+  const quoted = (text: string): string =>
+    `"${text.replace(/[<&"]/g, (mark) => `&#${mark.charCodeAt(0)};`)}"`;
   const namespaces = `xmlns="${XSL}" xmlns:xs="http://www.w3.org/2001/XMLSchema" xmlns:js="http://saxonica.com/ns/globalJS"
     xmlns:map="http://www.w3.org/2005/xpath-functions/map" xmlns:array="http://www.w3.org/2005/xpath-functions/array"`;
   const parameters = Array.from({ length: arity }, (_, position) => `<param name="a${position}"/>`).join("");

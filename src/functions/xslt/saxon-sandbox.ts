@@ -54,7 +54,9 @@ class SaxonSandbox {
     this.outside = outside;
     let json: Crossing;
     try {
-      json = withXsltCode(() => this.sandbox.call(this.evaluateInside, expression, JSON.stringify(parameters)));
+      json = withXsltCode(() =>
+        this.sandbox.call(this.evaluateInside, expression, JSON.stringify(parameters)),
+      );
     } finally {
       this.outside = outer;
     }

@@ -43,7 +43,9 @@ export function runStylesheet(
     "stylesheet-node": job.stylesheet,
     "stylesheet-base-uri": asUrl(baseUri(job.stylesheet)),
     // Given an element as its source, Saxon-JS would cut it off from the root that `/` needs.
-    ...(job.source?.kind === ELEMENT ? { "initial-match-selection": job.source, "global-context-item": job.source } : { "source-node": job.source }),
+    ...(job.source?.kind === ELEMENT
+      ? { "initial-match-selection": job.source, "global-context-item": job.source }
+      : { "source-node": job.source }),
     "stylesheet-params": XMap.from(job.parameters),
     "initial-mode": job.mode,
     "initial-template": job.template,

@@ -60,7 +60,8 @@ async function takeOver(store: Store, previous: Claim | undefined, joining: Join
     if (!store.claim(previous, addressOf(reception.path, folder.path))) throw new ConnectionLost();
     const host = await Host.open(folder, store, pool);
     const owner = new Owner(host, listener, reception);
-    if (store.hosts.canLapse) store.broken.addEventListener("abort", () => rejoin(host, joining.opening, () => onLost(owner)));
+    if (store.hosts.canLapse)
+      store.broken.addEventListener("abort", () => rejoin(host, joining.opening, () => onLost(owner)));
     return owner;
   } catch (error) {
     reception.close();

@@ -50,7 +50,8 @@ function toString(node: XNode): string {
 
 /** A path can use the prefixes that its node has, but a document cannot change what `fn:` and the others mean. */
 function ownPrefixes(node: XNode): [string, string][] {
-  const element = node.kind === kinds.DOCUMENT ? node.children().find(({ kind }) => kind === kinds.ELEMENT) : node;
+  const element =
+    node.kind === kinds.DOCUMENT ? node.children().find(({ kind }) => kind === kinds.ELEMENT) : node;
   if (element?.kind !== kinds.ELEMENT) return [];
   const bindings = [...inScopeNamespaces(element.table, element.row)];
   return bindings.filter(([prefix]) => prefix !== "" && !MARKLOGIC_PREFIXES.has(prefix));
@@ -58,10 +59,10 @@ function ownPrefixes(node: XNode): [string, string][] {
 
 function xpath(node: XNode, realm: Realm, path: Crossing, bindings: Crossing): Crossing {
   const namespaces = isObject(bindings) ? realm.entriesOf(bindings) : [];
-  const statement = compileXPath(
-    realm.text(path),
-    [...ownPrefixes(node), ...namespaces.map(([prefix, uri]): [string, string] => [prefix, realm.text(uri)])],
-  );
+  const statement = compileXPath(realm.text(path), [
+    ...ownPrefixes(node),
+    ...namespaces.map(([prefix, uri]): [string, string] => [prefix, realm.text(uri)]),
+  ]);
   const items: Item[] = [];
   statement.run(realm.context, { contextItem: node }, (item) => items.push(item));
   return wrapSequence(realm, new ItemList(items));

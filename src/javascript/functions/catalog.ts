@@ -47,4 +47,3 @@ function closingParenthesis(signature: string): number {
     return character === ")" && --depth === 0;
   });
 }
-

@@ -15,7 +15,10 @@ import { CONSTRUCTOR_NAMES } from "./names.ts";
 import { addUnsupportedMembers } from "./unsupported.ts";
 
 /** The function of a namespace that is also the class of what it returns. */
-const TYPE_NAMES = new Map([["cts", "query"], ["xdmp", "function"]]);
+const TYPE_NAMES = new Map([
+  ["cts", "query"],
+  ["xdmp", "function"],
+]);
 
 const literals = new Map<string, Script>();
 
@@ -40,7 +43,12 @@ export function createNamespace(realm: Realm, prefix: string, names: readonly st
   const name = TYPE_NAMES.get(prefix);
   if (name === undefined) return namespace;
   const plain = realm.use("get", namespace, name);
-  realm.use("defineLazily", namespace, name, sandbox.expose(() => actAsClass(realm, plain, `${prefix}:${name}`)));
+  realm.use(
+    "defineLazily",
+    namespace,
+    name,
+    sandbox.expose(() => actAsClass(realm, plain, `${prefix}:${name}`)),
+  );
   return namespace;
 }
 

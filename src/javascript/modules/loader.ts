@@ -50,7 +50,10 @@ export class ModuleLoader {
 
   private createModule({ uri, amps = [] }: ModuleSource): Crossing {
     const amp = this.realm.sandbox.expose((callee) => this.amped(callee, amps));
-    const module = this.realm.object([["exports", this.realm.use("create")], ["amp", amp]]);
+    const module = this.realm.object([
+      ["exports", this.realm.use("create")],
+      ["amp", amp],
+    ]);
     this.loaded.set(uri, module);
     return module;
   }

@@ -33,7 +33,8 @@ export class Decimal {
     const point = text.indexOf(".");
     if (point < 0) return new Decimal(BigInt(text), 0);
     const scale = text.length - point - 1;
-    if (text.length <= EXACT_DIGITS) return new Decimal(BigInt(Math.round(Number(text) * DOUBLE_POWERS[scale])), scale);
+    if (text.length <= EXACT_DIGITS)
+      return new Decimal(BigInt(Math.round(Number(text) * DOUBLE_POWERS[scale])), scale);
     return new Decimal(BigInt(text.slice(0, point) + text.slice(point + 1)), scale);
   }
 

@@ -129,7 +129,11 @@ export const QUERY_KINDS = {
     ...optional(part("depth", "string", "depth", "@depth", "depth"), "1"),
     allowed: /^(?:1|infinity)$/,
   }),
-  term: kind("the documents that have any of these terms, by the keys that xdmp:plan shows", part("values", "value", "keys", "key"), WEIGHT),
+  term: kind(
+    "the documents that have any of these terms, by the keys that xdmp:plan shows",
+    part("values", "value", "keys", "key"),
+    WEIGHT,
+  ),
 
   word: kind("any of the words or phrases", ...WORDS),
   "element-word": kind("a word or phrase in an element's own text", ELEMENTS, ...WORDS),

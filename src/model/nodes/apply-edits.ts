@@ -15,7 +15,9 @@ function rebuild(edits: TreeEdits, row: number, builder: TreeBuilder): void {
   const { table } = edits;
   const kind = table.kind(row);
   const renamed = nodesOf(edits, row, "rename").at(0);
-  const copy = renamed ? openRenamed(new XNode(table, row), renamed, builder) : builder.open(kind, table.name(row), table.prefix(row));
+  const copy = renamed
+    ? openRenamed(new XNode(table, row), renamed, builder)
+    : builder.open(kind, table.name(row), table.prefix(row));
   const firstChild = table.firstChild(row);
   const appended = nodesOf(edits, row, "append");
   if (kind === ELEMENT) rebuildAttributes(edits, row, appended, builder);
@@ -36,7 +38,8 @@ function openRenamed({ table, row, name }: XNode, renamed: XNode, builder: TreeB
   let isDeclared = false;
   for (let next = row + 1; next < table.end(row) && table.kind(next) === NAMESPACE; next++)
     isDeclared ||= localOf(table.name(next)) === prefix;
-  if (!isDeclared && namespaceOf(name) !== "" && prefix !== "xml") builder.namespace(prefix, namespaceOf(name));
+  if (!isDeclared && namespaceOf(name) !== "" && prefix !== "xml")
+    builder.namespace(prefix, namespaceOf(name));
   return copy;
 }
 

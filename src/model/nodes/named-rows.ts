@@ -16,11 +16,18 @@ interface Lists {
 const known = new WeakMap<Int32Array, Lists>();
 
 /** Of the rows from `start` up to `end`, those of any kind with the name; undefined if they are to be scanned. */
-export function namedRows(table: NodeTable, name: number, start: number, end: number): Int32Array | undefined {
+export function namedRows(
+  table: NodeTable,
+  name: number,
+  start: number,
+  end: number,
+): Int32Array | undefined {
   let lists = known.get(table.tags);
-  if (lists?.rowCount !== table.rowCount) known.set(table.tags, (lists = { rowCount: table.rowCount, byName: new Map() }));
+  if (lists?.rowCount !== table.rowCount)
+    known.set(table.tags, (lists = { rowCount: table.rowCount, byName: new Map() }));
   let rows = lists.byName.get(name);
-  if (rows === undefined && end - start >= table.rowCount * LEAST_SHARE) lists.byName.set(name, (rows = list(table, name)));
+  if (rows === undefined && end - start >= table.rowCount * LEAST_SHARE)
+    lists.byName.set(name, (rows = list(table, name)));
   return rows?.subarray(countBefore(rows, start), countBefore(rows, end));
 }
 
@@ -32,7 +39,7 @@ function list({ tags, rowCount }: NodeTable, name: number): Int32Array {
 
 function countBefore(rows: Int32Array, row: number): number {
   let low = 0;
-  for (let high = rows.length; low < high; ) {
+  for (let high = rows.length; low < high;) {
     const middle = (low + high) >>> 1;
     if (rows[middle] < row) low = middle + 1;
     else high = middle;

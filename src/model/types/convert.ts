@@ -74,7 +74,8 @@ export function convertAtomic(value: Atomic, type: AtomicType, lenient = false):
   if (type === "xs:float" && !isFloating(number)) return new Float(toNumber(number));
   if (!lenient || !derivesFrom(type, "xs:integer")) return undefined;
   const whole = isInteger(number) ? number : tryCast(number, "xs:integer");
-  const isExact = whole !== undefined && isInteger(whole) && valueCompare("eq", whole, number, CODEPOINT_COLLATION);
+  const isExact =
+    whole !== undefined && isInteger(whole) && valueCompare("eq", whole, number, CODEPOINT_COLLATION);
   if (!isExact) return undefined;
   return type === "xs:integer" ? whole : restrictInteger(whole, type);
 }

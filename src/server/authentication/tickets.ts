@@ -21,7 +21,11 @@ export class Tickets {
 
   issue(user: string, configuration: Configuration): string {
     const token = randomBytes(24).toString("base64url");
-    this.tickets.set(token, { user, digest: storedDigest(configuration, user), expiry: Date.now() + this.seconds * 1000 });
+    this.tickets.set(token, {
+      user,
+      digest: storedDigest(configuration, user),
+      expiry: Date.now() + this.seconds * 1000,
+    });
     if (this.tickets.size > MAX_TICKETS) this.revoke(this.tickets.keys().next().value);
     return token;
   }
@@ -29,7 +33,9 @@ export class Tickets {
   userOf(token: string | undefined, configuration: Configuration): string | undefined {
     const ticket = this.tickets.get(token ?? "");
     if (!ticket || ticket.expiry < Date.now()) return undefined;
-    return ticket.digest !== undefined && ticket.digest === storedDigest(configuration, ticket.user) ? ticket.user : undefined;
+    return ticket.digest !== undefined && ticket.digest === storedDigest(configuration, ticket.user)
+      ? ticket.user
+      : undefined;
   }
 
   revoke(token: string | undefined): void {

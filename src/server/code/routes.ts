@@ -25,7 +25,11 @@ export const codeRoutes: readonly Route[] = [
   },
 ];
 
-async function runForm(call: Call, elsewhere: string, moduleOf: (form: URLSearchParams) => MainModule): Promise<Reply> {
+async function runForm(
+  call: Call,
+  elsewhere: string,
+  moduleOf: (form: URLSearchParams) => MainModule,
+): Promise<Reply> {
   const form = new URLSearchParams(await call.text());
   for (const name of DATA_PARAMETERS) for (const value of form.getAll(name)) call.query.set(name, value);
   call.joinTransaction();
@@ -38,7 +42,11 @@ export function codeIn(form: URLSearchParams, modules: Modules): MainModule {
   const [xquery, javascript] = [form.get("xquery"), form.get("javascript")];
   const code = xquery ?? javascript;
   if (code === null || (xquery !== null && javascript !== null))
-    throw new HttpError(400, "REST-REQUIREDPARAM", "The body must be application/x-www-form-urlencoded, with either xquery or javascript");
+    throw new HttpError(
+      400,
+      "REST-REQUIREDPARAM",
+      "The body must be application/x-www-form-urlencoded, with either xquery or javascript",
+    );
   return { code, language: xquery === null ? "javascript" : "xquery", modules };
 }
 

@@ -15,7 +15,9 @@ function fromJson(text: string | null, isScript: boolean): PortableVariables {
   // XQuery then casts a string to the type that its variable declares.
   return variables.map(([name, [value]]) => [
     name,
-    value === undefined ? [] : [typeof value === "string" ? { type: "xs:untypedAtomic", text: value } : value],
+    value === undefined
+      ? []
+      : [typeof value === "string" ? { type: "xs:untypedAtomic", text: value } : value],
   ]);
 }
 
@@ -23,7 +25,8 @@ function parseObject(text: string): Record<string, InputValue> {
   let cause = "it is another kind of value";
   try {
     const value: unknown = JSON.parse(text);
-    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, InputValue>;
+    if (typeof value === "object" && value !== null && !Array.isArray(value))
+      return value as Record<string, InputValue>;
   } catch (error) {
     cause = (error as Error).message;
   }
@@ -36,7 +39,9 @@ function fromFields(form: URLSearchParams): PortableVariables {
   const fields = new Map(form);
   const variables = new Map<string, PortableSequence[number][]>();
   for (let index = 0; fields.has(`evl${index}`); index++) {
-    const [namespace, local, type, text] = ["n", "l", "t", "v"].map((part) => fields.get(`ev${part}${index}`) ?? "");
+    const [namespace, local, type, text] = ["n", "l", "t", "v"].map(
+      (part) => fields.get(`ev${part}${index}`) ?? "",
+    );
     const value = { type: "lexical", as: type || "xs:untypedAtomic", text } as const;
     const name = namespace ? `{${namespace}}${local}` : local;
     if (!variables.get(name)?.push(value)) variables.set(name, [value]);

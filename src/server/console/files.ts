@@ -19,7 +19,13 @@ const MEDIA_TYPES: Readonly<Partial<Record<string, string>>> = {
 export const TO_CONSOLE: Reply = { status: 302, headers: { Location: "/console/" } };
 
 export const fileRoutes: readonly Route[] = [
-  { method: "GET", path: "/console", privilege: "public", doc: "Leads to /console/.", handle: () => TO_CONSOLE },
+  {
+    method: "GET",
+    path: "/console",
+    privilege: "public",
+    doc: "Leads to /console/.",
+    handle: () => TO_CONSOLE,
+  },
   {
     method: "GET",
     path: "/console/*",

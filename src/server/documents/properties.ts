@@ -27,7 +27,10 @@ export const restPropertyRoutes: readonly Route[] = [
 function show(call: Call): Reply {
   const properties = restPropertiesOf(call);
   const shown = Object.fromEntries(namesIn(call).map((name) => [name, properties[name]]));
-  return restReply(call, call.format === "xml" && call.segments.name === undefined ? { properties: shown } : shown);
+  return restReply(
+    call,
+    call.format === "xml" && call.segments.name === undefined ? { properties: shown } : shown,
+  );
 }
 
 async function set(call: Call): Promise<Reply> {
@@ -40,7 +43,10 @@ async function set(call: Call): Promise<Reply> {
 }
 
 function reset(call: Call): Promise<Reply> {
-  return change(call, Object.fromEntries(namesIn(call).map((name) => [name, REST_PROPERTIES[name].fallback])));
+  return change(
+    call,
+    Object.fromEntries(namesIn(call).map((name) => [name, REST_PROPERTIES[name].fallback])),
+  );
 }
 
 async function change(call: Call, changes: Partial<RestProperties>): Promise<Reply> {
@@ -60,7 +66,9 @@ async function givenIn(call: Call): Promise<unknown> {
 }
 
 function namesIn({ segments: { name } }: Call): (keyof RestProperties)[] {
-  const names = (Object.keys(REST_PROPERTIES) as (keyof RestProperties)[]).filter((each) => each === (name ?? each));
+  const names = (Object.keys(REST_PROPERTIES) as (keyof RestProperties)[]).filter(
+    (each) => each === (name ?? each),
+  );
   if (names.length > 0) return names;
   throw new HttpError(404, "RESTAPI-NODOCUMENT", `There is no property ${JSON.stringify(name)}`);
 }

@@ -11,7 +11,12 @@ const ROW = { path: "/v1/ext/*", privilege: "rest-admin", parameters: ["format",
 
 export const assetRoutes: readonly Route[] = [
   { ...ROW, method: "GET", path: "/v1/ext", doc: "Lists the modules below /ext/.", handle: read },
-  { ...ROW, method: "GET", doc: "Reads a module below /ext/, or lists those below a path that ends in a slash.", handle: read },
+  {
+    ...ROW,
+    method: "GET",
+    doc: "Reads a module below /ext/, or lists those below a path that ends in a slash.",
+    handle: read,
+  },
   {
     ...ROW,
     method: "PUT",
@@ -35,13 +40,18 @@ async function read(call: Call): Promise<Reply> {
   if (!uri.endsWith("/")) return call.operate("readAsset", uri, library).then(() => ({}));
   const uris = await call.operate("listAssets", uri, library);
   const paths = uris.map((each) => each.slice(uriIn(library, "").length));
-  return restReply(call, { assets: call.format === "json" ? paths.map((asset) => ({ asset })) : { asset: paths } });
+  return restReply(call, {
+    assets: call.format === "json" ? paths.map((asset) => ({ asset })) : { asset: paths },
+  });
 }
 
 async function write(call: Call): Promise<Reply> {
   const input = { uri: uriOf(call), format: formatParameter(call), permissions: prefixed(call, "perm:") };
-  if (input.uri.endsWith("/")) throw new HttpError(400, "REST-INVALIDPARAM", "The path of a module cannot end in a slash");
-  const isNew = await withBody(call, (body) => call.operate("writeAsset", { ...input, body }, libraryOf(call)));
+  if (input.uri.endsWith("/"))
+    throw new HttpError(400, "REST-INVALIDPARAM", "The path of a module cannot end in a slash");
+  const isNew = await withBody(call, (body) =>
+    call.operate("writeAsset", { ...input, body }, libraryOf(call)),
+  );
   return { status: isNew ? 201 : 204 };
 }
 

@@ -20,50 +20,61 @@ const METHODS = ["get", "put", "post", "delete"];
 const DESCRIBING = ["title", "description", "provider", "version"];
 const DECLARING = { resource: ["method", ...METHODS.map((method) => `${method}:`)], transform: ["trans:"] };
 
-export const installRoutes: readonly Route[] = (["resource", "transform"] as const).flatMap((kind): Route[] => {
-  const row = { path: `/v1/config/${kind}s/:name`, privilege: "rest-admin", parameters: ["format", "database"] };
-  return [
-    {
-      method: "GET",
-      path: `/v1/config/${kind}s`,
-      privilege: "rest-reader",
-      parameters: [...row.parameters, "refresh"],
-      doc: `Lists the installed ${kind}s.`,
-      async handle(call) {
-        const library = libraryOf(call);
-        const listed = await call.operate("listExtensions", { library, kind }, library);
-        return restReply(call, { [`${kind}s`]: { [kind]: listed.map((each) => entryOf(kind, each)) } });
+export const installRoutes: readonly Route[] = (["resource", "transform"] as const).flatMap(
+  (kind): Route[] => {
+    const row = {
+      path: `/v1/config/${kind}s/:name`,
+      privilege: "rest-admin",
+      parameters: ["format", "database"],
+    };
+    return [
+      {
+        method: "GET",
+        path: `/v1/config/${kind}s`,
+        privilege: "rest-reader",
+        parameters: [...row.parameters, "refresh"],
+        doc: `Lists the installed ${kind}s.`,
+        async handle(call) {
+          const library = libraryOf(call);
+          const listed = await call.operate("listExtensions", { library, kind }, library);
+          return restReply(call, { [`${kind}s`]: { [kind]: listed.map((each) => entryOf(kind, each)) } });
+        },
       },
-    },
-    {
-      ...row,
-      method: "GET",
-      doc: `Reads the source of a ${kind}.`,
-      handle: (call) => call.operate("readExtension", extensionOf(call, kind), libraryOf(call)).then(() => ({})),
-    },
-    {
-      ...row,
-      method: "PUT",
-      parameters: [...row.parameters, ...DESCRIBING, ...DECLARING[kind]],
-      doc: `Installs a ${kind} from its source.`,
-      async handle(call) {
-        const input = { ...extensionOf(call, kind), source: sourceKindOf(call, kind), description: [...call.query] };
-        await withBody(call, (body) => call.operate("installExtension", { ...input, body }, input.library));
-        return {};
+      {
+        ...row,
+        method: "GET",
+        doc: `Reads the source of a ${kind}.`,
+        handle: (call) =>
+          call.operate("readExtension", extensionOf(call, kind), libraryOf(call)).then(() => ({})),
       },
-    },
-    {
-      ...row,
-      method: "DELETE",
-      doc: `Removes a ${kind}.`,
-      async handle(call) {
-        const { library, name } = extensionOf(call, kind);
-        await call.operate("removeAssets", uriIn(library, `${directoryOfKind(kind)}${name}/`), library);
-        return {};
+      {
+        ...row,
+        method: "PUT",
+        parameters: [...row.parameters, ...DESCRIBING, ...DECLARING[kind]],
+        doc: `Installs a ${kind} from its source.`,
+        async handle(call) {
+          const input = {
+            ...extensionOf(call, kind),
+            source: sourceKindOf(call, kind),
+            description: [...call.query],
+          };
+          await withBody(call, (body) => call.operate("installExtension", { ...input, body }, input.library));
+          return {};
+        },
       },
-    },
-  ];
-});
+      {
+        ...row,
+        method: "DELETE",
+        doc: `Removes a ${kind}.`,
+        async handle(call) {
+          const { library, name } = extensionOf(call, kind);
+          await call.operate("removeAssets", uriIn(library, `${directoryOfKind(kind)}${name}/`), library);
+          return {};
+        },
+      },
+    ];
+  },
+);
 
 function extensionOf(call: Call, kind: ExtensionKind): ExtensionName {
   const { name = "" } = call.segments;
@@ -75,14 +86,20 @@ function sourceKindOf(call: Call, kind: ExtensionKind): SourceKind {
   const allowed = SOURCE_KINDS.filter(({ format }) => kind === "transform" || format !== "xslt");
   const type = mediaTypeOf(call.header("content-type") ?? "");
   const source =
-    allowed.find(({ types }) => types.some((each) => each === type)) ?? allowed.find(({ format }) => format === call.parameter("format"));
+    allowed.find(({ types }) => types.some((each) => each === type)) ??
+    allowed.find(({ format }) => format === call.parameter("format"));
   if (source) return source;
   const known = allowed.map(({ types }) => types[0]).join(", ");
   throw new HttpError(415, "REST-INVALIDMIMETYPE", `The Content-Type of a ${kind} is one of: ${known}`);
 }
 
 function entryOf(kind: ExtensionKind, { name, format, description }: ListedExtension): object {
-  const { title, description: text, provider, version } = Object.fromEntries(description) as Record<string, string | undefined>;
+  const {
+    title,
+    description: text,
+    provider,
+    version,
+  } = Object.fromEntries(description) as Record<string, string | undefined>;
   const methods = description.flatMap(([key, method]) =>
     key === "method" ? [{ "method-name": method, parameter: declared(description, `${method}:`) }] : [],
   );
@@ -93,7 +110,9 @@ function entryOf(kind: ExtensionKind, { name, format, description }: ListedExten
     version,
     "provider-name": provider,
     description: text,
-    ...(kind === "resource" ? { methods: { method: methods } } : { "transform-parameters": { parameter: declared(description, "trans:") } }),
+    ...(kind === "resource"
+      ? { methods: { method: methods } }
+      : { "transform-parameters": { parameter: declared(description, "trans:") } }),
     [`${kind}-source`]: `/v1/${kind === "resource" ? "" : "config/"}${kind}s/${encodeURIComponent(name)}`,
   };
 }

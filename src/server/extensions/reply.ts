@@ -12,6 +12,8 @@ export function restReply(call: Call, value: object): Reply {
 
 function outlinesOf(object: object): Outline[] {
   return Object.entries(object).flatMap(([name, value]: [string, unknown]) =>
-    [value ?? []].flat().map((each): Outline => [name, typeof each === "object" ? outlinesOf(each) : String(each as string)]),
+    [value ?? []]
+      .flat()
+      .map((each): Outline => [name, typeof each === "object" ? outlinesOf(each) : String(each as string)]),
   );
 }

@@ -15,7 +15,13 @@ export const resourceRoutes: readonly Route[] = (["GET", "POST", "PUT", "DELETE"
 
 async function callResource(call: Call, method: Method): Promise<Reply> {
   const { name = "" } = call.segments;
-  const input = { library: libraryOf(call), name, method, parameters: prefixed(call, "rs:"), accept: call.header("accept") };
+  const input = {
+    library: libraryOf(call),
+    name,
+    method,
+    parameters: prefixed(call, "rs:"),
+    accept: call.header("accept"),
+  };
   if (method === "GET") await call.operate("readResource", input);
   else if (method === "DELETE") await call.operate("changeResource", input);
   else await withBody(call, (body) => call.operate("changeResource", { ...input, body }));

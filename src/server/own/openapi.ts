@@ -7,7 +7,12 @@ const PREFIX = "/coppice/v1/";
 const ERROR = object({
   errorResponse: object(
     { statusCode: COUNT, status: STRING, messageCode: STRING, message: STRING },
-    { messageDetail: {}, location: { type: "object" }, sourceLine: STRING, frames: { type: "array", items: { type: "object" } } },
+    {
+      messageDetail: {},
+      location: { type: "object" },
+      sourceLine: STRING,
+      frames: { type: "array", items: { type: "object" } },
+    },
   ),
 });
 

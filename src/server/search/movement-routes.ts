@@ -23,7 +23,8 @@ export const movementRoutes: readonly Route[] = [
     "Tells a batcher where to connect, and translates its query.",
     async (call) => {
       const forests = [forestOf(call)];
-      if (call.request.method !== "POST" && !call.query.has("q") && !call.query.has("structuredQuery")) return json(forests);
+      if (call.request.method !== "POST" && !call.query.has("q") && !call.query.has("structuredQuery"))
+        return json(forests);
       const ctsquery: unknown = JSON.parse(await call.operate("translateQuery", await queryInputOf(call)));
       return json({ forests, query: { ctsquery }, ...BATCH_SIZES });
     },
@@ -34,7 +35,12 @@ export const movementRoutes: readonly Route[] = [
     "Lists the URIs that match a query, in order, from after a given one.",
     async (call) => {
       const [start, length] = [call.wholeNumber("start") || 1, call.wholeNumber("pageLength") ?? 10];
-      await call.operate("listUris", { ...(await queryInputOf(call)), start, length, after: call.parameter("after") });
+      await call.operate("listUris", {
+        ...(await queryInputOf(call)),
+        start,
+        length,
+        after: call.parameter("after"),
+      });
       return {};
     },
   ),

@@ -48,7 +48,9 @@ export class XdbcConnection extends Duplex {
 
   override _writev(pieces: { chunk: Buffer }[], done: (error?: Error | null) => void): void {
     this.socket.cork();
-    pieces.forEach(({ chunk }, index) => this.socket.write(chunk, index === pieces.length - 1 ? done : undefined));
+    pieces.forEach(({ chunk }, index) =>
+      this.socket.write(chunk, index === pieces.length - 1 ? done : undefined),
+    );
     this.socket.uncork();
   }
 
@@ -83,8 +85,12 @@ async function* unchanged(head: string, input: Input): AsyncGenerator<Buffer | s
 }
 
 async function* translated(sent: string, input: Input): AsyncGenerator<Buffer | string> {
-  const head = sent.replace(DIALECT, `$1 HTTP/1.1${CRLF}${/^host:/im.test(sent) ? "" : `Host: localhost${CRLF}`}`);
-  const chunkedHead = (): string => head.replace(LENGTH, "").replace(CRLF, `${CRLF}Transfer-Encoding: chunked${CRLF}`);
+  const head = sent.replace(
+    DIALECT,
+    `$1 HTTP/1.1${CRLF}${/^host:/im.test(sent) ? "" : `Host: localhost${CRLF}`}`,
+  );
+  const chunkedHead = (): string =>
+    head.replace(LENGTH, "").replace(CRLF, `${CRLF}Transfer-Encoding: chunked${CRLF}`);
   if (head.startsWith("PUT ")) {
     yield chunkedHead();
     yield* framesAsChunks(input);
@@ -127,13 +133,17 @@ class Input {
   /** The text lacks the mark if the input ends first, or has none within the limit. */
   async through(mark: string, limit: number): Promise<string> {
     let at = this.held.indexOf(mark);
-    for (let searched = this.held.length; at < 0 && searched <= limit && (await this.more()); searched = this.held.length)
+    for (
+      let searched = this.held.length;
+      at < 0 && searched <= limit && (await this.more());
+      searched = this.held.length
+    )
       at = this.held.indexOf(mark, Math.max(0, searched - mark.length));
     return this.shift(at < 0 ? Infinity : at + mark.length).toString("latin1");
   }
 
   async *take(count: number): AsyncGenerator<Buffer> {
-    for (let left = count; left > 0 && (this.held.length > 0 || (await this.more())); ) {
+    for (let left = count; left > 0 && (this.held.length > 0 || (await this.more()));) {
       const piece = this.shift(left);
       left -= piece.length;
       yield piece;

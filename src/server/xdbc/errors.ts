@@ -22,6 +22,7 @@ export function errorPart(call: Call, thrown: unknown, framing: Framing): Reply 
 }
 
 function errorXml(call: Call, error: CoppiceError): string {
-  const shown = error.code === "COPPICE-INTERNAL" ? new CoppiceError(error.code, describe(error).message) : error;
+  const shown =
+    error.code === "COPPICE-INTERNAL" ? new CoppiceError(error.code, describe(error).message) : error;
   return serializeNode(errorElementIn(shown, call.site.modules));
 }

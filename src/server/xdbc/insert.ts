@@ -36,7 +36,8 @@ export async function insert(call: Call): Promise<Reply> {
   if (!isLast) keep(batch, request.socket);
   await withBody(call, async (body) => {
     const document = { body, parameters: [...query] };
-    if (!begun && !isLast && !("file" in body.data) && body.data.length === 0) return void (batch.probe = document);
+    if (!begun && !isLast && !("file" in body.data) && body.data.length === 0)
+      return void (batch.probe = document);
     const { probe } = batch;
     batch.probe = undefined;
     const isProbeReal = probe && new Map(probe.parameters).get("uri") !== query.get("uri");
@@ -46,9 +47,15 @@ export async function insert(call: Call): Promise<Reply> {
   return { status: 200 };
 }
 
-async function write(documents: ContentInsert[], batch: Batch, session: XdbcSession, call: Call): Promise<void> {
+async function write(
+  documents: ContentInsert[],
+  batch: Batch,
+  session: XdbcSession,
+  call: Call,
+): Promise<void> {
   const { update = true, explicitCommit } = session.mode;
-  if (!update) throw new HttpError(400, "XDMP-UPDATEFUNCTIONFROMQUERY", "A session in query mode cannot insert");
+  if (!update)
+    throw new HttpError(400, "XDMP-UPDATEFUNCTIONFROMQUERY", "A session in query mode cannot insert");
   if (explicitCommit && !call.transaction) call.transaction = (batch.reopen = () => session.begin(true))();
   if (!call.transaction && call.query.has("nocommit")) batch.transaction ??= session.begin(true);
   await call.operate("insertContent", documents, { limits: session.limits, transaction: batch.transaction });
@@ -69,7 +76,8 @@ export async function afterFailedInsert(call: Call, isGoingOn: boolean): Promise
 
 function keep(batch: Batch, socket: Socket): void {
   batches.set(socket, batch);
-  if (!watched.has(socket)) socket.once("close", () => batches.get(socket)?.transaction?.stop(cancelledError("The batch")));
+  if (!watched.has(socket))
+    socket.once("close", () => batches.get(socket)?.transaction?.stop(cancelledError("The batch")));
   watched.add(socket);
 }
 

@@ -78,7 +78,10 @@ async function run(
   const timestamp = form.get("timestamp") ?? "0";
   if (timestamp !== "0") call.query.set("timestamp", timestamp);
   const input = {
-    module: { ...moduleOf(form, call.site.modules), dialect: choose(new Map(form), "defaultxquery", DIALECTS) },
+    module: {
+      ...moduleOf(form, call.site.modules),
+      dialect: choose(new Map(form), "defaultxquery", DIALECTS),
+    },
     variables: variablesIn(form),
     options: session.mode,
     mayOpen: true,

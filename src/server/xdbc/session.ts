@@ -28,7 +28,9 @@ export class XdbcSession implements RunSettings {
     this.limits = { ...call.site.limits, seconds: this.seconds("timelimit") ?? call.site.limits.seconds };
     const databaseId = fields.get("dbid");
     // mlcp names a forest in place of its database.
-    const database = databaseId ? (databaseOfForest(call.configuration, databaseId) ?? databaseId) : fields.get("dbname");
+    const database = databaseId
+      ? (databaseOfForest(call.configuration, databaseId) ?? databaseId)
+      : fields.get("dbname");
     if (database) call.query.set("database", database);
     if (call.database !== call.site.database) call.user.require(elsewhere);
   }
@@ -48,9 +50,12 @@ export class XdbcSession implements RunSettings {
     const { fields, call } = this;
     const id = call.transaction?.isOpen ? call.transaction.id : null;
     // In XCC's compatible mode, the requests within a transaction do not say what its mode is.
-    const mode = this.mode.explicitCommit === undefined && fields.has("txnid") ? undefined : modeName(this.mode);
+    const mode =
+      this.mode.explicitCommit === undefined && fields.has("txnid") ? undefined : modeName(this.mode);
     const cookies = id === fields.get("txnid") ? [] : [`TxnID=${id}`, ...(id ? [`SessionID=${id}`] : [])];
-    return mode && (cookies.length > 0 || mode !== fields.get("txnmode")) ? [...cookies, `TxnMode=${mode}`] : cookies;
+    return mode && (cookies.length > 0 || mode !== fields.get("txnmode"))
+      ? [...cookies, `TxnMode=${mode}`]
+      : cookies;
   }
 
   private seconds(name: string): number | undefined {
@@ -58,6 +63,10 @@ export class XdbcSession implements RunSettings {
     const most = this.call.site.properties["max-time-limit"];
     if (text === null || text === "0") return undefined;
     if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
-    throw new HttpError(400, "XDMP-TIMELIMIT", `${name} is from 1 to ${most} seconds, not ${JSON.stringify(text)}`);
+    throw new HttpError(
+      400,
+      "XDMP-TIMELIMIT",
+      `${name} is from 1 to ${most} seconds, not ${JSON.stringify(text)}`,
+    );
   }
 }

@@ -77,7 +77,10 @@ export class Postgres implements Service {
     return this.patience.persist(this, () =>
       call().catch((error: Error) => {
         if (!error.message.includes("client password must be")) throw error;
-        throw new CoppiceError("COPPICE-UNAVAILABLE", `${this.name} wants a password. Give it in the URL, or in PGPASSWORD`);
+        throw new CoppiceError(
+          "COPPICE-UNAVAILABLE",
+          `${this.name} wants a password. Give it in the URL, or in PGPASSWORD`,
+        );
       }),
     );
   }

@@ -19,7 +19,8 @@ export function applyAmps({ functions }: Module, amps: readonly ModuleAmp[]): vo
 
 /** The body as it was written. */
 export function ampedBody({ body }: FunctionDeclaration): Expr {
-  const action = body.kind === "builtin-call" && body.builtin.label === "xdmp:amped" ? body.args[0] : undefined;
+  const action =
+    body.kind === "builtin-call" && body.builtin.label === "xdmp:amped" ? body.args[0] : undefined;
   return action?.kind === "inline-function" ? action.body : body;
 }
 

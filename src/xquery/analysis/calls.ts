@@ -27,7 +27,9 @@ export function resolveFunctionName(
       throw new CoppiceError("XUST0001", message, { location: expr.location });
     }
   }
-  const reference = mayBeTyped(named, use) ? referenceTo({ ...expr, name: TYPED_DATA }, arity, symbols) : named;
+  const reference = mayBeTyped(named, use)
+    ? referenceTo({ ...expr, name: TYPED_DATA }, arity, symbols)
+    : named;
   if (use.as === "reference") return reference;
   const args = use.args.map((arg) => arg && resolve(arg));
   if (args.every((arg) => arg !== undefined)) return directCall(reference, args);
@@ -36,12 +38,16 @@ export function resolveFunctionName(
 
 function isOfUpdates(target: FunctionTarget): boolean {
   if (target.kind === "declared") return isUpdatingFunction(target.declaration);
-  return target.kind === "builtin" && (target.builtin.label === "fn:put" || operationOf(target.builtin) !== undefined);
+  return (
+    target.kind === "builtin" &&
+    (target.builtin.label === "fn:put" || operationOf(target.builtin) !== undefined)
+  );
 }
 
 /** Whether it is 1.0-ml's fn:data, of what may be an element. */
 function mayBeTyped({ target, context }: ExprOf<"function-reference">, use: NameUse): boolean {
-  const isData = target.kind === "builtin" && target.builtin.label === "fn:data" && context.dialect === "1.0-ml";
+  const isData =
+    target.kind === "builtin" && target.builtin.label === "fn:data" && context.dialect === "1.0-ml";
   if (!isData || use.as !== "call") return isData;
   const [arg] = use.args;
   const last = arg?.kind === "path" ? arg.right : arg;
@@ -63,7 +69,10 @@ function referenceTo(
     if (target) return { kind: "function-reference", name, arity, target, context, location };
   }
   const { namespace, local } = expr.name;
-  const builtin = namespace === UPDATE_NAMESPACE ? updateBuiltin(local as UpdateOperation, location) : unsupportedFunction(expr.name);
+  const builtin =
+    namespace === UPDATE_NAMESPACE
+      ? updateBuiltin(local as UpdateOperation, location)
+      : unsupportedFunction(expr.name);
   if (builtin) {
     const target = { kind: "builtin", builtin } as const;
     return { kind: "function-reference", name: expr.name, arity, target, context, location };
@@ -82,7 +91,8 @@ function directCall(
       return { kind: "cast", operand: args[0], type: target.type, allowsEmpty: true, context, location };
     case "builtin":
       if (target.builtin.label === "xdmp:set") return assignment(args[0], args[1], location);
-      if (target.builtin.label === "fn:put") return { kind: "builtin-call", builtin: updateBuiltin("put", location), args, context, location };
+      if (target.builtin.label === "fn:put")
+        return { kind: "builtin-call", builtin: updateBuiltin("put", location), args, context, location };
       return { kind: "builtin-call", builtin: target.builtin, args, context, location };
   }
 }

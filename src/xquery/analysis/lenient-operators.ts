@@ -43,18 +43,25 @@ export function conditionsOf(expr: Expr): readonly (Expr | undefined)[] {
     case "flwor":
       return expr.clauses.flatMap((clause) => (clause.kind === "where" ? clause.condition : []));
     case "unresolved":
-      return expr.use.as === "call" && expr.name.local === "not" && expr.name.namespace === FN_NAMESPACE ? expr.use.args : [];
+      return expr.use.as === "call" && expr.name.local === "not" && expr.name.namespace === FN_NAMESPACE
+        ? expr.use.args
+        : [];
     default:
       return [];
   }
 }
 
 /** `eq` is `=`, with its casts and its sequences, except that an empty operand gives nothing. The result is not yet resolved. */
-export function asGeneralComparison(expr: ExprOf<"value-comparison">, isCondition: boolean, context: StaticContext): Expr {
+export function asGeneralComparison(
+  expr: ExprOf<"value-comparison">,
+  isCondition: boolean,
+  context: StaticContext,
+): Expr {
   const { location } = expr;
   if (isCondition) return { ...expr, kind: "general-comparison" };
   const variables = [0, 1].map((index) => operandVariable(index, location));
-  const operands = (): Expr[] => variables.map(({ name }) => ({ kind: "unresolved", name, use: { as: "variable" }, context, location }));
+  const operands = (): Expr[] =>
+    variables.map(({ name }) => ({ kind: "unresolved", name, use: { as: "variable" }, context, location }));
   const call = (local: string, arg: Expr): Expr => ({
     kind: "unresolved",
     name: new QName(FN_NAMESPACE, local, "fn"),
@@ -70,10 +77,19 @@ export function asGeneralComparison(expr: ExprOf<"value-comparison">, isConditio
     otherwise: { kind: "sequence", items: [], location },
     location,
   };
-  const clauses = [expr.left, expr.right].map((value, index): Clause => ({ kind: "let", variable: variables[index], value }));
+  const clauses = [expr.left, expr.right].map((value, index): Clause => ({
+    kind: "let",
+    variable: variables[index],
+    value,
+  }));
   return { kind: "flwor", clauses, result, location };
 }
 
 function operandVariable(index: number, location: Location): Variable {
-  return { name: new QName("urn:coppice:operand", `operand${index}`), location, global: false, assigned: false };
+  return {
+    name: new QName("urn:coppice:operand", `operand${index}`),
+    location,
+    global: false,
+    assigned: false,
+  };
 }

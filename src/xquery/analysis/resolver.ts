@@ -55,14 +55,19 @@ export class Resolver {
   readonly resolve = (expr: Expr): Expr => {
     const { context } = this.symbols.module;
     if (context.dialect !== "1.0-ml") return this.resolveStandard(expr);
-    if (expr.kind === "value-comparison") return this.resolve(asGeneralComparison(expr, this.conditions.has(expr), context));
-    for (const condition of conditionsOf(expr)) if (condition?.kind === "value-comparison") this.conditions.add(condition);
+    if (expr.kind === "value-comparison")
+      return this.resolve(asGeneralComparison(expr, this.conditions.has(expr), context));
+    for (const condition of conditionsOf(expr))
+      if (condition?.kind === "value-comparison") this.conditions.add(condition);
     const bound = expr.kind === "filter" && withResultInVariable(expr, this.symbols);
     if (bound) return this.resolve(bound);
     if (expr.kind === "flwor") this.arrayPredicates.notice(expr);
     const resolved = this.resolveStandard(expr);
-    if (expr.kind === "filter" && resolved.kind === "filter") return this.arrayPredicates.rewrite(expr, resolved, context, this.resolve);
-    return resolved.kind === "arithmetic" && context.functionMapping ? withMappedOperands(resolved) : resolved;
+    if (expr.kind === "filter" && resolved.kind === "filter")
+      return this.arrayPredicates.rewrite(expr, resolved, context, this.resolve);
+    return resolved.kind === "arithmetic" && context.functionMapping
+      ? withMappedOperands(resolved)
+      : resolved;
   };
 
   private resolveStandard(expr: Expr): Expr {

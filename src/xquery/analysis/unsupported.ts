@@ -17,4 +17,3 @@ export function unsupportedFunction(name: QName): BuiltinEntry | undefined {
     },
   });
 }
-

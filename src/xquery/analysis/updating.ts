@@ -15,21 +15,30 @@ type Category = "simple" | "updating" | "vacuous";
 /** Checks a resolved module, and makes a body that updates apply its updates. */
 export function checkUpdates(module: Module): void {
   const { contextItem, variables, functions, body, context } = module;
-  for (const value of [contextItem?.value, ...variables.map(({ value }) => value)]) if (value) requireSimple(value);
+  for (const value of [contextItem?.value, ...variables.map(({ value }) => value)])
+    if (value) requireSimple(value);
   for (const declaration of functions) {
     const own = ampedBody(declaration);
-    if (isUpdatingFunction(declaration)) requireUpdating(own, `The body of the updating function ${declaration.name}`);
+    if (isUpdatingFunction(declaration))
+      requireUpdating(own, `The body of the updating function ${declaration.name}`);
     else requireSimple(own, ` To update in ${declaration.name}, write "declare updating function".`);
   }
   if (!body || categoryOf(body) !== "updating") return;
   const { location } = body;
-  module.body = { kind: "builtin-call", builtin: updateBuiltin("apply", location), args: [body], context, location };
+  module.body = {
+    kind: "builtin-call",
+    builtin: updateBuiltin("apply", location),
+    args: [body],
+    context,
+    location,
+  };
 }
 
 function categoryOf(expr: Expr): Category {
   const results = resultsOf(expr);
   const isResult = new Set(results);
-  const changes = expr.kind === "builtin-call" && operationOf(expr.builtin) === "modify" ? expr.args[0] : undefined;
+  const changes =
+    expr.kind === "builtin-call" && operationOf(expr.builtin) === "modify" ? expr.args[0] : undefined;
   for (const child of children(expr)) {
     if (child === changes) requireUpdating(child, "A modify clause");
     else if (!isResult.has(child)) requireSimple(child);
@@ -70,10 +79,14 @@ function ownCategory(expr: Expr): Category {
 
 function requireSimple(expr: Expr, advice = ""): void {
   if (categoryOf(expr) !== "updating") return;
-  throw new CoppiceError("XUST0001", `An updating expression is not allowed here.${advice}`, { location: expr.location });
+  throw new CoppiceError("XUST0001", `An updating expression is not allowed here.${advice}`, {
+    location: expr.location,
+  });
 }
 
 function requireUpdating(expr: Expr, what: string): void {
   if (categoryOf(expr) !== "simple") return;
-  throw new CoppiceError("XUST0002", `${what} must update, and this gives a value.`, { location: expr.location });
+  throw new CoppiceError("XUST0002", `${what} must update, and this gives a value.`, {
+    location: expr.location,
+  });
 }

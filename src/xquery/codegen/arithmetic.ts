@@ -85,7 +85,11 @@ export function unary(scope: Scope, { operator, operand }: ExprOf<"unary">, type
 /** The first and last integer. If either operand is empty, they make an empty range. */
 export function rangeBounds(scope: Scope, { from, to }: ExprOf<"range">): [first: string, last: string] {
   const { code } = scope;
-  const expectation = { type: atomicType("xs:integer", "?"), role: "an operand of to", lenient: scope.isMarkLogic };
+  const expectation = {
+    type: atomicType("xs:integer", "?"),
+    role: "an operand of to",
+    lenient: scope.isMarkLogic,
+  };
   const [first, last] = [from, to].map((side) =>
     asSingle(code, converted(scope, scope.stream(side), expectation)),
   );

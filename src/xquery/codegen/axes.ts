@@ -1,7 +1,8 @@
 // Axis steps as loops over the rows of a node table.
 import {
   firstOnAxis,
-  isBareArray, isNameTestable,
+  isBareArray,
+  isNameTestable,
   nextNamedArray,
   nextNamedChild,
   nextOnAxis,
@@ -66,9 +67,15 @@ export function walkAxis(
   const table = code.reuse(asRow(node).table);
   const origin = code.reuse(asRow(node).row);
   if (axis === "namespace") return walkNamespaces(code, { table, row: origin }, test, visit);
-  if (UPWARD_AXES.includes(axis) && !isElement(node.type) && usesNamespaceAxis(scope.unit.options.statement)) {
+  if (
+    UPWARD_AXES.includes(axis) &&
+    !isElement(node.type) &&
+    usesNamespaceAxis(scope.unit.options.statement)
+  ) {
     const above = code.define(code.call(nodesAbove, code.constant(axis), table, origin));
-    return forEachHeld(code, heldArray(above, { kind: "node" }), (each) => walkAxis(scope, each, "self", test, visit));
+    return forEachHeld(code, heldArray(above, { kind: "node" }), (each) =>
+      walkAxis(scope, each, "self", test, visit),
+    );
   }
   const inXml = isElement(node.type) || (test.kind === "name" && Boolean(test.namespace));
   const tags = code.define(`${table}.tags`);
@@ -87,7 +94,8 @@ function walkChildren(walk: Walk): void {
   const row = code.name("index");
   const nextInJson = walk.inXml ? undefined : jsonStepFor(walk.test);
   const sibling = `${row} + ${sizes}[${row}]`;
-  const listsMembers = nextInJson && isAnyName(walk.test) ? code.define(code.call(isBareArray, table, origin)) : "false";
+  const listsMembers =
+    nextInJson && isAnyName(walk.test) ? code.define(code.call(isBareArray, table, origin)) : "false";
   const next = nextInJson
     ? `(${tags}[${row}] & ${KIND_MASK}) <= ${NAMESPACE} || ${listsMembers} ? ${sibling} : ${code.call(nextInJson, table, row)}`
     : sibling;
@@ -157,8 +165,12 @@ function walkOtherAxis(walk: Walk, axis: RowAxis): void {
   }
   const row = code.name("index");
   const own = OWN_STEPS[axis];
-  const first = own ? code.call(own, table, origin) : code.call(firstOnAxis, code.constant(axis), table, origin);
-  const next = own ? code.call(own, table, row) : code.call(nextOnAxis, code.constant(axis), table, origin, row);
+  const first = own
+    ? code.call(own, table, origin)
+    : code.call(firstOnAxis, code.constant(axis), table, origin);
+  const next = own
+    ? code.call(own, table, row)
+    : code.call(nextOnAxis, code.constant(axis), table, origin, row);
   code.loop(`for (let ${row} = ${first}; ${row} >= 0; ${row} = ${next})`, () =>
     code.when(matches(walk, row), () => walk.visit(row)),
   );

@@ -37,7 +37,10 @@ export function valueComparison(scope: Scope, { operator, left, right }: ExprOf<
   );
 }
 
-export function generalComparison(scope: Scope, { operator, left, right }: ExprOf<"general-comparison">): string {
+export function generalComparison(
+  scope: Scope,
+  { operator, left, right }: ExprOf<"general-comparison">,
+): string {
   const sides = [left, right].map((side) => atomized(scope, scope.stream(side)));
   return somePairCompares(scope, operator, sides, right.kind === "range");
 }

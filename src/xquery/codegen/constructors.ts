@@ -231,6 +231,8 @@ function qualifiedName(
     const prefix = isAttribute ? attributePrefix(fixed) : fixed.prefix;
     return [String(nameId(fixed.namespace, fixed.local)), String(prefixId(prefix))];
   }
-  const ids = code.define(scope.attempt(nameResolver(context.namespaces, isAttribute), nameValue(scope, name)));
+  const ids = code.define(
+    scope.attempt(nameResolver(context.namespaces, isAttribute), nameValue(scope, name)),
+  );
   return [`${ids}.name`, `${ids}.prefix`];
 }

@@ -21,11 +21,30 @@ import {
   optional,
   STRING_TYPE,
 } from "../inference/static-type.ts";
-import { atomizeToOne, convertItem, convertItems, type Expectation, failCount, requireType } from "../runtime/checks.ts";
+import {
+  atomizeToOne,
+  convertItem,
+  convertItems,
+  type Expectation,
+  failCount,
+  requireType,
+} from "../runtime/checks.ts";
 import { leafToDouble, leafToInteger } from "../runtime/leaves.ts";
 import { truthOfLoose } from "../runtime/sequences.ts";
 import type { Code } from "./code.ts";
-import { asLoose, asSingle, declareSlot, forEachHeld, type Held, heldLoose, heldOne, type HeldValue, ifPresent, isPresent, sizeOf } from "./held.ts";
+import {
+  asLoose,
+  asSingle,
+  declareSlot,
+  forEachHeld,
+  type Held,
+  heldLoose,
+  heldOne,
+  type HeldValue,
+  ifPresent,
+  isPresent,
+  sizeOf,
+} from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { computed, holdLoose, holdSingle, produced, type Sink, type Stream, streamOf } from "./stream.ts";
 import {
@@ -95,7 +114,8 @@ function atMostOne(scope: Scope, stream: Stream, expectation: Expectation): Stre
   return computed(code, type, () => {
     if (stream.isComputed) {
       const held = stream.hold();
-      if (held.shape === "many") code.line(`if (typeof ${held.items} === "object" && ${sizeOf(code, held)} > 1) ${tooMany()};`);
+      if (held.shape === "many")
+        code.line(`if (typeof ${held.items} === "object" && ${sizeOf(code, held)} > 1) ${tooMany()};`);
       return held;
     }
     const slot = declareSlot(code, type);
@@ -199,7 +219,8 @@ export function toDouble(scope: Scope, value: Value): string {
   const leaf = leafOf(value);
   if (leaf) return scope.attempt(leafToDouble, leaf.table, leaf.row);
   if (isUntyped(value.type)) return scope.attempt(textToDouble, asBare(value));
-  if (value.form === "item" && value.literal !== undefined) return scope.code.constant(castToDouble(value.literal));
+  if (value.form === "item" && value.literal !== undefined)
+    return scope.code.constant(castToDouble(value.literal));
   const item = asItem(scope.code, value);
   return `(typeof ${item} === "number" ? ${item} : ${scope.attempt(castToDouble, item)})`;
 }

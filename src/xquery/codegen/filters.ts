@@ -142,7 +142,12 @@ export function positionBound(scope: Scope, expr: Expr): string {
 
 function selectsBySize(predicate: Expr, value: SequenceType): boolean {
   if (predicate.kind === "position-range") return [predicate.from, predicate.to].every(isSameInSequence);
-  return isOfType(value.item, "xs:numeric") && !mayBeMany(value) && usesFocus(predicate) && isSameInSequence(predicate);
+  return (
+    isOfType(value.item, "xs:numeric") &&
+    !mayBeMany(value) &&
+    usesFocus(predicate) &&
+    isSameInSequence(predicate)
+  );
 }
 
 /** Positions such as `last() - 1`, which are known once the sequence is. */

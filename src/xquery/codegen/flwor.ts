@@ -150,7 +150,8 @@ function writeGroupBy({ keys, regrouped }: ClauseOf<"group-by">, { scope, before
       values.reduce((outer, key) => `${grouper}.within(${outer}, ${key})`, `${grouper}.all`),
     );
     regrouped.forEach(({ value, isCounted }, field) => {
-      if (isCounted) return code.line(`${group}.values[${field}] += ${sizeOf(code, scope.stream(value).hold())};`);
+      if (isCounted)
+        return code.line(`${group}.values[${field}] += ${sizeOf(code, scope.stream(value).hold())};`);
       const item = (each: Value): void => code.line(`${group}.values[${field}].push(${asItem(code, each)});`);
       scope.stream(value).each({ simple: true, item });
     });

@@ -44,7 +44,12 @@ function functionItem(scope: Scope, header: Header, origin: string, body: (args:
 }
 
 /** The local variables are read only if the function is written out. */
-function originOf(scope: Scope, entry: Entry, { body, annotations }: Pick<Site, "body" | "annotations">, locals: readonly Variable[]): string {
+function originOf(
+  scope: Scope,
+  entry: Entry,
+  { body, annotations }: Pick<Site, "body" | "annotations">,
+  locals: readonly Variable[],
+): string {
   const { code, types } = scope;
   const site: Site = { entry, body, annotations, locals, types };
   if (locals.length === 0) return code.construct(Closure, "run", code.constant(site));
@@ -122,7 +127,8 @@ export function partialApplication(scope: Scope, expr: ExprOf<"partial-applicati
 export function mapConstructor(scope: Scope, { entries }: ExprOf<"map">): string {
   const { code } = scope;
   const keys = entries.flatMap(({ key }) => (key.kind === "literal" ? [key.value] : []));
-  const isRecord = entries.length <= MAX_LISTED && XMap.from(keys.map((key) => [key, undefined])).size === entries.length;
+  const isRecord =
+    entries.length <= MAX_LISTED && XMap.from(keys.map((key) => [key, undefined])).size === entries.length;
   if (isRecord) {
     const values = entries.map(({ value }) => looseOf(scope, value));
     return code.construct(ListedMap, code.constant(keys), `[${values.join(", ")}]`);

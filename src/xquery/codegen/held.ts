@@ -88,7 +88,9 @@ export function forEachHeld(code: Code, held: Held, consume: (value: Value) => v
 export function asSingle(code: Code, held: Held): HeldValue {
   if (held.shape !== "many") return held;
   const { items, isArray } = held;
-  const first = isArray ? `${items}[0]` : `typeof ${items} === "object" ? ${code.call(itemAt, items, "0")} : ${items}`;
+  const first = isArray
+    ? `${items}[0]`
+    : `typeof ${items} === "object" ? ${code.call(itemAt, items, "0")} : ${items}`;
   return { shape: "optional", value: itemValue(code.define(first), held.item) };
 }
 

@@ -46,7 +46,9 @@ export function profiling(compile: Unit["compile"]): Unit["compile"] {
       exists: timed(stream.exists?.bind(stream)),
       each(sink) {
         const consumer = writing;
-        on(scope, line, () => stream.each({ ...sink, item: (value) => on(scope, consumer, () => sink.item(value)) }));
+        on(scope, line, () =>
+          stream.each({ ...sink, item: (value) => on(scope, consumer, () => sink.item(value)) }),
+        );
       },
     };
   };

@@ -23,7 +23,13 @@ export function generate(options: UnitOptions): Executable {
     if (options.profile) code.line(`${code.call(enterLine, "undefined")};`);
   });
   unit.writeShared();
-  const script = { name: newScriptName(), lines: code.lines, locations: unit.locations, body: body.location, modules: options.statement.modules };
+  const script = {
+    name: newScriptName(),
+    lines: code.lines,
+    locations: unit.locations,
+    body: body.location,
+    modules: options.statement.modules,
+  };
   code.line(`try { ${code.call(noteRunning, code.constant(script))}; main(); }`);
   code.line(
     `catch (thrown) { throw ${code.call(locatedError, "thrown", `${code.constant(unit.locations)}[at]`)}; } }`,

@@ -2,7 +2,18 @@ import type { SequenceType } from "../../model/sequence-type.ts";
 import { isOne, mayBeMany } from "../inference/static-type.ts";
 import type { Namespaces } from "../syntax/static-context.ts";
 import type { Code } from "./code.ts";
-import { asArray, asLoose, asSingle, declareSlot, forEachHeld, type Held, heldArray, heldOne, type HeldValue, typeOfHeld } from "./held.ts";
+import {
+  asArray,
+  asLoose,
+  asSingle,
+  declareSlot,
+  forEachHeld,
+  type Held,
+  heldArray,
+  heldOne,
+  type HeldValue,
+  typeOfHeld,
+} from "./held.ts";
 import { asItem, settled, type Value } from "./value.ts";
 
 /** The content of the element or document being built. */

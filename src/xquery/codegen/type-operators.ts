@@ -6,11 +6,28 @@ import { ANY_ATOMIC, isOfType, isUntyped, one, optional } from "../inference/sta
 import { prefixResolver } from "../runtime/function-items.ts";
 import type { ExprOf } from "../syntax/tree.ts";
 import { passesKindTest } from "./axes.ts";
-import { atomized, checked, countedAtomic, toDouble, untypedToInteger, whenAllPresent } from "./conversion.ts";
+import {
+  atomized,
+  checked,
+  countedAtomic,
+  toDouble,
+  untypedToInteger,
+  whenAllPresent,
+} from "./conversion.ts";
 import { asLoose, type Held, heldArray, ifPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdArray } from "./stream.ts";
-import { asItem, asRow, asString, doubleValue, integerValue, itemValue, stringItemValue, untypedValue, type Value } from "./value.ts";
+import {
+  asItem,
+  asRow,
+  asString,
+  doubleValue,
+  integerValue,
+  itemValue,
+  stringItemValue,
+  untypedValue,
+  type Value,
+} from "./value.ts";
 
 export function castAs(scope: Scope, expr: ExprOf<"cast">, { item }: SequenceType): Held {
   const { code } = scope;

@@ -19,7 +19,8 @@ export function splitWhere(expr: Expr): Expr | undefined {
 
 /** `for $x in E return if (C) then R else ()` becomes `for $x in E where C return R`. */
 export function ifToWhere(expr: Expr): Expr | undefined {
-  if (expr.kind !== "flwor" || expr.result.kind !== "if" || expr.clauses.at(-1)?.kind !== "for") return undefined;
+  if (expr.kind !== "flwor" || expr.result.kind !== "if" || expr.clauses.at(-1)?.kind !== "for")
+    return undefined;
   const { condition, then, otherwise } = expr.result;
   if (otherwise.kind !== "sequence" || otherwise.items.length > 0) return undefined;
   return { ...expr, clauses: [...expr.clauses, { kind: "where", condition }], result: then };
@@ -37,8 +38,17 @@ export function dropIdentityLoop(expr: Expr): Expr | undefined {
 export function forEachToLoop(expr: Expr): Expr | undefined {
   if (!isCall(expr, "fn:for-each")) return undefined;
   const [source, action] = expr.args;
-  if (action.kind !== "inline-function" || action.parameters.length !== 1 || action.returnType) return undefined;
-  const { parameters: [variable], body } = action;
+  if (action.kind !== "inline-function" || action.parameters.length !== 1 || action.returnType)
+    return undefined;
+  const {
+    parameters: [variable],
+    body,
+  } = action;
   if (variable.type || usesFocus(body) || hasEffect(body, PINNED)) return undefined;
-  return { kind: "flwor", clauses: [{ kind: "for", variable, source, allowingEmpty: false }], result: body, location: expr.location };
+  return {
+    kind: "flwor",
+    clauses: [{ kind: "for", variable, source, allowingEmpty: false }],
+    result: body,
+    location: expr.location,
+  };
 }

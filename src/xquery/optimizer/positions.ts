@@ -57,10 +57,20 @@ function asRange(test: Expr, types: Types): Expr | undefined {
   }
   if (!isOneInteger(right, types) || !isSameInSequence(right) || operator === "ne") return undefined;
   if (operator === "eq") return right;
-  const beside = (sign: "+" | "-"): Expr =>
-    ({ kind: "arithmetic", operator: sign, left: right, right: integerLiteral(1, location), location });
+  const beside = (sign: "+" | "-"): Expr => ({
+    kind: "arithmetic",
+    operator: sign,
+    left: right,
+    right: integerLiteral(1, location),
+    location,
+  });
   const from = operator === "gt" ? beside("+") : operator === "ge" ? right : integerLiteral(1, location);
-  const to = operator === "lt" ? beside("-") : operator === "le" ? right : integerLiteral(Number.MAX_SAFE_INTEGER, location);
+  const to =
+    operator === "lt"
+      ? beside("-")
+      : operator === "le"
+        ? right
+        : integerLiteral(Number.MAX_SAFE_INTEGER, location);
   return { kind: "position-range", from, to, location };
 }
 

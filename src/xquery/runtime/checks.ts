@@ -44,7 +44,10 @@ export function requireType(items: Loose, { type, role, code, markLogicCode }: E
   throw new CoppiceError(error.code, error.message, { markLogicCode });
 }
 
-export function convertItems(items: Loose, { type, role, lenient = false, markLogicCode }: Expectation): Loose {
+export function convertItems(
+  items: Loose,
+  { type, role, lenient = false, markLogicCode }: Expectation,
+): Loose {
   try {
     return convertLoose(items, type, role, lenient);
   } catch (error) {

@@ -113,7 +113,12 @@ export function predefinedItem(
     if (value === undefined) return EMPTY;
     return isListType(type) ? castToList(value, type) : [cast(value, type, prefixResolver(context))];
   };
-  return new FunctionItem(name, signature, onSequences(construct), predefinedOrigin(name, arity, context.dialect, false));
+  return new FunctionItem(
+    name,
+    signature,
+    onSequences(construct),
+    predefinedOrigin(name, arity, context.dialect, false),
+  );
 }
 
 export function prefixResolver({ namespaces }: StaticContext): (prefix: string) => string | undefined {
@@ -133,7 +138,9 @@ function callBuiltin(context: FocusedContext, builtin: BuiltinEntry, args: Seque
 }
 
 export function requireCallable(callee: Loose, arity: number): Callable {
-  return isBareItem(callee) && isCallable(callee) && callee.arity === arity ? callee : findCallable(callee, arity);
+  return isBareItem(callee) && isCallable(callee) && callee.arity === arity
+    ? callee
+    : findCallable(callee, arity);
 }
 
 function findCallable(callee: Loose, arity: number): Callable {

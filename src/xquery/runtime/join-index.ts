@@ -110,7 +110,10 @@ export class JoinIndex {
   }
 
   /** Undefined where only a scan will do. That also raises the errors. */
-  private ask<Answer>(probe: Atomic, question: (lookup: KeyLookup, probe: Atomic) => Answer): Answer | undefined {
+  private ask<Answer>(
+    probe: Atomic,
+    question: (lookup: KeyLookup, probe: Atomic) => Answer,
+  ): Answer | undefined {
     const { comparison } = this.settings;
     if (this.keys.length <= FEW_KEYS || comparison === "ne") return undefined;
     if (comparison !== "eq" && this.scans < SCANS_BEFORE_SORTING) return undefined;
@@ -126,7 +129,9 @@ export class JoinIndex {
     const { comparison, collation } = this.settings;
     const keys = this.keys.map((key) => inDomain(key, domain));
     if (!keys.every((key) => key !== undefined)) return null;
-    return comparison === "eq" ? new HashedKeys(keys, collation) : new SortedKeys(keys, comparison, collation);
+    return comparison === "eq"
+      ? new HashedKeys(keys, collation)
+      : new SortedKeys(keys, comparison, collation);
   }
 
   private operand(value: Atomic): Atomic {

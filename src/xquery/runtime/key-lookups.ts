@@ -48,12 +48,18 @@ export class SortedKeys implements KeyLookup {
   private readonly places: Int32Array;
 
   constructor(keys: readonly Atomic[], comparison: Comparison, collation: Collation) {
-    const ordering = { descending: comparison === "gt" || comparison === "ge", emptyGreatest: false, collation };
+    const ordering = {
+      descending: comparison === "gt" || comparison === "ge",
+      emptyGreatest: false,
+      collation,
+    };
     const compare = (a: number, b: number): number => compareSortKeys(keys[a], keys[b], collation);
     this.keys = keys;
     this.comparison = comparison;
     this.collation = collation;
-    this.order = sortedOrder([{ keys, isWhole: true, ordering, compare }]).filter((key) => !isNaNValue(keys[key]));
+    this.order = sortedOrder([{ keys, isWhole: true, ordering, compare }]).filter(
+      (key) => !isNaNValue(keys[key]),
+    );
     this.places = new Int32Array(keys.length).fill(keys.length);
     this.order.forEach((key, place) => (this.places[key] = place));
   }
@@ -70,7 +76,7 @@ export class SortedKeys implements KeyLookup {
   count(probe: Atomic): number {
     const { keys, order, comparison, collation } = this;
     let low = 0;
-    for (let high = order.length; low < high; ) {
+    for (let high = order.length; low < high;) {
       const middle = (low + high) >>> 1;
       if (holds(comparison, compareSortKeys(keys[order[middle]], probe, collation))) low = middle + 1;
       else high = middle;

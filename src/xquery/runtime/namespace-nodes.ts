@@ -23,7 +23,11 @@ export function namespaceNodes(table: NodeTable, row: number): Sequence {
 export function nodesAbove(axis: string, table: NodeTable, row: number): XNode[] {
   const origin = new XNode(table, row);
   const nodes = axis === "ancestor-or-self" ? [origin] : [];
-  for (let node = owners.get(table) ?? origin.parent(); node; node = axis === "parent" ? undefined : node.parent())
+  for (
+    let node = owners.get(table) ?? origin.parent();
+    node;
+    node = axis === "parent" ? undefined : node.parent()
+  )
     nodes.push(node);
   return nodes;
 }

@@ -26,7 +26,10 @@ interface NameIds {
 export function nameResolver(namespaces: Namespaces, isAttribute: boolean): (value: Atomic) => NameIds {
   const idsOf = (value: Atomic): NameIds => {
     const name = nodeName(value, namespaces, isAttribute);
-    return { name: nameId(name.namespace, name.local), prefix: prefixId(isAttribute ? attributePrefix(name) : name.prefix) };
+    return {
+      name: nameId(name.namespace, name.local),
+      prefix: prefixId(isAttribute ? attributePrefix(name) : name.prefix),
+    };
   };
   const idsOfText = remembered(idsOf);
   return (value) => (typeof value === "string" ? idsOfText(value) : idsOf(value));

@@ -70,4 +70,3 @@ function selectByMembership(
     return (next < members.length && compareNodes(members[next], node) === 0) === wanted;
   });
 }
-

@@ -36,8 +36,15 @@ export function resetProfile(): void {
 }
 
 /** The times since the reset, added to earlier ones. The slowest line comes first. */
-export function takeProfile(earlier: readonly LineTime[], textOf: (line: Line) => string | undefined): LineTime[] {
-  const measured = Array.from(times, ([line, { milliseconds }]) => ({ ...line, milliseconds, text: textOf(line) }));
+export function takeProfile(
+  earlier: readonly LineTime[],
+  textOf: (line: Line) => string | undefined,
+): LineTime[] {
+  const measured = Array.from(times, ([line, { milliseconds }]) => ({
+    ...line,
+    milliseconds,
+    text: textOf(line),
+  }));
   const totals = new Map<string, LineTime>();
   for (const time of [...earlier, ...measured]) {
     const key = `${time.line} ${time.uri}`;

@@ -18,7 +18,9 @@ export interface Linker {
 }
 
 /** For code that is not XQuery, and calls built-ins that compile XQuery or look up its functions. It declares none. */
-export function foreignLinker(compile: (source: string, options: Partial<CompileOptions>) => Program): Linker {
+export function foreignLinker(
+  compile: (source: string, options: Partial<CompileOptions>) => Program,
+): Linker {
   return {
     statement: 0,
     find: () => undefined,

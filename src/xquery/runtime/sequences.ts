@@ -6,7 +6,15 @@ import type { Collation } from "../../model/collation.ts";
 import { compareNumbers, sameValue } from "../../model/compare.ts";
 import { type Atomic, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { mapKey } from "../../model/keys.ts";
-import { isBareItem, itemAt, itemAtPosition, lengthOf, type Loose, pushAll, toSequence } from "../../model/loose.ts";
+import {
+  isBareItem,
+  itemAt,
+  itemAtPosition,
+  lengthOf,
+  type Loose,
+  pushAll,
+  toSequence,
+} from "../../model/loose.ts";
 import { XMap } from "../../model/map.ts";
 import { describeItem, quote } from "../../model/types/describe.ts";
 import type { LazyItems } from "../builtin.ts";

@@ -53,7 +53,8 @@ export function parseDefinition(prolog: Prolog, location: Location): void {
     const name = parseFunctionName(prolog);
     const parameters = parseParameters(parser);
     const returnType = parseTypeDeclaration(parser);
-    if (isUpdating && returnType) parser.report("XUST0028", `The updating function ${name} cannot have a result type.`, location);
+    if (isUpdating && returnType)
+      parser.report("XUST0028", `The updating function ${name} cannot have a result type.`, location);
     prolog.functions.push({
       ...common,
       name,
@@ -128,7 +129,8 @@ function parseOption(prolog: Prolog, location: Location): void {
   const value = parseString(parser);
   prolog.options.push({ name, value });
   if (name.namespace === OUTPUT_NAMESPACE) checkOutputOption(prolog, name, location);
-  if (name.namespace === XQUERY_NAMESPACE && name.local === "require-feature") checkFeatures(parser, value, location);
+  if (name.namespace === XQUERY_NAMESPACE && name.local === "require-feature")
+    checkFeatures(parser, value, location);
   if (name.namespace !== XDMP_NAMESPACE) return;
   // MarkLogic has more options than these, which change nothing here. So only a near miss is refused.
   const hint = XDMP_OPTIONS.includes(name.local) ? "" : suggestion(name.local, XDMP_OPTIONS);
@@ -143,7 +145,11 @@ function checkFeatures(parser: Parser, names: string, location: Location): void 
   const features = names.split(/\s+/);
   if (features.includes("schema-aware")) parser.report("XQST0120", needsSchemas("This module"), location);
   if (features.includes("static-typing"))
-    parser.report("XQST0120", "Static typing is out of scope: types are checked as the query runs.", location);
+    parser.report(
+      "XQST0120",
+      "Static typing is out of scope: types are checked as the query runs.",
+      location,
+    );
 }
 
 function checkOutputOption(prolog: Prolog, { local }: QName, location: Location): void {

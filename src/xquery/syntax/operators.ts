@@ -209,5 +209,11 @@ function parseValidate(parser: Parser): Expr {
   if (parser.takeKeyword("type") || parser.takeKeyword("as")) parseName(parser, "");
   else if (!parser.at("{")) parser.expectOneOf("lax", "strict", "full");
   const args = [{ kind: "literal", value: mode, location } as const, parseEnclosed(parser)];
-  return { kind: "unresolved", name: VALIDATED, use: { as: "call", args }, context: parser.context, location };
+  return {
+    kind: "unresolved",
+    name: VALIDATED,
+    use: { as: "call", args },
+    context: parser.context,
+    location,
+  };
 }

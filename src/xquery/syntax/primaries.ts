@@ -128,7 +128,8 @@ function takeNamedPrimary(parser: Parser): Expr | undefined {
   if (!parser.take("#")) return namedCall(parser, name, parseArguments(parser), location);
   const digits = takeDigits(parser);
   if (digits === "") throw parser.expected("the number of arguments");
-  if (Number(digits) > MAX_ARITY) parser.report("FOAR0002", `A function has at most ${MAX_ARITY} parameters.`, location);
+  if (Number(digits) > MAX_ARITY)
+    parser.report("FOAR0002", `A function has at most ${MAX_ARITY} parameters.`, location);
   return {
     kind: "unresolved",
     name,

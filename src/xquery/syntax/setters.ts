@@ -129,7 +129,8 @@ function parseOrdering(prolog: Prolog, location: Location): void {
 function parseRevalidation(prolog: Prolog, location: Location): void {
   prolog.once("revalidation", "XUST0003", location);
   const mode = prolog.parser.expectOneOf("strict", "lax", "skip");
-  if (mode !== "skip") prolog.parser.report("XUST0026", needsSchemas(`Revalidation in ${mode} mode`), location);
+  if (mode !== "skip")
+    prolog.parser.report("XUST0026", needsSchemas(`Revalidation in ${mode} mode`), location);
 }
 
 function parseCopyNamespaces(prolog: Prolog, location: Location): void {

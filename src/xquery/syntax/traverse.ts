@@ -16,7 +16,9 @@ export function children(expr: Expr): Expr[] {
 /** True of most expressions that have no parts, which are not worth keeping facts about. */
 export function isLeaf(expr: Expr): boolean {
   const { kind } = expr;
-  return kind === "step" ? expr.predicates.length === 0 : kind === "literal" || kind === "variable" || kind === "context-item";
+  return kind === "step"
+    ? expr.predicates.length === 0
+    : kind === "literal" || kind === "variable" || kind === "context-item";
 }
 
 /** Whether the expression, or one anywhere inside it, passes the test. */
@@ -43,7 +45,9 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
       return expr;
     case "unresolved":
       if (expr.use.as !== "call") return expr;
-      return changed(expr, { use: changed(expr.use, { args: mapList(expr.use.args, (arg) => arg && rewrite(arg)) }) });
+      return changed(expr, {
+        use: changed(expr.use, { args: mapList(expr.use.args, (arg) => arg && rewrite(arg)) }),
+      });
     case "sequence":
       return changed(expr, { items: mapList(expr.items, rewrite) });
     case "assign":
@@ -59,9 +63,11 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
       return changed(expr, { operands: mapList(expr.operands, rewrite), each: rewrite(expr.each) });
     case "database-nodes": {
       const operands = mapList(expr.operands, rewrite);
-      const conditions = mapList(expr.conditions, (condition) => (changed(condition, {
-        value: rewrite(condition.value),
-      })));
+      const conditions = mapList(expr.conditions, (condition) =>
+        changed(condition, {
+          value: rewrite(condition.value),
+        }),
+      );
       return changed(expr, { operands, conditions, each: expr.each && rewrite(expr.each) });
     }
     case "arithmetic":
@@ -103,7 +109,9 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
     case "switch":
       return changed(expr, {
         operand: rewrite(expr.operand),
-        cases: mapList(expr.cases, (branch) => changed(branch, { values: mapList(branch.values, rewrite), result: rewrite(branch.result) })),
+        cases: mapList(expr.cases, (branch) =>
+          changed(branch, { values: mapList(branch.values, rewrite), result: rewrite(branch.result) }),
+        ),
         otherwise: rewrite(expr.otherwise),
       });
     case "typeswitch":
@@ -123,7 +131,10 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
     case "dynamic-call":
       return changed(expr, { callee: rewrite(expr.callee), args: mapList(expr.args, rewrite) });
     case "partial-application":
-      return changed(expr, { callee: rewrite(expr.callee), args: mapList(expr.args, (arg) => arg && rewrite(arg)) });
+      return changed(expr, {
+        callee: rewrite(expr.callee),
+        args: mapList(expr.args, (arg) => arg && rewrite(arg)),
+      });
     case "inline-function":
       return changed(expr, { body: rewrite(expr.body) });
     case "document":
@@ -150,7 +161,8 @@ export function mapChildren(expr: Expr, rewrite: Rewrite): Expr {
 }
 
 export function mapClause(clause: Clause, rewrite: Rewrite): Clause {
-  const mapValue = <Part extends { readonly value: Expr }>(part: Part): Part => (changed(part, { value: rewrite(part.value) } as Partial<Part>));
+  const mapValue = <Part extends { readonly value: Expr }>(part: Part): Part =>
+    changed(part, { value: rewrite(part.value) } as Partial<Part>);
   switch (clause.kind) {
     case "for":
       return changed(clause, { source: rewrite(clause.source) });
@@ -161,9 +173,15 @@ export function mapClause(clause: Clause, rewrite: Rewrite): Clause {
     case "count":
       return clause;
     case "order-by":
-      return changed(clause, { keys: mapList(clause.keys, mapValue), limit: clause.limit && rewrite(clause.limit) });
+      return changed(clause, {
+        keys: mapList(clause.keys, mapValue),
+        limit: clause.limit && rewrite(clause.limit),
+      });
     case "group-by":
-      return changed(clause, { keys: mapList(clause.keys, mapValue), regrouped: mapList(clause.regrouped, mapValue) });
+      return changed(clause, {
+        keys: mapList(clause.keys, mapValue),
+        regrouped: mapList(clause.regrouped, mapValue),
+      });
     case "window":
       return changed(clause, {
         source: rewrite(clause.source),

@@ -93,7 +93,9 @@ function parseBareItemType(parser: Parser): ItemType {
   if (parser.peekWord() === "function") return parseFunctionType(parser);
   const word = parser.peekWord();
   if (word !== "item" && word !== "map" && word !== "array")
-    throw parser.syntaxError(`There is no type ${word}().${suggestion(word, ["item", "map", "array", "function", "empty-sequence", ...KIND_TEST_NAMES])}`);
+    throw parser.syntaxError(
+      `There is no type ${word}().${suggestion(word, ["item", "map", "array", "function", "empty-sequence", ...KIND_TEST_NAMES])}`,
+    );
   parser.expectKeyword(word);
   parser.expect("(");
   if (word === "item") return closing(parser, ANY_ITEM);

@@ -15,7 +15,8 @@ import { localVariable, parseVariable } from "./types.ts";
 export const UPDATE_NAMESPACE = " update";
 
 export type InsertPlace = "into" | "first" | "last" | "before" | "after";
-export type UpdateOperation = InsertPlace | "delete" | "replace" | "value" | "rename" | "put" | "copy" | "modify" | "apply";
+export type UpdateOperation =
+  InsertPlace | "delete" | "replace" | "value" | "rename" | "put" | "copy" | "modify" | "apply";
 
 /** What `declare updating function` gives a function. */
 export const UPDATING: Annotation = { name: new QName(XQUERY_NAMESPACE, "updating"), values: [] };
@@ -27,7 +28,9 @@ export function isUpdatingFunction({ annotations }: FunctionDeclaration): boolea
 /** Whether the next word, which is the first of such an expression, is followed as a keyword would be. */
 export function atUpdate(parser: Parser): boolean {
   const next = parser.peekAfterWord();
-  return parser.peekWord() === "copy" ? next === "$" : next === "node" || next === "nodes" || next === "value";
+  return parser.peekWord() === "copy"
+    ? next === "$"
+    : next === "node" || next === "nodes" || next === "value";
 }
 
 export function parseUpdate(parser: Parser): Expr {
@@ -64,14 +67,22 @@ function parseTransform(parser: Parser, location: Location): Expr {
     return { variable, hidden, value: call(parser, "copy", [parseSingle(parser)], variable.location) };
   });
   parser.expectKeyword("modify");
-  const originals: Expr = { kind: "sequence", items: copies.map(({ hidden }) => reference(hidden)), location };
+  const originals: Expr = {
+    kind: "sequence",
+    items: copies.map(({ hidden }) => reference(hidden)),
+    location,
+  };
   const modified = localVariable(new QName(UPDATE_NAMESPACE, "modified"), location);
   const clauses: Clause[] = [
     ...copies.flatMap(({ variable, hidden, value }): Clause[] => [
       { kind: "let", variable: hidden, value },
       { kind: "let", variable, value: reference(hidden) },
     ]),
-    { kind: "let", variable: modified, value: call(parser, "modify", [parseSingle(parser), originals], location) },
+    {
+      kind: "let",
+      variable: modified,
+      value: call(parser, "modify", [parseSingle(parser), originals], location),
+    },
     ...copies.map(({ variable }, index): Clause => ({
       kind: "let",
       variable: localVariable(variable.name, variable.location),

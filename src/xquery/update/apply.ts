@@ -17,10 +17,15 @@ import type { CausedEdit, Primitive } from "./primitives.ts";
 import { TreeUpdates } from "./tree-updates.ts";
 
 /** The trees that `copy` made, as `modify` leaves them. */
-export function modified(context: CallContext, primitives: readonly Primitive[], copies: readonly XNode[]): XNode[] {
+export function modified(
+  context: CallContext,
+  primitives: readonly Primitive[],
+  copies: readonly XNode[],
+): XNode[] {
   const keys = copies.map(treeKey);
   for (const { kind, target, location } of primitives) {
-    if (kind === "put") throw new CoppiceError("XUDY0037", "A modify clause cannot call fn:put", { location });
+    if (kind === "put")
+      throw new CoppiceError("XUDY0037", "A modify clause cannot call fn:put", { location });
     if (!keys.includes(treeKey(target))) {
       const message = `A modify clause can change only its own copies, and ${describeItem(target)} is in none`;
       throw new CoppiceError("XUDY0014", message, { location });
@@ -36,13 +41,16 @@ export function applyToDatabase(context: CallContext, primitives: readonly Primi
   for (const { root, edits } of trees.values()) {
     if (!isOfDocument(root)) continue;
     for (const { kind, row, nodes, cause } of edits)
-      onBehalfOf(context, cause, (transaction) => transaction.editNode(kind, new XNode(root.table, row), nodes));
+      onBehalfOf(context, cause, (transaction) =>
+        transaction.editNode(kind, new XNode(root.table, row), nodes),
+      );
   }
   const uris = new Set<string>();
   for (const put of primitives) {
     const { target, uri, location } = put;
     if (uri === undefined) continue;
-    if (uris.size === uris.add(uri).size) throw new CoppiceError("XUDY0031", `fn:put stores ${quote(uri)} twice`, { location });
+    if (uris.size === uris.add(uri).size)
+      throw new CoppiceError("XUDY0031", `fn:put stores ${quote(uri)} twice`, { location });
     if (target.kind === DOCUMENT && isAt(target, uri, context)) continue;
     const node = edited(context, target, trees.get(treeKey(target))?.changes);
     onBehalfOf(context, put, (transaction) => {
@@ -89,19 +97,29 @@ function editsByTree(context: CallContext, primitives: readonly Primitive[]): Ma
     trees.set(key, tree);
     tree.add(primitive);
   }
-  return new Map(Array.from(trees, ([key, tree]) => [key, new EditedTree(tree.root, tree.edits(arenaOf(context), context.inheritNamespaces))]));
+  return new Map(
+    Array.from(trees, ([key, tree]) => [
+      key,
+      new EditedTree(tree.root, tree.edits(arenaOf(context), context.inheritNamespaces)),
+    ]),
+  );
 }
 
 function edited(context: CallContext, node: XNode, edits: TreeEdits | undefined): XNode {
   if (!edits) return node;
   const { kind, row } = node;
-  if (kind !== ELEMENT && kind !== DOCUMENT && !isJsonContainer(kind)) return edits.editsAt(row).at(0)?.nodes[0] ?? node;
+  if (kind !== ELEMENT && kind !== DOCUMENT && !isJsonContainer(kind))
+    return edits.editsAt(row).at(0)?.nodes[0] ?? node;
   const parent = node.parent();
   if (parent?.kind !== ELEMENT) return arenaOf(context).build((writer) => applyEdits(edits, writer, row));
   return writeChildren(context, parent, (writer) => applyEdits(edits, writer, row))[0];
 }
 
-function onBehalfOf({ documents, services }: CallContext, cause: Primitive, action: (transaction: Transaction) => void): void {
+function onBehalfOf(
+  { documents, services }: CallContext,
+  cause: Primitive,
+  action: (transaction: Transaction) => void,
+): void {
   try {
     const { transaction } = documents;
     if (!transaction) throw noDatabase();

@@ -32,7 +32,11 @@ export class NewBindings {
       if (bound !== uri) {
         const [code, who] = old.has(prefix) ? ["XUDY0023", "the element"] : ["XUDY0024", "another update"];
         const what = prefix === "" ? "the default namespace" : `the prefix ${prefix}`;
-        throw new CoppiceError(code, `The new name binds ${what} to ${quote(uri)}, but ${who} binds it to ${quote(bound)}`, { location });
+        throw new CoppiceError(
+          code,
+          `The new name binds ${what} to ${quote(uri)}, but ${who} binds it to ${quote(bound)}`,
+          { location },
+        );
       }
       if (!old.has(prefix)) added.set(prefix, uri);
     }
@@ -41,13 +45,17 @@ export class NewBindings {
   /** Children never get a new default namespace, and get a new prefix only if namespaces are inherited. */
   undeclarations(arena: Arena, inherits: boolean): CausedEdit[] {
     return [...this.byElement.values()].flatMap(({ element, cause, added }) => {
-      const hidden = [...added].flatMap(([prefix, uri]) => (uri === "" || (inherits && prefix !== "") ? [] : prefix));
+      const hidden = [...added].flatMap(([prefix, uri]) =>
+        uri === "" || (inherits && prefix !== "") ? [] : prefix,
+      );
       if (hidden.length === 0) return [];
       return element.children().flatMap(({ kind, table, row }): CausedEdit[] => {
         if (kind !== ELEMENT) return [];
         const own = new Map(this.byElement.get(row)?.added);
         addOwnBindings(table, row, own);
-        const nodes = hidden.filter((prefix) => !own.has(prefix)).map((prefix) => arena.leaf(NAMESPACE, nameId("", prefix), ""));
+        const nodes = hidden
+          .filter((prefix) => !own.has(prefix))
+          .map((prefix) => arena.leaf(NAMESPACE, nameId("", prefix), ""));
         return nodes.length > 0 ? [{ kind: "declare", row, nodes, cause }] : [];
       });
     });
@@ -55,7 +63,12 @@ export class NewBindings {
 
   private bindingsOf(element: XNode, cause: Primitive): Bindings {
     const { table, row } = element;
-    const bindings = this.byElement.get(row) ?? { element, cause, old: inScopeNamespaces(table, row), added: new Map() };
+    const bindings = this.byElement.get(row) ?? {
+      element,
+      cause,
+      old: inScopeNamespaces(table, row),
+      added: new Map(),
+    };
     this.byElement.set(row, bindings);
     return bindings;
   }

@@ -6,7 +6,16 @@ import { BuiltinEntry } from "../function-table.ts";
 import type { UpdateOperation } from "../syntax/updates.ts";
 import { applyToDatabase, modified } from "./apply.ts";
 import { copyOf } from "./content.ts";
-import { type Change, deletion, insertion, newValue, type Primitive, putting, renaming, replacement } from "./primitives.ts";
+import {
+  type Change,
+  deletion,
+  insertion,
+  newValue,
+  type Primitive,
+  putting,
+  renaming,
+  replacement,
+} from "./primitives.ts";
 
 const OPERANDS = "$target as item()*, $source as item()*";
 
@@ -24,21 +33,43 @@ export function operationOf(entry: BuiltinEntry): UpdateOperation | undefined {
 }
 
 function rowOf(operation: UpdateOperation, location: Location): Omit<Builtin, "doc"> {
-  const making = (change: (context: CallContext, ...args: never[]) => Change[], parameters = OPERANDS): Omit<Builtin, "doc"> => ({
+  const making = (
+    change: (context: CallContext, ...args: never[]) => Change[],
+    parameters = OPERANDS,
+  ): Omit<Builtin, "doc"> => ({
     signature: `${operation === "put" ? "fn:put" : `xdmp:update-${operation}`}(${parameters}) as item()*`,
     effects: ["non-deterministic"],
     run: (context, ...args): Primitive[] => {
       const { principal } = context.services;
-      return change(context, ...args).map(({ kind, target, nodes, uri }) => ({ kind, target, nodes, uri, location, principal }));
+      return change(context, ...args).map(({ kind, target, nodes, uri }) => ({
+        kind,
+        target,
+        nodes,
+        uri,
+        location,
+        principal,
+      }));
     },
   });
   switch (operation) {
     case "copy":
-      return { signature: "xdmp:update-copy($source as item()*) as node()", effects: ["side-effect"], run: copyOf };
+      return {
+        signature: "xdmp:update-copy($source as item()*) as node()",
+        effects: ["side-effect"],
+        run: copyOf,
+      };
     case "modify":
-      return { signature: "xdmp:update-modify($updates as item()*, $copies as node()*) as node()*", effects: ["side-effect"], run: modified };
+      return {
+        signature: "xdmp:update-modify($updates as item()*, $copies as node()*) as node()*",
+        effects: ["side-effect"],
+        run: modified,
+      };
     case "apply":
-      return { signature: "xdmp:update-apply($updates as item()*) as empty-sequence()", effects: ["updates"], run: applyToDatabase };
+      return {
+        signature: "xdmp:update-apply($updates as item()*) as empty-sequence()",
+        effects: ["updates"],
+        run: applyToDatabase,
+      };
     case "put":
       return making(putting, "$node as node(), $uri as xs:string");
     case "delete":

@@ -14,7 +14,13 @@ import { describeItem, describeSequence, quote } from "../../model/types/describ
 import { isUriReference } from "../../model/uri.ts";
 import type { CallContext } from "../context.ts";
 import { fail } from "../runtime/errors.ts";
-import { attributePrefix, commentText, instructionTarget, instructionText, nodeName } from "../runtime/node-names.ts";
+import {
+  attributePrefix,
+  commentText,
+  instructionTarget,
+  instructionText,
+  nodeName,
+} from "../runtime/node-names.ts";
 import type { InsertPlace } from "../syntax/updates.ts";
 import { arenaOf, contentOf } from "./content.ts";
 
@@ -41,11 +47,24 @@ const CONTAINERS = [ELEMENT, DOCUMENT, OBJECT, ARRAY];
 const WITH_VALUES = [ELEMENT, ATTRIBUTE, TEXT, COMMENT, PROCESSING_INSTRUCTION];
 const WITH_NAMES = [ELEMENT, ATTRIBUTE, PROCESSING_INSTRUCTION];
 
-export function insertion(context: CallContext, place: InsertPlace, targets: Sequence, source: Sequence): Change[] {
+export function insertion(
+  context: CallContext,
+  place: InsertPlace,
+  targets: Sequence,
+  source: Sequence,
+): Change[] {
   const isBeside = place === "before" || place === "after";
   const target = isBeside
-    ? oneTarget(targets, "XUTY0006", `insert ${place}`, "child node", (kind) => kind !== DOCUMENT && !isAttached(kind))
-    : oneTarget(targets, "XUTY0005", "insert into", "element or document", (kind) => CONTAINERS.includes(kind));
+    ? oneTarget(
+        targets,
+        "XUTY0006",
+        `insert ${place}`,
+        "child node",
+        (kind) => kind !== DOCUMENT && !isAttached(kind),
+      )
+    : oneTarget(targets, "XUTY0005", "insert into", "element or document", (kind) =>
+        CONTAINERS.includes(kind),
+      );
   const container = isBeside ? parentOf(target, "XUDY0029") : target;
   const { attributes, children } = contentOf(context, source, container, "XUTY0004");
   if (attributes.length > 0 && container.kind !== ELEMENT)
@@ -78,7 +97,9 @@ export function replacement(context: CallContext, targets: Sequence, source: Seq
 
 export function newValue(context: CallContext, targets: Sequence, source: Sequence): Change[] {
   const expected = "element, attribute, text, comment or processing instruction";
-  const target = oneTarget(targets, "XUTY0008", "replace value", expected, (kind) => WITH_VALUES.includes(kind));
+  const target = oneTarget(targets, "XUTY0008", "replace value", expected, (kind) =>
+    WITH_VALUES.includes(kind),
+  );
   let text = atomize(source).map(String).join(" ");
   if (target.kind === COMMENT) text = commentText(text);
   if (target.kind === PROCESSING_INSTRUCTION) text = instructionText(text);
@@ -113,7 +134,13 @@ function newName({ namespaces }: CallContext, kind: number, source: Sequence): Q
   return new QName("", instructionTarget(value instanceof QName ? value.local : value));
 }
 
-function oneTarget(items: Sequence, code: string, what: string, expected: string, isFit: (kind: number) => boolean): XNode {
+function oneTarget(
+  items: Sequence,
+  code: string,
+  what: string,
+  expected: string,
+  isFit: (kind: number) => boolean,
+): XNode {
   const [target] = items;
   if (items.length === 0) fail("XUDY0027", `The target of ${what} is empty`);
   if (items.length === 1 && isNode(target) && isFit(target.kind)) return target;

@@ -58,7 +58,9 @@ export class TreeUpdates {
     return [
       ...inserted.flatMap((primitive) => this.insertion(primitive)),
       ...[...this.fates].flatMap(([row, fate]) => (this.isLost(row) ? [] : this.editsOf(row, fate, arena))),
-      ...this.bindings.undeclarations(arena, inheritsNamespaces).filter(({ row }) => !this.losesWhatIsIn(row, false)),
+      ...this.bindings
+        .undeclarations(arena, inheritsNamespaces)
+        .filter(({ row }) => !this.losesWhatIsIn(row, false)),
     ];
   }
 
@@ -72,20 +74,40 @@ export class TreeUpdates {
     return first < this.table.end(row) ? edit("before", first) : edit("append", row);
   }
 
-  private editsOf(row: number, { replace, delete: deletion, rename, value }: Fate, arena: Arena): CausedEdit[] {
+  private editsOf(
+    row: number,
+    { replace, delete: deletion, rename, value }: Fate,
+    arena: Arena,
+  ): CausedEdit[] {
     const { table } = this;
-    const edit = (kind: EditKind, cause: Primitive, nodes = cause.nodes): CausedEdit => ({ kind, row, nodes, cause });
+    const edit = (kind: EditKind, cause: Primitive, nodes = cause.nodes): CausedEdit => ({
+      kind,
+      row,
+      nodes,
+      cause,
+    });
     const removal = replace ?? deletion;
     if (removal) return [edit("replace", removal)];
     const own = new XNode(table, row);
     if (own.kind === ELEMENT) {
-      const emptying = value ? own.children().map((child) => ({ ...edit("replace", value, []), row: child.row })) : [];
-      return [...(rename ? [edit("rename", rename)] : []), ...emptying, ...(value ? [edit("append", value)] : [])];
+      const emptying = value
+        ? own.children().map((child) => ({ ...edit("replace", value, []), row: child.row }))
+        : [];
+      return [
+        ...(rename ? [edit("rename", rename)] : []),
+        ...emptying,
+        ...(value ? [edit("append", value)] : []),
+      ];
     }
     const cause = value ?? rename;
     const named = rename?.nodes[0] ?? own;
     const text = (value?.nodes[0] ?? own).stringValue();
-    const leaf = arena.leaf(own.kind, named.name, attributeValue(named.name, text), named.table.prefix(named.row));
+    const leaf = arena.leaf(
+      own.kind,
+      named.name,
+      attributeValue(named.name, text),
+      named.table.prefix(named.row),
+    );
     return cause ? [edit("replace", cause, [leaf])] : [];
   }
 
@@ -93,7 +115,9 @@ export class TreeUpdates {
   private isLost(row: number): boolean {
     let isLost = this.lost.get(row);
     if (isLost === undefined) {
-      isLost = row !== this.root.row && this.losesWhatIsIn(this.table.parent(row), !isAttached(this.table.kind(row)));
+      isLost =
+        row !== this.root.row &&
+        this.losesWhatIsIn(this.table.parent(row), !isAttached(this.table.kind(row)));
       this.lost.set(row, isLost);
     }
     return isLost;
@@ -117,9 +141,11 @@ export class TreeUpdates {
     };
     for (const [row, fate] of this.fates) {
       const cause = newNameIn(fate);
-      if (cause && this.table.kind(row) === ATTRIBUTE && row !== this.root.row) check(this.table.parent(row), cause.nodes, cause);
+      if (cause && this.table.kind(row) === ATTRIBUTE && row !== this.root.row)
+        check(this.table.parent(row), cause.nodes, cause);
     }
-    for (const cause of this.insertions) if (cause.kind === "attributes") check(cause.target.row, cause.nodes, cause);
+    for (const cause of this.insertions)
+      if (cause.kind === "attributes") check(cause.target.row, cause.nodes, cause);
   }
 
   private untouchedAttributes(element: number): Set<number> {

@@ -36,7 +36,11 @@ export function readCatalog(directory: string): Catalog {
   };
 }
 
-function casesOf({ attributes, children }: Entry, inherited: readonly string[], directory: string): UpdateCase[] {
+function casesOf(
+  { attributes, children }: Entry,
+  inherited: readonly string[],
+  directory: string,
+): UpdateCase[] {
   const needed = named(children, "GroupInfo")
     .flatMap((info) => named(info.children, "depends-on"))
     .flatMap((dependency) => dependency.children)
@@ -55,7 +59,8 @@ function casesOf({ attributes, children }: Entry, inherited: readonly string[], 
 
 function stateOf({ children }: Entry, folder: string, directory: string): State {
   const read = (path: string) => new TextDecoder().decode(readFileSync(`${directory}/${path}`));
-  const bindings = (name: string) => new Map(named(children, name).map(({ attributes, text }) => [attributes.variable, text.trim()]));
+  const bindings = (name: string) =>
+    new Map(named(children, name).map(({ attributes, text }) => [attributes.variable, text.trim()]));
   return {
     query: read(`Queries/XQuery/${folder}${named(children, "query")[0].attributes.name}.xq`),
     documents: bindings("input-file"),

@@ -26,7 +26,12 @@ export async function runXquts(directory: string, { patterns }: SuiteOptions): P
     for (const test of catalog.cases.filter(({ name, group }) => isSelected(name) || isSelected(group))) {
       const reason = exclusionOf(test);
       const fault = reason ? { reason } : await runCase(test, catalog, db);
-      results.push({ id: test.name, group: test.group, outcome: reason ? "skipped" : fault ? "failed" : "passed", ...fault });
+      results.push({
+        id: test.name,
+        group: test.group,
+        outcome: reason ? "skipped" : fault ? "failed" : "passed",
+        ...fault,
+      });
     }
   } finally {
     await db.close();
@@ -41,7 +46,11 @@ function exclusionOf({ features, states }: UpdateCase): string | undefined {
   return revalidates || states.some(({ query }) => /^\s*import\s+schema\s/m.test(query)) ? SCHEMA : undefined;
 }
 
-async function runCase({ name, states }: UpdateCase, { sources }: Catalog, db: Library.Database): Promise<Fault | undefined> {
+async function runCase(
+  { name, states }: UpdateCase,
+  { sources }: Catalog,
+  db: Library.Database,
+): Promise<Fault | undefined> {
   const uriOf = (source: string) => `/${name}/${source}.xml`;
   for (const source of new Set(states.flatMap(({ documents }) => [...documents.values()])))
     await db.insert(uriOf(source), readFileSync(sources.get(source) ?? source));
@@ -55,17 +64,23 @@ async function runCase({ name, states }: UpdateCase, { sources }: Catalog, db: L
     if (!reason) continue;
     const expected = [...state.errors, ...state.outputs.map(({ text }) => text)].join(" or ");
     const actual = typeof outcome === "string" ? outcome : `${outcome.code}: ${outcome.message}`;
-    return { reason, details: `  query     ${query.trim()}\n  expected  ${expected}\n  actual    ${actual}\n` };
+    return {
+      reason,
+      details: `  query     ${query.trim()}\n  expected  ${expected}\n  actual    ${actual}\n`,
+    };
   }
   return undefined;
 }
 
 /** The suite's guidelines allow a runner to bind its variables with fn:doc. */
 function withBindings({ query, documents, uris }: State, uriOf: (source: string) => string): string {
-  const bound = query.replace(/(declare\s+variable\s+\$([\w-]+)[^;]*?)\bexternal/g, (whole, head: string, variable: string) => {
-    const [document, uri] = [documents.get(variable), uris.get(variable)];
-    return document ? `${head}:= fn:doc("${uriOf(document)}")` : uri ? `${head}:= "${uriOf(uri)}"` : whole;
-  });
+  const bound = query.replace(
+    /(declare\s+variable\s+\$([\w-]+)[^;]*?)\bexternal/g,
+    (whole, head: string, variable: string) => {
+      const [document, uri] = [documents.get(variable), uris.get(variable)];
+      return document ? `${head}:= fn:doc("${uriOf(document)}")` : uri ? `${head}:= "${uriOf(uri)}"` : whole;
+    },
+  );
   return /^\s*xquery\s+version/m.test(bound) ? bound : `xquery version "3.1"; ${bound}`;
 }
 
@@ -73,12 +88,17 @@ function faultIn(outcome: string | Library.CoppiceError, { outputs, errors }: St
   if (typeof outcome !== "string")
     return errors.includes(outcome.code) || errors.includes("*") ? undefined : `unexpected ${outcome.code}`;
   if (outputs.length === 0) return errors.length === 0 ? undefined : "no error";
-  return outputs.some(({ compare, text }) => keyOf(text, compare) === keyOf(outcome, compare)) ? undefined : "wrong result";
+  return outputs.some(({ compare, text }) => keyOf(text, compare) === keyOf(outcome, compare))
+    ? undefined
+    : "wrong result";
 }
 
 /** Text is serialized as XML too. Neither a declaration nor the space around a result is part of it. */
 function keyOf(xml: string, compare: string): string {
-  const parts = JSON.parse(canonicalKey(xml.replace(/^<\?xml\s.*?\?>/, "").trim(), false)) as [label: [kind: number], value: unknown][];
+  const parts = JSON.parse(canonicalKey(xml.replace(/^<\?xml\s.*?\?>/, "").trim(), false)) as [
+    label: [kind: number],
+    value: unknown,
+  ][];
   // A document has no white space between its children.
   const isSpace = ([[kind], value]: (typeof parts)[number]) => kind === TEXT && String(value).trim() === "";
   return JSON.stringify(compare === "XML" ? parts.filter((part) => !isSpace(part)) : parts);

@@ -20,7 +20,9 @@ function evaluate(query) {
   const loadModules = (_, [uri]) => [{ uri, text: LIBRARIES[uri] }];
   const texts = [];
   for (const statement of compile(query, { functions: builtins, loadModules }).statements) {
-    statement.run({ now: 0, services: { surroundings: { modules: { root: "/" } } } }, {}, (item) => texts.push(itemText(item)));
+    statement.run({ now: 0, services: { surroundings: { modules: { root: "/" } } } }, {}, (item) =>
+      texts.push(itemText(item)),
+    );
   }
   return texts.join("|");
 }

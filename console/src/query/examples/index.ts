@@ -27,7 +27,8 @@ export const EXAMPLES: readonly Example[] = [
   },
   {
     title: "Task priorities",
-    summary: "Fills both queues with work orders. Urgent ones have their own slots, so they never wait for the rest.",
+    summary:
+      "Fills both queues with work orders. Urgent ones have their own slots, so they never wait for the rest.",
     ...{ icon: Zap, tone: "warn", data: prioritiesData, code: priorities, view: "table" },
   },
   {

@@ -63,7 +63,7 @@ function* firstOfEach(
   directoryOf: (uri: string) => string | undefined,
 ): Generator<string> {
   const documents = snapshot.states.map((_, stand) => snapshot.matching(scope, stand, "sure"));
-  for (let low: string | undefined = start; low !== undefined; ) {
+  for (let low: string | undefined = start; low !== undefined;) {
     const uris = orderedUris(snapshot, documents, { interval: { low } });
     low = undefined;
     for (const uri of uris) {
@@ -88,6 +88,9 @@ export const collections: Operation<{ readonly text: string; readonly limit: num
       for (const name of metadata.collections) counts.set(name, (counts.get(name) ?? 0) + 1);
     const names = [...counts.keys()].filter((name) => name.toLowerCase().includes(text.toLowerCase()));
     const first = names.sort(compareCodepoints).slice(0, limit);
-    return { total: names.length, collections: first.map((name) => ({ name, documents: counts.get(name) as number })) };
+    return {
+      total: names.length,
+      collections: first.map((name) => ({ name, documents: counts.get(name) as number })),
+    };
   },
 };

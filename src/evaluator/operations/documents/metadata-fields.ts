@@ -1,6 +1,11 @@
 // What metadata is in both of its formats: roles by name, and properties as elements.
 import type { Configuration } from "../../../database/config/configuration.ts";
-import { distinctPermissions, type Metadata, permission, type Permission } from "../../../database/metadata.ts";
+import {
+  distinctPermissions,
+  type Metadata,
+  permission,
+  type Permission,
+} from "../../../database/metadata.ts";
 import { serializeProperties } from "../../../database/properties.ts";
 import { directoryOf } from "../../../database/security/directory.ts";
 import { distinct } from "../../../functions/xdmp/document-metadata.ts";
@@ -22,7 +27,8 @@ export interface MetadataFields {
 export function metadataOf(fields: MetadataFields, configuration: Configuration): Metadata {
   const { collections = [], permissions = [], properties = [], quality = "0", values = [] } = fields;
   const number = tryCast(quality, "xs:int");
-  if (number === undefined) throw invalidMetadata(`A quality is a whole number, not ${JSON.stringify(quality)}`);
+  if (number === undefined)
+    throw invalidMetadata(`A quality is a whole number, not ${JSON.stringify(quality)}`);
   return {
     collections: distinct(collections),
     permissions: permissionsOf(permissions, configuration),
@@ -40,10 +46,16 @@ export function permissionsOf(pairs: Pairs, configuration: Configuration): Permi
 }
 
 /** A role that no longer exists goes by its id. */
-export function capabilitiesByRole({ permissions }: Metadata, configuration: Configuration): [string, string[]][] {
+export function capabilitiesByRole(
+  { permissions }: Metadata,
+  configuration: Configuration,
+): [string, string[]][] {
   const byRole = new Map<string, string[]>();
   for (const { role, capability } of permissions) byRole.set(role, [...(byRole.get(role) ?? []), capability]);
-  return [...byRole].map(([id, capabilities]) => [directoryOf(configuration).roleName(id) ?? id, capabilities]);
+  return [...byRole].map(([id, capabilities]) => [
+    directoryOf(configuration).roleName(id) ?? id,
+    capabilities,
+  ]);
 }
 
 export function invalidMetadata(message: string): CoppiceError {

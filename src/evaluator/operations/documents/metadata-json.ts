@@ -17,12 +17,20 @@ import type { Facet, Pairs } from "./settings.ts";
 /** The property that holds, as XML text, those which JSON cannot express. */
 const XML_KEY = "$ml.xml";
 
-export function metadataToJson(metadata: Metadata, facets: readonly Facet[], configuration: Configuration): string {
-  const member = <Value>(facet: Facet, value: () => Value): Value | undefined => (facets.includes(facet) ? value() : undefined);
+export function metadataToJson(
+  metadata: Metadata,
+  facets: readonly Facet[],
+  configuration: Configuration,
+): string {
+  const member = <Value>(facet: Facet, value: () => Value): Value | undefined =>
+    facets.includes(facet) ? value() : undefined;
   return JSON.stringify({
     collections: member("collections", () => metadata.collections),
     permissions: member("permissions", () =>
-      capabilitiesByRole(metadata, configuration).map(([role, capabilities]) => ({ "role-name": role, capabilities })),
+      capabilitiesByRole(metadata, configuration).map(([role, capabilities]) => ({
+        "role-name": role,
+        capabilities,
+      })),
     ),
     properties: member("properties", () => propertiesToJson(propertyElements(metadata.properties))),
     quality: member("quality", () => metadata.quality),
@@ -37,10 +45,14 @@ export function metadataFromJson(given: unknown): MetadataFields {
   return {
     collections: read(collections, (names) => [names].flat().map((name) => scalarOf(name, "A collection"))),
     permissions: read(permissions, (list) => [list].flat().flatMap(permissionPairs)),
-    properties: read(properties, (object) => Object.entries(objectOf(object, "properties")).flatMap(propertyFromJson)),
+    properties: read(properties, (object) =>
+      Object.entries(objectOf(object, "properties")).flatMap(propertyFromJson),
+    ),
     quality: read(quality, (number) => scalarOf(number, "A quality")),
     values: read(metadataValues, (object) =>
-      Object.entries(objectOf(object, "metadataValues")).map(([key, value]) => [key, scalarOf(value, `The value ${key}`)] as const),
+      Object.entries(objectOf(object, "metadataValues")).map(
+        ([key, value]) => [key, scalarOf(value, `The value ${key}`)] as const,
+      ),
     ),
   };
 }
@@ -54,7 +66,8 @@ function permissionPairs(given: unknown): Pairs {
 export function propertyFromJson([key, value]: readonly [string, unknown]): XNode[] {
   if (key === XML_KEY) return childElements(parseXmlFragment(scalarOf(value, XML_KEY)));
   const element = buildNode((builder) => {
-    const mark = (name: string, text: string): number => builder.leaf(ATTRIBUTE, nameId(JSON_NAMESPACE, name), text, prefixId("json"));
+    const mark = (name: string, text: string): number =>
+      builder.leaf(ATTRIBUTE, nameId(JSON_NAMESPACE, name), text, prefixId("json"));
     builder.open(ELEMENT, nameId("", isNCName(key) ? key : "property"));
     if (!isNCName(key)) mark("key", key);
     if (typeof value !== "string") mark("encoded", "true");
@@ -97,6 +110,7 @@ function objectOf(given: unknown, what: string): Readonly<Record<string, unknown
 }
 
 function scalarOf(given: unknown, what: string): string {
-  if (typeof given === "string" || typeof given === "number" || typeof given === "boolean") return String(given);
+  if (typeof given === "string" || typeof given === "number" || typeof given === "boolean")
+    return String(given);
   throw invalidMetadata(`${what} must be a string or a number, not ${JSON.stringify(given)}`);
 }

@@ -11,7 +11,11 @@ import { capabilitiesByRole, invalidMetadata, type MetadataFields } from "./meta
 import { categoryOf, type Facet } from "./settings.ts";
 
 /** A document whose root is rapi:metadata. */
-export function metadataToXml(metadata: Metadata, facets: readonly Facet[], configuration: Configuration): XNode {
+export function metadataToXml(
+  metadata: Metadata,
+  facets: readonly Facet[],
+  configuration: Configuration,
+): XNode {
   return buildNode((builder) => {
     const element = (local: string, content: string | (() => void)): void => {
       if (local === "properties") builder.open(ELEMENT, nameId(PROPERTY_NAMESPACE, local), prefixId("prop"));
@@ -30,7 +34,8 @@ export function metadataToXml(metadata: Metadata, facets: readonly Facet[], conf
           });
         }
       },
-      properties: () => propertyElements(metadata.properties).forEach(({ table, row }) => builder.copy(table, row)),
+      properties: () =>
+        propertyElements(metadata.properties).forEach(({ table, row }) => builder.copy(table, row)),
       quality: () => builder.text(String(metadata.quality)),
       values() {
         for (const [key, value] of metadata.values) {
@@ -49,18 +54,28 @@ export function metadataToXml(metadata: Metadata, facets: readonly Facet[], conf
 
 export function metadataFromXml(document: XNode): MetadataFields {
   const root = restElements(document, "metadata").at(0);
-  if (!root) throw invalidMetadata(`The root of metadata must be metadata, in the namespace ${REST_NAMESPACE}`);
-  const below = (list: string, member: string): XNode[] => restElements(root, list).flatMap((each) => restElements(each, member));
-  const texts = (parent: XNode, local: string): string[] => restElements(parent, local).map((each) => each.stringValue().trim());
-  const properties = childElements(root).find(({ name }) => name === nameId(PROPERTY_NAMESPACE, "properties"));
+  if (!root)
+    throw invalidMetadata(`The root of metadata must be metadata, in the namespace ${REST_NAMESPACE}`);
+  const below = (list: string, member: string): XNode[] =>
+    restElements(root, list).flatMap((each) => restElements(each, member));
+  const texts = (parent: XNode, local: string): string[] =>
+    restElements(parent, local).map((each) => each.stringValue().trim());
+  const properties = childElements(root).find(
+    ({ name }) => name === nameId(PROPERTY_NAMESPACE, "properties"),
+  );
   return {
     collections: below("collections", "collection").map((each) => each.stringValue()),
     permissions: below("permissions", "permission").flatMap((each) =>
-      texts(each, "capability").map((capability) => [texts(each, "role-name").at(0) ?? "", capability] as const),
+      texts(each, "capability").map(
+        (capability) => [texts(each, "role-name").at(0) ?? "", capability] as const,
+      ),
     ),
     properties: properties && childElements(properties).map(detached),
     quality: texts(root, "quality").at(-1),
-    values: below("metadata-values", "metadata-value").map((each) => [each.attributeValue("", "key") ?? "", each.stringValue()]),
+    values: below("metadata-values", "metadata-value").map((each) => [
+      each.attributeValue("", "key") ?? "",
+      each.stringValue(),
+    ]),
   };
 }
 

@@ -63,7 +63,12 @@ export function withFacets(metadata: Metadata, source: Metadata, facets: readonl
 }
 
 /** Sets only what differs, since a user may be allowed to change some facets and not others. */
-export function storeMetadata({ uri, metadata: old }: StoredDocument, metadata: Metadata, { context }: OperationContext): void {
+export function storeMetadata(
+  { uri, metadata: old }: StoredDocument,
+  metadata: Metadata,
+  { context }: OperationContext,
+): void {
   for (const facet of ALL_FACETS)
-    if (JSON.stringify(old[facet]) !== JSON.stringify(metadata[facet])) setFacet(context, uri, facet, metadata[facet]);
+    if (JSON.stringify(old[facet]) !== JSON.stringify(metadata[facet]))
+      setFacet(context, uri, facet, metadata[facet]);
 }

@@ -25,7 +25,10 @@ export class ResponseParts {
   write(headers: Record<string, string | undefined>, ...pieces: (string | Uint8Array)[]): void {
     const length = pieces.reduce((sum, piece) => sum + Buffer.byteLength(piece), 0);
     this.isEmpty = false;
-    writePieces(this.response, [partHead(this.framing, { ...headers, "Content-Length": String(length) }), ...pieces]);
+    writePieces(this.response, [
+      partHead(this.framing, { ...headers, "Content-Length": String(length) }),
+      ...pieces,
+    ]);
   }
 
   end(): void {

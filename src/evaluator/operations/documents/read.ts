@@ -38,7 +38,11 @@ export const readDocument: Operation<SingleRead, void> = {
     if (!content) throw noDocument(uri);
     response.status = 200;
     const whole = represent(content);
-    answerWith(range !== undefined && whole.format === "binary" ? sliced(whole, range, response) : whole, response, isHead);
+    answerWith(
+      range !== undefined && whole.format === "binary" ? sliced(whole, range, response) : whole,
+      response,
+      isHead,
+    );
   },
 };
 
@@ -72,7 +76,11 @@ function sliced(whole: Representation, range: string, response: ResponseWriter):
   const { length } = whole;
   const start = first === "" ? Math.max(0, length - Number(last)) : Number(first);
   const end = first === "" || last === "" ? length : Math.min(length, Number(last) + 1);
-  if (start >= end) throw new CoppiceError("RESTAPI-INVALIDRANGE", `The document has ${length} bytes, and none is in ${range}`);
+  if (start >= end)
+    throw new CoppiceError(
+      "RESTAPI-INVALIDRANGE",
+      `The document has ${length} bytes, and none is in ${range}`,
+    );
   response.status = 206;
   response.setHeader("Content-Range", `bytes ${start}-${end - 1}/${length}`);
   return { ...whole, pieces: [whole.pieces[0].subarray(start, end)], length: end - start };

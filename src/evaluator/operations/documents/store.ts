@@ -37,7 +37,10 @@ export function storeContent(
   const { node, type, uri = write.uri } = content;
   const old = transaction.find(uri);
   if (!old && /[\s\p{Cc}]/u.test(uri))
-    throw new CoppiceError("REST-INVALIDPARAM", `The new URI ${JSON.stringify(uri)} has a space or a control character`);
+    throw new CoppiceError(
+      "REST-INVALIDPARAM",
+      `The new URI ${JSON.stringify(uri)} has a space or a control character`,
+    );
   checkVersion(uri, old, write);
   const metadata = metadataFor(old);
   transaction.insert(uri, node, metadata);

@@ -29,7 +29,11 @@ export function isJavaScript(path: string): boolean {
  * Calls it within the running statement; but from a query, one whose transaction mode is "update" gets a transaction
  * of its own. In either language, its changes to a map that is its first argument last.
  */
-export function callLibrary(context: CallContext, callee: LibraryFunction, args: readonly Sequence[]): Sequence {
+export function callLibrary(
+  context: CallContext,
+  callee: LibraryFunction,
+  args: readonly Sequence[],
+): Sequence {
   const isScript = isJavaScript(callee.path);
   const names = args.map((_, index) => `argument${index}`);
   const attempt = (isUpdate: boolean, where: Pick<EvalOptions, "sameStatement" | "run">): Sequence =>
@@ -86,7 +90,11 @@ function importOf(namespace: string, path: string): string {
 }
 
 /** It gives nothing if there is no such function, and else a mark before the result. */
-function queryCall({ path, namespace = "", name }: LibraryFunction, names: readonly string[], isUpdate: boolean): Code {
+function queryCall(
+  { path, namespace = "", name }: LibraryFunction,
+  names: readonly string[],
+  isUpdate: boolean,
+): Code {
   const code = `${importOf(namespace, path)}
     ${names.map((each) => `declare variable $${each} external;`).join(" ")}
     for $function in fn:function-lookup(fn:QName(${stringLiteral(namespace)}, ${stringLiteral(name)}), ${names.length})

@@ -14,11 +14,22 @@ import { answerWith, existing } from "../documents/read.ts";
 import type { Pairs } from "../documents/settings.ts";
 import type { Operation, OperationContext } from "../operation.ts";
 import { findExtension, type Installed } from "./extension.ts";
-import { directoryOfKind, type ExtensionName, namespaceOfExtension, pathOf, type SourceKind, uriIn } from "./library.ts";
+import {
+  directoryOfKind,
+  type ExtensionName,
+  namespaceOfExtension,
+  pathOf,
+  type SourceKind,
+  uriIn,
+} from "./library.ts";
 
 const MODULE_METADATA: Metadata = {
   ...NO_METADATA,
-  permissions: [permission("rest-admin", "read"), permission("rest-admin", "update"), permission("rest-extension-user", "execute")],
+  permissions: [
+    permission("rest-admin", "read"),
+    permission("rest-admin", "update"),
+    permission("rest-extension-user", "execute"),
+  ],
 };
 
 /** The key of the metadata value in which an extension's source keeps the parameters that it was installed with. */
@@ -30,17 +41,29 @@ export interface ListedExtension {
   readonly description: Pairs;
 }
 
-function asOwner<Input, Result>(updates: boolean, run: Operation<Input, Result>["run"]): Operation<Input, Result> {
-  return { updates, run: (input, operation) => operation.context.services.runAs(OWNER, () => run(input, operation)) };
+function asOwner<Input, Result>(
+  updates: boolean,
+  run: Operation<Input, Result>["run"],
+): Operation<Input, Result> {
+  return {
+    updates,
+    run: (input, operation) => operation.context.services.runAs(OWNER, () => run(input, operation)),
+  };
 }
 
 /** Tells whether it is new. */
 export const writeAsset = asOwner(
   true,
-  ({ uri, body, format, permissions }: { uri: string; body: Body; format?: Format; permissions: Pairs }, { transaction }) => {
+  (
+    { uri, body, format, permissions }: { uri: string; body: Body; format?: Format; permissions: Pairs },
+    { transaction },
+  ) => {
     const { configuration } = transaction;
     const { node } = parseContent(wholeBody(body), { uri, format }, configuration);
-    const all = distinctPermissions([...MODULE_METADATA.permissions, ...permissionsOf(permissions, configuration)]);
+    const all = distinctPermissions([
+      ...MODULE_METADATA.permissions,
+      ...permissionsOf(permissions, configuration),
+    ]);
     transaction.insert(uri, node, { ...NO_METADATA, permissions: all });
     return transaction.find(uri) === undefined;
   },
@@ -48,7 +71,10 @@ export const writeAsset = asOwner(
 
 export const readAsset = asOwner(false, (uri: string, operation) => {
   operation.response.status = 200;
-  answerWith(represent(storedContent(existing(uri, operation), operation.transaction.configuration)), operation.response);
+  answerWith(
+    represent(storedContent(existing(uri, operation), operation.transaction.configuration)),
+    operation.response,
+  );
 });
 
 export const listAssets = asOwner(false, (directory: string, { context }) =>
@@ -70,28 +96,35 @@ export const installExtension = asOwner(
     checkSource(input, input.source, uri, node.stringValue());
     const old = installed(input, operation)?.stored;
     if (old && old.uri !== uri) transaction.delete(old.uri);
-    transaction.insert(uri, node, { ...MODULE_METADATA, values: [[DESCRIPTION, JSON.stringify(input.description)]] });
+    transaction.insert(uri, node, {
+      ...MODULE_METADATA,
+      values: [[DESCRIPTION, JSON.stringify(input.description)]],
+    });
   },
 );
 
 export const readExtension = asOwner(false, (name: ExtensionName, operation) => {
   const found = installed(name, operation);
-  if (!found) throw new CoppiceError("RESTAPI-NODOCUMENT", `There is no ${name.kind} ${JSON.stringify(name.name)}`);
+  if (!found)
+    throw new CoppiceError("RESTAPI-NODOCUMENT", `There is no ${name.kind} ${JSON.stringify(name.name)}`);
   operation.response.status = 200;
   answerWith(represent({ node: found.stored.node(), type: found.source.types[0] }), operation.response);
 });
 
-export const listExtensions = asOwner(false, ({ library, kind }: Omit<ExtensionName, "name">, operation): ListedExtension[] => {
-  const directory = uriIn(library, directoryOfKind(kind));
-  const uris = urisMatching(operation.context, inDirectories([directory], "infinity"));
-  const names = new Set(uris.map((uri) => uri.slice(directory.length).split("/")[0]));
-  return [...names].sort().flatMap((name) => {
-    const found = installed({ library, kind, name }, operation);
-    if (!found) return [];
-    const description = new Map(found.stored.metadata.values).get(DESCRIPTION) ?? "[]";
-    return [{ name, format: found.source.format, description: JSON.parse(description) as Pairs }];
-  });
-});
+export const listExtensions = asOwner(
+  false,
+  ({ library, kind }: Omit<ExtensionName, "name">, operation): ListedExtension[] => {
+    const directory = uriIn(library, directoryOfKind(kind));
+    const uris = urisMatching(operation.context, inDirectories([directory], "infinity"));
+    const names = new Set(uris.map((uri) => uri.slice(directory.length).split("/")[0]));
+    return [...names].sort().flatMap((name) => {
+      const found = installed({ library, kind, name }, operation);
+      if (!found) return [];
+      const description = new Map(found.stored.metadata.values).get(DESCRIPTION) ?? "[]";
+      return [{ name, format: found.source.format, description: JSON.parse(description) as Pairs }];
+    });
+  },
+);
 
 function installed(name: ExtensionName, { transaction }: OperationContext): Installed | undefined {
   return findExtension(name, (uri) => transaction.find(uri));

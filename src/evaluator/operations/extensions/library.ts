@@ -11,7 +11,11 @@ export type ExtensionKind = "resource" | "transform";
 /** Each language's file extension, and its media types: the first is the one that is sent. */
 export const SOURCE_KINDS = [
   { format: "xquery", extension: "xqy", types: ["application/xquery", "application/vnd.marklogic-xdmp"] },
-  { format: "javascript", extension: "sjs", types: ["application/vnd.marklogic-javascript", "application/javascript", "text/javascript"] },
+  {
+    format: "javascript",
+    extension: "sjs",
+    types: ["application/vnd.marklogic-javascript", "application/javascript", "text/javascript"],
+  },
   { format: "javascript", extension: "mjs", types: ["application/vnd.marklogic-js-module"] },
   { format: "xslt", extension: "xsl", types: ["application/xslt+xml"] },
 ] as const;

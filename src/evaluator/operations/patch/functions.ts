@@ -27,13 +27,21 @@ const FUNCTIONS = new Map<string, Replacer>([
   ["ml.concat-after", (old, after) => old + after],
   ["ml.concat-between", (old, before, after) => before + old + after],
   ["ml.substring-before", (old, mark) => old.slice(0, Math.max(0, old.indexOf(mark)))],
-  ["ml.substring-after", (old, mark) => (old.includes(mark) ? old.slice(old.indexOf(mark) + mark.length) : "")],
+  [
+    "ml.substring-after",
+    (old, mark) => (old.includes(mark) ? old.slice(old.indexOf(mark) + mark.length) : ""),
+  ],
   ["ml.replace-regex", replaceRegex],
 ]);
 
 export function applyBuiltIn(name: string, old: XNode | undefined, args: Sequence): Sequence {
-  const replacer = FUNCTIONS.get(name) ?? fail(`There is no function ${name}, and no replace-library. There are: ${[...FUNCTIONS.keys()].join(", ")}`);
-  if (args.length < replacer.length - 1) fail(`${name} takes ${replacer.length - 1} values, not ${args.length}`);
+  const replacer =
+    FUNCTIONS.get(name) ??
+    fail(
+      `There is no function ${name}, and no replace-library. There are: ${[...FUNCTIONS.keys()].join(", ")}`,
+    );
+  if (args.length < replacer.length - 1)
+    fail(`${name} takes ${replacer.length - 1} values, not ${args.length}`);
   return old ? [replacer(old.stringValue(), ...args.map(stringOf))] : [];
 }
 

@@ -7,7 +7,10 @@ const STEP = new RegExp(
   String.raw`(\.\.?)?(?:\[\s*(?:(${QUOTED})|(\d+)|\*|\?\(((?:${QUOTED}|[^"'])*?)\))\s*\]|(${NAME}))`,
   "y",
 );
-const FILTER_TOKEN = new RegExp(String.raw`(${QUOTED})|@((?:\.${NAME}|\.?\[(?:${QUOTED}|\d+)\])*)|==|&&|\|\||\b(true|false)\b`, "g");
+const FILTER_TOKEN = new RegExp(
+  String.raw`(${QUOTED})|@((?:\.${NAME}|\.?\[(?:${QUOTED}|\d+)\])*)|==|&&|\|\||\b(true|false)\b`,
+  "g",
+);
 const OPERATORS: Readonly<Record<string, string>> = { "==": "=", "&&": " and ", "||": " or " };
 
 /** A step from an array goes on from its members. */
@@ -21,10 +24,14 @@ export function jsonPathToXPath(path: string): string {
 
 function steps(text: string): string {
   let xpath = "";
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     STEP.lastIndex = at;
-    const match = STEP.exec(text) ?? fail(`The JSONPath has ${JSON.stringify(text.slice(at))} where a step should be`);
-    const [whole, dots, quoted, index, filter, bare] = match as (string | undefined)[] as [string, ...(string | undefined)[]];
+    const match =
+      STEP.exec(text) ?? fail(`The JSONPath has ${JSON.stringify(text.slice(at))} where a step should be`);
+    const [whole, dots, quoted, index, filter, bare] = match as (string | undefined)[] as [
+      string,
+      ...(string | undefined)[],
+    ];
     at += whole.length;
     const name = quoted?.slice(1, -1) ?? (bare === "*" ? undefined : bare);
     if (dots === "..") xpath += "/descendant-or-self::node()";

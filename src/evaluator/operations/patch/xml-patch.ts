@@ -12,13 +12,18 @@ import { detached, restElements } from "../documents/metadata-xml.ts";
 import { typedArgument } from "./functions.ts";
 import { fail, type Instruction, type NodeEdit, type Patch, readFields } from "./instruction.ts";
 
-const isRest = (node: XNode, local: string): boolean => node.kind === ELEMENT && node.name === nameId(REST_NAMESPACE, local);
+const isRest = (node: XNode, local: string): boolean =>
+  node.kind === ELEMENT && node.name === nameId(REST_NAMESPACE, local);
 
 export function readXmlPatch(document: XNode): Patch {
-  const root = restElements(document, "patch").at(0) ?? fail(`Its root must be patch, in the namespace ${REST_NAMESPACE}`);
+  const root =
+    restElements(document, "patch").at(0) ??
+    fail(`Its root must be patch, in the namespace ${REST_NAMESPACE}`);
   const library = restElements(root, "replace-library").at(0);
   return {
-    instructions: childElements(root).filter((each) => !isRest(each, "replace-library")).map(readInstruction),
+    instructions: childElements(root)
+      .filter((each) => !isRest(each, "replace-library"))
+      .map(readInstruction),
     library: library && {
       path: library.attributeValue("", "at") ?? fail('A replace-library needs "at"'),
       namespace: library.attributeValue("", "ns"),
@@ -30,15 +35,21 @@ function readInstruction(element: XNode): Instruction {
   const name = localOf(element.name);
   const namespaces = inScopeNamespaces(element.table, element.row);
   namespaces.delete("");
-  const given = childElements(element).length === 0 ? element.children() : element.children().filter((each) => !isSpace(each));
+  const given =
+    childElements(element).length === 0
+      ? element.children()
+      : element.children().filter((each) => !isSpace(each));
   const isValue = name !== "delete" && given.every(({ kind }) => kind === TEXT);
   return {
     ...readFields(name, (key) => element.attributeValue("", key)),
     namespaces: Object.fromEntries(namespaces),
     arguments: () => given.map(argumentOf),
     edits(kind, target, computed) {
-      const items = computed ?? (isValue ? [element.stringValue()] : name === "delete" ? [] : given.flatMap(contentOf));
-      return kind === "replace" ? replacement(target, items) : [{ kind, target, nodes: items.flatMap(asNodes) }];
+      const items =
+        computed ?? (isValue ? [element.stringValue()] : name === "delete" ? [] : given.flatMap(contentOf));
+      return kind === "replace"
+        ? replacement(target, items)
+        : [{ kind, target, nodes: items.flatMap(asNodes) }];
     },
   };
 }
@@ -50,16 +61,24 @@ function replacement(target: XNode, items: Sequence): NodeEdit[] {
   if (!isText) return [edit("replace", target, items.flatMap(asNodes))];
   const text = items.map(stringOf).join("");
   if (target.kind === ELEMENT)
-    return [...target.children().map((child) => edit("replace", child, [])), edit("append", target, asNodes(text))];
+    return [
+      ...target.children().map((child) => edit("replace", child, [])),
+      edit("append", target, asNodes(text)),
+    ];
   const { kind, name, table, row } = target;
-  return [edit("replace", target, [buildNode((builder) => builder.leaf(kind, name, text, table.prefix(row)))])];
+  return [
+    edit("replace", target, [buildNode((builder) => builder.leaf(kind, name, text, table.prefix(row)))]),
+  ];
 }
 
 function contentOf(node: XNode): Item[] {
   if (isRest(node, "text")) return [node.stringValue()];
   if (!isRest(node, "attribute-list")) return [detached(node)];
   const { table, row } = node;
-  const attached = Array.from({ length: table.firstChild(row) - row - 1 }, (_, index) => new XNode(table, row + 1 + index));
+  const attached = Array.from(
+    { length: table.firstChild(row) - row - 1 },
+    (_, index) => new XNode(table, row + 1 + index),
+  );
   return attached.filter(({ kind }) => kind === ATTRIBUTE);
 }
 

@@ -71,7 +71,8 @@ function childElements(parent: XNode): XNode[] {
 
 function textOf(element: XNode): string {
   const { table, row } = element;
-  if (table.end(row) - table.firstChild(row) === 1 && table.kind(table.end(row) - 1) === TEXT) return element.stringValue();
+  if (table.end(row) - table.firstChild(row) === 1 && table.kind(table.end(row) - 1) === TEXT)
+    return element.stringValue();
   if (element.children().some((child) => child.kind === ELEMENT))
     throw invalid(element, "cannot hold elements");
   return element.stringValue();

@@ -69,7 +69,11 @@ function rulesOf(options: XMap | undefined, policies: readonly Duplicates[]): Ru
 
 /** Takes out, in place, the entries whose keys are repeated. */
 function resolveKeys<Value>(keys: string[], values: Value[], duplicates: Duplicates): void {
-  if (duplicates === "retain" || (keys.length <= MAX_LISTED && keys.every((key, at) => keys.indexOf(key) === at))) return;
+  if (
+    duplicates === "retain" ||
+    (keys.length <= MAX_LISTED && keys.every((key, at) => keys.indexOf(key) === at))
+  )
+    return;
   const unique = new Map<string, Value>();
   keys.forEach((key, index) => {
     if (!unique.has(key) || duplicates === "use-last") unique.set(key, values[index]);
@@ -90,7 +94,8 @@ function parseJson(json: string, options: XMap | undefined): Item | undefined {
     convert,
     map(keys, values) {
       const shape = shapes.get(keys[0]);
-      if (shape?.length === keys.length && shape.every((key, at) => key === keys[at])) return new ListedMap(shape, values.slice());
+      if (shape?.length === keys.length && shape.every((key, at) => key === keys[at]))
+        return new ListedMap(shape, values.slice());
       resolveKeys(keys, values, duplicates);
       if (keys.length > MAX_LISTED) return XMap.from(keys.map((key, index) => [key, values[index]]));
       shapes.set(keys[0], keys);

@@ -91,7 +91,9 @@ class JsonReader<Value> {
       isPlain &&= unit !== BACKSLASH && unit < 0x7f;
       end += unit === BACKSLASH ? 2 : 1;
     }
-    const value = isPlain ? text.slice(start + 1, end) : this.maker.convert(this.unescape(text.slice(start, end + 1)));
+    const value = isPlain
+      ? text.slice(start + 1, end)
+      : this.maker.convert(this.unescape(text.slice(start, end + 1)));
     this.position = end + 1;
     return value;
   }
@@ -136,6 +138,9 @@ class JsonReader<Value> {
     const place = `line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
     const next = this.text.codePointAt(this.position);
     const found = next === undefined ? "the end of the input" : describeCharacter(next);
-    throw new CoppiceError("FOJS0001", `The JSON is malformed at ${place}: expected ${expected}, but found ${found}`);
+    throw new CoppiceError(
+      "FOJS0001",
+      `The JSON is malformed at ${place}: expected ${expected}, but found ${found}`,
+    );
   }
 }
