@@ -24,7 +24,7 @@ export async function serverContest(
     sides.push(await startCoppice(folder));
     sides.push(await startBasex(path.join(scratch, "basex-http"), generated("kids", kids)));
     console.log(sides[1].name);
-    await compareRates(sides, scratch, kids, runs, scaled(4));
+    await compareRates(sides, scratch, kids, runs, scaled(3));
     await sides[1].stop();
     await readsDuringSanta(sides[0], folder, kids);
     await overload(sides[0], folder, scaled(60));

@@ -7,8 +7,8 @@ import { median } from "../measure.ts";
 import { printRow } from "../table.ts";
 import { AUTHORIZATION, send, type Sent, type Side } from "./sides.ts";
 
-/** Each side is given the better of these. */
-const CONNECTIONS = [4, 32];
+/** Each side is given the best of these. */
+const CONNECTIONS = [4, 16, 96];
 const DISTINCT_REQUESTS = 100_000;
 const COMPARED = 20;
 
@@ -97,7 +97,8 @@ async function rateOf(
 /** What a write stored is read back. */
 async function answersOf(side: Side, work: Work): Promise<string> {
   const answers = [];
-  for (let number = 0; number < COMPARED; number++) {
+  // wrk takes the first request only to check it.
+  for (let number = 1; number <= COMPARED; number++) {
     const sent = work(side, number);
     const response = await send(side, sent.method === "PUT" ? { method: "GET", path: sent.path } : sent);
     answers.push(contentOf(await response.text()));

@@ -45,7 +45,7 @@ export function resultsFor(
     finish() {
       const finished = items.finish?.();
       web.moveHeadTo(response);
-      return { ...finished, value: evaluation.value, web: input?.state, ...response.finish() };
+      return { value: evaluation.value, web: input?.state, ...finished, ...response.finish() };
     },
   };
 }

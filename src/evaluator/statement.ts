@@ -66,7 +66,7 @@ function runScript(script: Script, input: StatementInput, evaluation: Evaluation
   const { statement, options = {} } = input;
   const { statements } = script;
   const start = performance.now();
-  const frame = { ...beginTransaction(evaluation, script, { statement, options }), mayOpen: input.mayOpen };
+  const frame = { mayOpen: input.mayOpen, ...beginTransaction(evaluation, script, { statement, options }) };
   const opening = (update: boolean): Ending => ({
     result: { next: statement, options: frame.session.options, opens: { update }, milliseconds: 0 },
   });

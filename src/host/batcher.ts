@@ -28,12 +28,16 @@ const SHORT_MILLISECONDS = 10;
 /** A busy machine makes any statement look long now and then. */
 const LONG_RUNS_FORGIVEN = 3;
 const MAX_BATCH = 128;
-const BATCHES_AT_ONCE = 2;
+/** Each batch of updates is a stand to merge, so they are better few and large. */
+const BATCHES_AT_ONCE = { queries: 2, updates: 1 };
 /** How long a statement waits for one of those to end. */
-const PATIENCE_MILLISECONDS = 10;
+const PATIENCE_MILLISECONDS = 25;
 /** One of its statements has turned out not to be short. */
 const BATCH_SECONDS = 1;
-const ALONE_MILLISECONDS = 10_000;
+/** Statements that look alike run alone for a while, once over one in eight of them have had to. */
+const ALONE_MILLISECONDS = 5000;
+const MISS = 8;
+const MAX_MISSES = 64;
 const MAX_KINDS = 1024;
 const MAX_CODE_LENGTH = 4096;
 /** After these, nothing of a batch has been committed. */
@@ -44,6 +48,7 @@ interface Kind {
   /** Above 0 while they count as short. */
   credit: number;
   updates: boolean;
+  misses: number;
   aloneUntil: number;
 }
 
@@ -57,6 +62,7 @@ interface Line {
   readonly key: string;
   readonly company: Company;
   readonly waiting: Waiting[];
+  readonly atOnce: number;
   running: number;
   isDue: boolean;
   patience?: NodeJS.Timeout;
@@ -76,7 +82,12 @@ export class Batcher {
     company: Company,
     alone: () => Promise<StatementResult>,
   ): Promise<StatementResult> {
-    const kind = this.kinds.get(likenessOf(input), () => ({ credit: 0, updates: false, aloneUntil: 0 }));
+    const kind = this.kinds.get(likenessOf(input), () => ({
+      credit: 0,
+      updates: false,
+      misses: 0,
+      aloneUntil: 0,
+    }));
     const answer =
       kind.credit > 0 && kind.aloneUntil < performance.now()
         ? await this.inCompany(input, kind, company)
@@ -92,7 +103,8 @@ export class Batcher {
   private inCompany(input: StatementInput, kind: Kind, company: Company): Promise<SharedAnswer | undefined> {
     // Queries should not wait for a sync.
     const key = `${kind.updates} ${company.database} ${company.limits.megabytes} ${company.user}`;
-    const line = this.lines.get(key) ?? { key, company, waiting: [], running: 0, isDue: false };
+    const atOnce = BATCHES_AT_ONCE[kind.updates ? "updates" : "queries"];
+    const line = this.lines.get(key) ?? { key, company, atOnce, waiting: [], running: 0, isDue: false };
     this.lines.set(key, line);
     return new Promise((settle) => {
       line.waiting.push({ input, kind, settle });
@@ -104,7 +116,7 @@ export class Batcher {
     if (line.waiting.length === 0) return void (line.running === 0 && this.lines.delete(line.key));
     if (line.isDue) return;
     const send = (): void => void this.send(line);
-    line.isDue = line.running < BATCHES_AT_ONCE;
+    line.isDue = line.running < line.atOnce;
     // By then all that has arrived has been read.
     if (line.isDue) setImmediate(send);
     else line.patience ??= setTimeout(() => line.isDue || send(), PATIENCE_MILLISECONDS);
@@ -125,6 +137,7 @@ export class Batcher {
       batch.forEach((waiting, index) => settle(waiting, answers[index]));
     } catch (error) {
       const isHarmless = error instanceof CoppiceError && HARMLESS.includes(error.code);
+      if (isHarmless && error.code !== CONFLICT) for (const { kind } of batch) kind.misses = MAX_MISSES;
       for (const waiting of batch) settle(waiting, isHarmless ? undefined : Promise.reject(error as Error));
     }
     line.running--;
@@ -133,7 +146,8 @@ export class Batcher {
 }
 
 function settle({ kind, settle }: Waiting, answer: Parameters<Waiting["settle"]>[0]): void {
-  if (answer === undefined) kind.aloneUntil = performance.now() + ALONE_MILLISECONDS;
+  kind.misses = Math.max(0, kind.misses + (answer === undefined ? MISS : -1));
+  if (kind.misses > MAX_MISSES) [kind.misses, kind.aloneUntil] = [0, performance.now() + ALONE_MILLISECONDS];
   settle(answer);
 }
 

@@ -40,7 +40,7 @@ export class Waits {
 
   leave(party: string): void {
     this.arrivals.delete(party);
-    this.cancel(party, new Deadlock());
+    if (this.waits.has(party)) this.cancel(party, new Deadlock());
   }
 
   /** Fails the party's wait, if it has one on this host. */

@@ -199,10 +199,9 @@ export class Call {
     let options = timestamp === undefined ? input.options : { ...input.options, timestamp };
     for (let statement = 0; ;) {
       const { request, state } = this.web;
-      const result = await this.runStatement(
-        { ...input, statement, options, web: { request, state } },
-        settings,
-      );
+      // V8 is slow to add to an object that starts as a copy.
+      const step = Object.assign({ statement, web: { request, state } }, input, { options });
+      const result = await this.runStatement(step, settings);
       if (result.hasEnded) this.leaveTransaction();
       settings.afterStatement?.(result);
       if (result.next === undefined) return result;

@@ -65,7 +65,7 @@ export async function answerInParts(
 ): Promise<Reply> {
   const { responder } = call;
   responder.addHeader("Content-Type", multipartType(framing));
-  await call.run({ ...input, output: { parts: framing } }, settings);
+  await call.run({ output: { parts: framing }, ...input }, settings);
   if (!responder.isEmpty) return { body: multipartEnd(framing) };
   responder.removeHeader("Content-Type");
   return { status: 200 };

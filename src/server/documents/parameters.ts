@@ -72,9 +72,9 @@ export function metadataParameters(call: Call): MetadataParameters | undefined {
 
 /** The parameters whose names start so, without that start. */
 export function prefixed({ query }: Call, prefix: string): Pairs {
-  return [...query].flatMap(([name, value]) =>
-    name.startsWith(prefix) ? [[name.slice(prefix.length), value] as const] : [],
-  );
+  const pairs: [string, string][] = [];
+  query.forEach((value, name) => name.startsWith(prefix) && pairs.push([name.slice(prefix.length), value]));
+  return pairs;
 }
 
 export function versioningOf(call: Call): Versioning {

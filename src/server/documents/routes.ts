@@ -128,7 +128,7 @@ async function write(call: Call, uri: SingleWrite["uri"]): Promise<Reply> {
     repair: call.parameter("repair"),
     transform: transformOf(call),
   };
-  const written = await withBody(call, (body) => call.operate("writeDocument", { ...input, body }));
+  const written = await withBody(call, (body) => call.operate("writeDocument", { body, ...input }));
   if (!written?.isNew) return {};
   // Clients take the rest of this header for the URI, without decoding it.
   return {
