@@ -94,6 +94,10 @@ export class Session {
     return this.folder.place.name;
   }
 
+  get passwordVariable(): string | undefined {
+    return this.folder.place.passwordVariable;
+  }
+
   get folderPath(): string {
     return this.folder.path;
   }

@@ -47,7 +47,7 @@ export async function runPlan(plan: Plan, context: RunContext, output: JobCalls[
   };
   try {
     const { source, postgres } =
-      "sql" in from ? await sqlRows(from, evaluators, drivers) : xqueryRows(from, session, limits);
+      "sql" in from ? await sqlRows(from, evaluators, session, drivers) : xqueryRows(from, session, limits);
     signal.throwIfAborted();
     const request = {
       kind: "mapReduce",

@@ -14,13 +14,15 @@ export interface Rows extends Pick<MapReduceInput, "postgres"> {
   readonly source?: Source;
 }
 
-type Opener = (query: SqlQuery, evaluators: Evaluators) => Rows | Promise<Rows>;
+type Opener = (query: SqlQuery, evaluators: Evaluators, session: Session) => Rows | Promise<Rows>;
 
 /** What pg reads from the environment. */
 const POSTGRES_VARIABLE = /^(PG\w+|HOME|USER|USERNAME|APPDATA)$/;
 
-const postgres: Opener = (query) => {
-  const variables = Object.entries(process.env).filter(([name]) => POSTGRES_VARIABLE.test(name));
+const postgres: Opener = (query, _, { passwordVariable }) => {
+  const variables = Object.entries(process.env).filter(
+    ([name]) => POSTGRES_VARIABLE.test(name) && name !== passwordVariable,
+  );
   return { postgres: { query, environment: Object.fromEntries(variables) } };
 };
 const mysql: Opener = async (query) => fromDriver((await import("./drivers/mysql.ts")).mysql, query);
@@ -46,6 +48,7 @@ const BUILT_IN = {
 export async function sqlRows(
   query: SqlQuery,
   evaluators: Evaluators,
+  session: Session,
   drivers: Readonly<Record<string, Driver>> = {},
 ): Promise<Rows> {
   const openers = new Map(Object.entries(BUILT_IN));
@@ -53,7 +56,7 @@ export async function sqlRows(
     openers.set(scheme, () => fromDriver(driver, query));
   const open = openers.get(query.url.split(":")[0].toLowerCase());
   if (!open) throw jobError(`"driver" must start with one of ${[...openers.keys()].join(":, ")}:`);
-  return open(query, evaluators);
+  return open(query, evaluators, session);
 }
 
 function fromDriver(driver: Driver, query: SqlQuery): Rows {

@@ -5,6 +5,7 @@ import type { AddressInfo, Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { CoppiceError } from "../model/errors.ts";
 import { dispatch } from "./dispatch.ts";
+import { refuseMalformed } from "./malformed.ts";
 import type { Shared } from "./shared.ts";
 import { isXdbc, XdbcConnection } from "./xdbc/connection.ts";
 
@@ -47,6 +48,7 @@ export class Listener {
       ? createTlsServer({ ...options, ...endpoint.tls }, serve)
       : createServer(options, serve);
     this.server.maxConnections = MAX_CONNECTIONS;
+    this.server.on("clientError", refuseMalformed);
     const event = endpoint.tls ? "secureConnection" : "connection";
     const [speakHttp] = this.server.listeners(event) as ((connection: Duplex) => void)[];
     this.server

@@ -25,6 +25,8 @@ export interface Place {
   readonly name: string;
   /** On this machine, for what a host keeps beside the store. */
   readonly folder: string;
+  /** The variable of the environment that has its password, which nothing else may be given. */
+  readonly passwordVariable?: string;
   /** False only if it is known that there is no store, without opening it. */
   mayExist(): boolean;
   open(opening: Opening): Promise<Store>;
@@ -72,6 +74,7 @@ function clusterAt(url: URL): Place {
   return {
     name,
     folder,
+    passwordVariable: url.password || url.searchParams.has("password") ? undefined : "PGPASSWORD",
     mayExist: () => true,
     open: async (opening) =>
       (await import("./cluster/cluster-store.ts")).openCluster({ url, schema, name, folder }, opening),

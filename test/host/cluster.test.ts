@@ -69,6 +69,15 @@ describe("hosts on one PostgreSQL", () => {
     expect(ending).toMatchObject({ status: 1, stderr: expect.stringContaining("wants a password") });
   });
 
+  test("MR SQL does not offer the cluster's PGPASSWORD to a source", async () => {
+    const { space } = await cluster(0);
+    const [data, driver] = [space.data, postgres().url].map((url) => url.replace(`:${PASSWORD}`, ""));
+    space.env.PGPASSWORD = PASSWORD;
+    space.write("job.json", JSON.stringify({ driver, query: "select 1 as one" }));
+    expect((await space.coppice("mrsql", "job.json", "--data", data)).stderr).toContain("wants a password");
+    expect((await space.coppice("mrsql", "job.json", "--data", space.folder)).status).toBe(0);
+  });
+
   test("an empty COPPICE_BLOBS names no bucket", async () => {
     const { space } = await cluster(0);
     space.env.COPPICE_BLOBS = "";

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { get } from "node:https";
-import { createServer } from "node:net";
+import { createConnection, createServer } from "node:net";
 import { connect } from "node:tls";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -138,6 +138,16 @@ describe("routes", () => {
 });
 
 describe("limits", () => {
+  test.each([
+    ["GET /v1/documents?uri=/雪.xml HTTP/1.1", /^HTTP.1.1 400 .*Percent-encode it/s],
+    [`GET /v1/ping HTTP/1.1\r\nLong: ${"x".repeat(66_000)}`, /^HTTP.1.1 431 .*too long/s],
+  ])("malformed request %# is told why", async (head, answer) => {
+    const socket = createConnection(server.port, "127.0.0.1").on("error", () => {});
+    socket.write(`${head}\r\nHost: localhost\r\n\r\n`);
+    expect(String(await once(socket, "data"))).toMatch(answer);
+    socket.destroy();
+  });
+
   const big = `xquery=1${" ".repeat(1024 * 1024)}`;
 
   test.each([
