@@ -310,7 +310,8 @@ describe.each(SYSTEMS)(
       const { status, stdout, stderr } = await runJob(new Workspace(), job);
       expect(status).toBe(1);
       expect(stderr).toMatch(/^COPPICE-SQL: The query failed after row \d+: Connection/);
-      expect(stdout).toMatch(/^\[\n\{"n":1\},/);
+      // The connection can break before the evaluator has started.
+      expect(stdout).toMatch(/^(\[\n\{"n":1\},|$)/);
       expect(() => JSON.parse(stdout)).toThrow();
     });
 
