@@ -11,7 +11,8 @@ import type { Send } from "../../../src/http/messages.ts";
 import type { XNode } from "../../../src/model/nodes/node.ts";
 import { STEP_NAMESPACE } from "../../../src/pipeline/names.ts";
 import { contentTypeOfFile } from "../../../src/pipeline/resources.ts";
-import { childElements, nameOf, rootElement } from "../../../src/pipeline/trees.ts";
+import { childElements } from "../../../src/model/nodes/children.ts";
+import { nameOf, rootElement } from "../../../src/pipeline/trees.ts";
 
 export const SUITE_HOST = "http://tests.xproc.org";
 

@@ -7,10 +7,10 @@ import type { Ports, Values } from "../../../src/pipeline/model.ts";
 import { resolveName } from "../../../src/pipeline/names.ts";
 import { parameterDocument } from "../../../src/pipeline/parameters.ts";
 import { loadDocument, parseResource, readResource, type Resource } from "../../../src/pipeline/resources.ts";
+import { childElements } from "../../../src/model/nodes/children.ts";
 import {
   addContent,
   buildDocument,
-  childElements,
   nameOf,
   namespacesOf,
   rootElement,
