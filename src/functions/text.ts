@@ -1,8 +1,11 @@
 // XQuery counts code points, and JavaScript counts UTF-16 units. They differ only where there are surrogates.
+import { decodeAscii } from "../model/nodes/bytes.ts";
+
 const SURROGATE = /[\uD800-\uDFFF]/;
 /** Up to this length a loop is quicker than a regular expression. */
 const SHORT_TEXT = 12;
 const MAX_ARGUMENTS = 8192;
+const scratch = Buffer.alloc(SHORT_TEXT);
 
 /** Matches a character that XML 1.0 forbids. */
 export const NON_XML_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
@@ -55,4 +58,15 @@ export function tokensOf(text: string): string[] {
 /** Each byte of the text's UTF-8 as % and two upper-case hex digits. */
 export function percentEncode(text: string): string {
   return Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
+}
+
+/** V8 leaves JavaScript for `toUpperCase`, which costs more than converting a short word here. */
+export function upperCase(text: string): string {
+  if (text.length > SHORT_TEXT) return text.toUpperCase();
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code >= 0x80) return text.toUpperCase();
+    scratch[index] = code >= 0x61 && code <= 0x7a ? code - 0x20 : code;
+  }
+  return decodeAscii(scratch, text.length);
 }

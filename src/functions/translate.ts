@@ -1,4 +1,4 @@
-import { decodeUtf8 } from "../model/nodes/bytes.ts";
+import { decodeAscii } from "../model/nodes/bytes.ts";
 import { codePointsOf, textOfCodePoints } from "./text.ts";
 
 const KEEP = -1;
@@ -41,7 +41,7 @@ class Translation {
       const target = this.ascii[code];
       if (target !== DROP) scratch[length++] = target === KEEP ? code : target;
     }
-    return decodeUtf8(scratch, 0, length);
+    return decodeAscii(scratch, length);
   }
 
   private applyToAny(text: string): string {

@@ -1,6 +1,6 @@
 // V8 calls into C++ to join or flatten a string. Short ASCII text is quicker to put together as bytes.
 import type { Atomic } from "./item.ts";
-import { decodeUtf8 } from "./nodes/bytes.ts";
+import { decodeAscii } from "./nodes/bytes.ts";
 
 const MAX_JOINED = 96;
 /** More values than this are copied into one flat text. */
@@ -36,7 +36,7 @@ function joinShort(values: readonly Atomic[], separator: string): string | undef
       length = writeInteger(value | 0, length);
     else return undefined;
   }
-  return length <= MAX_JOINED ? decodeUtf8(scratch, 0, length) : undefined;
+  return length <= MAX_JOINED ? decodeAscii(scratch, length) : undefined;
 }
 
 /** Returns the new length, which is beyond the limit if the text does not fit or is not ASCII. */

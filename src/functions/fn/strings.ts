@@ -7,7 +7,7 @@ import { joinTexts } from "../../model/short-text.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { sliceBounds } from "../positions.ts";
-import { codePointLength, codePointsOf, hasSurrogates, textOfCodePoints } from "../text.ts";
+import { codePointLength, codePointsOf, hasSurrogates, textOfCodePoints , upperCase } from "../text.ts";
 import { translate } from "../translate.ts";
 
 const NORMALIZATION_FORMS = new Set(["NFC", "NFD", "NFKC", "NFKD"]);
@@ -74,7 +74,7 @@ export const stringFunctions = [
     signature: "fn:upper-case($text as xs:string?) as xs:string",
     effects: [],
     doc: "Converts to upper case by Unicode's rules, which can change the length: ß becomes SS.",
-    run: (_, text: string = "") => text.toUpperCase(),
+    run: (_, text: string = "") => upperCase(text),
   }),
   builtin({
     signature: "fn:lower-case($text as xs:string?) as xs:string",

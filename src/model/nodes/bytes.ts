@@ -24,6 +24,11 @@ export function decodeUtf8(bytes: Buffer, start: number, end: number): string {
   return end - start > TINY_TEXT ? decodeAfresh(bytes, start, end) : decodeTiny(bytes, start, end);
 }
 
+/** For bytes that are known to be ASCII. Read as UTF-8 they would take twice as long. */
+export function decodeAscii(bytes: Buffer, length: number): string {
+  return length > SHORT_TEXT ? bytes.toString("latin1", 0, length) : decodeUtf8(bytes, 0, length);
+}
+
 /** Codes, names and small numbers repeat. Reusing their strings saves making them, and hashing them again. */
 function decodeTiny(bytes: Buffer, start: number, end: number): string {
   // Seven bits for each character and a leading 1 spell ASCII text exactly.
