@@ -27,7 +27,8 @@ function queriesIn(folder: string, scaled: Settings["scaled"]): (Query & { n: nu
 function xmarkQueries(): Query[] {
   if (!process.env.QT3) throw new Error("The XMark queries are in the W3C's suite: set QT3 to its folder.");
   const all = readFileSync(path.join(process.env.QT3, "app/XMark/XMark-All.xq"), "utf8");
-  const prolog = all.slice(0, all.indexOf("<XMark-result-All>"));
+  // Without a version, coppice alone would compare strings by Unicode's collation, as MarkLogic does.
+  const prolog = `xquery version "3.1"; ${all.slice(0, all.indexOf("<XMark-result-All>"))}`;
   const queries = all.matchAll(/<XMark-result-(Q\d+)>.*?<\/XMark-result-\1>/gs);
   return Array.from(queries, ([body, name]) => ({ name, text: prolog + body }));
 }

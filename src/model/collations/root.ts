@@ -22,6 +22,23 @@ function weightOf(code: number): number {
   return code < 128 ? WEIGHTS[code] : 0;
 }
 
+/** Whether UTF-8 equals the text in the root collation. Undefined if plain characters do not decide that. */
+export function equalsPlainly(
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+  text: string,
+): boolean | undefined {
+  for (let at = 0; start + at < end || at < text.length; at++) {
+    const left = start + at < end ? bytes[start + at] : undefined;
+    const right = at < text.length ? text.charCodeAt(at) : undefined;
+    if ((left !== undefined && weightOf(left) === 0) || (right !== undefined && weightOf(right) === 0))
+      return undefined;
+    if (left !== right) return false;
+  }
+  return true;
+}
+
 /** The Unicode root collation. It leaves to Intl only what plain ASCII does not decide. */
 export class RootCollation extends UnicodeCollation {
   constructor(uri: string) {

@@ -1,4 +1,5 @@
 import { type Collation, requireCollation } from "../../model/collation.ts";
+import { RootCollation } from "../../model/collations/root.ts";
 import { generalComparePair, valueCompare } from "../../model/compare.ts";
 import { compareNodes } from "../../model/nodes/node.ts";
 import { meetAsDoubles } from "../inference/operator-types.ts";
@@ -12,7 +13,7 @@ import {
   optional,
 } from "../inference/static-type.ts";
 import { prefixResolver } from "../runtime/function-items.ts";
-import { leafEquals } from "../runtime/leaves.ts";
+import { leafEquals, leafEqualsInRoot } from "../runtime/leaves.ts";
 import type { Comparator, ExprOf } from "../syntax/tree.ts";
 import { areNumbers, mayBeInteger } from "./arithmetic.ts";
 import { atomized, converted, findsItem, optionalAtomic, toDouble, whenAllPresent } from "./conversion.ts";
@@ -119,6 +120,8 @@ function compareText(scope: Scope, operator: Comparator, values: readonly Value[
   if (leaf && other && operator === "eq" && collation.equalsIsIdentity) {
     return scope.code.call(leafEquals, leaf.table, leaf.row, asString(scope, other));
   }
+  if (leaf && other && operator === "eq" && collation instanceof RootCollation)
+    return scope.code.call(leafEqualsInRoot, leaf.table, leaf.row, asString(scope, other), name);
   const [a, b] = values.map((value) => asString(scope, value));
   if (operator !== "eq" && operator !== "ne") return `${name}.compare(${a}, ${b}) ${OPERATORS[operator]} 0`;
   const equals = collation.equalsIsIdentity ? `(${a} === ${b})` : `${name}.equals(${a}, ${b})`;

@@ -1,4 +1,5 @@
 // The text of an attribute or text node, read from its bytes. The usual cases make no string.
+import { equalsPlainly, type RootCollation } from "../../model/collations/root.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import { castText, textToDouble } from "../../model/cast.ts";
 import { decodeUtf8 } from "../../model/nodes/bytes.ts";
@@ -40,6 +41,11 @@ function shortNumber({ bytes, offsets }: NodeTable, row: number, allowsPoint: bo
 export function leafEquals(table: NodeTable, row: number, text: string): boolean {
   if (!leafStartsWith(table, row, text)) return false;
   return table.offsets[row + 1] - table.offsets[row] === text.length || table.value(row) === text;
+}
+
+export function leafEqualsInRoot(table: NodeTable, row: number, text: string, root: RootCollation): boolean {
+  const { bytes, offsets } = table;
+  return equalsPlainly(bytes, offsets[row], offsets[row + 1], text) ?? root.equals(table.value(row), text);
 }
 
 export function leafStartsWith(table: NodeTable, row: number, prefix: string): boolean {
