@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { until, Workspace } from "../support/command.ts";
 
@@ -70,7 +71,13 @@ onLinux("a task is failed once three evaluators have died running it", async () 
   );
   for (const attempt of [1, 2, 3]) {
     await until(() => expect(running.stderr.match(/started/g)).toHaveLength(attempt));
-    for (const pid of childrenOf(running.child.pid).filter(isEvaluator)) process.kill(pid, "SIGKILL");
+    // The host must not give the task to an idle evaluator that is about to be killed too.
+    running.child.kill("SIGSTOP");
+    const evaluators = childrenOf(running.child.pid).filter(isEvaluator);
+    for (const pid of evaluators) process.kill(pid, "SIGKILL");
+    await until(() => expect(evaluators.filter(isRunning)).toEqual([]));
+    await delay(100);
+    running.child.kill("SIGCONT");
   }
   const { status, stderr } = await running.ended;
   expect(stderr.match(/Info: child/g)).toHaveLength(1);

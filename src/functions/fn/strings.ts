@@ -7,7 +7,7 @@ import { joinTexts } from "../../model/short-text.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { sliceBounds } from "../positions.ts";
-import { codePointLength, codePointsOf, hasSurrogates, textOfCodePoints , upperCase } from "../text.ts";
+import { codePointLength, codePointsOf, hasSurrogates, textOfCodePoints, upperCase } from "../text.ts";
 import { translate } from "../translate.ts";
 
 const NORMALIZATION_FORMS = new Set(["NFC", "NFD", "NFKC", "NFKD"]);

@@ -8,13 +8,7 @@ import { resolveName } from "../../../src/pipeline/names.ts";
 import { parameterDocument } from "../../../src/pipeline/parameters.ts";
 import { loadDocument, parseResource, readResource, type Resource } from "../../../src/pipeline/resources.ts";
 import { childElements } from "../../../src/model/nodes/children.ts";
-import {
-  addContent,
-  buildDocument,
-  nameOf,
-  namespacesOf,
-  rootElement,
-} from "../../../src/pipeline/trees.ts";
+import { addContent, buildDocument, nameOf, namespacesOf, rootElement } from "../../../src/pipeline/trees.ts";
 
 const TEST_NAMESPACE = "http://xproc.org/ns/testsuite";
 
