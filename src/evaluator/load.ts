@@ -37,10 +37,7 @@ export function handle(input: LoadInput, context: RequestContext): Outcome<"load
   const { mimetype = [] } = snapshot.configuration.server;
   const loader = new BatchLoader(input, new Import(snapshot, input.policy), mimetype);
   const rest = input.pieces.flatMap((piece) => loader.add(piece));
-  return firingTriggers<"load">(
-    { result: { report: loader.report, rest }, update: loader.batch.prepare() },
-    context,
-  );
+  return firingTriggers({ result: { report: loader.report, rest }, update: loader.batch.prepare() }, context);
 }
 
 class BatchLoader {

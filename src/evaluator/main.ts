@@ -16,7 +16,6 @@ const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } 
   statements: () => import("./statements.ts"),
   transaction: () => import("./kept-transaction.ts"),
   explain: () => import("./explain.ts"),
-  insert: () => import("./insert.ts"),
   pipeline: () => import("./pipeline.ts"),
   load: () => import("./load.ts"),
   check: () => import("./check.ts"),

@@ -85,8 +85,16 @@ function runScript(script: Script, input: StatementInput, evaluation: Evaluation
     const readable = evaluation.snapshots.context.principal.isAdmin ? script.sources : undefined;
     const profile = options.profile && takeProfile(options.profile, lineReader(readable));
     const nextOptions = next && profile ? { ...next.options, profile } : next?.options;
+    const updates = frame.transaction.isUpdate;
     return {
-      result: { next: next?.statement, options: nextOptions, milliseconds, profile, ...results.finish() },
+      result: {
+        next: next?.statement,
+        options: nextOptions,
+        milliseconds,
+        updates,
+        profile,
+        ...results.finish(),
+      },
       update,
     };
   } catch (error) {

@@ -1,7 +1,6 @@
 // Runs the short statements of several requests on one snapshot. Their updates become one stand and one commit.
 import { Transaction } from "../database/transaction.ts";
-import type { SharedAnswer } from "../host/batcher.ts";
-import type { Outcome, StatementInput } from "../host/requests.ts";
+import type { Outcome, SharedAnswer, StatementInput } from "../host/requests.ts";
 import { type Term, uriTerm } from "../index/terms.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { speculate } from "../pool/channel.ts";
@@ -41,9 +40,7 @@ function answerOf(
   const speculation = speculate((): SharedAnswer | undefined => {
     try {
       const ending = run(input, context);
-      return "result" in ending
-        ? { result: ending.result, updates: updates.offered !== undefined }
-        : undefined;
+      return "result" in ending ? { result: ending.result } : undefined;
     } catch (error) {
       return error instanceof CoppiceError ? { error: toReport(error) } : undefined;
     }

@@ -1,6 +1,6 @@
 import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
-import { limitsOf } from "../pool/limits.ts";
+import { DEFAULT_LIMITS, limitsOf } from "../pool/limits.ts";
 import { closedError } from "../pool/pool.ts";
 import type { TaskStatus } from "../tasks/status.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
@@ -110,7 +110,7 @@ export class Database {
    * A string or bytes are parsed; any other object is stored as JSON.
    */
   insert(uri: string, content: string | Uint8Array | object, options: InsertOptions = {}): Promise<void> {
-    return this.track(() => {
+    return this.track(async () => {
       const { database, collections = [], format, ...unknown } = options;
       for (const name of Object.keys(unknown))
         throw new CoppiceError("XDMP-OPTION", `insert() has no option "${name}"`);
@@ -124,7 +124,10 @@ export class Database {
         typeof content === "string" || content instanceof Uint8Array
           ? { content, format }
           : { content: JSON.stringify(content), format: format ?? "json" };
-      return this.session.submit("insert", { uri, collections, ...source }, { database });
+      const input: InsertInput = { uri, collections, ...source };
+      const module = { operation: "insert", input, modules: { root: "/" } };
+      const statement = { module, variables: [], output: "none", statement: 0 } as const;
+      await this.session.statements.run(statement, { database, limits: DEFAULT_LIMITS });
     });
   }
 

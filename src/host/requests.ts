@@ -11,7 +11,6 @@ import type { PortableSequence } from "../model/portable.ts";
 import type { BlobKey } from "../store/store.ts";
 import type { MainModule, Modules, Runnable, RunOptions } from "../xquery/runnable.ts";
 import type { BackupInput, BackupReport } from "./backup/write-backup.ts";
-import type { SharedAnswers } from "./batcher.ts";
 import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./configure.ts";
 import type { KeptAnswer, KeptInput, KeptResult, KeptStep } from "./kept-transaction.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
@@ -28,11 +27,11 @@ import type { ErrorReport } from "../pool/error-report.ts";
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
   statement: { input: StatementInput; result: StatementResult };
-  statements: { input: readonly StatementInput[]; result: SharedAnswers };
+  /** An answer for each statement that was begun, and nothing for one that must run alone. */
+  statements: { input: readonly StatementInput[]; result: readonly (SharedAnswer | undefined)[] };
   transaction: { input: KeptInput; result: KeptResult };
   tasks: { input: string; result: BatchResult };
   explain: { input: MainModule; result: StatementPlan[] };
-  insert: { input: InsertInput; result: undefined };
   pipeline: { input: PipelineInput; result: PipelineResult };
   load: { input: LoadInput; result: LoadResult };
   check: { input: undefined; result: CheckReport };
@@ -157,6 +156,8 @@ export interface StatementResult {
   readonly hasEnded?: boolean;
   /** How long it ran. */
   readonly milliseconds?: number;
+  /** It ran as an update. */
+  readonly updates?: boolean;
   /** An update streams nothing, because it may yet be run again. */
   readonly chunksStreamed?: number;
   /** What follows the chunks. */
@@ -167,6 +168,9 @@ export interface StatementResult {
   readonly web?: WebState;
   readonly items?: PortableSequence;
 }
+
+export type SharedAnswer =
+  { readonly result: StatementResult; readonly error?: undefined } | { readonly error: ErrorReport };
 
 export interface StatementPlan {
   readonly isUpdate: boolean;

@@ -80,12 +80,15 @@ async function eachStatement(
   { limits, database, ...runnable }: ModuleRun,
   runOne: (submit: SubmitStatement) => Promise<StatementResult>,
 ): Promise<StatementResult> {
-  const options = { job: session.newJob(), limits, database };
+  const job = session.newJob();
   let result: StatementResult = { next: 0, options: runnable.options };
   while (result.next !== undefined) {
     const rest = { ...runnable, statement: result.next, options: result.options };
     result = await runOne((output, relay) =>
-      session.submit("statement", { output, ...rest }, { output: relay?.write, ...options }),
+      session.statements.run({ output, ...rest }, { limits, database }, () => ({
+        output: relay?.write,
+        job,
+      })),
     );
   }
   return result;

@@ -8,6 +8,7 @@ import { closedError, Pool } from "../pool/pool.ts";
 import type { QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/status.ts";
 import { type Attempt, attempt, type Request } from "./attempt.ts";
+import { Batcher } from "./batcher.ts";
 import {
   type Answer,
   type Connection,
@@ -58,6 +59,8 @@ export interface SubmitOptions {
  * owns the folder or another does, and carries on when the owner changes.
  */
 export class Session {
+  /** Submits statements, the short ones in batches. */
+  readonly statements = new Batcher(this);
   private readonly id = `${process.pid}-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
   private readonly options: SessionOptions;
   private readonly folder: DataFolder;

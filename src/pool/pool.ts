@@ -9,7 +9,7 @@ import { discardSpare } from "./launch.ts";
  */
 export type Urgency = "urgent" | "normal" | "background";
 
-const CORES = availableParallelism();
+export const CORES = availableParallelism();
 /** Most of so many sleep, or wait for one another. */
 const MAX_EVALUATORS = 600;
 const MAX_COMPUTING = 64;

@@ -246,9 +246,7 @@ export class Call {
     const options = (): SubmitOptions => ({ output: relay.write, ...this.submitOptions(settings) });
     const result = await (transaction?.database === database
       ? transaction.run(input, options())
-      : this.shared.batcher.run(input, { user: this.user.name, database, limits }, () =>
-          session.submit("statement", input, options()),
-        ));
+      : session.statements.run(input, { user: this.user.name, database, limits }, options));
     if (result.web) this.web.follow(result.web);
     await relay.finish(result);
     return result;

@@ -1,4 +1,3 @@
-import { Batcher } from "../host/batcher.ts";
 import type { Session } from "../host/session.ts";
 import { Sessions } from "./apps/sessions.ts";
 import { Authenticator } from "./authentication/authenticator.ts";
@@ -20,7 +19,6 @@ export class Shared {
   readonly session: Session;
   readonly authenticator = new Authenticator();
   readonly transactions = new Transactions();
-  readonly batcher: Batcher;
   readonly sessions = new Sessions();
   readonly bodies: Bodies;
   readonly traffic: Traffic;
@@ -30,7 +28,6 @@ export class Shared {
   constructor(session: Session, options: ServerOptions) {
     removeAbandonedBodies(session.folderPath);
     this.session = session;
-    this.batcher = new Batcher(session);
     this.bodies = new Bodies(options.maxBodyMegabytes);
     this.traffic = new Traffic(options.maxRequests);
     this.sites = new Sites(options);

@@ -7,12 +7,11 @@ import { atomicType } from "../model/sequence-type.ts";
 import { externalVariable } from "./analysis/analyze.ts";
 import type { Statement as Analyzed } from "./analysis/program.ts";
 import { compile } from "./compile.ts";
+import { LITERAL } from "./literal-pattern.ts";
 import type { CompileOptions, Program, Statement } from "./program.ts";
 import { mapChildren } from "./syntax/traverse.ts";
 import type { Clause, Expr } from "./syntax/tree.ts";
 
-/** What may be a literal. It holds nothing that could end one, or a line. Only the parser can confirm it. */
-const TOKEN = /"[^"&\p{Cc}]*"|'[^'&\p{Cc}]*'|\b\d{1,15}\b/gu;
 /** A function item is written out as a place in its source, and an import ties a program to other modules. */
 const UNSHAREABLE = /function|#|import|[\r\x85\u2028]/;
 const MAX_LENGTH = 8192;
@@ -39,7 +38,7 @@ export function compileSharing(text: string, options: CompileOptions): Program {
     return compile(text, options);
   const tokens: string[] = [];
   const offsets: number[] = [];
-  const outline = text.replace(TOKEN, (token, offset: number) => {
+  const outline = text.replace(LITERAL, (token, offset: number) => {
     tokens.push(token);
     offsets.push(offset);
     return `\r${/\d/.test(token[0]) ? 0 : token[0]}${token.length}\r`;

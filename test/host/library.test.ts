@@ -86,3 +86,17 @@ test("many small commits are merged in the background", async () => {
   expect(Documents).toMatchObject({ documents: 200, problems: [] });
   expect(Documents.stands).toBeLessThan(80);
 });
+
+test("calls that overlap share commits, and each gets its own answer", async () => {
+  const db = await new Workspace().open();
+  const numbers = Array.from({ length: 60 }, (_, index) => index);
+  const timestamp = async () => Number((await db.xquery("xdmp:request-timestamp()"))[0]);
+  const insert = (n) => db.insert(`/${n}.xml`, n === 7 ? "<a>" : `<a>${n}</a>`).catch(({ code }) => code);
+  const read = (n) => db.xquery(`data(doc("/${n}.xml"))`);
+  for (let run = 100; run < 110; run++) await insert(run).then(() => read(run));
+  const before = await timestamp();
+  const failures = await Promise.all(numbers.map(insert));
+  expect(numbers.filter((n) => failures[n] !== undefined)).toEqual([7]);
+  expect((await timestamp()) - before).toBeLessThan(numbers.length - 1);
+  expect(await Promise.all(numbers.map(read))).toEqual(numbers.map((n) => (n === 7 ? [] : [String(n)])));
+});

@@ -2,6 +2,7 @@ import type { Operation } from "./operation.ts";
 
 /** Each is loaded on first use. */
 export const OPERATIONS = {
+  insert: async () => (await import("./insert.ts")).insert,
   readDocument: async () => (await import("./documents/read.ts")).readDocument,
   readDocuments: async () => (await import("./documents/read.ts")).readDocuments,
   writeDocument: async () => (await import("./documents/write.ts")).writeDocument,

@@ -1,5 +1,5 @@
 import { PrivateStands } from "../../database/private-stands.ts";
-import type { Kind, Outcome, Rerun } from "../../host/requests.ts";
+import type { Outcome, Rerun } from "../../host/requests.ts";
 import type { Item } from "../../model/item.ts";
 import type { RequestContext } from "../context.ts";
 import { Evaluation } from "../evaluation.ts";
@@ -8,10 +8,7 @@ import { beginTransaction, type Runs, runTransaction } from "./run-transaction.t
 import { triggersOf } from "./triggers.ts";
 
 /** A load builds its stand with no transaction. Where there are triggers, one inserts its documents instead. */
-export function firingTriggers<K extends Kind>(
-  outcome: Outcome<K>,
-  context: RequestContext,
-): Outcome<K> | Rerun {
+export function firingTriggers(outcome: Outcome<"load">, context: RequestContext): Outcome<"load"> | Rerun {
   const { database } = context;
   const evaluation = new Evaluation(context);
   if (!outcome.update || triggersOf(evaluation, database).length === 0) return outcome;
