@@ -41,3 +41,7 @@ echo 'export const count: number = fn.count(cts.search("oak"));' >script.ts
 "$project/node_modules/.bin/tsc" script.ts --strict --module nodenext --noEmit --lib es2023 --types coppice/javascript
 echo 'export default fn.count(fn.doc())' >count.mjs
 expect "JavaScript" 4 "$(coppice run count.mjs)"
+
+step "Follow the guides"
+cd "$project"
+COPPICE_TEST_PROJECT=$scratch npx vitest run test/project/guides.test.ts -t "works as typed"

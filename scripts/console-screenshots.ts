@@ -100,12 +100,12 @@ const TOURS: Record<string, Tour> = {
     await ui.page.getByLabel("Search the text").fill("hazel");
     await ui.see(/\d match/);
     await shoot("search");
-    await ui.page.locator("[type=file]").setInputFiles("examples/sightings/sheets/oak-may.xml");
+    await ui.page.locator("[type=file]").setInputFiles("examples/woodland/rotations.xml");
     await shoot("upload");
     await ui.page.keyboard.press("Escape");
   },
   async mrsql(ui, shoot) {
-    execFileSync(process.execPath, ["examples/timber/create.js"]);
+    execFileSync(process.execPath, ["examples/timber/create.mjs"]);
     await ui.go("MR SQL");
     await shoot("empty");
     await ui.click("Add a connection");

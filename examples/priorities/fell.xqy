@@ -1,6 +1,6 @@
-(: Stands in for slow work on one tree. :)
+(: Stands in for slow work on one tree, and records when it began. :)
 declare variable $tree external;
 
-xdmp:log(concat("started on ", $tree)),
-xdmp:sleep(500),
-xdmp:log(concat("felled ", $tree))
+xdmp:sleep(250),
+xdmp:log("felled " || $tree),
+xdmp:document-insert("/felled/" || $tree || ".xml", <felled tree="{ $tree }" began="{ current-dateTime() }"/>)

@@ -1,14 +1,9 @@
-(: Six hazels are due, and then an ash falls across the road. Each priority has its own queue and
-   its own threads, so the ash is cleared at once, and no hazel waits for it.
-
-     coppice config apply crew.json
-     coppice run work-orders.xqy
-:)
-for $number in 1 to 6
-return xdmp:spawn("fell.xqy", map:entry("tree", concat("hazel ", $number))),
+(: Four hazels are due, and then an ash falls across the road. :)
+for $number in 1 to 4
+return xdmp:spawn("fell.xqy", map:entry("tree", "hazel-" || $number)),
 
 xdmp:spawn(
   "fell.xqy",
-  map:entry("tree", "the ash on the road"),
+  map:entry("tree", "ash"),
   <options xmlns="xdmp:eval"><priority>higher</priority></options>
 )

@@ -1,5 +1,4 @@
 // Stores some loans, and has a task work out the fine for each one that is overdue.
-// Run it with: npx coppice run examples/reminders/main.sjs
 xdmp.invokeFunction(() => {
   declareUpdate();
   const loans = [

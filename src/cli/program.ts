@@ -22,7 +22,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
   }
 }
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const program = new Command("coppice")
     .description(packageJson.description)
     .version(packageJson.version)
@@ -60,6 +60,11 @@ function createProgram(): Command {
     .action(async (folder: string, _, command: Command) =>
       (await import("./compat.ts")).compat(folder, command.optsWithGlobals()),
     );
+  program
+    .command("example")
+    .description("copy an example into the current folder, or list them")
+    .argument("[name]", "the example, and the folder that is made for it")
+    .action(async (name: string | undefined) => (await import("./example.ts")).example(name));
   return program;
 }
 

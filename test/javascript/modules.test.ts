@@ -150,7 +150,3 @@ test("the command runs a file or code, and shows where it failed", async () => {
   expect(bad.stderr).toMatch(/JS-JAVASCRIPT.*none is not defined[^]*bad\.sjs:2:3[^]*none\(\)/);
 });
 
-test("the example spawns tasks and adds up their results", async () => {
-  expect(await db.run("examples/reminders/main.sjs")).toEqual(["The fines come to 420 pence."]);
-  expect(await script("cts.doc('/loans/1.json').root.fine")).toEqual([120]);
-});

@@ -1,5 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import type { Driver, Job } from "../../src/index.ts";
 import { library, until, Workspace } from "../support/command.ts";
@@ -119,16 +118,6 @@ describe.concurrent("a job", () => {
 });
 
 describe("the command", () => {
-  test("runs the example, which the docs show", async () => {
-    execFileSync(process.execPath, ["examples/timber/create.js"]);
-    const workspace = new Workspace();
-    const { stdout } = await workspace.coppice("mrsql", `${process.cwd()}/examples/timber/by-species.json`);
-    expect(JSON.parse(stdout)).toEqual({ hazel: 7.75, ash: 20.75, chestnut: 18 });
-    expect(readdirSync(workspace.path)).toEqual([]);
-    for (const shown of [stdout, readFileSync("examples/timber/by-species.json", "utf8")]) {
-      expect(readFileSync("docs/mrsql.md", "utf8")).toContain(shown);
-    }
-  });
 
   test("reads a job with a BOM and CRLF from standard input, and functions from files", async () => {
     const workspace = withSqlite(undefined, {

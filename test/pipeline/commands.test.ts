@@ -1,5 +1,5 @@
-import { cpSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Workspace } from "../support/command.ts";
 import { consumerOf, pipelineOf, STORE_LOG } from "./pipelines.ts";
@@ -47,19 +47,3 @@ test("pipeline replaces a different document only when told to, and needs no val
   expect(await workspace.query("doc()")).toBe("<new/>");
 });
 
-test("the example files its sheets", async () => {
-  const workspace = new Workspace();
-  cpSync("examples/sightings/sheets", join(workspace.path, "inbox"), { recursive: true });
-  const pipeline = resolve("examples/sightings/file-sheet.xpl");
-  const { stdout } = await workspace.coppice(
-    "watch",
-    "inbox",
-    "--pipeline",
-    pipeline,
-    "--archive",
-    "filed",
-    "--once",
-  );
-  expect(stdout).toContain("2 created, 0 unchanged, 0 replaced, 0 failed; 2 files archived");
-  expect(await workspace.query('sum(collection("sightings")/sheet/@birds)')).toBe("11");
-});

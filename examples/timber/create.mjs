@@ -1,4 +1,4 @@
-// Makes timber.db beside this file. Then run: npx coppice mrsql examples/timber/by-species.json
+// Makes the SQLite database timber.db beside this file.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
