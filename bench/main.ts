@@ -10,6 +10,7 @@ import { coppice } from "./coppice.ts";
 import { corbContest } from "./corb/contest.ts";
 import type { Engine } from "./engine.ts";
 import { measure, type Measurement, median } from "./measure.ts";
+import { everyPath } from "./paths/run.ts";
 import { pipeline } from "./pipeline.ts";
 import { mrsqlContest } from "./mrsql/contest.ts";
 import { retention } from "./retention.ts";
@@ -68,6 +69,8 @@ interface Settings {
   readonly runs: number;
   /** Gives the size to use in place of the full one. */
   readonly scaled: (size: number) => number;
+  /** For `paths`: the shapes, features and interfaces to keep. */
+  readonly only: readonly string[];
 }
 
 /** Workloads that print tables of their own. */
@@ -82,6 +85,7 @@ const OWN_TABLES: Record<string, (settings: Settings) => Promise<void>> = {
   xmark,
   console: async ({ scaled }) => (await import("./console.ts")).consoleUnderLoad(scaled),
   cluster: ({ scratch, scaled, runs }) => clusterContest(scratch, runs, scaled),
+  paths: ({ scratch, scaled, only }) => everyPath(scratch, scaled, only),
   retention: ({ scratch, scaled }) => retention(scratch, scaled),
 };
 
@@ -101,11 +105,14 @@ async function againstBasex(names: string[], { scratch, runs, scaled }: Settings
   }
 }
 
-async function main(named: string[], { runs, scale }: { runs: number; scale: number }): Promise<void> {
+async function main(
+  named: string[],
+  { runs, scale, only = [] }: { runs: number; scale: number; only?: string[] },
+): Promise<void> {
   // Databases go beside the data, as the system's temporary folder may be in memory.
   mkdirSync(CACHE, { recursive: true });
   const scratch = mkdtempSync(path.join(CACHE, "run-"));
-  const settings = { scratch, runs, scaled: (size: number) => Math.ceil(size * scale) };
+  const settings = { scratch, runs, only, scaled: (size: number) => Math.ceil(size * scale) };
   const names =
     named.length > 0
       ? named
@@ -133,5 +140,8 @@ await new Command("npm run bench --")
   )
   .option("--runs <count>", "runs to take the median of", Number, 3)
   .option("--scale <fraction>", "use this share of the data, for a quick run", Number, 1)
+  .option("--only <names>", "for paths: shapes, features and interfaces, with commas", (names) =>
+    names.split(","),
+  )
   .action(main)
   .parseAsync();

@@ -41,14 +41,16 @@ export async function send(
   return fetch(`http://127.0.0.1:${port}${path}`, { method, headers, body });
 }
 
-export async function startCoppice(folder: string): Promise<Side> {
+export async function startCoppice(folder: string): Promise<Side & { readonly pid: number }> {
   const port = await freePort();
   const [node, ...args] = coppiceCommand(folder, "serve", "--port", String(port));
   const env = { ...process.env, COPPICE_ADMIN_PASSWORD: PASSWORD };
+  const child = spawn(node, args, { env, stdio: "ignore" });
   return {
     name: "coppice",
     port,
-    stop: await started(spawn(node, args, { env, stdio: "ignore" }), port),
+    pid: child.pid ?? NaN,
+    stop: await started(child, port),
     read: (uri) => ({ method: "GET", path: `/v1/documents?uri=${uri}` }),
     query: (text, uri) => ({
       method: "POST",

@@ -1,0 +1,2 @@
+declareUpdate();
+xdmp.nodeDelete(fn.head(cts.doc(external.uri).xpath("(//n)[1]")));

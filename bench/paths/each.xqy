@@ -1,0 +1,2 @@
+declare variable $uri external;
+xdmp:node-delete((doc($uri)//n)[1])
