@@ -11,6 +11,7 @@ import {
   TEXT,
 } from "./kinds.ts";
 import { NO_PREFIX } from "./names.ts";
+import type { TableLists } from "./table-lists.ts";
 
 /** Knows where the trees of a table came from. Rows given to it are roots. */
 export interface TreeOrigin {
@@ -27,6 +28,11 @@ export interface Columns {
   offsets: Int32Array;
   prefixes: Int32Array;
   bytes: Buffer;
+}
+
+/** What the rows from `start` to `end` take in memory. */
+export function decodedSize(columns: Columns, start: number, end: number): number {
+  return 16 * (end - start) + columns.offsets[end] - columns.offsets[start];
 }
 
 // Stored tables take positive orders, from their place in the database.
@@ -54,6 +60,8 @@ export class NodeTable implements Columns {
   origin: TreeOrigin | undefined;
   /** From a parsed document's DTD, and never stored: "ID", "IDREF" or "IDREFS" by "element-name attribute-name". */
   attributeTypes: ReadonlyMap<string, string> | undefined;
+  /** Of a large table, once a query has asked for them. */
+  lists: TableLists | undefined;
 
   constructor(columns: Columns, rowCount: number, order: number = nextUnstoredOrder++) {
     this.tags = columns.tags;
@@ -66,6 +74,7 @@ export class NodeTable implements Columns {
     this.order = order;
     this.origin = undefined;
     this.attributeTypes = undefined;
+    this.lists = undefined;
   }
 
   kind(row: number): number {

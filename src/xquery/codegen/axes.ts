@@ -22,7 +22,7 @@ import {
   tagOf,
   TEXT,
 } from "../../model/nodes/kinds.ts";
-import { LARGE_SUBTREE, namedRows } from "../../model/nodes/named-rows.ts";
+import { LARGE_SUBTREE, namedRows } from "../../model/nodes/table-lists.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import type { NodeType } from "../../model/sequence-type.ts";
 import { matchesNode } from "../../model/types/match.ts";
@@ -146,11 +146,6 @@ function forEachCandidate(
 
 function walkAttributes(walk: Walk): void {
   const { code, table, tags, origin, test } = walk;
-  const name = exactName(test);
-  if (test.kind === "name" && name !== undefined) {
-    const row = code.define(`${table}.attribute(${origin}, ${name})`);
-    return code.when(`${row} >= 0`, () => walk.visit(row));
-  }
   code.count(`${origin} + 1`, code.define(`${table}.firstChild(${origin})`), (row) => {
     const passes = test.kind === "name" ? nameTest(code, hasName, { table, row }, test) : matches(walk, row);
     code.when(`(${tags}[${row}] & ${KIND_MASK}) === ${ATTRIBUTE} && ${passes}`, () => walk.visit(row));
@@ -232,7 +227,7 @@ function nameTest(
 }
 
 /** The id of the one name that the test allows. */
-function exactName(test: NodeTest): number | undefined {
+export function exactName(test: NodeTest): number | undefined {
   const { namespace, local } = test.kind === "name" ? test : (test.name ?? {});
   return namespace === undefined || local === undefined ? undefined : nameId(namespace, local);
 }

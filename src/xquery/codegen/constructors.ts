@@ -27,7 +27,7 @@ import {
 import { attributeValue } from "../runtime/node-writer.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
 import type { Expr, ExprOf, NodeName } from "../syntax/tree.ts";
-import { atomized, converted, optionalAtomic } from "./conversion.ts";
+import { atomized, converted, leafValuesOf, optionalAtomic } from "./conversion.ts";
 import { asOptionalItem, type Held, heldOne } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { computed, type Content, holdArray, type Sink, type Stream } from "./stream.ts";
@@ -103,7 +103,7 @@ function writeContent(scope: Scope, parts: readonly Expr[], content: Content, co
       item,
       content: copiesPlainly || (part.kind === "element" && part.isNested) ? content : undefined,
     };
-    inner.stream(part).each(sink);
+    leafValuesOf(inner.stream(part)).each(sink);
     if (scope.types.of(part).item.kind !== "node") code.line(`${content.writer}.afterAtomic = false;`);
   }
   code.line(`${content.writer}.end();`);

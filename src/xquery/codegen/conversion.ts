@@ -46,7 +46,7 @@ import {
   sizeOf,
 } from "./held.ts";
 import type { Scope } from "./scope.ts";
-import { computed, holdLoose, holdSingle, produced, type Sink, type Stream, streamOf } from "./stream.ts";
+import { computed, holdLoose, holdSingle, produced, type Sink, type Stream, streamOf, valuesOf } from "./stream.ts";
 import {
   asBare,
   asItem,
@@ -75,12 +75,12 @@ export function atomized(scope: Scope, stream: Stream): Stream {
   }
   if (isOneLeaf(stream.type)) {
     return computed(code, type, () => {
-      const { shape, value } = holdSingle(code, stream);
+      const { shape, value } = holdSingle(code, valuesOf(stream));
       return { shape, value: leafValue(value.form === "row" ? value : rowOfOptional(code, value.code)) };
     });
   }
   return produced(code, type, (sink) =>
-    stream.each({ ...sink, content: undefined, item: (node) => atomizeNode(scope, node, sink) }),
+    valuesOf(stream).each({ ...sink, content: undefined, item: (node) => atomizeNode(scope, node, sink) }),
   );
 }
 
@@ -269,7 +269,12 @@ export function hasItems(scope: Scope, stream: Stream): string {
     const held = stream.hold();
     return scope.code.reuse(held.shape === "many" ? `${sizeOf(scope.code, held)} > 0` : isPresent(held));
   }
-  return findsItem(scope, stream, () => "true", true);
+  return findsItem(scope, leafValuesOf(stream), () => "true", true);
+}
+
+/** An element's copy would lack the namespaces that it inherits. */
+export function leafValuesOf(stream: Stream): Stream {
+  return isLeaf(stream.type.item) ? valuesOf(stream) : stream;
 }
 
 /** Whether the test passes for some item. It stops at the first. */

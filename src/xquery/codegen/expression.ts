@@ -52,6 +52,7 @@ function keepingEffects({ code }: Scope, expr: Expr, stream: Stream): Stream {
   return {
     ...stream,
     exists: undefined,
+    copies: undefined,
     each(sink) {
       const wouldShow = !sink.simple || (sink.exits === true && hasEffect(expr, WRITES));
       return wouldShow ? forEachHeld(code, stream.hold(), sink.item) : stream.each(sink);

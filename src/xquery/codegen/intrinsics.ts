@@ -10,7 +10,7 @@ import { contextItem, contextNumber } from "./focus.ts";
 import { heldOne, NOTHING } from "./held.ts";
 import { startsWith, substring } from "./leaves.ts";
 import type { Scope } from "./scope.ts";
-import { computed, type Stream } from "./stream.ts";
+import { computed, type Stream, valuesOf } from "./stream.ts";
 import { concatenation, stringOrEmpty } from "./strings.ts";
 import { asItem, asString, doubleValue, integerValue, itemValue } from "./value.ts";
 
@@ -24,8 +24,11 @@ function single(write: (scope: Scope, args: readonly Expr[]) => string): Intrins
 }
 
 function countCheck(expectation: Expectation): Intrinsic {
-  return (scope, [input], type) =>
-    computed(scope.code, type, () => counted(scope, scope.stream(input), expectation));
+  return (scope, [input], type) => {
+    const checking = (items: () => Stream): Stream => computed(scope.code, type, () => counted(scope, items(), expectation));
+    const stream = (): Stream => scope.stream(input);
+    return { ...checking(stream), copies: () => checking(() => valuesOf(stream())) };
+  };
 }
 
 export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map([
@@ -64,7 +67,7 @@ function count(scope: Scope, [input]: readonly Expr[]): string {
 function string(scope: Scope, args: readonly Expr[]): string {
   if (args.length === 0) return asString(scope, contextItem(scope));
   const expectation = { type: optional(ANY_ITEM), role: "argument 1 of fn:string" };
-  return stringOrEmpty(scope, counted(scope, scope.stream(args[0]), expectation));
+  return stringOrEmpty(scope, counted(scope, valuesOf(scope.stream(args[0])), expectation));
 }
 
 function sum(scope: Scope, args: readonly Expr[], type: SequenceType): Stream | undefined {

@@ -13,6 +13,7 @@ import { checked, countItems, hasItems, truthOf } from "./conversion.ts";
 import { filtered } from "./filters.ts";
 import { asNode, contextItem, forEachFocus } from "./focus.ts";
 import { asArray, forEachHeld, type Held, heldArray, heldOne } from "./held.ts";
+import { followSteps, plainSteps, tagOfStep } from "./plain-paths.ts";
 import type { Scope } from "./scope.ts";
 import { computed, feeding, holdArray, holdSingle, produced, type Stream } from "./stream.ts";
 import {
@@ -39,9 +40,11 @@ export function step(scope: Scope, expr: ExprOf<"step">, type: SequenceType): St
   const { code } = scope;
   const { axis, test } = expr;
   const unfiltered = { ...stepType(expr, ANY_NODE), item: type.item };
-  const onAxis = produced(code, unfiltered, (sink) => {
+  const tag = tagOfStep(expr);
+  const walked = (takesCopies: boolean): Stream => produced(code, unfiltered, (sink) => {
     const node = asNode(scope, contextItem(scope), "XPTY0020");
     const visit = (row: Row): void => sink.item(rowValue(row, type.item));
+    if (tag !== undefined) return followSteps(code, asRow(node), [tag], takesCopies, visit);
     if (axis !== "property") return walkAxis(scope, node, axis, test, visit);
     const parents = scope.attempt(
       propertiesElements,
@@ -52,7 +55,8 @@ export function step(scope: Scope, expr: ExprOf<"step">, type: SequenceType): St
       walkAxis(scope, parent, "child", test, visit),
     );
   });
-  const selected = expr.predicates.reduce((base, predicate) => filtered(scope, base, predicate), onAxis);
+  if (tag !== undefined && expr.predicates.length === 0) return { ...walked(false), copies: () => walked(true) };
+  const selected = expr.predicates.reduce((base, predicate) => filtered(scope, base, predicate), walked(false));
   if (!REVERSE_AXES.includes(axis) || !mayBeMany(selected.type)) return selected;
   const reversed = computed(code, type, () =>
     heldArray(code.define(`${holdArray(code, selected)}.toReversed()`), type.item),
@@ -62,17 +66,27 @@ export function step(scope: Scope, expr: ExprOf<"step">, type: SequenceType): St
 
 export function path(scope: Scope, expr: ExprOf<"path">, type: SequenceType): Stream {
   const { code } = scope;
-  const left = scope.stream(expr.left);
+  const plain = plainSteps(expr);
+  const head = plain?.head ?? expr;
+  const left = scope.stream(head.left);
   const origins =
     left.type.item.kind === "node"
       ? left
       : produced(code, { ...left.type, item: ANY_NODE }, (sink) =>
           left.each(feeding(sink, (value) => sink.item(asNode(scope, value, "XPTY0019")))),
         );
-  const concatenated = simpleMap(scope, origins, expr, type);
+  const followed = (takesCopies: boolean): Stream =>
+    plain
+      ? produced(code, type, (sink) => {
+          const visit = (row: Row): void => sink.item(rowValue(row, type.item));
+          origins.each(feeding(sink, (node) => followSteps(code, asRow(node), plain.tags, takesCopies, visit)));
+        })
+      : simpleMap(scope, origins, expr, type);
+  const concatenated = followed(false);
   const isNodes = type.item.kind === "node";
-  if (!mayBeNode(type.item) || !mayBeMany(type)) return concatenated;
-  if (isNodes && concatenatedOrder(expr.left, expr.right, scope.types) !== "unknown") return concatenated;
+  if (!mayBeNode(type.item)) return concatenated;
+  if (!mayBeMany(type) || (isNodes && concatenatedOrder(head.left, head.right, scope.types) !== "unknown"))
+    return { ...concatenated, copies: () => followed(true) };
   return computed(code, type, () => {
     const sorted = scope.attempt(isNodes ? inDocumentOrder : pathResult, holdArray(code, concatenated));
     return heldArray(code.define(sorted), type.item);

@@ -41,6 +41,7 @@ export function profiling(compile: Unit["compile"]): Unit["compile"] {
       write && (() => on(scope, line, () => scope.code.reuse(write())));
     return {
       ...stream,
+      copies: undefined,
       hold: () => on(scope, line, () => stream.hold()),
       count: timed(stream.count?.bind(stream)),
       exists: timed(stream.exists?.bind(stream)),

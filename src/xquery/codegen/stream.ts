@@ -48,6 +48,13 @@ export interface Stream {
   count?(): string;
   /** Likewise for whether there are any. */
   exists?(): string;
+  /** The same nodes or copies of them, where those are quicker to read. */
+  copies?(): Stream;
+}
+
+/** For a consumer that cannot tell a node from a copy with no parent. */
+export function valuesOf(stream: Stream): Stream {
+  return stream.copies?.() ?? stream;
 }
 
 /** A sequence that is found whole. */

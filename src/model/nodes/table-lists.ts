@@ -1,0 +1,123 @@
+// Lists that spare a large table from being scanned again. Each is made once it has paid for itself.
+import { KIND_BITS } from "./kinds.ts";
+import { listPath, type PathList } from "./path-list.ts";
+import type { PlainPath } from "./plain-path.ts";
+import type { NodeTable } from "./table.ts";
+
+/** A smaller subtree is quicker to scan. */
+export const LARGE_SUBTREE = 512;
+/** A smaller table stays in the processor's cache, where a walk is as quick as a list. */
+const LARGE_TABLE = 1 << 16;
+/** A name is listed only for a search of at least this share of the table, so it never costs many scans. */
+const LEAST_SHARE = 1 / 4;
+/** A walk passes about one row while a scan passes this many. */
+const SCAN_SPEED = 128;
+/** The lists of paths may take as much memory as the table's rows do. */
+const BYTES_PER_ROW = 16;
+
+let nextSerial = 0;
+
+export class TableLists {
+  /** Changes whenever the slots do. */
+  serial = nextSerial++;
+  readonly byName = new Map<number, Int32Array>();
+  /** By the key of a `ListedPath`. */
+  readonly slots = new Map<string, number>();
+  /** By slot. Undefined where the path cannot be listed. */
+  readonly paths: (PathList | undefined)[] = [];
+  readonly rowCount: number;
+  bytes = 0;
+
+  constructor(rowCount: number) {
+    this.rowCount = rowCount;
+  }
+
+  forgetPaths(): void {
+    this.serial = nextSerial++;
+    this.slots.clear();
+    this.paths.length = this.bytes = 0;
+  }
+}
+
+/** By the column of tags, which outlives the tables that transactions lay over a stored block. */
+const known = new WeakMap<Int32Array, TableLists>();
+
+function listsOf(table: NodeTable): TableLists {
+  const { lists, rowCount, tags } = table;
+  if (lists?.rowCount === rowCount) return lists;
+  if (known.get(tags)?.rowCount !== rowCount) known.set(tags, new TableLists(rowCount));
+  return (table.lists = known.get(tags) as TableLists);
+}
+
+/** Finds the list of one path. It holds no list itself, since a compiled query outlives the data. */
+export class ListedPath {
+  private readonly path: PlainPath;
+  private readonly takesCopies: boolean;
+  private serial = -1;
+  private slot = -1;
+
+  constructor(path: PlainPath, takesCopies: boolean) {
+    this.path = path;
+    this.takesCopies = takesCopies;
+  }
+
+  /** Undefined if the table is to be walked. */
+  in(table: NodeTable): PathList | undefined {
+    if (table.rowCount < LARGE_TABLE) return undefined;
+    const lists = listsOf(table);
+    if (lists.serial !== this.serial) this.turnTo(lists);
+    return this.slot < 0 ? this.listIfDue(table, lists) : lists.paths[this.slot];
+  }
+
+  private get key(): string {
+    return `${this.path.tags.join()} ${this.takesCopies}`;
+  }
+
+  private turnTo(lists: TableLists): void {
+    this.serial = lists.serial;
+    this.slot = lists.slots.get(this.key) ?? -1;
+    this.path.walked = 0;
+  }
+
+  private listIfDue(table: NodeTable, lists: TableLists): PathList | undefined {
+    if (this.path.walked * SCAN_SPEED < table.rowCount) return undefined;
+    if (lists.bytes > table.rowCount * BYTES_PER_ROW) lists.forgetPaths();
+    if (!lists.slots.has(this.key)) {
+      const list = listPath(table, this.path, this.takesCopies);
+      lists.slots.set(this.key, lists.paths.push(list) - 1);
+      lists.bytes += list?.bytes ?? 0;
+    }
+    this.turnTo(lists);
+    return lists.paths[this.slot];
+  }
+}
+
+/** Of the rows from `start` up to `end`, those of any kind with the name; undefined if they are to be scanned. */
+export function namedRows(
+  table: NodeTable,
+  name: number,
+  start: number,
+  end: number,
+): Int32Array | undefined {
+  const lists = listsOf(table);
+  let rows = lists.byName.get(name);
+  if (rows === undefined && end - start >= table.rowCount * LEAST_SHARE)
+    lists.byName.set(name, (rows = list(table, name)));
+  return rows?.subarray(countBefore(rows, start), countBefore(rows, end));
+}
+
+function list({ tags, rowCount }: NodeTable, name: number): Int32Array {
+  const rows: number[] = [];
+  for (let row = 0; row < rowCount; row++) if (tags[row] >> KIND_BITS === name) rows.push(row);
+  return new Int32Array(rows);
+}
+
+function countBefore(rows: Int32Array, row: number): number {
+  let low = 0;
+  for (let high = rows.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (rows[middle] < row) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
