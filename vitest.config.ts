@@ -8,5 +8,6 @@ export default defineConfig({
     hookTimeout: 60_000,
     // The default leaves a core free, which on two cores runs one file at a time.
     maxWorkers: "100%",
+    experimental: { fsModuleCache: true },
   },
 });

@@ -63,11 +63,6 @@ export function readBlock(part: Buffer): Block {
   };
 }
 
-/** What the rows from `start` to `end` take in memory. */
-export function decodedSize(columns: Columns, start: number, end: number): number {
-  return 16 * (end - start) + columns.offsets[end] - columns.offsets[start];
-}
-
 /** For each id met in the current call, its index plus one. */
 let indexOfId: Int32Array = new Int32Array(0);
 

@@ -5,7 +5,8 @@ import { addUri, emptyUriFilter } from "../../index/uri-filter.ts";
 import { TreeBuilder } from "../../model/nodes/builder.ts";
 import type { Metadata } from "../metadata.ts";
 import { sealSections, toGaps } from "../sections.ts";
-import { decodedSize, sealBlock } from "./block.ts";
+import { decodedSize } from "../../model/nodes/table.ts";
+import { sealBlock } from "./block.ts";
 import { sealCatalog, type Catalog } from "./catalog.ts";
 import type { BlockInfo, StandHeader, StandShape } from "./layout.ts";
 

@@ -55,7 +55,7 @@ function runsOnce(parent: Expr, child: Expr): boolean {
   for (const clause of parent.clauses) {
     if (clause.kind === "window") return child === clause.source;
     if (expressionsOfClause(clause).includes(child)) return true;
-    if (clause.kind !== "let" && clause.kind !== "where") return false;
+    if (clause.kind !== "let" && clause.kind !== "where" && clause.kind !== "order-by") return false;
   }
   return true;
 }

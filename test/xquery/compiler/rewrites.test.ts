@@ -10,6 +10,7 @@ const cases: [rewrite: string, query: string, text: string, applies: boolean][] 
   ["inlineLet", "let $x := 1 to 5 return count($x)", "5", true],
   ["inlineLet", "let $x := <a/> return count((1, 2) ! $x | ())", "1", false],
   ["inlineLet", "let $x := 1 div 0 return try { $x } catch * { 0 }", "error FOAR0001", false],
+  ["inlineLet", "for $i in (2, 1) let $x := 1 to $i order by $i return count($x)", "1 2", true],
   ["headToPosition", "head(3 to 5)", "3", true],
   ["subsequenceToRange", "subsequence(11 to 20, 3, 2)", "13 14", true],
   ["subsequenceToRange", "subsequence(11 to 20, 1.5, 2)", "12 13", false],
