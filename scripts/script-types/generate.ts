@@ -1,6 +1,6 @@
 // Writes the declarations of server-side JavaScript's globals, from the table of built-ins. The build runs it.
 import { readFileSync, writeFileSync } from "node:fs";
-import { camelCase } from "../../src/functions/xdmp/options.ts";
+import { camelCase } from "../../src/model/name-case.ts";
 import { spreadsArrays } from "../../src/javascript/functions/arrays.ts";
 import { CONSTRUCTOR_NAMES, scriptNamespaces, scriptRows } from "../../src/javascript/functions/names.ts";
 import { derivesFrom } from "../../src/model/atomic/types.ts";

@@ -1,7 +1,7 @@
 import type { Token } from "acorn";
-import { camelCase } from "../functions/xdmp/options.ts";
 import { CONSTRUCTOR_NAMES, scriptRows } from "../javascript/functions/names.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { camelCase } from "../model/name-case.ts";
 import { loadAcorn } from "../sandbox/acorn.ts";
 import { libraryFunctions } from "./library-functions.ts";
 import { isPlatformPath, type Use } from "./use.ts";

@@ -22,7 +22,7 @@ import { CoppiceError } from "../model/errors.ts";
 import { ELEMENT, TEXT } from "../model/nodes/kinds.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import type { RequestContext } from "./context.ts";
-import { formatOf } from "./operations/documents/content.ts";
+import { formatOf } from "../formats/node-format.ts";
 
 /** For the documents whose URI is no safe path. */
 const NUMBERED = "coppice-export";

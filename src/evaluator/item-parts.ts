@@ -2,7 +2,6 @@
 import { type Framing, partHead } from "../formats/multipart.ts";
 import { itemText } from "../formats/serialize/item-text.ts";
 import { nodeBytes } from "../formats/serialize/node.ts";
-import { uriOfNode } from "../functions/database-access.ts";
 import { lexicalName } from "../functions/node-names.ts";
 import { readablePath } from "../functions/xdmp/nodes.ts";
 import { Double } from "../model/atomic/numbers.ts";
@@ -10,7 +9,7 @@ import { type AtomicType, primitiveOf, typeOf } from "../model/atomic/types.ts";
 import { isNode, type Item } from "../model/item.ts";
 import { JsonArray, MutableMap, specializes } from "../model/marklogic-values.ts";
 import { ATTRIBUTE, BINARY, DOCUMENT, ELEMENT, NAMESPACE, TEXT } from "../model/nodes/kinds.ts";
-import { contentRow, type XNode } from "../model/nodes/node.ts";
+import { contentRow, uriOfNode, type XNode } from "../model/nodes/node.ts";
 import { describeItemType } from "../model/types/describe.ts";
 import type { ResponseWriter } from "./response.ts";
 

@@ -1,5 +1,3 @@
-import { buildNode } from "../functions/build-node.ts";
-import { uriOfNode } from "../functions/database-access.ts";
 import { parseReference, Reference } from "../database/config/reference.ts";
 import { XArray } from "../model/array.ts";
 import { QName } from "../model/atomic/qname.ts";
@@ -18,10 +16,11 @@ import {
   MutableMap,
   specializes,
 } from "../model/marklogic-values.ts";
+import { buildNode } from "../model/nodes/build.ts";
 import { TreeBuilder } from "../model/nodes/builder.ts";
 import { BINARY } from "../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, NO_NAME, prefixId, prefixText } from "../model/nodes/names.ts";
-import { XNode } from "../model/nodes/node.ts";
+import { uriOfNode, XNode } from "../model/nodes/node.ts";
 import type {
   PortableEntry,
   PortableItem,

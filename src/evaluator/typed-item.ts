@@ -1,6 +1,6 @@
 import { itemText } from "../formats/serialize/item-text.ts";
-import { uriOfNode } from "../functions/database-access.ts";
 import { isCallable, isNode, type Item } from "../model/item.ts";
+import { uriOfNode } from "../model/nodes/node.ts";
 import { describeItem } from "../model/types/describe.ts";
 import { describePart } from "./item-parts.ts";
 

@@ -1,4 +1,3 @@
-export const TAB = 0x09;
 export const LINE_FEED = 0x0a;
 export const CARRIAGE_RETURN = 0x0d;
 export const SPACE = 0x20;
@@ -7,7 +6,6 @@ export const QUOTE = 0x22;
 export const AMPERSAND = 0x26;
 export const APOSTROPHE = 0x27;
 export const COMMA = 0x2c;
-export const MINUS = 0x2d;
 export const SLASH = 0x2f;
 export const COLON = 0x3a;
 export const LESS_THAN = 0x3c;
@@ -20,11 +18,6 @@ export const CLOSE_BRACKET = 0x5d;
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
 export const FIRST_NON_ASCII = 0x80;
-
-/** White space is the same four characters in XML and in JSON. */
-export function isSpace(byte: number): boolean {
-  return byte === SPACE || byte === LINE_FEED || byte === TAB || byte === CARRIAGE_RETURN;
-}
 
 /** A table with 1 for each ASCII byte that the pattern matches. */
 export function byteSet(pattern: RegExp): Uint8Array {

@@ -1,8 +1,7 @@
-import { describeCharacter } from "../model/characters.ts";
+import { describeCharacter, isXmlSpace } from "../model/characters.ts";
 import { CoppiceError, type Location } from "../model/errors.ts";
 import { copyBytes } from "../model/nodes/bytes.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
-import { isSpace } from "./ascii.ts";
 import { invalidBytes, UTF8 } from "./encoding.ts";
 import { MAX_DEPTH } from "./limits.ts";
 import { codePointAt, INVALID, locate } from "./utf8.ts";
@@ -58,7 +57,7 @@ export class Cursor {
   skipSpace(): boolean {
     const { bytes, position: start } = this;
     let at = start;
-    while (isSpace(bytes[at])) at++;
+    while (isXmlSpace(bytes[at])) at++;
     this.position = at;
     return at > start;
   }

@@ -1,4 +1,5 @@
-export type Format = "xml" | "json" | "text" | "binary";
+export const FORMATS = ["xml", "json", "text", "binary"] as const;
+export type Format = (typeof FORMATS)[number];
 
 export interface Mimetype {
   readonly name: string;

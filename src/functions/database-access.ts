@@ -1,10 +1,10 @@
 import type { Configuration } from "../database/config/configuration.ts";
 import { noDatabase } from "../database/documents.ts";
-import type { MetadataChange } from "../database/updates/pending-document.ts";
 import type { Metadata } from "../database/metadata.ts";
 import type { Transaction } from "../database/transaction.ts";
+import type { MetadataChange } from "../database/updates/pending-document.ts";
 import type { Query } from "../index/query.ts";
-import { XNode } from "../model/nodes/node.ts";
+import { uriOfNode, XNode } from "../model/nodes/node.ts";
 import type { LazyItems } from "../xquery/builtin.ts";
 import type { CallContext } from "../xquery/context.ts";
 
@@ -55,10 +55,6 @@ export function metadataAt(context: CallContext, uri: string): Metadata | undefi
 export function metadataOfNode(context: CallContext, node: XNode): Metadata | undefined {
   const uri = uriOfNode(node);
   return uri === undefined ? undefined : metadataAt(context, uri);
-}
-
-export function uriOfNode({ table, row }: XNode): string | undefined {
-  return table.origin?.documentUri(table.root(row));
 }
 
 export function setFacet<Facet extends keyof Metadata>(

@@ -1,6 +1,5 @@
 // From a script's values to items.
-import { appendJson } from "../formats/json/from-items.ts";
-import { buildNode } from "../functions/build-node.ts";
+import { appendJson, toJsonDocument } from "../formats/json/from-items.ts";
 import { Binary } from "../model/atomic/binary.ts";
 import { dateTimeAt } from "../model/atomic/date-time.ts";
 import { Double, integerOf } from "../model/atomic/numbers.ts";
@@ -11,13 +10,14 @@ import { FunctionItem } from "../model/function-item.ts";
 import { type Atomic, EMPTY, isAtomic, type Item, type Sequence } from "../model/item.ts";
 import { toSequence } from "../model/loose.ts";
 import { JsonArray, JsonObject, MarkLogicValue } from "../model/marklogic-values.ts";
+import { buildNode } from "../model/nodes/build.ts";
 import { DOCUMENT } from "../model/nodes/kinds.ts";
 import { NO_NAME } from "../model/nodes/names.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import { allowsMany, ANY_SEQUENCE, type ItemType, type SequenceType } from "../model/sequence-type.ts";
+import type { Crossing, Opaque, Primitive } from "../sandbox/sandbox.ts";
 import { ScriptSequence } from "./classes/sequence.ts";
 import { heldBy, isObject, type Realm } from "./realm.ts";
-import type { Crossing, Opaque, Primitive } from "../sandbox/sandbox.ts";
 import { sequenceToScript } from "./to-script.ts";
 
 const MAX_DEPTH = 1000;
@@ -120,7 +120,8 @@ function spread(items: Sequence): Sequence {
 
 function fit(item: Item, type: Extract<ItemType, { kind: "atomic" | "node" }>): Item {
   if (!isAtomic(item)) return item;
-  return type.kind === "atomic" ? fitAtomic(item, type.name) : jsonNode(item, type.nodeKind === DOCUMENT);
+  if (type.kind === "atomic") return fitAtomic(item, type.name);
+  return type.nodeKind === DOCUMENT ? toJsonDocument([item]) : jsonNode(item);
 }
 
 /** A string can stand for any atomic value, such as a 64-bit id or a name; and any of those for a string. */
@@ -130,10 +131,6 @@ function fitAtomic(value: Atomic, type: AtomicType): Atomic {
   return fits && !derivesFrom(typeOf(value), type) ? cast(value, type) : value;
 }
 
-export function jsonNode(item: Item, isDocument: boolean = false): XNode {
-  return buildNode((builder) => {
-    if (isDocument) builder.open(DOCUMENT);
-    appendJson(builder, [item], NO_NAME);
-    if (isDocument) builder.close();
-  });
+export function jsonNode(item: Item): XNode {
+  return buildNode((builder) => appendJson(builder, [item], NO_NAME));
 }

@@ -59,6 +59,7 @@ export function noteOnInvisible(text: string): string {
   return code === undefined ? "" : ` [with ${describeCharacter(code)}]`;
 }
 
+/** White space is the same four characters in XML and in JSON. */
 export function isXmlSpace(code: number): boolean {
-  return code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d;
+  return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d);
 }

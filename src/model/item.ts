@@ -8,6 +8,7 @@ import type { AnyUri, DerivedString, UntypedAtomic } from "./atomic/strings.ts";
 import type { FunctionItem } from "./function-item.ts";
 import type { XMap } from "./map.ts";
 import type { MarkLogicValue } from "./marklogic-values.ts";
+import { ATTRIBUTE } from "./nodes/kinds.ts";
 import type { XNode } from "./nodes/node.ts";
 
 /**
@@ -40,6 +41,10 @@ export const EMPTY: readonly never[] = [];
 
 export function isNode(item: Item | undefined): item is XNode {
   return typeof item === "object" && item.family === "node";
+}
+
+export function isAttribute(item: Item): item is XNode {
+  return isNode(item) && item.kind === ATTRIBUTE;
 }
 
 export function isCallable(item: Item | undefined): item is Callable {

@@ -1,16 +1,17 @@
 // How a map:map, json:object or json:array is written as XML, and read back.
-import { isAtomicType, typeOf } from "./atomic/types.ts";
 import { UntypedAtomic } from "./atomic/strings.ts";
+import { isAtomicType, typeOf } from "./atomic/types.ts";
 import { stringOf } from "./atomize.ts";
 import { castText } from "./cast.ts";
 import { EMPTY, isAtomic, isNode, type Item, type Sequence } from "./item.ts";
 import { JsonArray, JsonObject, MutableMap } from "./marklogic-values.ts";
 import { JSON_NAMESPACE, MARKLOGIC_MAP_NAMESPACE, XS_NAMESPACE, XSI_NAMESPACE } from "./namespaces.ts";
 import type { TreeBuilder } from "./nodes/builder.ts";
+import { childElements } from "./nodes/children.ts";
 import { ATTRIBUTE, ELEMENT } from "./nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, prefixId } from "./nodes/names.ts";
 import { inScopeNamespaces } from "./nodes/namespaces.ts";
-import { contentRow, type XNode } from "./nodes/node.ts";
+import { contentKind, contentRow, type XNode } from "./nodes/node.ts";
 
 const NAMESPACES = { map: MARKLOGIC_MAP_NAMESPACE, json: JSON_NAMESPACE };
 
@@ -37,7 +38,7 @@ export function appendMarkup(builder: TreeBuilder, container: Container): void {
 
 /** JSON has no sequences: several items make an array, and none is null. */
 export function asOneItem(items: Sequence): Item | undefined {
-  return items.length > 1 ? new JsonArray(items.map((item) => [item])) : items.at(0);
+  return items.length > 1 ? JsonArray.of(items) : items.at(0);
 }
 
 function openElement(builder: TreeBuilder, prefix: Prefix, local: string): void {
@@ -60,7 +61,7 @@ function appendValue(builder: TreeBuilder, prefix: Prefix, item: Item | undefine
     annotate("nil", "true");
   } else if (isContainer(item)) {
     appendMarkup(builder, item);
-  } else if (isNode(item) && item.table.kind(contentRow(item.table, item.row)) === ELEMENT) {
+  } else if (isNode(item) && contentKind(item) === ELEMENT) {
     builder.copy(item.table, contentRow(item.table, item.row));
   } else {
     if (typeof item === "object" && item.family === "QName" && item.namespace !== "") {
@@ -82,15 +83,16 @@ export function readMarkup(element: XNode): Container | undefined {
     : undefined;
 }
 
-function childElements(parent: XNode, local?: string): XNode[] {
-  const name = local === undefined ? undefined : nameId(namespaceOf(parent.name), local);
-  return parent.children().filter((child) => child.kind === ELEMENT && (name ?? child.name) === child.name);
+/** Those in the parent's namespace. */
+function childrenNamed(parent: XNode, local: string): XNode[] {
+  const name = nameId(namespaceOf(parent.name), local);
+  return childElements(parent).filter((child) => child.name === name);
 }
 
 function readEntries(element: XNode, map: MutableMap): MutableMap {
-  for (const entry of childElements(element, "entry")) {
-    const key = entry.attributeValue("", "key") ?? childElements(entry, "key").at(0)?.stringValue() ?? "";
-    map.put(key, childElements(entry, "value").flatMap(readValue));
+  for (const entry of childrenNamed(element, "entry")) {
+    const key = entry.attributeValue("", "key") ?? childrenNamed(entry, "key").at(0)?.stringValue() ?? "";
+    map.put(key, childrenNamed(entry, "value").flatMap(readValue));
   }
   return map;
 }

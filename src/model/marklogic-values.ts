@@ -98,6 +98,12 @@ export class MutableMap extends MarkLogicValue {
 
 /** json:object: a map:map in which the empty sequence stands for null. */
 export class JsonObject extends MutableMap {
+  static of(members: Readonly<Record<string, Item>>): JsonObject {
+    const object = new JsonObject();
+    for (const [key, item] of Object.entries(members)) object.put(key, [item]);
+    return object;
+  }
+
   override get type(): string {
     return "json:object";
   }
@@ -118,6 +124,11 @@ export class JsonArray extends MarkLogicValue {
   constructor(members: Sequence[] = []) {
     super();
     this.members = members;
+  }
+
+  /** With a member for each item. */
+  static of(items: Sequence): JsonArray {
+    return new JsonArray(items.map((item) => [item]));
   }
 
   get type(): string {

@@ -10,6 +10,7 @@ const LOCAL_NAMESPACE = "http://www.w3.org/2005/xquery-local-functions";
 export const ERR_NAMESPACE = "http://www.w3.org/2005/xqt-errors";
 export const XQUERY_NAMESPACE = "http://www.w3.org/2012/xquery";
 export const OUTPUT_NAMESPACE = "http://www.w3.org/2010/xslt-xquery-serialization";
+export const XHTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
 export const XPROC_NAMESPACE = "http://www.w3.org/ns/xproc";
 
 export const XDMP_NAMESPACE = "http://marklogic.com/xdmp";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { decodeText } from "../formats/encoding.ts";
 import { parseDocument } from "../formats/parse.ts";
-import { withBaseUri } from "../functions/build-node.ts";
+import { withBaseUri } from "../model/nodes/build.ts";
 import { ELEMENT, PROCESSING_INSTRUCTION, tagOf } from "../model/nodes/kinds.ts";
 import { nameId } from "../model/nodes/names.ts";
 import { XNode } from "../model/nodes/node.ts";

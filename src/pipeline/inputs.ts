@@ -5,7 +5,7 @@ import { toUtf8 } from "../formats/encoding.ts";
 import { checkDocumentSize } from "../formats/limits.ts";
 import { parseDocument } from "../formats/parse.ts";
 import { xmlEncoding } from "../formats/xml/declaration.ts";
-import { withBaseUri } from "../functions/build-node.ts";
+import { withBaseUri } from "../model/nodes/build.ts";
 import type { InputDocument } from "../host/pipeline-requests.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { XNode } from "../model/nodes/node.ts";

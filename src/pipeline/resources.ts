@@ -7,9 +7,10 @@ import { headerValues, type Send, withoutPassword } from "../http/messages.ts";
 import { followRedirects } from "../http/redirects.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { XML_NAMESPACE } from "../model/namespaces.ts";
+import { descendantElements } from "../model/nodes/children.ts";
 import type { XNode } from "../model/nodes/node.ts";
 import { parseWithEntities } from "./entities.ts";
-import { asDocument, elementsOf } from "./trees.ts";
+import { asDocument } from "./trees.ts";
 
 export interface Resource {
   /** After any redirect. */
@@ -57,7 +58,9 @@ export async function loadDocument(uri: string, send: Send): Promise<XNode> {
   const [address, id] = uri.split("#");
   const document = parseResource(await readResource(address, send, "XD0011"), "XD0011");
   if (!id) return document;
-  const element = elementsOf(document).find((each) => each.attributeValue(XML_NAMESPACE, "id") === id);
+  const element = descendantElements(document).find(
+    (each) => each.attributeValue(XML_NAMESPACE, "id") === id,
+  );
   if (element) return asDocument(element);
   throw new CoppiceError("XD0011", `${address} has no element with the xml:id "${id}"`);
 }

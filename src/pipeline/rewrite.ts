@@ -1,4 +1,4 @@
-import { withBaseUri } from "../functions/build-node.ts";
+import { withBaseUri } from "../model/nodes/build.ts";
 import { baseUri } from "../functions/fn/accessors.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { XML_NAMESPACE } from "../model/namespaces.ts";

@@ -1,5 +1,5 @@
 // Reading and building the documents that flow between steps.
-import { withBaseUri } from "../functions/build-node.ts";
+import { withBaseUri } from "../model/nodes/build.ts";
 import { baseUri } from "../functions/fn/accessors.ts";
 import { nodeName } from "../functions/node-names.ts";
 import { QName } from "../model/atomic/qname.ts";
@@ -36,13 +36,10 @@ export function namespacesOf({ table, row }: XNode): Namespaces {
   return inScopeNamespaces(table, row);
 }
 
-export function attributesOf({ table, row }: XNode): Attribute[] {
-  const attributes: Attribute[] = [];
-  for (let next = row + 1, end = table.firstChild(row); next < end; next++) {
-    if (table.kind(next) !== ATTRIBUTE) continue;
-    attributes.push({ name: nameOf(new XNode(table, next)), value: table.value(next) });
-  }
-  return attributes;
+export function attributesOf(element: XNode): Attribute[] {
+  return element
+    .attributes()
+    .map((attribute) => ({ name: nameOf(attribute), value: attribute.stringValue() }));
 }
 
 /** With the namespaces that the element declares itself. */
@@ -134,7 +131,7 @@ export function asDocument(item: Item, code: string = "XD0016"): XNode {
 }
 
 /** The element's own base URI, unless its xml:base would then be applied twice. */
-export function baseUriAround(element: XNode): string | undefined {
+function baseUriAround(element: XNode): string | undefined {
   const own = baseUri(element);
   const reference = element.attributeValue(XML_NAMESPACE, "base");
   if (reference === undefined || resolveUri(reference, own) === own) return own;
@@ -154,15 +151,6 @@ export function isSignificantText(node: XNode): boolean {
 
 export function isWellFormed(parent: XNode): boolean {
   return childElements(parent).length === 1 && !parent.children().some(isSignificantText);
-}
-
-/** All the elements below a node, in document order. */
-export function elementsOf({ table, row }: XNode): XNode[] {
-  const elements: XNode[] = [];
-  for (let next = row + 1; next < table.end(row); next++) {
-    if (table.kind(next) === ELEMENT) elements.push(new XNode(table, next));
-  }
-  return elements;
 }
 
 /** Of nodes in document order, those that are inside no other. */

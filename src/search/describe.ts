@@ -45,6 +45,6 @@ export function describeQuery(query: Query, isNested = false): string | undefine
   }
 }
 
-function describeStep({ attribute, namespace, local }: Step): string {
+export function describeStep({ attribute, namespace, local }: Step): string {
   return (attribute ? "@" : "") + (namespace === "" ? local : `Q{${namespace}}${local}`);
 }

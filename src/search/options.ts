@@ -1,9 +1,8 @@
 import type { Reference } from "../database/config/reference.ts";
 import { stringOf } from "../model/atomize.ts";
-import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { MarkLogicValue } from "../model/marklogic-values.ts";
-import { suggestionByPattern } from "../model/suggestion.ts";
+import { requireListedOptions } from "../model/options.ts";
 
 export type OrderKey = "score" | "fitness" | "confidence" | "quality" | "document" | Reference;
 
@@ -51,13 +50,7 @@ const KNOWN = new RegExp(
 export function searchOptions(given: Sequence = [], qualityWeight = 1): SearchOptions {
   const orders = given.filter((option) => option instanceof Order);
   const names = given.filter((option) => !(option instanceof Order)).map(stringOf);
-  const unknown = names.find((name) => !KNOWN.test(name));
-  if (unknown !== undefined) {
-    throw new CoppiceError(
-      "XDMP-OPTION",
-      `A search does not support the option ${JSON.stringify(unknown)}.${suggestionByPattern(unknown, KNOWN)}`,
-    );
-  }
+  requireListedOptions("A search", names, KNOWN);
   return {
     scoring: SCORINGS.find((scoring) => names.includes(`score-${scoring}`)) ?? "logtfidf",
     qualityWeight,

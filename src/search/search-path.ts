@@ -6,7 +6,7 @@ import { CoppiceError } from "../model/errors.ts";
 import { isNode, type Sequence } from "../model/item.ts";
 import { MarkLogicValue } from "../model/marklogic-values.ts";
 import { isNameTestable } from "../model/nodes/axes.ts";
-import { XNode } from "../model/nodes/node.ts";
+import { uriOfNode, XNode } from "../model/nodes/node.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { allOf, anyOf } from "./matcher.ts";
 
@@ -66,7 +66,7 @@ export class SearchPath extends MarkLogicValue {
 export function pathOfNodes(items: Sequence): SearchPath {
   const byUri = new Map<string, XNode[]>();
   for (const item of items) {
-    const uri = isNode(item) ? item.table.origin?.documentUri(item.table.root(item.row)) : undefined;
+    const uri = isNode(item) ? uriOfNode(item) : undefined;
     if (!isNode(item) || uri === undefined) throw unsearchable();
     if (!byUri.get(uri)?.push(item)) byUri.set(uri, [item]);
   }

@@ -1,12 +1,11 @@
 import type { Snapshot } from "../database/snapshot.ts";
 import { type StandView, StoredBlock, StoredDocument } from "../database/stored-block.ts";
 import type { Transaction } from "../database/transaction.ts";
+import { formatOf } from "../formats/node-format.ts";
 import { type Bitmap, countBits, hasBit, keepFirst, nextBit, subtract } from "../index/bitmap.ts";
 import { type Query, UNKNOWN } from "../index/query.ts";
 import { type TermQuery, toTermQuery } from "../index/resolve.ts";
-import { BINARY, OBJECT, TEXT } from "../model/nodes/kinds.ts";
-import { contentRow, type XNode } from "../model/nodes/node.ts";
-import type { NodeTable } from "../model/nodes/table.ts";
+import { XNode } from "../model/nodes/node.ts";
 import { allOf, type Matcher } from "./matcher.ts";
 import type { SearchOptions } from "./options.ts";
 import { scoreCandidates, type StandScores } from "./relevance.ts";
@@ -123,7 +122,7 @@ export class Search {
     const { table } = finding;
     const root = finding.rootOf(number);
     this.transaction.onRead(among.view, number);
-    if (this.options.format && formatOf(table, root) !== this.options.format) return [];
+    if (this.options.format && formatOf(new XNode(table, root)) !== this.options.format) return [];
 
     const found: XNode[] = [];
     for (const node of this.path.nodesIn(table, root, anchors)) {
@@ -183,9 +182,4 @@ export class Search {
       (typeof possible !== "number" && possible.kind === "all" && possible.of.includes(query));
     return isImplied ? among.documents : this.snapshot.matches(query, among.index);
   }
-}
-
-export function formatOf(table: NodeTable, root: number): string {
-  const kind = table.kind(contentRow(table, root));
-  return kind === TEXT ? "text" : kind === BINARY ? "binary" : kind >= OBJECT ? "json" : "xml";
 }

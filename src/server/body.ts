@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { HttpError } from "./errors.ts";
 
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 /** How many bodies of the largest size the server holds at a time. */
 const LARGEST_AT_ONCE = 2;
 

@@ -1,7 +1,5 @@
-import { CoppiceError } from "../model/errors.ts";
+import { BOOLEANS, choose } from "../model/options.ts";
 import type { TransactionMode } from "./runnable.ts";
-
-export const BOOLEANS = { false: false, true: true, 0: false, 1: true };
 
 export const TRANSACTION_MODES = {
   auto: { update: undefined, explicitCommit: false },
@@ -26,20 +24,4 @@ export function readMode(options: ReadonlyMap<string, string>): TransactionMode 
       explicitCommit: choose(options, "commit", { auto: false, explicit: true }),
     }),
   };
-}
-
-/** The meaning of an option's value, or nothing if the option is not given. */
-export function choose<Meaning>(
-  options: ReadonlyMap<string, string>,
-  name: string,
-  meanings: Readonly<Record<string, Meaning>>,
-): Meaning | undefined {
-  const value = options.get(name);
-  if (value === undefined) return undefined;
-  if (Object.hasOwn(meanings, value)) return meanings[value];
-  const known = Object.keys(meanings).filter((key) => !/^\d$/.test(key));
-  throw new CoppiceError(
-    "XDMP-INVOPTVAL",
-    `The option ${name} is one of ${known.join(", ")}, not "${value}"`,
-  );
 }

@@ -8,6 +8,7 @@ import { stringOf, typedValue } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item } from "../../model/item.ts";
 import { JsonObject, MarkLogicValue, MutableMap } from "../../model/marklogic-values.ts";
+import { camelCase, hyphenated } from "../../model/name-case.ts";
 import { CTS_NAMESPACE } from "../../model/namespaces.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
 import { childElements } from "../../model/nodes/children.ts";
@@ -98,12 +99,13 @@ export class Reference extends MarkLogicValue {
   }
 
   override toJson(): JsonObject {
-    const [outer, inner] = [new JsonObject(), new JsonObject()];
+    const inner = new JsonObject();
     for (const [name, value] of Object.entries(this.fields())) {
-      inner.put(camelCase(name), [name === "nullable" ? this.nullable : value]);
+      inner.put(camelCase(name.replace("namespace-uri", "namespaceURI")), [
+        name === "nullable" ? this.nullable : value,
+      ]);
     }
-    outer.put(camelCase(`${this.kind}-reference`), [inner]);
-    return outer;
+    return JsonObject.of({ [camelCase(`${this.kind}-reference`)]: inner });
   }
 
   private fields(): Fields {
@@ -166,16 +168,8 @@ function partsOf(form: Item): [name: string, fields: Partial<Fields>] {
   const entries = inner instanceof MutableMap ? [...inner.entries] : [];
   return [
     hyphenated(name),
-    Object.fromEntries(entries.map(([key, value]) => [hyphenated(key), value.map(stringOf).join("")])),
+    Object.fromEntries(
+      entries.map(([key, value]) => [hyphenated(key.replace("URI", "Uri")), value.map(stringOf).join("")]),
+    ),
   ];
-}
-
-function camelCase(name: string): string {
-  return name
-    .replace("namespace-uri", "namespaceURI")
-    .replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-}
-
-function hyphenated(name: string): string {
-  return name.replace("URI", "Uri").replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }

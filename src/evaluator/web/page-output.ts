@@ -10,7 +10,7 @@ import { isXml } from "../../functions/xdmp/quote.ts";
 import type { Exchange, WebState } from "../../http/exchange.ts";
 import { isNode, type Item } from "../../model/item.ts";
 import { BINARY } from "../../model/nodes/kinds.ts";
-import { contentRow, type XNode } from "../../model/nodes/node.ts";
+import { contentKind, type XNode } from "../../model/nodes/node.ts";
 import { describePart } from "../item-parts.ts";
 import type { ResponseWriter } from "../response.ts";
 import type { Web } from "./web.ts";
@@ -108,5 +108,5 @@ export class PageOutput {
 }
 
 function isBinary(item: Item): item is XNode {
-  return isNode(item) && item.table.kind(contentRow(item.table, item.row)) === BINARY;
+  return isNode(item) && contentKind(item) === BINARY;
 }

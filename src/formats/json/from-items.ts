@@ -4,13 +4,19 @@ import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { asOneItem } from "../../model/marklogic-markup.ts";
 import { JsonArray, MarkLogicValue, MutableMap } from "../../model/marklogic-values.ts";
+import { buildDocumentNode } from "../../model/nodes/build.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
 import { ARRAY, BOOLEAN, DOCUMENT, ELEMENT, NULL, NUMBER, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
-import { nameId } from "../../model/nodes/names.ts";
+import { nameId, NO_NAME } from "../../model/nodes/names.ts";
 import { contentRow, type XNode } from "../../model/nodes/node.ts";
 import { serializeNode } from "../serialize/node.ts";
 
 const MAX_DEPTH = 1000;
+
+/** The document of xdmp:to-json. */
+export function toJsonDocument(items: Sequence): XNode {
+  return buildDocumentNode((builder) => appendJson(builder, items, NO_NAME));
+}
 
 /** Appends one JSON node named `key`: null for no item, and an array for several. */
 export function appendJson(builder: TreeBuilder, items: Sequence, key: number, depth: number = 0): void {

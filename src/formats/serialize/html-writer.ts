@@ -1,12 +1,16 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { XHTML_NAMESPACE } from "../../model/namespaces.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, NO_PREFIX, prefixText } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
 import type { SerializationParameters } from "./parameters.ts";
 import { SPECIAL_IN_ATTRIBUTE, StyledXmlWriter } from "./styled-xml-writer.ts";
 
-const XHTML = "http://www.w3.org/1999/xhtml";
-const UNPREFIXED_IN_HTML5 = [XHTML, "http://www.w3.org/2000/svg", "http://www.w3.org/1998/Math/MathML"];
+const UNPREFIXED_IN_HTML5 = [
+  XHTML_NAMESPACE,
+  "http://www.w3.org/2000/svg",
+  "http://www.w3.org/1998/Math/MathML",
+];
 
 const names = (list: string): Set<string> => new Set(list.split(" "));
 const VOID_IN_HTML4 = names("area base basefont br col embed frame hr img input isindex link meta param");
@@ -152,8 +156,8 @@ export class HtmlWriter extends StyledXmlWriter {
     const namespace = namespaceOf(table.name(row));
     const isHtml =
       this.version === 5
-        ? namespace === "" || namespace === XHTML
-        : namespace === (this.isXhtml ? XHTML : "");
+        ? namespace === "" || namespace === XHTML_NAMESPACE
+        : namespace === (this.isXhtml ? XHTML_NAMESPACE : "");
     return isHtml && table.kind(row) === ELEMENT ? localOf(table.name(row)).toLowerCase() : undefined;
   }
 

@@ -1,8 +1,9 @@
 import { isFloating, numericOf } from "../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { Item, Sequence } from "../../model/item.ts";
+import type { Item } from "../../model/item.ts";
 import { itemAt, lengthOf, type Loose } from "../../model/loose.ts";
 import type { XMap } from "../../model/map.ts";
+import { asOneItem } from "../../model/marklogic-markup.ts";
 import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
 import { ARRAY, BINARY, NULL, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
@@ -35,8 +36,8 @@ export class JsonWriter {
   private item(item: Item): string {
     if (typeof item !== "object") return typeof item === "string" ? this.string(item) : String(item);
     if (item instanceof MutableMap)
-      return this.object(Array.from(item.entries, ([key, items]) => [key, listed(items)]));
-    if (item instanceof JsonArray) return this.array(item.members.map(listed));
+      return this.object(Array.from(item.entries, ([key, items]) => [key, asOneItem(items)]));
+    if (item instanceof JsonArray) return this.array(item.members.map(asOneItem));
     if (item.family === "marklogic" && item.toJson) return this.item(item.toJson());
     if (item.family === "map") return this.map(item);
     if (item.family === "array") return this.array(item.looseMembers());
@@ -115,11 +116,6 @@ export class JsonWriter {
         .replace(/[\x7f-\x9f]/g, escapeUnits);
     return `"${characters.expand(text, escape)}"`;
   }
-}
-
-/** In MarkLogic's maps and arrays, several items are written as an array. */
-function listed(items: Sequence): Sequence {
-  return items.length > 1 ? [new JsonArray(items.map((item) => [item]))] : items;
 }
 
 function escapeUnits(character: string): string {

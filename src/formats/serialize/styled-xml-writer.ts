@@ -10,7 +10,7 @@ import type { Sink } from "./sink.ts";
 import { ATTRIBUTE_ESCAPES, XmlWriter } from "./xml-writer.ts";
 
 // Beside markup, these are the controls and line ends that a parser might not read back as they are.
-export const SPECIAL_IN_TEXT = /[&<>\u2028]|[^\P{Cc}\t\n]/gu;
+const SPECIAL_IN_TEXT = /[&<>\u2028]|[^\P{Cc}\t\n]/gu;
 export const SPECIAL_IN_ATTRIBUTE = /[&<>"\u2028\p{Cc}]/gu;
 
 const ESCAPES: Readonly<Record<string, string | undefined>> = ATTRIBUTE_ESCAPES;

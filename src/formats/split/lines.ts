@@ -1,4 +1,5 @@
-import { CARRIAGE_RETURN, isSpace, LINE_FEED } from "../ascii.ts";
+import { isXmlSpace } from "../../model/characters.ts";
+import { CARRIAGE_RETURN, LINE_FEED } from "../ascii.ts";
 import { textEncoding } from "../encoding.ts";
 import { type InputRecord, Splitter } from "./splitter.ts";
 
@@ -18,7 +19,7 @@ export class LineSplitter extends Splitter {
       if (end >= bytes.length - 1 && !isLast) break;
       const text = bytes.subarray(start, end);
       this.line++;
-      if (!text.every(isSpace)) yield { bytes: text, line: this.line };
+      if (!text.every(isXmlSpace)) yield { bytes: text, line: this.line };
       start = end + (bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED ? 2 : 1);
     }
     return start;

@@ -1,5 +1,6 @@
+import { isXmlSpace } from "../../model/characters.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { GREATER_THAN, isSpace, LESS_THAN, QUESTION_MARK } from "../ascii.ts";
+import { GREATER_THAN, LESS_THAN, QUESTION_MARK } from "../ascii.ts";
 import {
   asBuffer,
   encodingOfByteOrderMark,
@@ -49,7 +50,7 @@ export function readTextDeclaration(scanner: Scanner): void {
 }
 
 function readDeclaration(scanner: Scanner, grammar: RegExp): string {
-  if (!scanner.lookingAt("<?xml") || !isSpace(scanner.bytes[5])) return "";
+  if (!scanner.lookingAt("<?xml") || !isXmlSpace(scanner.bytes[5])) return "";
   const text = firstTag(scanner.bytes);
   if (text.length > scanner.end || !grammar.test(text)) {
     throw scanner.error(

@@ -1,8 +1,9 @@
 // The runs of characters in XML: text, attribute values, references, comments, CDATA sections and instructions.
-import { createRequire } from "node:module";
 import type * as HtmlEntities from "character-entities-html4";
+import { createRequire } from "node:module";
+import { isXmlSpace } from "../../model/characters.ts";
 import { COMMENT, PROCESSING_INSTRUCTION } from "../../model/nodes/kinds.ts";
-import { AMPERSAND, byteSet, CLOSE_BRACKET, isSpace, LESS_THAN } from "../ascii.ts";
+import { AMPERSAND, byteSet, CLOSE_BRACKET, LESS_THAN } from "../ascii.ts";
 import { isXmlCharacter, NAME_BYTE, plainBytesExcept } from "./characters.ts";
 import type { Dtd } from "./dtd.ts";
 import type { Scanner } from "./scanner.ts";
@@ -54,7 +55,7 @@ function copyRestOfValue(scanner: Scanner, dtd: Dtd, quote: number): void {
     if (byte === quote && !inEntity) return;
     if (byte === AMPERSAND) {
       expandReference(scanner, dtd, 0);
-    } else if (isSpace(byte)) {
+    } else if (isXmlSpace(byte)) {
       if (scanner.inEntity() || !scanner.accept("\r\n")) scanner.position++;
       scanner.builder.appendText(" ");
     } else if (scanner.atEnd() && inEntity) {

@@ -6,16 +6,15 @@ import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { JsonArray, JsonObject, membersOf } from "../../model/marklogic-values.ts";
-import { ATTRIBUTE, BINARY, ELEMENT } from "../../model/nodes/kinds.ts";
-import { nameId } from "../../model/nodes/names.ts";
+import { binaryNode } from "../../model/nodes/build.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { buildNode } from "../build-node.ts";
 import { partsOf } from "../http/headers.ts";
-import { CONTENT_OPTIONS, type Content, readContent, requireKnownOptions } from "../xdmp/content.ts";
+import { CONTENT_OPTIONS, type Content, readContent } from "../xdmp/content.ts";
 import { configuredMimetypes } from "../xdmp/databases.ts";
-import { readOptions } from "../xdmp/options.ts";
+import { readKnownOptions } from "../xdmp/options.ts";
 import { fflate, unpacking, unzip, zipEntries } from "./zip.ts";
 
 const NAMESPACE = "xdmp:zip";
@@ -26,7 +25,7 @@ export const archiveFunctions = [
     effects: ["non-deterministic"],
     doc: "Zips the nodes, under the paths of the manifest's parts: part elements, or objects with a path.",
     run: (_, manifest: Sequence, nodes: readonly XNode[]) =>
-      binaryOf(zipOf(manifest.flatMap(partsIn), nodes)),
+      binaryNode(zipOf(manifest.flatMap(partsIn), nodes)),
   }),
   builtin({
     signature: "xdmp:zip-manifest($zip as binary()) as element()",
@@ -62,7 +61,7 @@ export const archiveFunctions = [
     signature: "xdmp:gzip($node as node()) as binary()",
     effects: ["non-deterministic"],
     doc: "Compresses a node's bytes with gzip.",
-    run: (_, node: XNode) => binaryOf(process.getBuiltinModule("node:zlib").gzipSync(nodeBytes(node))),
+    run: (_, node: XNode) => binaryNode(process.getBuiltinModule("node:zlib").gzipSync(nodeBytes(node))),
   }),
   builtin({
     signature: "xdmp:gunzip($gzip as binary(), $options as item()?) as node()+",
@@ -119,42 +118,22 @@ function zipOf(parts: readonly Part[], nodes: readonly XNode[]): Uint8Array {
 }
 
 function manifestElement(zip: XNode): XNode {
-  return buildNode((builder) => {
-    builder.open(ELEMENT, nameId(NAMESPACE, "parts"));
-    for (const { name, size, originalSize } of zipEntries(nodeBytes(zip))) {
-      builder.open(ELEMENT, nameId(NAMESPACE, "part"));
-      builder.leaf(ATTRIBUTE, nameId("", "uncompressed-size"), String(originalSize));
-      builder.leaf(ATTRIBUTE, nameId("", "compressed-size"), String(size));
-      builder.text(name);
-      builder.close();
-    }
-    builder.close();
-  });
+  const parts = zipEntries(nodeBytes(zip)).map(({ name, size, originalSize }): Outline => [
+    "part",
+    name,
+    { "uncompressed-size": originalSize, "compressed-size": size },
+  ]);
+  return elementOf(["parts", parts], NAMESPACE);
 }
 
 function manifestArray(zip: XNode): JsonArray {
-  const parts = zipEntries(nodeBytes(zip)).map(({ name, size, originalSize }) => {
-    const part = new JsonObject();
-    for (const [key, value] of Object.entries({
-      path: name,
-      uncompressedSize: originalSize,
-      compressedSize: size,
-    }))
-      part.put(key, [value]);
-    return [part];
-  });
-  return new JsonArray(parts);
+  return JsonArray.of(
+    zipEntries(nodeBytes(zip)).map(({ name, size, originalSize }) =>
+      JsonObject.of({ path: name, uncompressedSize: originalSize, compressedSize: size }),
+    ),
+  );
 }
 
 function documentOf(content: Content, options: Item | undefined): XNode {
-  const given = readOptions(options);
-  requireKnownOptions(given.keys(), CONTENT_OPTIONS);
-  return readContent(content, given);
-}
-
-function binaryOf(bytes: Uint8Array): XNode {
-  return buildNode((builder) => {
-    builder.add(BINARY);
-    builder.appendBytes(bytes, 0, bytes.length);
-  });
+  return readContent(content, readKnownOptions(options, CONTENT_OPTIONS));
 }

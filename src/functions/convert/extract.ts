@@ -1,5 +1,6 @@
 // The text and metadata of the formats that are made of markup.
 import { parseDocument } from "../../formats/parse.ts";
+import { descendantElements } from "../../model/nodes/children.ts";
 import { ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
@@ -74,7 +75,7 @@ export function extractOffice(zip: Uint8Array): Extract | undefined {
     kind.type.endsWith("ml.sheet") ? rowsOf(part, strings) : paragraphsOf(part, OFFICE),
   );
   const metadata = read(/^(docProps\/core|meta)\.xml$/)
-    .flatMap((part) => elementsIn(part))
+    .flatMap(descendantElements)
     .filter((element) => element.children().at(0)?.kind === TEXT && element.children().length === 1)
     .map((element) => [localOf(element.name), element.stringValue()] as const);
   return { type: kind.type, metadata, paragraphs };
@@ -88,14 +89,8 @@ function rowsOf(sheet: XNode, strings: readonly XNode[]): string[] {
   return elementsIn(sheet, "row").map((row) => elementsIn(row, "c").map(valueOf).join(", "));
 }
 
-function elementsIn({ table, row: top }: XNode, local?: string): XNode[] {
-  const found: XNode[] = [];
-  for (let row = top + 1; row < table.end(top); row++) {
-    if (table.kind(row) !== ELEMENT) continue;
-    const element = new XNode(table, row);
-    if (local === undefined || localOf(element.name) === local) found.push(element);
-  }
-  return found;
+function elementsIn(top: XNode, local: string): XNode[] {
+  return descendantElements(top).filter(({ name }) => localOf(name) === local);
 }
 
 function paragraphsOf(root: XNode, { blocks, spaces, hidden }: Layout): string[] {

@@ -3,14 +3,14 @@ import { decodeText } from "../../formats/encoding.ts";
 import { nodeBytes } from "../../formats/serialize/node.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item } from "../../model/item.ts";
-import { ATTRIBUTE, DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
-import { nameId } from "../../model/nodes/names.ts";
+import { XHTML_NAMESPACE } from "../../model/namespaces.ts";
+import { buildDocumentNode } from "../../model/nodes/build.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { appendOutline, type Outline } from "../../model/nodes/outline.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { buildNode } from "../build-node.ts";
 import { readOptions } from "../xdmp/options.ts";
 import { type Extract, extractHtml, extractOffice, extractXml } from "./extract.ts";
-import { XHTML_NAMESPACE, xmlText } from "./html.ts";
+import { xmlText } from "./html.ts";
 
 const SIGNATURE_BYTES = 1024;
 
@@ -74,27 +74,12 @@ function xhtmlOf({ type, metadata = [], paragraphs }: Extract, size: number): XN
     ...metadata,
     ["size", String(size)],
   ];
-  return buildNode((builder) => {
-    const element = (name: string, fill: () => void): void => {
-      builder.open(ELEMENT, nameId(XHTML_NAMESPACE, name));
-      fill();
-      builder.close();
-    };
-    const meta = (name: string, content: string): void => {
-      builder.leaf(ATTRIBUTE, nameId("", "name"), name);
-      builder.leaf(ATTRIBUTE, nameId("", "content"), content);
-    };
-    const texts = paragraphs?.map((text) => xmlText(text).trim()).filter(Boolean);
-    builder.open(DOCUMENT);
-    element("html", () => {
-      element("head", () => {
-        for (const [name, content] of all) {
-          if (name === "title") element("title", () => builder.text(content));
-          else element("meta", () => meta(name, content));
-        }
-      });
-      if (texts) element("body", () => texts.forEach((text) => element("p", () => builder.text(text))));
-    });
-    builder.close();
-  });
+  const head = all.map(([name, content]): Outline =>
+    name === "title" ? [name, content] : ["meta", [], { name, content }],
+  );
+  const texts = paragraphs?.map((text) => xmlText(text).trim()).filter(Boolean);
+  const body: Outline[] = texts ? [["body", texts.map((text) => ["p", text])]] : [];
+  return buildDocumentNode((builder) =>
+    appendOutline(builder, ["html", [["head", head], ...body]], XHTML_NAMESPACE),
+  );
 }

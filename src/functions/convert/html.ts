@@ -9,10 +9,7 @@ import { ATTRIBUTE, COMMENT, DOCUMENT, ELEMENT } from "../../model/nodes/kinds.t
 import { nameId, NO_NAME, prefixId } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
 
-export const XHTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
-
 export type HtmlNode = Parse5.DefaultTreeAdapterTypes.ChildNode;
-export type HtmlElement = Parse5.DefaultTreeAdapterTypes.Element;
 
 export interface HtmlSettings {
   /** What stands in the result for a node. */

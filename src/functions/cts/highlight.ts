@@ -11,7 +11,7 @@ import { matchingText, type Stretch } from "../../search/highlight.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { NodeWriter } from "../../xquery/runtime/node-writer.ts";
-import { buildNode } from "../build-node.ts";
+import { buildNode } from "../../model/nodes/build.ts";
 import { matcherFor } from "./searching.ts";
 
 const ACTIONS = ["continue", "skip", "break"];

@@ -4,6 +4,7 @@ import { CtsQuery } from "../../model/cts/query.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { RecentlyUsed } from "../../model/recently-used.ts";
 import { builtin } from "../../xquery/builtin.ts";
+import { nodeCrypto } from "../xdmp/crypto.ts";
 
 const MAX_REGISTERED = 1000;
 
@@ -16,9 +17,7 @@ export const registeredQueryFunctions = [
     doc: "Returns an id for the query. It holds in this request, and a later one may find it XDMP-UNREGISTERED.",
     run(_, query: CtsQuery) {
       // The top bit keeps it beyond the range of integers that are held as numbers.
-      const id =
-        process.getBuiltinModule("node:crypto").hash("sha256", String(query), "buffer").readBigUInt64BE() |
-        (1n << 63n);
+      const id = nodeCrypto().hash("sha256", String(query), "buffer").readBigUInt64BE() | (1n << 63n);
       registered.get(String(id), () => query);
       return id;
     },

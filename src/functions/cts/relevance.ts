@@ -1,7 +1,7 @@
 import type { Reference } from "../../database/config/reference.ts";
 import { Float } from "../../model/atomic/numbers.ts";
-import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { requireListedOptions } from "../../model/options.ts";
 import { Order, type OrderKey } from "../../search/options.ts";
 import { Finding } from "../../search/search.ts";
 import { builtin } from "../../xquery/builtin.ts";
@@ -91,11 +91,6 @@ function qualityOf(context: CallContext, node: XNode): number {
 }
 
 function orderBy(key: OrderKey, options: readonly string[], descending: boolean): Order {
-  const unknown = options.find((option) => option !== "ascending" && option !== "descending");
-  if (unknown === undefined)
-    return new Order(key, options.length > 0 ? options.includes("descending") : descending);
-  throw new CoppiceError(
-    "XDMP-OPTION",
-    `An order is "ascending" or "descending", not ${JSON.stringify(unknown)}`,
-  );
+  requireListedOptions("An order", options, /^(?:a|de)scending$/);
+  return new Order(key, options.length > 0 ? options.includes("descending") : descending);
 }

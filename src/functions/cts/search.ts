@@ -1,20 +1,20 @@
-import type { CtsQuery } from "../../model/cts/query.ts";
 import { stringOf } from "../../model/atomize.ts";
+import type { CtsQuery } from "../../model/cts/query.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
-import type { TreeBuilder } from "../../model/nodes/builder.ts";
-import { ATTRIBUTE, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
-import { nameId, NO_NAME, prefixId } from "../../model/nodes/names.ts";
+import { buildNode } from "../../model/nodes/build.ts";
+import { TEXT } from "../../model/nodes/kinds.ts";
+import { NO_NAME } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import { describeQuery } from "../../search/describe.ts";
 import { matchesNode } from "../../search/scopes.ts";
 import type { Search } from "../../search/search.ts";
+import { termsOf } from "../../search/term-queries.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { buildNode } from "../build-node.ts";
 import { transactionOf } from "../database-access.ts";
 import { inForests } from "../forests.ts";
 import { EVERY_DOCUMENT, matcherFor, pathOf, Results, searchFor, searchOf } from "./searching.ts";
-import { termsOf } from "../../search/term-queries.ts";
 
 const QUERY_NAMESPACE = "http://marklogic.com/cts/query";
 const SETTINGS = "$options as item()*, $quality-weight as xs:double?";
@@ -124,22 +124,11 @@ function asNode(item: Item): XNode {
   return isNode(item) ? item : buildNode((builder) => builder.leaf(TEXT, NO_NAME, stringOf(item)));
 }
 
-export function planOf(search: Search): XNode {
-  const element = (builder: TreeBuilder, local: string, fill: () => void): void => {
-    builder.open(ELEMENT, nameId(QUERY_NAMESPACE, local), prefixId("qry"));
-    fill();
-    builder.close();
-  };
-  return buildNode((builder) =>
-    element(builder, "query-plan", () => {
-      element(builder, "partial-plan", () => {
-        for (const term of termsOf(search.index))
-          element(builder, "term-query", () => element(builder, "key", () => builder.text(String(term))));
-      });
-      element(builder, "final-plan", () => builder.text(describeQuery(search.index) ?? "every document"));
-      element(builder, "result", () =>
-        builder.leaf(ATTRIBUTE, nameId("", "estimate"), String(search.candidateCount)),
-      );
-    }),
-  );
+export function planOf({ index, candidateCount }: Search): XNode {
+  const parts: Outline[] = [
+    ["partial-plan", termsOf(index).map((term) => ["term-query", [["key", String(term)]]])],
+    ["final-plan", describeQuery(index) ?? "every document"],
+    ["result", [], { estimate: candidateCount }],
+  ];
+  return elementOf(["query-plan", parts], QUERY_NAMESPACE, "qry");
 }

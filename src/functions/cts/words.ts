@@ -4,15 +4,14 @@ import { WordScanner } from "../../index/word-scanner.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { requireCollation } from "../../model/collation.ts";
 import { CtsQuery } from "../../model/cts/query.ts";
-import { CoppiceError } from "../../model/errors.ts";
-import type { Item } from "../../model/item.ts";
-import type { Sequence } from "../../model/item.ts";
+import type { Item, Sequence } from "../../model/item.ts";
 import { MutableMap } from "../../model/marklogic-values.ts";
+import { requireListedOptions, settingIn } from "../../model/options.ts";
 import { fieldsOf } from "../../search/fields.ts";
 import { allOf, anyOf } from "../../search/matcher.ts";
 import { ALL_TEXT, attributeText, Names, ownText, type TextSource } from "../../search/names.ts";
-import { orderedNodes } from "../../search/ordering.ts";
 import { Order } from "../../search/options.ts";
+import { orderedNodes } from "../../search/ordering.ts";
 import { Phrase } from "../../search/phrase.ts";
 import { SearchPath } from "../../search/search-path.ts";
 import { sensitivityOf } from "../../search/sensitivity.ts";
@@ -64,8 +63,9 @@ const LEXICONS: readonly Lexicon[] = [
 const REST =
   "$options as xs:string*, $query as cts:query?, $quality-weight as xs:double?, $forests as item()*";
 const SENSITIVITY = /^(?:case|diacritic)-(?:in)?sensitive$/;
-const KNOWN =
+const OPTIONS =
   /^(?:(?:a|de)scending|any|document|map|concurrent|(?:un)?checked|collation=\S+|(?:limit|skip)=\d+)$/;
+const MATCH_OPTIONS = new RegExp(`${OPTIONS.source}|${SENSITIVITY.source}`);
 
 export const wordLexiconFunctions = LEXICONS.flatMap((lexicon) => [
   rowOf(lexicon, false),
@@ -90,13 +90,7 @@ function rowOf(lexicon: Lexicon, isMatch: boolean): Builtin {
         number?,
         Sequence?,
       ];
-      const unknown = options.find((option) => !KNOWN.test(option) && !(isMatch && SENSITIVITY.test(option)));
-      if (unknown !== undefined) {
-        throw new CoppiceError(
-          "XDMP-OPTION",
-          `cts:${prefix}${name} does not support the option "${unknown}"`,
-        );
-      }
+      requireListedOptions(`cts:${prefix}${name}`, options, isMatch ? MATCH_OPTIONS : OPTIONS);
       const words = wordsIn(
         context,
         sources,
@@ -143,17 +137,15 @@ function arranged(
   start: string,
   options: readonly string[],
 ): readonly Item[] {
-  const setting = (name: string): string | undefined =>
-    options.find((option) => option.startsWith(`${name}=`))?.slice(name.length + 1);
-  const collation = requireCollation(setting("collation") ?? context.collation);
+  const collation = requireCollation(settingIn(options, "collation") ?? context.collation);
   const direction = options.includes("descending") ? -1 : 1;
   const compare = (a: string, b: string): number => direction * collation.compare(a, b);
-  const skip = Number(setting("skip") ?? 0);
+  const skip = Number(settingIn(options, "skip") ?? 0);
   const chosen = words
     .filter((word) => start === "" || compare(word, start) >= 0)
     .sort(compare)
     .filter((word, at, sorted) => at === 0 || compare(sorted[at - 1], word) !== 0)
-    .slice(skip, skip + Number(setting("limit") ?? Infinity));
+    .slice(skip, skip + Number(settingIn(options, "limit") ?? Infinity));
   if (!options.includes("map")) return chosen;
   const map = new MutableMap();
   for (const word of chosen) map.put(word, [word]);

@@ -10,16 +10,16 @@ import { withoutPassword } from "../../http/messages.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item } from "../../model/item.ts";
 import { BINARY } from "../../model/nodes/kinds.ts";
-import { contentRow, type XNode } from "../../model/nodes/node.ts";
+import { contentKind, type XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { transactionOf } from "../database-access.ts";
 import { contentOf } from "../http/client.ts";
 import { HTTP_OPTIONS, readRequest } from "../http/request-options.ts";
-import { readContent, requireKnownOptions } from "../xdmp/content.ts";
+import { readContent } from "../xdmp/content.ts";
 import { configuredMimetypes } from "../xdmp/databases.ts";
 import { METADATA_OPTIONS, metadataAmong } from "../xdmp/insert-options.ts";
-import { readOptions } from "../xdmp/options.ts";
+import { readKnownOptions, readOptions } from "../xdmp/options.ts";
 import { isXml, parametersOf } from "../xdmp/quote.ts";
 import { changeFile, withFile } from "./access.ts";
 
@@ -84,8 +84,7 @@ function documentAt(
   options: Item | undefined,
   more: readonly string[],
 ): XNode {
-  const given = readOptions(options);
-  requireKnownOptions(given.keys(), [...HTTP_OPTIONS, ...more]);
+  const given = readKnownOptions(options, [...HTTP_OPTIONS, ...more]);
   if (!/^https?:/i.test(location)) {
     const bytes = withFile(context, location, "SVC-FILOPN", (file) => readFileSync(file));
     return readContent(
@@ -103,7 +102,7 @@ function documentAt(
 }
 
 function savedBytes(context: CallContext, node: XNode, options: Item | undefined): Uint8Array {
-  if (node.table.kind(contentRow(node.table, node.row)) === BINARY) return nodeBytes(node);
+  if (contentKind(node) === BINARY) return nodeBytes(node);
   const parameters = {
     omitXmlDeclaration: false,
     ...(options !== undefined && parametersOf(context, options)),

@@ -13,13 +13,13 @@ import { decodeText } from "../../formats/encoding.ts";
 import { castText } from "../../model/cast.ts";
 import type { Item } from "../../model/item.ts";
 import { JsonArray, JsonObject } from "../../model/marklogic-values.ts";
+import { camelCase } from "../../model/name-case.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import { elementOf, type Outline } from "../../model/nodes/outline.ts";
+import { BOOLEANS, choose } from "../../model/options.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { BOOLEANS, choose } from "../../xquery/transaction-mode.ts";
-import { requireKnownOptions } from "../xdmp/content.ts";
-import { readOptions } from "../xdmp/options.ts";
+import { readKnownOptions } from "../xdmp/options.ts";
 import { changeFile, withFile } from "./access.ts";
 
 /** What is read can change at any time, also by the statement's own calls. */
@@ -47,7 +47,7 @@ export const filesystemFunctions = [
     effects: READS,
     privilege: "xdmp-filesystem-directory",
     doc: "Lists a folder: an object for each name in it, with filename, pathname, type, contentLength and lastModified.",
-    run: (context, path: string) => new JsonArray(entriesOf(context, path).map((entry) => [objectOf(entry)])),
+    run: (context, path: string) => JsonArray.of(entriesOf(context, path).map(objectOf)),
   }),
   reader("file", "xs:string", "Returns the text of a file.", (file) =>
     decodeText(readFileSync(file), { uri: file }),
@@ -89,8 +89,7 @@ export const filesystemFunctions = [
     privilege: "xdmp-filesystem-directory-create",
     doc: "Creates a folder. With the option create-parents, it creates those around it too.",
     run: (context, path: string, options?: Item) => {
-      const given = readOptions(options);
-      requireKnownOptions(given.keys(), ["create-parents"]);
+      const given = readKnownOptions(options, ["create-parents"]);
       const recursive = choose(given, "create-parents", BOOLEANS) ?? false;
       changeFile(context, path, "SVC-DIRCREAT", (folder) => mkdirSync(folder, { recursive }));
     },
@@ -144,8 +143,7 @@ function entriesOf(context: CallContext, path: string): Entry[] {
 }
 
 function objectOf(entry: Entry): JsonObject {
-  const object = new JsonObject();
-  for (const [name, value] of Object.entries(entry))
-    object.put(name.replace("-l", "L").replace("-m", "M"), [value]);
-  return object;
+  return JsonObject.of(
+    Object.fromEntries(Object.entries(entry).map(([name, value]) => [camelCase(name), value])),
+  );
 }

@@ -2,11 +2,11 @@ import { EVERYTHING, type Query } from "../../index/query.ts";
 import { inCollections } from "../../index/scopes.ts";
 import { AnyUri } from "../../model/atomic/strings.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import type { XNode } from "../../model/nodes/node.ts";
+import { uriOfNode, type XNode } from "../../model/nodes/node.ts";
 import { isUriReference, resolveUri } from "../../model/uri.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { documentsMatching, streamDocuments, uriOfNode, urisMatching } from "../database-access.ts";
+import { documentsMatching, streamDocuments, urisMatching } from "../database-access.ts";
 
 /** To 1.0-ml a URI is an opaque string. Standard XQuery also resolves it. */
 function findDocument(context: CallContext, uri: string): XNode | undefined {

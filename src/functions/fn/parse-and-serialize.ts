@@ -9,7 +9,7 @@ import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { withBaseUri } from "../build-node.ts";
+import { withBaseUri } from "../../model/nodes/build.ts";
 import { withErrorCode } from "../resources.ts";
 import { parametersFromMap } from "./serialization-options.ts";
 

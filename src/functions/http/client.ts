@@ -5,9 +5,9 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { elementOf } from "../../model/nodes/outline.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { type Content, formatOption, readContent, requireKnownOptions } from "../xdmp/content.ts";
+import { type Content, formatOption, readContent } from "../xdmp/content.ts";
 import { configuredMimetypes } from "../xdmp/databases.ts";
-import { readOptions } from "../xdmp/options.ts";
+import { readKnownOptions } from "../xdmp/options.ts";
 import { headersOutline, objectWithHeaders } from "./headers.ts";
 import { decodeMultipart, type Form } from "./multipart.ts";
 import { HTTP_OPTIONS, readRequest } from "./request-options.ts";
@@ -27,8 +27,7 @@ function row(method: string, form: Form): Builtin {
     privilege: `xdmp-http-${method}`,
     doc: `Makes a ${method.toUpperCase()} request. Returns the response's code, message and headers, and then its body as a document.`,
     run: (context, uri: string, options?: Item, data?: XNode) => {
-      const given = readOptions(options);
-      requireKnownOptions(given.keys(), HTTP_OPTIONS);
+      const given = readKnownOptions(options, HTTP_OPTIONS);
       const response = context.services.http(readRequest(context, method.toUpperCase(), uri, options, data));
       return [headOf(response, form), ...bodyOf(context, response, uri, given, form)];
     },

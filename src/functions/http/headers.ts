@@ -3,8 +3,9 @@ import { type Header, headerValues } from "../../http/messages.ts";
 import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item } from "../../model/item.ts";
-import { JsonArray, JsonObject, membersOf, MutableMap } from "../../model/marklogic-values.ts";
-import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { asOneItem } from "../../model/marklogic-markup.ts";
+import { JsonObject, membersOf, MutableMap } from "../../model/marklogic-values.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import type { Outline } from "../../model/nodes/outline.ts";
 import { quote } from "../../model/types/describe.ts";
@@ -16,8 +17,7 @@ const FRAMING_HEADER = /^(content-length|transfer-encoding|connection|keep-alive
 export function fieldsOf(holder: Item | undefined): [name: string, value: Item][] {
   if (holder instanceof MutableMap)
     return [...holder.entries].flatMap(([name, items]) => items.map((item): [string, Item] => [name, item]));
-  const children = holder !== undefined && isNode(holder) ? holder.children() : [];
-  return children.filter(({ kind }) => kind === ELEMENT).map((child) => [localOf(child.name), child]);
+  return isNode(holder) ? childElements(holder).map((child) => [localOf(child.name), child]) : [];
 }
 
 export function partsOf(holder: Item | undefined, name: string): Item[] {
@@ -55,11 +55,7 @@ export function headersOutline(headers: readonly Header[]): Outline {
 
 /** Its key `headers` has them, with an array for one that is repeated. */
 export function objectWithHeaders(headers: readonly Header[], others: Record<string, Item> = {}): JsonObject {
-  const [object, inner] = [new JsonObject(), new JsonObject()];
-  for (const [name] of headers) {
-    const values = headerValues(headers, name.toLowerCase());
-    inner.put(name, values.length > 1 ? [new JsonArray(values.map((value) => [value]))] : values);
-  }
-  for (const [name, value] of Object.entries({ ...others, headers: inner })) object.put(name, [value]);
-  return object;
+  const byName = new JsonObject();
+  for (const [name] of headers) byName.put(name, asOneItem(headerValues(headers, name.toLowerCase())));
+  return JsonObject.of({ ...others, headers: byName });
 }

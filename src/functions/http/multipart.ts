@@ -6,15 +6,15 @@ import { nodeBytes } from "../../formats/serialize/node.ts";
 import { type Header, withoutHeaders } from "../../http/messages.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item, Sequence } from "../../model/item.ts";
-import { JsonArray } from "../../model/marklogic-values.ts";
+import { JsonArray, membersOf } from "../../model/marklogic-values.ts";
 import { BINARY } from "../../model/nodes/kinds.ts";
-import { contentRow, type XNode } from "../../model/nodes/node.ts";
+import { contentKind, type XNode } from "../../model/nodes/node.ts";
 import { elementOf } from "../../model/nodes/outline.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { CONTENT_OPTIONS, readContent, requireKnownOptions } from "../xdmp/content.ts";
+import { CONTENT_OPTIONS, readContent } from "../xdmp/content.ts";
 import { configuredMimetypes } from "../xdmp/databases.ts";
-import { readOptions } from "../xdmp/options.ts";
+import { readKnownOptions } from "../xdmp/options.ts";
 import { isXml } from "../xdmp/quote.ts";
 import { headersIn, headersOutline, objectWithHeaders, partsOf } from "./headers.ts";
 
@@ -30,7 +30,7 @@ export const multipartFunctions = [
     effects: ["non-deterministic"],
     doc: "Writes nodes as a multipart body. $manifest has a part element, or an object in an array, with the headers of each.",
     run: (_, boundary: string, manifest: Item, parts: readonly XNode[]) => {
-      const described = manifest instanceof JsonArray ? manifest.members.flat() : partsOf(manifest, "part");
+      const described = manifest instanceof JsonArray ? membersOf(manifest) : partsOf(manifest, "part");
       if (described.length !== parts.length)
         throw new CoppiceError(
           "XDMP-ARG",
@@ -50,8 +50,7 @@ function decoder(form: Form): Builtin {
     effects: ["non-deterministic"],
     doc: "Returns a manifest with the headers of each part, and then each part as a document. Options such as format apply to all.",
     run: (context, boundary: string, data: XNode, options?: Item) => {
-      const given = readOptions(options);
-      requireKnownOptions(given.keys(), CONTENT_OPTIONS);
+      const given = readKnownOptions(options, CONTENT_OPTIONS);
       return decodeMultipart(context, nodeBytes(data), boundary, given, form);
     },
   });
@@ -77,7 +76,7 @@ export function decodeMultipart(
     Array.from(headers, ([name, value]): Header => [capitalized(name), value]),
   );
   const manifest = form
-    ? new JsonArray(heads.map((headers) => [objectWithHeaders(headers)]))
+    ? JsonArray.of(heads.map((headers) => objectWithHeaders(headers)))
     : elementOf(["manifest", heads.map((headers) => ["part", [headersOutline(headers)]])], "");
   return [manifest, ...documents];
 }
@@ -103,7 +102,7 @@ function encode(boundary: string, heads: readonly Header[][], parts: readonly XN
 }
 
 function typeOf(node: XNode): string {
-  const kind = node.table.kind(contentRow(node.table, node.row));
+  const kind = contentKind(node);
   if (kind >= BINARY) return kind === BINARY ? "application/octet-stream" : "application/json";
   return isXml(node) ? "application/xml" : "text/plain";
 }

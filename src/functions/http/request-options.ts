@@ -1,3 +1,4 @@
+import { itemText } from "../../formats/serialize/item-text.ts";
 import { nodeBytes } from "../../formats/serialize/node.ts";
 import { basicAuthorization, type Credentials, headerValues, type HttpRequest } from "../../http/messages.ts";
 import { stringOf } from "../../model/atomize.ts";
@@ -6,10 +7,9 @@ import { isNode, type Item } from "../../model/item.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { itemText } from "../../formats/serialize/item-text.ts";
+import { BOOLEANS, choose, requireKnownOptions } from "../../model/options.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { BOOLEANS, choose } from "../../xquery/transaction-mode.ts";
-import { CONTENT_OPTIONS, requireKnownOptions } from "../xdmp/content.ts";
+import { CONTENT_OPTIONS } from "../xdmp/content.ts";
 import { readOptions } from "../xdmp/options.ts";
 import { storedCredentials } from "./credentials.ts";
 import { fieldsOf, headersIn, partsOf } from "./headers.ts";

@@ -5,7 +5,7 @@ import { formatOfContentType, parameterOf } from "../../formats/media-types.ts";
 import { decodePath, sessionCookieName, splitUrl, type WebRequest } from "../../http/exchange.ts";
 import { type Header, headersOfRaw, headerValues } from "../../http/messages.ts";
 import type { Item } from "../../model/item.ts";
-import { JsonArray } from "../../model/marklogic-values.ts";
+import { asOneItem } from "../../model/marklogic-markup.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { pathBelowRoot } from "../../xquery/runnable.ts";
@@ -69,10 +69,7 @@ export const requestFunctions = [
     javascript: "only",
     effects: ["non-deterministic"],
     doc: "Returns the value of a field of the query or the form, or an array of several, or else $default.",
-    run: (context, name: string, fallback?: string) => {
-      const values = fieldValues(context, name, fallback);
-      return values.length > 1 ? new JsonArray(values.map((value) => [value])) : values[0];
-    },
+    run: (context, name: string, fallback?: string) => asOneItem(fieldValues(context, name, fallback)),
   }),
   builtin({
     signature: "xdmp:get-request-field-names() as xs:string*",

@@ -48,7 +48,7 @@ export const jsonContainerFunctions = [
     effects: ["non-deterministic"],
     doc: "Creates an array with a member for each item, cut or padded to $size.",
     run: (_, items: Sequence = EMPTY, size?: number, padding?: Item) => {
-      const array = new JsonArray(items.map((item) => [item]));
+      const array = JsonArray.of(items);
       if (size !== undefined) resize(array, Math.round(size), padding);
       return array;
     },

@@ -1,11 +1,12 @@
 import { typeOf } from "../../model/atomic/types.ts";
 import type { Atomic } from "../../model/item.ts";
 import { JsonObject } from "../../model/marklogic-values.ts";
+import { camelCase } from "../../model/name-case.ts";
 import { CTS_NAMESPACE, XS_NAMESPACE, XSI_NAMESPACE } from "../../model/namespaces.ts";
+import { buildNode } from "../../model/nodes/build.ts";
 import { ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
 import { nameId, prefixId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { buildNode } from "../build-node.ts";
 
 /** Those with no value are left out. */
 export type Parts = readonly (readonly [name: string, value: Atomic | undefined])[];
@@ -31,6 +32,6 @@ export function partsAsXml(name: string, parts: Parts): XNode {
 
 export function partsAsJson(parts: Parts): JsonObject {
   const object = new JsonObject();
-  for (const [name, value] of parts) if (value !== undefined) object.put(name.replace("-b", "B"), [value]);
+  for (const [name, value] of parts) if (value !== undefined) object.put(camelCase(name), [value]);
   return object;
 }

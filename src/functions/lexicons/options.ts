@@ -1,6 +1,6 @@
 import { parseDateTime } from "../../model/atomic/parse-date-time.ts";
 import { CoppiceError } from "../../model/errors.ts";
-import { suggestionByPattern } from "../../model/suggestion.ts";
+import { requireListedOptions, settingIn } from "../../model/options.ts";
 import { quote } from "../../model/types/describe.ts";
 
 /** Those that change nothing here are about how MarkLogic spreads its work. */
@@ -21,14 +21,7 @@ export class LexiconOptions {
   /** `own` is a pattern for the options that only this function takes. */
   constructor(functionName: string, given: readonly string[], own = "") {
     this.all = given.filter((option) => option !== "");
-    const known = new RegExp(`^(${COMMON}|${own})$`);
-    const unknown = this.all.find((option) => !known.test(option));
-    if (unknown !== undefined) {
-      throw new CoppiceError(
-        "XDMP-OPTION",
-        `${functionName} does not support the option ${quote(unknown)}.${suggestionByPattern(unknown, known)}`,
-      );
-    }
+    requireListedOptions(functionName, this.all, new RegExp(`^(${COMMON}|${own})$`));
     const both = OPPOSITES.find((pair) => pair.every((option) => this.has(option)));
     if (both)
       throw new CoppiceError("XDMP-OPTION", `${functionName} takes only one of ${both.join(" and ")}`);
@@ -45,7 +38,7 @@ export class LexiconOptions {
 
   /** In minutes. */
   get timezone(): number | undefined {
-    const text = this.setting("timezone");
+    const text = settingIn(this.all, "timezone");
     if (text === undefined) return undefined;
     const minutes = parseDateTime("xs:time", `00:00:00${text}`)?.timezone;
     if (minutes === undefined)
@@ -58,15 +51,11 @@ export class LexiconOptions {
   }
 
   number(name: string): number | undefined {
-    const text = this.setting(name);
+    const text = settingIn(this.all, name);
     return text === undefined ? undefined : Number(text);
   }
 
   frequencyOf({ documents, entries }: { documents: number; entries: number }): number {
     return this.has("item-frequency") ? entries : documents;
-  }
-
-  private setting(name: string): string | undefined {
-    return this.all.findLast((option) => option.startsWith(`${name}=`))?.slice(name.length + 1);
   }
 }

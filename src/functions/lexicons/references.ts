@@ -9,10 +9,9 @@ import {
 import type { Name, Source } from "../../index/columns/definition.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { CODEPOINT_COLLATION } from "../../model/collation.ts";
-import { CoppiceError } from "../../model/errors.ts";
 import { coordinateSystemName, geoSettings } from "../../model/geo/settings.ts";
 import type { Item } from "../../model/item.ts";
-import { quote } from "../../model/types/describe.ts";
+import { requireListedOptions, settingIn } from "../../model/options.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { transactionOf } from "../database-access.ts";
@@ -36,6 +35,7 @@ export function nameType(kind: IndexKind): string {
 
 /** The options that choose among indexes. */
 export const REFERENCE_OPTION = /^(type|collation|coordinate-system|precision)=/;
+const OWN_OPTIONS = new RegExp(`${REFERENCE_OPTION.source}|^(nullable|(un)?checked)$`);
 
 /** Unless the options say "unchecked", the index must exist, and the reference takes on its type. */
 export function makeReference(
@@ -44,18 +44,12 @@ export function makeReference(
   names: readonly NameArgument[],
   options: readonly string[],
 ): Reference {
-  const unknown = options.find(
-    (option) => !REFERENCE_OPTION.test(option) && !/^(nullable|checked|unchecked)$/.test(option),
-  );
-  if (unknown !== undefined)
-    throw new CoppiceError("XDMP-OPTION", `${quote(unknown)} is not an option of a reference`);
-  const setting = (name: string): string | undefined =>
-    options.findLast((option) => option.startsWith(`${name}=`))?.slice(name.length + 1);
+  requireListedOptions("A reference", options, OWN_OPTIONS);
   const geoOptions = options.filter((option) => /^(coordinate-system|precision)=/.test(option));
   const wanted = {
     source: sourceNamed(REFERENCE_KINDS[kind], names),
-    type: indexType(setting("type"), kind),
-    collation: setting("collation"),
+    type: indexType(settingIn(options, "type"), kind),
+    collation: settingIn(options, "collation"),
     coordinateSystem: geoOptions.length > 0 ? coordinateSystemName(geoSettings(geoOptions)) : undefined,
   };
   const reference = new Reference(kind, wanted, options.includes("nullable"));

@@ -3,7 +3,7 @@ import type { TreeBuilder } from "../../model/nodes/builder.ts";
 import { ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { buildNode } from "../build-node.ts";
+import { buildNode } from "../../model/nodes/build.ts";
 import type { Regex } from "./compile.ts";
 
 interface Capture {

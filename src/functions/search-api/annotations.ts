@@ -1,19 +1,19 @@
 // From a parsed query back to its text: search:unparse and search:remove-constraint.
+import { QUERY_KINDS } from "../../model/cts/kinds.ts";
 import { CTS_NAMESPACE } from "../../model/namespaces.ts";
+import { buildNode } from "../../model/nodes/build.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
 import { childElements } from "../../model/nodes/children.ts";
 import { ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, prefixId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { buildNode } from "../build-node.ts";
-import { QUERY_KINDS } from "../../model/cts/kinds.ts";
 import { allOf } from "./combine.ts";
 import { DEFAULT_GRAMMAR } from "./grammar.ts";
 import type { QueryOptions } from "./options.ts";
 import { parseQueryText, type Syntax } from "./query-text.ts";
 import { structuredOf } from "./string-query.ts";
 import { queriesIn, queryElement } from "./structured.ts";
-import { attributesOf, invalid, leaf, Tag } from "./tag.ts";
+import { invalid, leaf, Tag } from "./tag.ts";
 
 type Notes = Readonly<Record<string, string | number | undefined>>;
 
@@ -63,9 +63,9 @@ function appendAnnotated(
 function appendLeaf(builder: TreeBuilder, structured: Tag, options: QueryOptions, notes: Notes): void {
   if (structured.name === "operator-state") return appendState(builder, structured, notes);
   const query = queryElement(allOf(queriesIn(new Tag("query", [structured]), options)));
-  const own = attributesOf(query).map(
-    (attribute) => [localOf(attribute.name), attribute.stringValue()] as const,
-  );
+  const own = query
+    .attributes()
+    .map((attribute) => [localOf(attribute.name), attribute.stringValue()] as const);
   element(builder, localOf(query.name), { ...Object.fromEntries(own), ...notes }, () =>
     builder.copyRows(query.table, query.table.firstChild(query.row), query.table.end(query.row)),
   );

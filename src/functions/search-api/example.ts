@@ -3,7 +3,6 @@ import { childElements } from "../../model/nodes/children.ts";
 import { ARRAY, BOOLEAN, ELEMENT, NULL, NUMBER, OBJECT } from "../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { attributesOf } from "./tag.ts";
 import { membersOf } from "./tag-json.ts";
 
 export const QBE_NAMESPACE = "http://marklogic.com/appservices/querybyexample";
@@ -25,7 +24,7 @@ export function exampleFromXml(node: XNode, isInOperator = false): Example {
   const value = { text: node.stringValue(), type: "string" } as const;
   if (node.kind !== ELEMENT) return { name, namespace, isAttribute: true, children: [], value };
   const elements = childElements(node);
-  const children = [...attributesOf(node), ...elements].map((child) => exampleFromXml(child, isOurs));
+  const children = [...node.attributes(), ...elements].map((child) => exampleFromXml(child, isOurs));
   const hasValue = elements.length === 0 && (value.text.trim() !== "" || children.length === 0);
   return { name, namespace, children, value: hasValue ? value : undefined };
 }

@@ -1,11 +1,11 @@
 // The parts of a result that extract-document-data and extract-metadata ask for.
 import { lastAtMost } from "../../index/sorted.ts";
+import { buildDocumentNode, buildNode } from "../../model/nodes/build.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
-import { ARRAY, ATTRIBUTE, DOCUMENT, ELEMENT, isAttached, OBJECT } from "../../model/nodes/kinds.ts";
+import { ARRAY, ATTRIBUTE, ELEMENT, isAttached, OBJECT } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, NO_NAME } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
 import { quote } from "../../model/types/describe.ts";
-import { buildNode } from "../build-node.ts";
 import { transactionOf } from "../database-access.ts";
 import { itemOf } from "../lexicons/frequency.ts";
 import { lexiconOf } from "../lexicons/lexicon.ts";
@@ -13,8 +13,8 @@ import { readablePath } from "../xdmp/nodes.ts";
 import { type Hit, nodeOf } from "./matches.ts";
 import { definitionOf, type QueryOptions } from "./options.ts";
 import { pathMatcher } from "./paths.ts";
-import { appendTag, type Content, contentOf, invalid, Tag } from "./tag.ts";
 import { type Json, jsonDocument } from "./tag-json.ts";
+import { appendTag, type Content, contentOf, invalid, Tag } from "./tag.ts";
 import { referenceOf } from "./targets.ts";
 
 const SELECTIONS = ["include", "include-with-ancestors", "exclude", "all"];
@@ -96,11 +96,9 @@ export function extractedDocument(node: XNode, setting: Tag): XNode {
     return jsonDocument(
       isWhole ? nodes[0] : { context, [name]: nodes.length === 0 ? null : extractAsJson(extract) },
     );
-  return buildNode((builder) => {
-    builder.open(DOCUMENT);
+  return buildDocumentNode((builder) => {
     if (isWhole) builder.copy(nodes[0].table, nodes[0].row);
     else appendTag(builder, new Tag(name, extractAsXml(extract), { context }));
-    builder.close();
   });
 }
 

@@ -1,14 +1,14 @@
 import { parseDocument } from "../../formats/parse.ts";
 import { stringOf } from "../../model/atomize.ts";
-import { isNode, type Item, type Sequence } from "../../model/item.ts";
+import { isAttribute, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
 import { type Extract, extractAsJson } from "./extract.ts";
+import { attributesOfResult } from "./response-xml.ts";
 import type { Result, SearchResponse } from "./response.ts";
-import { attributesOfResult, isAttribute } from "./response-xml.ts";
-import { type Content, isSearchElement, Tag, tagFromXml } from "./tag.ts";
 import { type Json, type JsonRecord, tagToJson } from "./tag-json.ts";
+import { type Content, isSearchElement, Tag, tagFromXml } from "./tag.ts";
 
 const NUMERIC_TYPES = /^xs:(?:int|unsignedInt|long|unsignedLong|float|double|decimal)$/;
 

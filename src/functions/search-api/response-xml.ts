@@ -1,13 +1,12 @@
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { stringOf } from "../../model/atomize.ts";
-import { isNode, type Item } from "../../model/item.ts";
-import { ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
+import { isAttribute, isNode, type Item } from "../../model/item.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
-import type { XNode } from "../../model/nodes/node.ts";
 import { type Extract, extractAsJson, extractAsXml, type Metadatum } from "./extract.ts";
 import type { Result, SearchResponse } from "./response.ts";
-import { type Content, contentOf, leaf, Tag } from "./tag.ts";
 import { jsonDocument } from "./tag-json.ts";
+import { type Content, contentOf, leaf, Tag } from "./tag.ts";
 
 export function responseAsTag(response: SearchResponse): Tag {
   const {
@@ -32,10 +31,6 @@ export function responseAsTag(response: SearchResponse): Tag {
     metrics,
   ];
   return new Tag("response", content, attributes);
-}
-
-export function isAttribute(item: Item): item is XNode {
-  return isNode(item) && item.kind === ATTRIBUTE;
 }
 
 /** The result's own attributes, and those that the application's functions returned. */

@@ -1,5 +1,6 @@
 // Runs a search, and gathers what its options ask to be told.
 import { mimetypeOf } from "../../formats/mimetypes.ts";
+import { formatOf } from "../../formats/node-format.ts";
 import type { CtsQuery } from "../../model/cts/query.ts";
 import type { Sequence } from "../../model/item.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
@@ -7,7 +8,6 @@ import type { XNode } from "../../model/nodes/node.ts";
 import { stringLiteral } from "../../model/string-literal.ts";
 import { quote } from "../../model/types/describe.ts";
 import type { Matcher } from "../../search/matcher.ts";
-import { formatOf } from "../../search/search.ts";
 import { confidenceOf } from "../cts/relevance.ts";
 import { planOf } from "../cts/search.ts";
 import { matcherFor } from "../cts/searching.ts";
@@ -169,12 +169,11 @@ class ResultWriter {
 
   private describe({ document }: Hit): Record<string, string> | undefined {
     if (!this.link) return undefined;
-    const { table, row } = document.node();
     const { mimetype } = transactionOf(this.resolved.options.context).configuration.server;
     return {
       href: this.link(document.uri),
       mimetype: mimetypeOf(document.uri, mimetype).name,
-      format: formatOf(table, row),
+      format: formatOf(document.node()),
     };
   }
 

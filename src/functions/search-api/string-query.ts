@@ -1,5 +1,6 @@
 // Query text as a structured query.
 import { QUERY_KINDS } from "../../model/cts/kinds.ts";
+import { settingIn } from "../../model/options.ts";
 import { definitionOf, type QueryOptions } from "./options.ts";
 import { parseQueryText, type Syntax, type SyntaxOf } from "./query-text.ts";
 import { invalid, leaf, Tag } from "./tag.ts";
@@ -57,7 +58,7 @@ function joined({ joiner: { kind }, distance, options }: SyntaxOf<"joined">, ope
       operands.map((operand, at) => new Tag(parts[at].name, [operand])),
     );
   }
-  const least = options.find((option) => option.startsWith("minimum-distance="))?.split("=")[1];
+  const least = settingIn(options, "minimum-distance");
   const ordered = options.includes("ordered") ? true : undefined;
   return new Tag(name, [
     ...operands,

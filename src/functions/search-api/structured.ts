@@ -4,7 +4,7 @@ import { asQuery, CtsQuery } from "../../model/cts/query.ts";
 import { isAtomic, isNode, type Item } from "../../model/item.ts";
 import { XNode } from "../../model/nodes/node.ts";
 import { describeItem, quote } from "../../model/types/describe.ts";
-import { buildNode } from "../build-node.ts";
+import { buildNode } from "../../model/nodes/build.ts";
 import { readQuery } from "../cts/queries.ts";
 import { bucketsOf } from "./buckets.ts";
 import { allOf, anyOf, optionalDouble } from "./combine.ts";

@@ -1,15 +1,14 @@
 // The JSON form of options and of structured queries, and plain data as JSON nodes.
-import { appendJson } from "../../formats/json/from-items.ts";
+import { toJsonDocument } from "../../formats/json/from-items.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { Double } from "../../model/atomic/numbers.ts";
 import { CtsQuery } from "../../model/cts/query.ts";
 import type { Item } from "../../model/item.ts";
 import { JsonArray, JsonObject } from "../../model/marklogic-values.ts";
-import { ARRAY, DOCUMENT, NULL, OBJECT } from "../../model/nodes/kinds.ts";
-import { localOf, NO_NAME } from "../../model/nodes/names.ts";
+import { ARRAY, NULL, OBJECT } from "../../model/nodes/kinds.ts";
+import { localOf } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
-import { buildNode } from "../build-node.ts";
 import { readQuery } from "../cts/queries.ts";
 import { type Content, contentOf, isSearchElement, PATH_TAGS, Tag, tagFromXml, tagToXml } from "./tag.ts";
 import { holds, isStructuredQuery } from "./vocabulary.ts";
@@ -30,11 +29,7 @@ const NUMBERS =
   /^(?:.*(?:weight|distance|-length|-level|divs|itude|-tokens|-chars)|max-matches|strength|consume|radius|[nsew]|south|west|north|east)$/;
 
 export function jsonDocument(value: Json): XNode {
-  return buildNode((builder) => {
-    builder.open(DOCUMENT);
-    appendJson(builder, itemsOf(value), NO_NAME);
-    builder.close();
-  });
+  return toJsonDocument(itemsOf(value));
 }
 
 function itemsOf(value: Json): Item[] {

@@ -9,9 +9,9 @@ import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import { contentRow, XNode } from "../../model/nodes/node.ts";
 import { quote } from "../../model/types/describe.ts";
 import { XSI_NAMESPACE } from "../../model/namespaces.ts";
-import { buildNode } from "../build-node.ts";
+import { buildNode } from "../../model/nodes/build.ts";
 
-export const SEARCH_NAMESPACE = "http://marklogic.com/appservices/search";
+const SEARCH_NAMESPACE = "http://marklogic.com/appservices/search";
 
 /** The tags whose text is XPath, and so needs the prefixes in scope. */
 export const PATH_TAGS = ["path-index", "extract-path", "searchable-expression"];
@@ -124,14 +124,6 @@ export function contentOf(node: XNode): XNode {
   return content.row === node.row ? node : (node.children().find(({ kind }) => kind === ELEMENT) ?? content);
 }
 
-export function attributesOf({ table, row }: XNode): XNode[] {
-  const attached = Array.from(
-    { length: table.firstChild(row) - row - 1 },
-    (_, at) => new XNode(table, row + 1 + at),
-  );
-  return attached.filter(({ kind }) => kind === ATTRIBUTE);
-}
-
 export function isSearchElement({ kind, name }: XNode): boolean {
   return kind === ELEMENT && namespaceOf(name) === SEARCH_NAMESPACE;
 }
@@ -146,7 +138,8 @@ export function tagFromXml(element: XNode): Tag {
       ? []
       : [child.stringValue()];
   });
-  const attributes = attributesOf(element)
+  const attributes = element
+    .attributes()
     .filter((attribute) => namespaceOf(attribute.name) === "")
     .map((attribute) => [localOf(attribute.name), attribute.stringValue()] as const);
   const namespaces = PATH_TAGS.includes(name) ? inScopeNamespaces(element.table, element.row) : undefined;

@@ -3,6 +3,7 @@ import { stringOf } from "../../model/atomize.ts";
 import type { CtsQuery } from "../../model/cts/query.ts";
 import type { Atomic } from "../../model/item.ts";
 import { CTS_NAMESPACE, XS_NAMESPACE } from "../../model/namespaces.ts";
+import { settingIn } from "../../model/options.ts";
 import { quote } from "../../model/types/describe.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import type { LexiconCall } from "../lexicons/call.ts";
@@ -16,8 +17,8 @@ import { type Criteria, resolve } from "./matches.ts";
 import type { QueryOptions } from "./options.ts";
 import type { Paging } from "./response.ts";
 import { Stopwatch } from "./stopwatch.ts";
-import { invalid, Tag, unsupported } from "./tag.ts";
 import { type Json, tagToJson } from "./tag-json.ts";
+import { invalid, Tag, unsupported } from "./tag.ts";
 import { referenceOf } from "./targets.ts";
 import { LEXICON_KINDS } from "./vocabulary.ts";
 
@@ -109,7 +110,7 @@ function settingsOf(
   const aspectOf = (option: string): string =>
     /scending$|frequency$|order$|^limit/.exec(option)?.[0] ?? option;
   const own = definition.texts("values-option");
-  const ownLimit = own.findLast((option) => option.startsWith("limit="))?.slice("limit=".length);
+  const ownLimit = settingIn(own, "limit");
   const most = Math.min(limit ?? Number(ownLimit ?? Infinity), Math.max(1, start) - 1 + length);
   const added = [...overrides, ...(Number.isFinite(most) ? [`limit=${most}`] : [])];
   return [...own.filter((option) => !added.map(aspectOf).includes(aspectOf(option))), ...added];

@@ -1,17 +1,16 @@
 import { createRequire } from "node:module";
-import type * as Metaphone from "double-metaphone";
 import { distance } from "fastest-levenshtein";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item } from "../../model/item.ts";
-import { ARRAY, ATTRIBUTE, ELEMENT } from "../../model/nodes/kinds.ts";
-import { localOf, nameId, prefixId } from "../../model/nodes/names.ts";
+import { ARRAY, ELEMENT } from "../../model/nodes/kinds.ts";
+import { localOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { elementOf } from "../../model/nodes/outline.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { buildNode } from "../build-node.ts";
 import { transactionOf } from "../database-access.ts";
-import { requireKnownOptions } from "../xdmp/content.ts";
-import { readOptions } from "../xdmp/options.ts";
+import { readKnownOptions } from "../xdmp/options.ts";
+import type * as Metaphone from "double-metaphone";
 
 const NAMESPACE = "http://marklogic.com/xdmp/spell";
 const SUGGEST = "($dictionaries as xs:string*, $word as xs:string, $options as item()?)";
@@ -130,8 +129,7 @@ function suggest(context: CallContext, ...[uris, original, options]: SuggestArgu
 }
 
 function limitsOf(options: Item | undefined): number[] {
-  const given = readOptions(options);
-  requireKnownOptions(given.keys(), Object.keys(DEFAULTS));
+  const given = readKnownOptions(options, Object.keys(DEFAULTS));
   return Object.entries(DEFAULTS).map(([name, fallback]) => {
     const value = given.get(name) ?? String(fallback);
     if (/^\d+$/.test(value)) return Number(value);
@@ -143,17 +141,5 @@ function limitsOf(options: Item | undefined): number[] {
 }
 
 function suggestionElement(original: string, { dictionary, word, scores }: Suggestion): XNode {
-  return buildNode((builder) => {
-    for (const [local, attributes] of Object.entries({
-      suggestion: { original, dictionary },
-      word: scores,
-    })) {
-      builder.open(ELEMENT, nameId(NAMESPACE, local), prefixId("spell"));
-      for (const [name, value] of Object.entries(attributes))
-        builder.leaf(ATTRIBUTE, nameId("", name), String(value));
-    }
-    builder.text(word);
-    builder.close();
-    builder.close();
-  });
+  return elementOf(["suggestion", [["word", word, scores]], { original, dictionary }], NAMESPACE, "spell");
 }

@@ -1,9 +1,8 @@
 import { decodeText } from "../../formats/encoding.ts";
 import { nodeBytes } from "../../formats/serialize/node.ts";
-import { BINARY } from "../../model/nodes/kinds.ts";
+import { binaryNode } from "../../model/nodes/build.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { buildNode } from "../build-node.ts";
 import { sliceBounds } from "../positions.ts";
 
 export const binaryFunctions = [
@@ -18,12 +17,10 @@ export const binaryFunctions = [
     optional: 1,
     effects: ["non-deterministic"],
     doc: "Builds a binary node of $length bytes from position $start, or of all the rest. The first position is 1.",
-    run: (_, binary: XNode, start: number, length?: number) =>
-      buildNode((builder) => {
-        const bytes = nodeBytes(binary);
-        builder.add(BINARY);
-        builder.appendBytes(bytes, ...sliceBounds(bytes.length, start, length));
-      }),
+    run: (_, binary: XNode, start: number, length?: number) => {
+      const bytes = nodeBytes(binary);
+      return binaryNode(bytes.subarray(...sliceBounds(bytes.length, start, length)));
+    },
   }),
   builtin({
     signature: "xdmp:binary-decode($binary as node(), $encoding as xs:string) as xs:string",

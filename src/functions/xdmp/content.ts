@@ -1,10 +1,8 @@
 // Bytes from outside, such as a response or a file, as a document.
 import type { Format } from "../../formats/mimetypes.ts";
 import { parseDocument } from "../../formats/parse.ts";
-import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
-import { suggestion } from "../../model/suggestion.ts";
-import { choose } from "../../xquery/transaction-mode.ts";
+import { choose } from "../../model/options.ts";
 import { withDefaults } from "./unquote-defaults.ts";
 
 /** Those of xdmp:document-get. */
@@ -32,14 +30,4 @@ export function readContent(content: Content, options: ReadonlyMap<string, strin
   const document = parseDocument(content.bytes, format, { uri: content.uri, encoding, repair });
   if (format !== "xml") return document;
   return withDefaults(document, options.get("default-namespace") ?? "", options.get("default-language"));
-}
-
-export function requireKnownOptions(given: Iterable<string>, known: readonly string[]): void {
-  for (const name of given) {
-    if (!known.includes(name))
-      throw new CoppiceError(
-        "XDMP-INVOPTNAM",
-        `The option "${name}" is not supported.${suggestion(name, known)} Use: ${known.join(", ")}`,
-      );
-  }
 }

@@ -4,16 +4,14 @@ import {
   databaseNames,
   requireDatabase,
 } from "../../database/config/configuration.ts";
-import { triggersDatabaseOf } from "../../database/triggers/defined.ts";
 import { StoredBlock } from "../../database/stored-block.ts";
+import { triggersDatabaseOf } from "../../database/triggers/defined.ts";
 import { BUILT_IN_MIMETYPES, type Mimetype, mimetypeOf } from "../../formats/mimetypes.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
-import { ELEMENT } from "../../model/nodes/kinds.ts";
-import { nameId, prefixId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { elementOf } from "../../model/nodes/outline.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { buildNode } from "../build-node.ts";
 import { configurationOf } from "../database-access.ts";
 
 const MIMETYPES_NAMESPACE = "http://marklogic.com/xdmp/mimetypes";
@@ -99,15 +97,6 @@ export function configuredMimetypes(context: CallContext): readonly Mimetype[] {
 }
 
 function mimetypeElement({ name, extension, format }: Mimetype): XNode {
-  return buildNode((builder) => {
-    const open = (local: string): number =>
-      builder.open(ELEMENT, nameId(MIMETYPES_NAMESPACE, local), prefixId("mt"));
-    open("mimetype");
-    for (const [local, text] of Object.entries({ name, extensions: extension.join(" "), format })) {
-      open(local);
-      builder.text(text);
-      builder.close();
-    }
-    builder.close();
-  });
+  const parts = Object.entries({ name, extensions: extension.join(" "), format });
+  return elementOf(["mimetype", parts], MIMETYPES_NAMESPACE, "mt");
 }

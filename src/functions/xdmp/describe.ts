@@ -5,15 +5,15 @@ import { CtsQuery } from "../../model/cts/query.ts";
 import { isCallable, isNode, type Item, type Sequence } from "../../model/item.ts";
 import { appendMarkup, isContainer } from "../../model/marklogic-markup.ts";
 import { JsonArray } from "../../model/marklogic-values.ts";
+import { buildNode } from "../../model/nodes/build.ts";
 import { ATTRIBUTE, DOCUMENT, isJsonContainer, NULL, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
-import type { XNode } from "../../model/nodes/node.ts";
+import { uriOfNode, type XNode } from "../../model/nodes/node.ts";
+import { stringLiteral } from "../../model/string-literal.ts";
 import { describeItem, describeItemType } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { buildNode } from "../build-node.ts";
 import { lexicalName } from "../node-names.ts";
-import { stringLiteral } from "../../model/string-literal.ts";
-import { documentUriOf, readablePath } from "./nodes.ts";
+import { readablePath } from "./nodes.ts";
 
 const DEFAULT_ITEMS = 3;
 const DEFAULT_CHARACTERS = 64;
@@ -48,7 +48,7 @@ function sourceOf(item: Item, shorten: (text: string) => string): string {
   if (typeof item === "boolean") return `fn:${item}()`;
   if (typeof item !== "object" || item.family === "decimal") return String(item);
   if (isNode(item))
-    return documentUriOf(item) === undefined ? nodeSource(item, shorten) : readablePath(item, true);
+    return uriOfNode(item) === undefined ? nodeSource(item, shorten) : readablePath(item, true);
   if (isCallable(item))
     return item.name === undefined ? describeItem(item) : `${String(item.name)}#${item.arity}`;
   if (item.family === "QName")

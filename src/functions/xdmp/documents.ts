@@ -1,10 +1,10 @@
 import { inCollections, inDirectories } from "../../index/scopes.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
 import type { Item, Sequence } from "../../model/item.ts";
-import type { XNode } from "../../model/nodes/node.ts";
+import { uriOfNode, type XNode } from "../../model/nodes/node.ts";
+import { choose } from "../../model/options.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { choose } from "../../xquery/transaction-mode.ts";
-import { documentsMatching, streamDocuments, transactionOf, uriOfNode } from "../database-access.ts";
+import { documentsMatching, streamDocuments, transactionOf } from "../database-access.ts";
 import { insertMetadata } from "./insert-options.ts";
 import { readOptions } from "./options.ts";
 

@@ -1,19 +1,19 @@
 // What a forest holds: the first of a database has all its stands, and any other has none.
 import { databaseId, databaseNames, resourceId } from "../../database/config/configuration.ts";
 import { HOST_ID } from "../../database/config/group.ts";
+import { isObject } from "../../database/config/property.ts";
 import { outlineOf, pluralOf } from "../../database/config/xml-form.ts";
 import type { StandState } from "../../database/manifest.ts";
 import type { Snapshot } from "../../database/snapshot.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
+import { camelCase } from "../../model/name-case.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { elementOf } from "../../model/nodes/outline.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { configurationOf } from "../database-access.ts";
 import { forestName } from "./topology.ts";
-import { isObject } from "../../database/config/property.ts";
-import { camelCase } from "./options.ts";
 
 const NAMESPACE = "http://marklogic.com/xdmp/status/forest";
 

@@ -2,15 +2,14 @@
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item, Sequence } from "../../model/item.ts";
 import { MutableMap } from "../../model/marklogic-values.ts";
+import { BOOLEANS, choose } from "../../model/options.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import type { CallContext, Variables } from "../../xquery/context.ts";
 import type { EvalOptions, Invocation, Target } from "../../xquery/runnable.ts";
-import { knownCollation } from "../../xquery/syntax/static-context.ts";
-import { DIALECTS } from "../../xquery/syntax/static-context.ts";
-import { BOOLEANS, choose, readMode } from "../../xquery/transaction-mode.ts";
+import { knownCollation, DIALECTS } from "../../xquery/syntax/static-context.ts";
+import { readMode } from "../../xquery/transaction-mode.ts";
 import { checkOptions, otherUser, type Verb } from "./invocation-privileges.ts";
-import { readOptions } from "./options.ts";
-import { requireKnownOptions } from "./content.ts";
+import { readKnownOptions } from "./options.ts";
 
 const SHARED_OPTIONS = [
   ...["database", "modules", "root", "isolation", "update", "commit", "transaction-mode", "timestamp"],
@@ -28,9 +27,8 @@ export function readInvocation(
   options: Item | undefined,
   ownNames: readonly string[] = [],
 ): { invocation: Invocation; own: ReadonlyMap<string, string> } {
-  const given = readOptions(options);
+  const given = readKnownOptions(options, [...ownNames, ...SHARED_OPTIONS]);
   const own = new Map<string, string>();
-  requireKnownOptions(given.keys(), [...ownNames, ...SHARED_OPTIONS]);
   for (const [name, value] of given) if (ownNames.includes(name)) own.set(name, value);
   const variables = readVariables(vars ?? []);
   const read = readEvalOptions(given, otherUser(context, given.get("user-id")));

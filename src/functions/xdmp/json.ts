@@ -1,28 +1,26 @@
-import { appendJson } from "../../formats/json/from-items.ts";
+import { toJsonDocument } from "../../formats/json/from-items.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { typedValue } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Sequence } from "../../model/item.ts";
 import { jsonText } from "../../model/nodes/json-text.ts";
-import { DOCUMENT, OBJECT, TEXT } from "../../model/nodes/kinds.ts";
-import { NO_NAME } from "../../model/nodes/names.ts";
+import { OBJECT, TEXT } from "../../model/nodes/kinds.ts";
 import { contentRow, type XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { buildNode } from "../build-node.ts";
 
 export const jsonConversionFunctions = [
   builtin({
     signature: "xdmp:to-json($items as item()*) as document-node()",
     effects: ["non-deterministic", "reads-mutable"],
     doc: "Builds a JSON document. Maps become objects, several items an array, and no item null.",
-    run: (_, items: Sequence) => toJson(items),
+    run: (_, items: Sequence) => toJsonDocument(items),
   }),
   builtin({
     signature: "xdmp:to-json-string($items as item()*) as xs:string",
     effects: ["reads-mutable"],
     doc: "Returns the text of the document that xdmp:to-json would build.",
     run: (_, items: Sequence) => {
-      const { table, row } = toJson(items);
+      const { table, row } = toJsonDocument(items);
       return jsonText(table, contentRow(table, row));
     },
   }),
@@ -46,11 +44,3 @@ export const jsonConversionFunctions = [
     },
   }),
 ];
-
-function toJson(items: Sequence): XNode {
-  return buildNode((builder) => {
-    builder.open(DOCUMENT);
-    appendJson(builder, items, NO_NAME);
-    builder.close();
-  });
-}

@@ -1,12 +1,12 @@
+import { isNCName } from "../../model/atomic/lexical.ts";
 import { isNameTestable } from "../../model/nodes/axes.ts";
 import { ARRAY, ATTRIBUTE, DOCUMENT, ELEMENT, KIND_NAMES, NAMESPACE } from "../../model/nodes/kinds.ts";
 import { NO_NAME } from "../../model/nodes/names.ts";
-import type { XNode } from "../../model/nodes/node.ts";
-import { isNCName } from "../../model/atomic/lexical.ts";
+import { uriOfNode, type XNode } from "../../model/nodes/node.ts";
+import { stringLiteral } from "../../model/string-literal.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { lexicalName } from "../node-names.ts";
 import { kindTestOf, lineageOf, rankOf } from "../node-path.ts";
-import { stringLiteral } from "../../model/string-literal.ts";
 
 export const markLogicNodeFunctions = [
   builtin({
@@ -24,12 +24,8 @@ export const markLogicNodeFunctions = [
   }),
 ];
 
-export function documentUriOf({ table, row }: XNode): string | undefined {
-  return table.origin?.documentUri(table.root(row));
-}
-
 export function readablePath(node: XNode, withDocument: boolean): string {
-  const uri = withDocument ? documentUriOf(node) : undefined;
+  const uri = withDocument ? uriOfNode(node) : undefined;
   const lineage = lineageOf(node);
   const steps = lineage.map((step, index) => stepTo(step, lineage.at(index + 1))).join("");
   return uri === undefined ? steps || "/" : `fn:doc(${stringLiteral(uri)})${steps}`;

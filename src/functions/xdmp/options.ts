@@ -3,9 +3,11 @@ import { stringOf } from "../../model/atomize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item } from "../../model/item.ts";
 import { MutableMap } from "../../model/marklogic-values.ts";
+import { hyphenated } from "../../model/name-case.ts";
 import { childElements } from "../../model/nodes/children.ts";
 import { ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
+import { requireKnownOptions } from "../../model/options.ts";
 import { describeItem } from "../../model/types/describe.ts";
 
 /** Reads an options element, or a map whose keys may be in camel case, by hyphenated names. */
@@ -13,7 +15,7 @@ export function readOptions(options: Item | undefined): Map<string, string> {
   if (options === undefined) return new Map();
   if (options instanceof MutableMap) {
     return new Map(
-      Array.from(options.entries, ([key, value]) => [hyphenate(key), value.map(stringOf).join(" ")]),
+      Array.from(options.entries, ([key, value]) => [hyphenated(key), value.map(stringOf).join(" ")]),
     );
   }
   if (!isNode(options) || options.kind !== ELEMENT) {
@@ -26,10 +28,8 @@ export function readOptions(options: Item | undefined): Map<string, string> {
   return new Map(elements.map((element) => [localOf(element.name), trimWhitespace(element.stringValue())]));
 }
 
-export function camelCase(name: string): string {
-  return name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
-}
-
-function hyphenate(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+export function readKnownOptions(options: Item | undefined, known: readonly string[]): Map<string, string> {
+  const given = readOptions(options);
+  requireKnownOptions(given.keys(), known);
+  return given;
 }

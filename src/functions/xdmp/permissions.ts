@@ -7,12 +7,11 @@ import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
 import { JsonObject, MutableMap } from "../../model/marklogic-values.ts";
 import { SECURITY_NAMESPACE } from "../../model/namespaces.ts";
-import { ELEMENT } from "../../model/nodes/kinds.ts";
-import { nameId, prefixId } from "../../model/nodes/names.ts";
+import { nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
+import { elementOf } from "../../model/nodes/outline.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
-import { buildNode } from "../build-node.ts";
 import { changeFacet, configurationOf, metadataAt, metadataOfNode, setFacet } from "../database-access.ts";
 
 const securityName = (local: string): number => nameId(SECURITY_NAMESPACE, local);
@@ -51,22 +50,15 @@ function permissionItems(permissions: readonly Permission[] = [], form: string =
 }
 
 function permissionElement({ role, capability }: Permission): XNode {
-  return buildNode((builder) => {
-    builder.open(ELEMENT, securityName("permission"), prefixId("sec"));
-    for (const [local, text] of Object.entries({ capability, "role-id": role })) {
-      builder.open(ELEMENT, securityName(local), prefixId("sec"));
-      builder.text(text);
-      builder.close();
-    }
-    builder.close();
-  });
+  return elementOf(
+    ["permission", Object.entries({ capability, "role-id": role })],
+    SECURITY_NAMESPACE,
+    "sec",
+  );
 }
 
 function permissionObject({ role, capability }: Permission): JsonObject {
-  const object = new JsonObject();
-  object.put("capability", [capability]);
-  object.put("roleId", [integerOf(BigInt(role))]);
-  return object;
+  return JsonObject.of({ capability, roleId: integerOf(BigInt(role)) });
 }
 
 export const permissionFunctions = [

@@ -1,21 +1,20 @@
-import type { Format } from "../../formats/mimetypes.ts";
+import { type Format, FORMATS } from "../../formats/mimetypes.ts";
 import { parseDocument, parseXmlFragment } from "../../formats/parse.ts";
 import { itemText } from "../../formats/serialize/item-text.ts";
 import { parseParameter, type SerializationParameters } from "../../formats/serialize/parameters.ts";
 import { serialize } from "../../formats/serialize/serialize.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { EMPTY, isNode, type Item, type Sequence } from "../../model/item.ts";
+import { buildDocumentNode, buildNode } from "../../model/nodes/build.ts";
 import { DOCUMENT, ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { suggestion } from "../../model/suggestion.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { buildNode } from "../build-node.ts";
 import { readOptions } from "./options.ts";
 import { withDefaults } from "./unquote-defaults.ts";
 
-const FORMATS: readonly Format[] = ["xml", "json", "text", "binary"];
 const LANGUAGE_OPTION = "default-language=";
 /** MarkLogic's own names for serialization parameters. */
 const PARAMETER_NAMES = new Map([
@@ -102,11 +101,5 @@ function repaired(text: string): XNode[] {
   const roots = parseXmlFragment(text.replace(/^<\?xml\s[^>]*>/, ""), { repair: true }).children();
   return roots
     .filter((root) => root.kind === ELEMENT || (root.kind === TEXT && root.stringValue().trim() !== ""))
-    .map(({ table, row }) =>
-      buildNode((builder) => {
-        builder.open(DOCUMENT);
-        builder.copy(table, row);
-        builder.close();
-      }),
-    );
+    .map(({ table, row }) => buildDocumentNode((builder) => builder.copy(table, row)));
 }

@@ -2,13 +2,13 @@ import { stringOf } from "../../model/atomize.ts";
 import { CtsQuery } from "../../model/cts/query.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../model/item.ts";
+import { uriOfNode } from "../../model/nodes/node.ts";
+import { BOOLEANS, choose } from "../../model/options.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import type { Target } from "../../xquery/runnable.ts";
 import { EACH_VARIABLE, type SpawnOptions } from "../../xquery/task-services.ts";
-import { BOOLEANS, choose } from "../../xquery/transaction-mode.ts";
 import { EVERY_DOCUMENT, Results, searchFor } from "../cts/searching.ts";
-import { uriOfNode } from "../database-access.ts";
 import { functionWithoutParameters } from "./function-values.ts";
 import { readInvocation } from "./invocation.ts";
 

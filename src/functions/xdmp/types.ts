@@ -44,8 +44,8 @@ export const typeFunctions = [
     effects: [],
     doc: "Reads a name that xdmp:key-from-QName wrote.",
     run: (_, key: string) => {
-      const [, namespace = "", local = key] = /^\{(.*)\}(.*)$/s.exec(key) ?? [];
-      if (isNCName(local)) return new QName(namespace, local);
+      const name = QName.fromClarkName(key);
+      if (isNCName(name.local)) return name;
       throw new CoppiceError("XDMP-ARG", `${quote(key)} is not a name of the form {namespace}local`);
     },
   }),

@@ -1,18 +1,16 @@
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
+import { buildDocumentNode } from "../../model/nodes/build.ts";
 import type { TreeBuilder } from "../../model/nodes/builder.ts";
-import { ATTRIBUTE, DOCUMENT, ELEMENT, NAMESPACE, tagOf } from "../../model/nodes/kinds.ts";
+import { ATTRIBUTE, ELEMENT, NAMESPACE, tagOf } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, NO_PREFIX, prefixId } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
-import { buildNode } from "../build-node.ts";
 
 /** Gives a document that was just parsed a default namespace and an xml:lang, where it states none. */
 export function withDefaults(document: XNode, namespace: string, language: string | undefined): XNode {
   if (namespace !== "") moveIntoNamespace(document, namespace);
   if (language === undefined) return document;
-  return buildNode((builder) => {
-    builder.open(DOCUMENT);
+  return buildDocumentNode((builder) => {
     for (const child of document.children()) copyWithLanguage(builder, child, language);
-    builder.close();
   });
 }
 

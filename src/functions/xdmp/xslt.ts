@@ -3,13 +3,13 @@ import { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Item } from "../../model/item.ts";
 import type { MutableMap } from "../../model/marklogic-values.ts";
+import { withBaseUri } from "../../model/nodes/build.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import { withBaseUri } from "../build-node.ts";
 import { withExtensions } from "../xslt/extensions.ts";
 import { readerFor, runStylesheet } from "../xslt/stylesheets.ts";
-import { readOptions } from "./options.ts";
+import { readKnownOptions } from "./options.ts";
 
 const REST = "$input as node()?, $params as map:map?, $options as item()?) as document-node()*";
 
@@ -20,14 +20,7 @@ function evaluate(
   params?: MutableMap,
   given?: Item,
 ): XNode[] {
-  const options = readOptions(given);
-  const unknown = [...options.keys()].find((name) => name !== "mode" && name !== "template");
-  if (unknown !== undefined) {
-    throw new CoppiceError(
-      "XDMP-INVOPTNAM",
-      `The XSLT option "${unknown}" is not supported, only "mode" and "template"`,
-    );
-  }
+  const options = readKnownOptions(given, ["mode", "template"]);
   const [mode, template] = [options.get("mode"), options.get("template")].map((name) =>
     name ? QName.fromClarkName(name) : undefined,
   );

@@ -12,7 +12,7 @@ import { XNode } from "../../model/nodes/node.ts";
 import { ARITIES } from "../../xquery/analysis/unknown-names.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { pathBelowRoot } from "../../xquery/runnable.ts";
-import { withBaseUri } from "../build-node.ts";
+import { withBaseUri } from "../../model/nodes/build.ts";
 import { baseUri } from "../fn/accessors.ts";
 import type { TextReader } from "./saxon-sandbox.ts";
 import { CALL_OUT } from "./saxon.ts";

@@ -14,7 +14,7 @@ import { DOCUMENT, ELEMENT, isAttached, TEXT } from "../../model/nodes/kinds.ts"
 import type { XNode } from "../../model/nodes/node.ts";
 import { describeItem } from "../../model/types/describe.ts";
 import type { Services } from "../../xquery/context.ts";
-import { withBaseUri } from "../build-node.ts";
+import { withBaseUri } from "../../model/nodes/build.ts";
 import { baseUri } from "../fn/accessors.ts";
 import type { Parameter } from "./saxon-inside.ts";
 import { saxonFor, type TextReader } from "./saxon-sandbox.ts";

@@ -10,7 +10,7 @@ import { ELEMENT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { CallContext, Services } from "../../xquery/context.ts";
 import { mayReadFiles } from "../../xquery/runnable.ts";
-import { withBaseUri } from "../build-node.ts";
+import { withBaseUri } from "../../model/nodes/build.ts";
 import { baseUri } from "../fn/accessors.ts";
 import { readText } from "../resources.ts";
 import type { TextReader } from "./saxon-sandbox.ts";

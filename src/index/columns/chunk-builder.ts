@@ -1,3 +1,4 @@
+import { COMMA } from "../../formats/ascii.ts";
 import { DateTime, implicitTimezone } from "../../model/atomic/date-time.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { grown } from "../../model/nodes/bytes.ts";
@@ -15,7 +16,6 @@ import { valueTypeOf } from "./values.ts";
 const CHUNK_ENTRIES = 2 ** 15;
 const CHUNK_TEXT_BYTES = 2 ** 20;
 
-const COMMA = 0x2c;
 const LEFT_OUT = -1;
 
 /** The extremes are spellings. */

@@ -1,15 +1,15 @@
 // The read-only part of the DOM that MarkLogic's XML nodes have.
-import { uriOfNode } from "../../functions/database-access.ts";
+import { formatOf } from "../../formats/node-format.ts";
 import { lexicalName, nodeName } from "../../functions/node-names.ts";
 import { CODEPOINT_COLLATION } from "../../model/collation.ts";
 import { deepEqual } from "../../model/deep-equal.ts";
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
 import { firstOnAxis, nextOnAxis, type RowAxis } from "../../model/nodes/axes.ts";
-import { ATTRIBUTE, BINARY, DOCUMENT, ELEMENT, KIND_NAMES, TEXT } from "../../model/nodes/kinds.ts";
+import { ATTRIBUTE, DOCUMENT, ELEMENT, KIND_NAMES, TEXT } from "../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
-import { contentRow, sameNode, XNode } from "../../model/nodes/node.ts";
-import { heldBy, type Member, type Members, type Realm } from "../realm.ts";
+import { sameNode, uriOfNode, XNode } from "../../model/nodes/node.ts";
 import type { Crossing } from "../../sandbox/sandbox.ts";
+import { heldBy, type Member, type Members, type Realm } from "../realm.ts";
 import { NodeMemo } from "./node-memo.ts";
 import { wrapNode } from "./nodes.ts";
 
@@ -141,11 +141,7 @@ export const DOCUMENT_MEMBERS = {
     root,
     documentElement: root,
     documentURI: (node) => uriOfNode(node) ?? null,
-    documentFormat({ table, row }) {
-      const kind = table.kind(contentRow(table, row));
-      if (kind >= BINARY) return kind === BINARY ? "BINARY" : "JSON";
-      return kind === TEXT && table.sizes[row] === 2 ? "TEXT" : "XML";
-    },
+    documentFormat: (node) => formatOf(node).toUpperCase(),
   } satisfies Members<XNode>,
   methods: {
     ...withNamespaceForms({ getElementsByTagName: getElements }),

@@ -4,18 +4,18 @@ import { typedValue } from "../../model/atomize.ts";
 import type { Item } from "../../model/item.ts";
 import { MARKLOGIC_PREFIXES } from "../../model/namespaces.ts";
 import { jsonText } from "../../model/nodes/json-text.ts";
-import * as kinds from "../../model/nodes/kinds.ts";
 import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
-import { contentRow, XNode } from "../../model/nodes/node.ts";
+import { contentKind, contentRow, XNode } from "../../model/nodes/node.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import { scriptFunction } from "../functions/call.ts";
 import { isObject, type Members, type Realm, type ScriptClass } from "../realm.ts";
-import type { Crossing } from "../../sandbox/sandbox.ts";
 import { toScript } from "../to-script.ts";
 import { compileXPath } from "../xpath.ts";
 import { ATTRIBUTE_GETTERS, CHARACTER_DATA, DOCUMENT_MEMBERS, ELEMENT_MEMBERS, XML_NODE } from "./dom.ts";
 import { ARRAY_MEMBERS, wrapContainer } from "./json-containers.ts";
 import { ItemList, wrapSequence } from "./sequence.ts";
 import { VALUE } from "./value.ts";
+import * as kinds from "../../model/nodes/kinds.ts";
 
 /** The DOM's constant for each kind of node, in the order of kinds.ts. MarkLogic adds those from 13 on. */
 const NODE_TYPES = Object.entries({
@@ -42,9 +42,8 @@ function toObject({ table, row }: XNode, realm: Realm): Crossing {
 }
 
 function toString(node: XNode): string {
-  const isMarkup =
-    node.kind <= kinds.ELEMENT && node.table.kind(contentRow(node.table, node.row)) < kinds.BINARY;
-  const isText = node.table.kind(contentRow(node.table, node.row)) === kinds.TEXT;
+  const isMarkup = node.kind <= kinds.ELEMENT && contentKind(node) < kinds.BINARY;
+  const isText = contentKind(node) === kinds.TEXT;
   return isMarkup && !isText ? serializeNode(node) : node.stringValue();
 }
 

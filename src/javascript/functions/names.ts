@@ -1,9 +1,9 @@
 import { builtins } from "../../functions/index.ts";
 import { ATOMIC_TYPES } from "../../model/atomic/types.ts";
+import { camelCase } from "../../model/name-case.ts";
 import type { Builtin } from "../../xquery/builtin.ts";
 import { labelOf } from "../../xquery/function-table.ts";
 import { ownRows } from "./own-rows.ts";
-import { camelCase } from "../../functions/xdmp/options.ts";
 
 /** JavaScript's own objects and arrays stand in for these. */
 const LEFT_OUT = new Set(["map", "json", "array", "w3c-map", "w3c-math"]);

@@ -29,7 +29,7 @@ function givingArray(signature: string, ...more: string[]): Builtin {
   const label = signature.slice(0, signature.indexOf("("));
   const changes = { signature: `${signature} as json:array`, optional: signature.includes("?)") ? 1 : 0 };
   return formOf(label, changes, (run) => (context, subject?: Item) => {
-    return new JsonArray((run(context, subject, ...more) as Sequence).map((item) => [item]));
+    return JsonArray.of(run(context, subject, ...more) as Sequence);
   });
 }
 

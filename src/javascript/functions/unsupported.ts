@@ -1,9 +1,9 @@
 // What a script finds of the parts of MarkLogic that coppice does not have.
+import { camelCase } from "../../model/name-case.ts";
 import type { Crossing } from "../../sandbox/sandbox.ts";
 import { ownScript } from "../../sandbox/script.ts";
 import { UNSUPPORTED_FUNCTIONS, unsupportedArea, unsupportedError } from "../../xquery/unsupported-areas.ts";
 import type { Realm } from "../realm.ts";
-import { camelCase } from "../../functions/xdmp/options.ts";
 
 const ANY_MEMBER = `(fail) => new Proxy({}, {
   get: (target, name) => typeof name === "string" && !(name in target) ? function () { fail(name) } : target[name],

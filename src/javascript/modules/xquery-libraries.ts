@@ -1,13 +1,13 @@
-import { CoppiceError } from "../../model/errors.ts";
 import { XArray } from "../../model/array.ts";
+import { CoppiceError } from "../../model/errors.ts";
 import { FunctionItem } from "../../model/function-item.ts";
+import { camelCase } from "../../model/name-case.ts";
 import { stringLiteral } from "../../model/string-literal.ts";
+import type { Crossing } from "../../sandbox/sandbox.ts";
 import type { DynamicContext } from "../../xquery/context.ts";
 import type { CompileOptions, ModuleSource, Program } from "../../xquery/program.ts";
 import { parseModules } from "../../xquery/syntax/modules.ts";
-import { camelCase } from "../../functions/xdmp/options.ts";
 import type { Realm } from "../realm.ts";
-import type { Crossing } from "../../sandbox/sandbox.ts";
 import { functionOf, sequenceToScript } from "../to-script.ts";
 
 /** Calls a function. An error is given its place in the library only where XQuery catches it. */

@@ -1,3 +1,4 @@
+import { isXmlSpace } from "../characters.ts";
 import { Decimal } from "./decimal.ts";
 import { type Integer, integerOf } from "./numbers.ts";
 
@@ -31,16 +32,12 @@ export function splitQName(text: string): [prefix: string, local: string] | unde
   return isNCName(local) && (colon < 0 || isNCName(prefix)) ? [prefix, local] : undefined;
 }
 
-function isWhitespace(code: number): boolean {
-  return code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d);
-}
-
 /** XML's whitespace only; String.trim removes more. */
 export function trimWhitespace(text: string): string {
   let start = 0;
   let end = text.length;
-  while (start < end && isWhitespace(text.charCodeAt(start))) start++;
-  while (end > start && isWhitespace(text.charCodeAt(end - 1))) end--;
+  while (start < end && isXmlSpace(text.charCodeAt(start))) start++;
+  while (end > start && isXmlSpace(text.charCodeAt(end - 1))) end--;
   return end - start === text.length ? text : text.slice(start, end);
 }
 

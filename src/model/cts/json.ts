@@ -7,18 +7,13 @@ import { castText } from "../cast.ts";
 import { parseRegion } from "../geo/parse.ts";
 import type { Atomic, Item } from "../item.ts";
 import { JsonArray, JsonObject, MarkLogicValue, membersOf, MutableMap } from "../marklogic-values.ts";
+import { camelCase } from "../name-case.ts";
 import { KIND_NAMES, type KindName, type Part, QUERY_KINDS } from "./kinds.ts";
 import { CtsQuery } from "./query.ts";
 import { notAQuery, referenceFrom, type ReferenceReader, schemaType } from "./xml.ts";
 
 function jsonName(kind: KindName): string {
-  return `${kind.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase())}Query`;
-}
-
-function object(entries: Iterable<readonly [string, Item]>): JsonObject {
-  const result = new JsonObject();
-  for (const [key, value] of entries) result.put(key, [value]);
-  return result;
+  return camelCase(`${kind}-query`);
 }
 
 export function queryToJson(query: CtsQuery): JsonObject {
@@ -27,9 +22,9 @@ export function queryToJson(query: CtsQuery): JsonObject {
     if (part.occurrence !== "*")
       return part.role === "weight" && query.number("weight") === 1 ? [] : [[part.json, values[0]]];
     const isImplied = values.length === 0 && part.absent?.length !== 1;
-    return isImplied ? [] : [[part.json, new JsonArray(values.map((value) => [value]))]];
+    return isImplied ? [] : [[part.json, JsonArray.of(values)]];
   });
-  return object([[jsonName(query.kind), object(entries)]]);
+  return JsonObject.of({ [jsonName(query.kind)]: JsonObject.of(Object.fromEntries(entries)) });
 }
 
 function valueToJson({ type }: Part, value: Atomic): Item {
@@ -38,10 +33,7 @@ function valueToJson({ type }: Part, value: Atomic): Item {
   if (value instanceof QName) return value.clarkName;
   const isNative = typeof value !== "bigint" && (typeof value !== "object" || isPlainNumber(value));
   if (type !== "value" || isNative) return value;
-  return object([
-    ["type", typeOf(value).slice("xs:".length)],
-    ["val", String(value)],
-  ]);
+  return JsonObject.of({ type: typeOf(value).slice("xs:".length), val: String(value) });
 }
 
 function isPlainNumber(value: Atomic): boolean {
@@ -72,10 +64,8 @@ function valueFromJson({ type }: Part, json: Item, readReference?: ReferenceRead
       return queryFromJson(json, readReference);
     case "reference":
       return referenceFrom(json, readReference);
-    case "QName": {
-      const [, namespace = "", local] = /^(?:\{(.*)\})?(.*)$/s.exec(stringOf(json)) ?? [];
-      return new QName(namespace, local);
-    }
+    case "QName":
+      return QName.fromClarkName(stringOf(json));
     case "double":
       return castText(stringOf(json), "xs:double");
     case "region":

@@ -5,6 +5,7 @@ import { CoppiceError } from "../errors.ts";
 import { type Atomic, EMPTY } from "../item.ts";
 import { JsonObject, MarkLogicValue } from "../marklogic-values.ts";
 import type { TreeBuilder } from "../nodes/builder.ts";
+import { settingIn } from "../options.ts";
 import { suggestionByPattern } from "../suggestion.ts";
 import { queryFromJson, queryToJson } from "./json.ts";
 import { type KindName, type Part, QUERY_KINDS, QUERY_TYPES, type Role } from "./kinds.ts";
@@ -56,9 +57,7 @@ export class CtsQuery extends MarkLogicValue {
 
   /** The value of the option `name=value`. */
   setting(name: string): string | undefined {
-    return this.strings("options")
-      .find((option) => option.startsWith(`${name}=`))
-      ?.slice(name.length + 1);
+    return settingIn(this.strings("options"), name);
   }
 
   /** The options as they are shown, in which a query of text always names its language. */

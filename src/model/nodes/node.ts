@@ -1,5 +1,5 @@
-import { ARRAY, BINARY, DOCUMENT, NULL, OBJECT } from "./kinds.ts";
 import { jsonText } from "./json-text.ts";
+import { ARRAY, ATTRIBUTE, BINARY, DOCUMENT, NULL, OBJECT } from "./kinds.ts";
 import { nameId } from "./names.ts";
 import type { NodeTable } from "./table.ts";
 
@@ -41,6 +41,15 @@ export class XNode {
     return children;
   }
 
+  attributes(): XNode[] {
+    const { table, row } = this;
+    const attributes: XNode[] = [];
+    for (let next = row + 1, end = table.firstChild(row); next < end; next++) {
+      if (table.kind(next) === ATTRIBUTE) attributes.push(new XNode(table, next));
+    }
+    return attributes;
+  }
+
   attributeValue(namespace: string, local: string): string | undefined {
     const attribute = this.table.attribute(this.row, nameId(namespace, local));
     return attribute < 0 ? undefined : this.table.value(attribute);
@@ -64,6 +73,15 @@ export function stringValue(table: NodeTable, row: number): string {
 /** A document's first child, whose kind tells the document's format; for other nodes, the row itself. */
 export function contentRow(table: NodeTable, row: number): number {
   return table.kind(row) === DOCUMENT && table.sizes[row] > 1 ? row + 1 : row;
+}
+
+export function contentKind({ table, row }: XNode): number {
+  return table.kind(contentRow(table, row));
+}
+
+/** The URI of the stored document that the node is part of. */
+export function uriOfNode({ table, row }: XNode): string | undefined {
+  return table.origin?.documentUri(table.root(row));
 }
 
 export function sameNode(a: XNode, b: XNode): boolean {

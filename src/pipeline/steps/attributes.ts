@@ -4,6 +4,7 @@ import { baseUri } from "../../functions/fn/accessors.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { XMLNS_NAMESPACE, XPROC_NAMESPACE } from "../../model/namespaces.ts";
+import { descendantElements } from "../../model/nodes/children.ts";
 import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { XML_BASE } from "../names.ts";
@@ -11,7 +12,6 @@ import { rewrite } from "../rewrite.ts";
 import {
   type Attribute,
   attributesOf,
-  elementsOf,
   rootElement,
   tagOf,
   withAttributes,
@@ -49,7 +49,7 @@ function addXmlBase(step: Step): XNode {
   const [all, relative] = [step.flag("all"), step.flag("relative")];
   if (all && relative)
     throw new CoppiceError("XC0058", 'The options "all" and "relative" cannot both be true');
-  return rewrite(step.source, elementsOf(step.source), (element, output) => {
+  return rewrite(step.source, descendantElements(step.source), (element, output) => {
     const parent = element.parent() as XNode;
     const [own = "", inherited] = [baseUri(element), parent.kind === DOCUMENT ? undefined : baseUri(parent)];
     const tag = withoutAttribute(tagOf(element), XML_BASE);

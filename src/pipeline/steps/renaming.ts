@@ -1,11 +1,12 @@
 import { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { XML_NAMESPACE, XMLNS_NAMESPACE } from "../../model/namespaces.ts";
+import { descendantElements } from "../../model/nodes/children.ts";
 import { ATTRIBUTE, ELEMENT, PROCESSING_INSTRUCTION } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import { compareNodes, type XNode } from "../../model/nodes/node.ts";
 import { rewrite } from "../rewrite.ts";
-import { elementsOf, nameOf, type Tag, tagOf, withAttributes, withoutAttribute } from "../trees.ts";
+import { nameOf, type Tag, tagOf, withAttributes, withoutAttribute } from "../trees.ts";
 import { checkAttributeName } from "./attributes.ts";
 import { nameOptions, ONE_TO_ONE, REQUIRED, type Step, type StepDefinition } from "./step.ts";
 
@@ -49,7 +50,7 @@ function renameNamespace(step: Step): XNode {
   }
   const move = (name: QName): QName =>
     name.namespace === from ? new QName(to, name.local, to === "" ? "" : name.prefix) : name;
-  return rewrite(step.source, from === to ? [] : elementsOf(step.source), (element, output) => {
+  return rewrite(step.source, from === to ? [] : descendantElements(step.source), (element, output) => {
     const { name, attributes, namespaces } = tagOf(element);
     const tag = {
       name: appliesTo === "attributes" ? name : move(name),

@@ -5,7 +5,7 @@ import { QName } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { isNode } from "../../model/item.ts";
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
-import { childElements } from "../../model/nodes/children.ts";
+import { childElements, descendantElements } from "../../model/nodes/children.ts";
 import { DOCUMENT, ELEMENT } from "../../model/nodes/kinds.ts";
 import { nameId } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -18,7 +18,6 @@ import {
   type Attribute,
   type Content,
   elementDocument,
-  elementsOf,
   namespacesOf,
   outermost,
   tagOf,
@@ -37,7 +36,7 @@ const isNamed = (node: XNode, local: string): boolean => node.name === nameId(XI
 
 /** `including` are the resources that led here. */
 async function expand(document: XNode, step: Step, including: readonly string[]): Promise<XNode> {
-  const includes = outermost(elementsOf(document).filter((element) => isNamed(element, "include")));
+  const includes = outermost(descendantElements(document).filter((element) => isNamed(element, "include")));
   const contents: Content[][] = [];
   for (const include of includes) contents.push(await contentOf(include, step, including));
   let next = 0;

@@ -9,7 +9,7 @@ import {
   type Versioning,
 } from "../../evaluator/operations/documents/settings.ts";
 import type { MetadataParameters } from "../../evaluator/operations/documents/write.ts";
-import type { Format } from "../../formats/mimetypes.ts";
+import { type Format, FORMATS } from "../../formats/mimetypes.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { libraryOf } from "../extensions/library.ts";
@@ -20,7 +20,6 @@ export const READ_PARAMETERS = ["category", "format", ...TRANSFORM_PARAMETERS];
 export const METADATA_PARAMETERS = ["collection", "quality", "perm:", "prop:", "value:"];
 
 const CATEGORIES = ["content", "metadata", ...Object.keys(FACETS)];
-const FORMATS: readonly Format[] = ["xml", "json", "text", "binary"];
 const CONTENT: Categories = { content: true, facets: [] };
 
 export function readOptionsOf(call: Call): ReadOptions {

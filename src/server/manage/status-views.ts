@@ -5,13 +5,12 @@ import { HOST_ID } from "../../database/config/group.ts";
 import type { Properties } from "../../database/config/property.ts";
 import { idOf } from "../../database/config/resources.ts";
 import type { DatabaseStatus } from "../../database/status.ts";
+import { MEGABYTE } from "../body.ts";
 import type { Call } from "../call.ts";
 import { statusOfDatabase } from "../own/databases.ts";
 import { measure } from "./messages.ts";
 
 export type View = (call: Call, resource: Properties) => Properties | Promise<Properties>;
-
-const MEGABYTE = 1024 * 1024;
 
 /** By kind and by the parameter `view`. */
 export const STATUS_VIEWS: Readonly<Partial<Record<string, Readonly<Record<string, View>>>>> = {

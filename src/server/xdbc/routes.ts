@@ -4,7 +4,7 @@ import type { CoppiceError } from "../../model/errors.ts";
 import { asCoppiceError } from "../../pool/error-report.ts";
 import { DIALECTS } from "../../xquery/syntax/static-context.ts";
 import type { MainModule, Modules } from "../../xquery/runnable.ts";
-import { choose } from "../../xquery/transaction-mode.ts";
+import { choose } from "../../model/options.ts";
 import type { Call } from "../call.ts";
 import { answerInParts, codeIn, moduleIn } from "../code/routes.ts";
 import { variablesIn } from "../code/variables.ts";

@@ -1,8 +1,9 @@
 // XCC keeps a session's mode and transaction itself. It sends them with each request, and learns of changes by cookies.
 import { databaseOfForest } from "../../database/config/forest.ts";
 import type { StatementResult } from "../../host/requests.ts";
+import { choose } from "../../model/options.ts";
 import type { TransactionMode } from "../../xquery/runnable.ts";
-import { choose, modeName, TRANSACTION_MODES } from "../../xquery/transaction-mode.ts";
+import { modeName, TRANSACTION_MODES } from "../../xquery/transaction-mode.ts";
 import type { Call, RunSettings } from "../call.ts";
 import type { ClientTransaction } from "../code/transactions.ts";
 import { HttpError } from "../errors.ts";

@@ -1,5 +1,6 @@
 import type { Step } from "../../index/query.ts";
 import type { Location } from "../../model/errors.ts";
+import { describeStep } from "../../search/describe.ts";
 import type { Statement } from "../analysis/program.ts";
 import { isCall } from "../optimizer/tree-edits.ts";
 import { children, rewriteModule } from "../syntax/traverse.ts";
@@ -183,10 +184,6 @@ function describe(query: QueryTemplate, operands: readonly Expr[], isNested = fa
 
 function describePath(steps: readonly Step[]): string {
   return steps.map((step) => `/${describeStep(step)}`).join("");
-}
-
-function describeStep({ attribute, namespace, local }: Step): string {
-  return (attribute ? "@" : "") + (namespace === "" ? local : `Q{${namespace}}${local}`);
 }
 
 function describeOperand(expr: Expr): string {

@@ -1,7 +1,7 @@
 // The nodes that updates bring with them.
 import { flatten } from "../../model/array.ts";
-import { isNode, type Item, type Sequence } from "../../model/item.ts";
-import { ATTRIBUTE, DOCUMENT, ELEMENT, isJsonContainer } from "../../model/nodes/kinds.ts";
+import { isAttribute, isNode, type Item, type Sequence } from "../../model/item.ts";
+import { DOCUMENT, ELEMENT, isJsonContainer } from "../../model/nodes/kinds.ts";
 import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { describeItem, describeSequence } from "../../model/types/describe.ts";
@@ -66,10 +66,6 @@ export function copyOf(context: CallContext, source: Sequence): XNode {
     writer.addItem(node, context);
     writer.end();
   });
-}
-
-function isAttribute(item: Item): item is XNode {
-  return isNode(item) && item.kind === ATTRIBUTE;
 }
 
 function requireJsonNode(item: Item): XNode {

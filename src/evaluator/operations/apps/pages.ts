@@ -62,9 +62,5 @@ export const errorVariables: Operation<ErrorReport | undefined, PortableVariable
 };
 
 function errorObject({ markLogicCode, message, data = [] }: ErrorReport): JsonObject {
-  const object = new JsonObject();
-  for (const [key, value] of Object.entries({ name: markLogicCode, code: markLogicCode, message }))
-    object.put(key, [value]);
-  object.put("data", [new JsonArray(data.map((datum) => [datum]))]);
-  return object;
+  return JsonObject.of({ name: markLogicCode, code: markLogicCode, message, data: JsonArray.of(data) });
 }

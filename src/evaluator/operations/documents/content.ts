@@ -3,11 +3,11 @@ import type { Configuration } from "../../../database/config/configuration.ts";
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { formatOfContentType, mediaTypeOf, parameterOf } from "../../../formats/media-types.ts";
 import { type Format, mimetypeOf } from "../../../formats/mimetypes.ts";
+import { formatOf } from "../../../formats/node-format.ts";
 import { parseDocument, parseInto } from "../../../formats/parse.ts";
 import { nodeBytes } from "../../../formats/serialize/node.ts";
 import type { TreeBuilder } from "../../../model/nodes/builder.ts";
-import { BINARY, DOCUMENT, TEXT } from "../../../model/nodes/kinds.ts";
-import { contentRow, XNode } from "../../../model/nodes/node.ts";
+import { XNode } from "../../../model/nodes/node.ts";
 import type { ResponseWriter } from "../../response.ts";
 import type { Entity } from "./body.ts";
 
@@ -67,14 +67,6 @@ export function storedContent(
   // A JSON document that is one string has the nodes of a text document.
   const isJsonString = format === "json" && actual === "text";
   return { node, uri, isJsonString, type: format === actual || isJsonString ? name : TYPES[actual] };
-}
-
-export function formatOf({ table, row, kind: own }: XNode): Format {
-  const content = contentRow(table, row);
-  const kind = table.kind(content);
-  if (kind >= BINARY) return kind === BINARY ? "binary" : "json";
-  const isAllText = kind === TEXT ? own === TEXT || table.sizes[row] === 2 : kind === DOCUMENT;
-  return isAllText ? "text" : "xml";
 }
 
 /** What is sent for some content. */

@@ -4,7 +4,7 @@ import type { Metadata } from "../../../database/metadata.ts";
 import { propertyElements } from "../../../database/properties.ts";
 import { parseXmlFragment } from "../../../formats/parse.ts";
 import { serializeNode } from "../../../formats/serialize/node.ts";
-import { buildNode } from "../../../functions/build-node.ts";
+import { buildNode } from "../../../model/nodes/build.ts";
 import { isNCName } from "../../../model/atomic/lexical.ts";
 import { JSON_NAMESPACE } from "../../../model/namespaces.ts";
 import { childElements } from "../../../model/nodes/children.ts";

@@ -1,10 +1,10 @@
 import type { Configuration } from "../../../database/config/configuration.ts";
 import type { Metadata } from "../../../database/metadata.ts";
 import { propertyElements } from "../../../database/properties.ts";
-import { buildNode } from "../../../functions/build-node.ts";
 import { PROPERTY_NAMESPACE, REST_NAMESPACE } from "../../../model/namespaces.ts";
+import { buildDocumentNode, buildNode } from "../../../model/nodes/build.ts";
 import { childElements } from "../../../model/nodes/children.ts";
-import { ATTRIBUTE, DOCUMENT, ELEMENT } from "../../../model/nodes/kinds.ts";
+import { ATTRIBUTE, ELEMENT } from "../../../model/nodes/kinds.ts";
 import { nameId, prefixId } from "../../../model/nodes/names.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import { capabilitiesByRole, invalidMetadata, type MetadataFields } from "./metadata-fields.ts";
@@ -16,7 +16,7 @@ export function metadataToXml(
   facets: readonly Facet[],
   configuration: Configuration,
 ): XNode {
-  return buildNode((builder) => {
+  return buildDocumentNode((builder) => {
     const element = (local: string, content: string | (() => void)): void => {
       if (local === "properties") builder.open(ELEMENT, nameId(PROPERTY_NAMESPACE, local), prefixId("prop"));
       else builder.open(ELEMENT, nameId(REST_NAMESPACE, local), prefixId("rapi"));
@@ -46,9 +46,7 @@ export function metadataToXml(
         }
       },
     };
-    builder.open(DOCUMENT);
     element("metadata", () => facets.forEach((facet) => element(categoryOf(facet), contents[facet])));
-    builder.close();
   });
 }
 

@@ -1,15 +1,16 @@
 import type { Configuration } from "../../../database/config/configuration.ts";
 import { distinctPermissions, type Metadata, permission } from "../../../database/metadata.ts";
+import { defaultMetadata } from "../../../database/security/defaults.ts";
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { formatOfContentType, parameterOf } from "../../../formats/media-types.ts";
+import { formatOf } from "../../../formats/node-format.ts";
 import { parseDocument } from "../../../formats/parse.ts";
 import { serializeNode } from "../../../formats/serialize/node.ts";
 import { setFacet } from "../../../functions/database-access.ts";
-import { defaultMetadata } from "../../../database/security/defaults.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import type { OperationContext } from "../operation.ts";
 import type { Entity } from "./body.ts";
-import { type Content, formatOf, TYPES } from "./content.ts";
+import { type Content, TYPES } from "./content.ts";
 import type { MetadataFields } from "./metadata-fields.ts";
 import { metadataFromJson, metadataToJson } from "./metadata-json.ts";
 import { metadataFromXml, metadataToXml } from "./metadata-xml.ts";

@@ -21,7 +21,7 @@ export interface LibraryFunction extends Library {
 /** What a call gives in place of a result, if it is made in a query and the function has this mode. */
 const NEEDS_UPDATE = "update";
 
-export function isJavaScript(path: string): boolean {
+function isJavaScript(path: string): boolean {
   return /\.[sm]?js$/.test(path);
 }
 

@@ -2,14 +2,14 @@
 import { mayAccess } from "../../../database/security/access.ts";
 import { OWNER } from "../../../database/security/principal.ts";
 import type { StoredDocument } from "../../../database/stored-block.ts";
+import { toJsonDocument } from "../../../formats/json/from-items.ts";
 import { mediaTypeOf } from "../../../formats/media-types.ts";
-import { jsonNode } from "../../../javascript/from-script.ts";
-import { camelCase } from "../../../functions/xdmp/options.ts";
 import { checkedHeader } from "../../../functions/http/headers.ts";
 import { stringOf } from "../../../model/atomize.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../../../model/item.ts";
 import { JsonArray, membersOf, MutableMap } from "../../../model/marklogic-values.ts";
+import { camelCase } from "../../../model/name-case.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import type { CallContext } from "../../../xquery/context.ts";
 import type { Pairs } from "../documents/settings.ts";
@@ -114,11 +114,11 @@ export class ExtensionCall {
   }
 
   private list(values: readonly string[]): Sequence {
-    return this.isScript ? [new JsonArray(values.map((value) => [value]))] : values;
+    return this.isScript ? [JsonArray.of(values)] : values;
   }
 }
 
 /** An object or an array stands for a JSON document, and a string for a text document. */
 function asNode(item: Item): XNode {
-  return isNode(item) ? item : jsonNode(item, true);
+  return isNode(item) ? item : toJsonDocument([item]);
 }

@@ -1,3 +1,4 @@
+import { formatOf } from "../../../formats/node-format.ts";
 import { responseHeaders } from "../../../functions/http/headers.ts";
 import { stringOf } from "../../../model/atomize.ts";
 import { CoppiceError } from "../../../model/errors.ts";
@@ -5,14 +6,7 @@ import { MutableMap } from "../../../model/marklogic-values.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import type { ResponseWriter } from "../../response.ts";
 import { type Body, type Entity, entityOf, isMultipart, partsOf, wholeBody } from "../documents/body.ts";
-import {
-  formatOf,
-  parseContent,
-  represent,
-  TYPES,
-  typeWithCharset,
-  writePieces,
-} from "../documents/content.ts";
+import { parseContent, represent, TYPES, typeWithCharset, writePieces } from "../documents/content.ts";
 import { ResponseParts } from "../documents/parts.ts";
 import type { Pairs } from "../documents/settings.ts";
 import type { Operation, OperationContext } from "../operation.ts";

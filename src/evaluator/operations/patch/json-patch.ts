@@ -1,5 +1,5 @@
 import { appendJson } from "../../../formats/json/from-items.ts";
-import { buildNode } from "../../../functions/build-node.ts";
+import { buildNode } from "../../../model/nodes/build.ts";
 import { stringOf, typedValue } from "../../../model/atomize.ts";
 import type { Sequence } from "../../../model/item.ts";
 import type { EditKind } from "../../../model/nodes/edits.ts";

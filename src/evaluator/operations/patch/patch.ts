@@ -1,17 +1,17 @@
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { checkEdit } from "../../../database/updates/shape-rules.ts";
-import { buildNode } from "../../../functions/build-node.ts";
+import { formatOf } from "../../../formats/node-format.ts";
 import { compileIndexPath } from "../../../functions/index-paths.ts";
 import { builtins } from "../../../functions/index.ts";
 import type { PathMatcher } from "../../../index/columns/extract.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import type { Sequence } from "../../../model/item.ts";
 import { applyEdits } from "../../../model/nodes/apply-edits.ts";
+import { buildNode } from "../../../model/nodes/build.ts";
 import { type EditKind, TreeEdits } from "../../../model/nodes/edits.ts";
 import { XNode } from "../../../model/nodes/node.ts";
 import { RecentlyUsed } from "../../../model/recently-used.ts";
 import { type Body, wholeBody } from "../documents/body.ts";
-import { formatOf } from "../documents/content.ts";
 import { metadataOf } from "../documents/metadata-fields.ts";
 import {
   fieldsIn,

@@ -1,10 +1,10 @@
-import { buildNode } from "../../../functions/build-node.ts";
 import { stringOf } from "../../../model/atomize.ts";
 import { isNode, type Item, type Sequence } from "../../../model/item.ts";
 import { REST_NAMESPACE, XSI_NAMESPACE } from "../../../model/namespaces.ts";
+import { buildNode } from "../../../model/nodes/build.ts";
 import { childElements } from "../../../model/nodes/children.ts";
 import type { EditKind } from "../../../model/nodes/edits.ts";
-import { ATTRIBUTE, DOCUMENT, ELEMENT, TEXT } from "../../../model/nodes/kinds.ts";
+import { DOCUMENT, ELEMENT, TEXT } from "../../../model/nodes/kinds.ts";
 import { localOf, nameId, NO_NAME } from "../../../model/nodes/names.ts";
 import { inScopeNamespaces } from "../../../model/nodes/namespaces.ts";
 import { XNode } from "../../../model/nodes/node.ts";
@@ -73,13 +73,7 @@ function replacement(target: XNode, items: Sequence): NodeEdit[] {
 
 function contentOf(node: XNode): Item[] {
   if (isRest(node, "text")) return [node.stringValue()];
-  if (!isRest(node, "attribute-list")) return [detached(node)];
-  const { table, row } = node;
-  const attached = Array.from(
-    { length: table.firstChild(row) - row - 1 },
-    (_, index) => new XNode(table, row + 1 + index),
-  );
-  return attached.filter(({ kind }) => kind === ATTRIBUTE);
+  return isRest(node, "attribute-list") ? node.attributes() : [detached(node)];
 }
 
 function asNodes(item: Item): XNode[] {

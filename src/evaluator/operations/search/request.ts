@@ -1,22 +1,21 @@
 // What the operations of the Search API share: reading a request, and answering it.
 import { OWNER } from "../../../database/security/principal.ts";
 import { parseDocument } from "../../../formats/parse.ts";
-import { buildNode } from "../../../functions/build-node.ts";
 import { CombinedQuery } from "../../../functions/search-api/combined.ts";
 import type { Criteria } from "../../../functions/search-api/matches.ts";
 import { overridden, QueryOptions } from "../../../functions/search-api/options.ts";
 import { translateExample } from "../../../functions/search-api/qbe.ts";
-import { appendTag, Tag } from "../../../functions/search-api/tag.ts";
 import { type Json, jsonDocument } from "../../../functions/search-api/tag-json.ts";
+import { appendTag, Tag } from "../../../functions/search-api/tag.ts";
 import { CtsQuery } from "../../../model/cts/query.ts";
 import { CoppiceError } from "../../../model/errors.ts";
-import { DOCUMENT } from "../../../model/nodes/kinds.ts";
+import { buildDocumentNode } from "../../../model/nodes/build.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import type { CallContext } from "../../../xquery/context.ts";
 import { type Content, represent, TYPES } from "../documents/content.ts";
-import { setTimestamp } from "../documents/timestamps.ts";
 import { answerWith } from "../documents/read.ts";
 import type { TransformCall } from "../documents/settings.ts";
+import { setTimestamp } from "../documents/timestamps.ts";
 import { findFunction } from "../extensions/call-library.ts";
 import type { Library } from "../extensions/library.ts";
 import { applyTransform } from "../extensions/transforms.ts";
@@ -94,12 +93,7 @@ export interface Forms {
 
 export function contentIn(format: QueryInput["format"], forms: Forms): Content {
   if (format === "json") return { node: jsonDocument(forms.json()), type: TYPES.json };
-  const node = buildNode((builder) => {
-    builder.open(DOCUMENT);
-    appendTag(builder, forms.xml());
-    builder.close();
-  });
-  return { node, type: TYPES.xml };
+  return { node: buildDocumentNode((builder) => appendTag(builder, forms.xml())), type: TYPES.xml };
 }
 
 export function answer(content: Content, operation: OperationContext, transform?: TransformCall): void {

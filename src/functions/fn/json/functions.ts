@@ -1,16 +1,16 @@
 import { XArray } from "../../../model/array.ts";
 import { Double } from "../../../model/atomic/numbers.ts";
 import { CoppiceError } from "../../../model/errors.ts";
-import { type Item } from "../../../model/item.ts";
+import type { Item } from "../../../model/item.ts";
 import { ListedMap, MAX_LISTED, XMap } from "../../../model/map.ts";
 import { FN_NAMESPACE } from "../../../model/namespaces.ts";
+import { buildDocumentNode, withBaseUri } from "../../../model/nodes/build.ts";
 import type { TreeBuilder } from "../../../model/nodes/builder.ts";
-import { ATTRIBUTE, DOCUMENT, ELEMENT } from "../../../model/nodes/kinds.ts";
+import { ATTRIBUTE, ELEMENT } from "../../../model/nodes/kinds.ts";
 import { nameId } from "../../../model/nodes/names.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
 import { quote } from "../../../model/types/describe.ts";
 import { builtin } from "../../../xquery/builtin.ts";
-import { buildNode, withBaseUri } from "../../build-node.ts";
 import { booleanOption, choiceOption } from "../../options.ts";
 import { readText } from "../../resources.ts";
 import { type StringRules, stringRules } from "./escapes.ts";
@@ -129,11 +129,9 @@ function jsonToXml(json: string, options: XMap | undefined): XNode {
     );
   }
   const rules = rulesOf(options, ["retain", "use-first", "reject"]);
-  return buildNode((builder) => {
-    builder.open(DOCUMENT);
-    appendElement(builder, parseJsonSyntax(json, treeMaker(rules)), rules);
-    builder.close();
-  });
+  return buildDocumentNode((builder) =>
+    appendElement(builder, parseJsonSyntax(json, treeMaker(rules)), rules),
+  );
 }
 
 function appendElement(builder: TreeBuilder, value: JsonValue, rules: Rules, key?: string): void {

@@ -1,4 +1,5 @@
 // The document parser cannot serve fn:parse-json, whose options need duplicate keys and characters that XML forbids.
+import { BACKSLASH, QUOTE } from "../../../formats/ascii.ts";
 import { describeCharacter } from "../../../model/characters.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 
@@ -14,8 +15,6 @@ export interface JsonMaker<Value> {
 
 const MAX_DEPTH = 1000;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
 
 export function parseJsonSyntax<Value>(text: string, maker: JsonMaker<Value>): Value {
   return new JsonReader(text.startsWith("\uFEFF") ? text.slice(1) : text, maker).document();
