@@ -72,7 +72,7 @@ async function inProcess(folder: string, queries: readonly string[]): Promise<Ti
     timings.push(await warm(roundsOf(evaluate)));
   }
   pin.release();
-  await committer.close();
+  await committer.collectGarbage();
   await store.close();
   return timings;
 }

@@ -3,6 +3,7 @@ export { type BackupOptions, restore } from "./host/backup/library.ts";
 export type { RestoreOptions } from "./host/backup/restore.ts";
 export type { BackupReport } from "./host/backup/write-backup.ts";
 export type { ExportReport } from "./host/load/export-format.ts";
+export type { CompactReport } from "./host/compact.ts";
 export type { ConfigureOptions, ConfigureReport } from "./host/configure.ts";
 export { open } from "./host/database.ts";
 export type { Database, InsertOptions, OpenOptions, QueryOptions, Variables } from "./host/database.ts";

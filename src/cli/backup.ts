@@ -7,14 +7,12 @@ import {
 } from "../host/backup/library.ts";
 import { verifyBackup } from "../host/backup/restore.ts";
 import type { Session } from "../host/session.ts";
-import { counted, print, printJson, say } from "./report.ts";
+import { counted, megabytes, print, printJson, say } from "./report.ts";
 import { type DataOptions, withSession } from "./with-session.ts";
 
 interface Flags extends DataOptions {
   readonly json?: boolean;
 }
-
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 function contents({ documents, tasks, bytes }: BackupSummary): string {
   return `${counted(documents, "document")} and ${counted(tasks, "unfinished task")}, ${megabytes(bytes)}`;

@@ -1,7 +1,7 @@
 import { printable } from "../host/log.ts";
 import type { CheckReport } from "../database/check.ts";
 import { NO_TIME_LIMIT } from "../pool/limits.ts";
-import { counted, print, printJson } from "./report.ts";
+import { counted, megabytes, print, printJson } from "./report.ts";
 import { type DataOptions, withSession } from "./with-session.ts";
 
 /** Checks every database of the folder. */
@@ -20,7 +20,7 @@ export function check(options: DataOptions & { readonly json?: boolean }): Promi
 }
 
 function describeCheck([name, { documents, stands, bytes, problems }]: [string, CheckReport]): string {
-  const size = `${counted(documents, "document")} in ${counted(stands, "stand")}, ${(bytes / 1e6).toFixed(1)} MB`;
+  const size = `${counted(documents, "document")} in ${counted(stands, "stand")}, ${megabytes(bytes)}`;
   const verdict = problems.length === 0 ? "ok" : counted(problems.length, "problem");
   return `${name}: ${size}: ${verdict}\n${problems.map((problem) => `  ${printable(problem)}\n`).join("")}`;
 }

@@ -53,6 +53,11 @@ export function createProgram(): Command {
     .option("--json", "print the report as JSON")
     .action(async (_, command: Command) => (await import("./check.ts")).check(command.optsWithGlobals()));
   program
+    .command("compact")
+    .description("give the space of deleted documents back to the file system")
+    .option("--json", "print the report as JSON")
+    .action(async (_, command: Command) => (await import("./compact.ts")).compact(command.optsWithGlobals()));
+  program
     .command("compat")
     .description("report which of a MarkLogic application's calls coppice has")
     .argument("<folder>", "its source")

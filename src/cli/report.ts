@@ -38,6 +38,10 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+export function megabytes(bytes: number): string {
+  return `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
 /** The code and the message; then the place, its line of source and the calls that led there, where they are known. */
 export function describeError(error: unknown): string {
   const {

@@ -136,8 +136,9 @@ export class Committer {
     return this.log.flushed();
   }
 
-  /** A merge for an evaluator to run, if one is due. It takes none of the stands `excluded`. */
-  startMerge(excluded?: ReadonlySet<number>): RunningMerge | undefined {
+  /** A merge for an evaluator to run, if one is due. It takes none of the stands `excluded`, and purges those `doomed`. */
+  startMerge(excluded?: ReadonlySet<number>, doomed?: ReadonlySet<number>): RunningMerge | undefined {
+    const isDoomed = ({ id }: StandState): boolean => doomed?.has(id) === true;
     if (this.store.broken.aborted) return undefined;
     for (const [database, stands] of this.log.durableManifest.stands) {
       const current = new Set(standsOf(this.log.manifest, database).map((stand) => stand.id));
@@ -146,6 +147,7 @@ export class Committer {
         stands,
         (stand) =>
           this.isBusy(stand) || !current.has(stand.id) || this.missingIndex(database, stand) !== undefined,
+        isDoomed,
       );
       if (!inputs || [...this.merges].some((other) => other.weight < SIDE_MERGE_RATIO * weightOf(inputs)))
         continue;
@@ -154,7 +156,13 @@ export class Committer {
         this.merges.delete(merge);
         this.events.emit("merged");
       });
-      const merge: RunningMerge = new RunningMerge(staging, this.history, database, inputs);
+      const merge: RunningMerge = new RunningMerge(
+        staging,
+        this.history,
+        database,
+        inputs,
+        inputs.some(isDoomed),
+      );
       this.merges.add(merge);
       return merge;
     }
@@ -210,8 +218,8 @@ export class Committer {
     );
   }
 
-  /** Finishes its writes and deletes unused blobs. The store stays open. */
-  async close(): Promise<void> {
+  /** Finishes its writes and deletes unused blobs. */
+  async collectGarbage(): Promise<void> {
     if (this.store.broken.aborted) return;
     await this.log.flushed();
     if (!this.log.garbage.isEmpty) await this.log.append({});

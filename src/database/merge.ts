@@ -15,6 +15,8 @@ export interface MergeJob {
   readonly snapshot: SnapshotRef;
   /** The ids of neighbouring stands, in order. */
   readonly stands: readonly number[];
+  /** It keeps no deleted document, even in a block that is nearly all live. */
+  readonly purges: boolean;
 }
 
 export interface MergeResult {
@@ -28,8 +30,8 @@ export interface MergeResult {
   readonly unused: readonly BlobKey[];
 }
 
-/** A full block is kept where it is, unless more than this share of its documents is deleted. */
-const MAX_DELETED_SHARE = 0.25;
+/** A full block is kept where it is if this share of its documents is live. */
+const MIN_LIVE_SHARE = 0.75;
 
 /** Folds stands into one, in bounded memory: it reads a part at a time, and gives finished ones to `stage`. */
 export function runMerge(
@@ -41,9 +43,14 @@ export function runMerge(
   const states = snapshot.states.filter(({ id }) => job.stands.includes(id));
   const stager = new PartStager(stage);
   const writer = new StandWriter(stager.add);
+  const minLiveShare = job.purges ? 1 : MIN_LIVE_SHARE;
   const inputs = states.map((state) => {
     const stand = reader.passOver(state);
-    return { stand, deleted: state.deleted, numbers: copyDocuments(stand, state.deleted, writer) };
+    return {
+      stand,
+      deleted: state.deleted,
+      numbers: copyDocuments(stand, state.deleted, writer, minLiveShare),
+    };
   });
   const shape =
     writer.documentCount === 0
@@ -70,7 +77,12 @@ export function runMerge(
 }
 
 /** Returns the new number of each document. */
-function copyDocuments(stand: Stand, deleted: Bitmap | undefined, writer: StandWriter): Int32Array {
+function copyDocuments(
+  stand: Stand,
+  deleted: Bitmap | undefined,
+  writer: StandWriter,
+  minLiveShare: number,
+): Int32Array {
   const numbers = new Int32Array(stand.documentCount).fill(-1);
   stand.header.blocks.forEach((info, index) => {
     const first = stand.blockStarts[index];
@@ -79,7 +91,7 @@ function copyDocuments(stand: Stand, deleted: Bitmap | undefined, writer: StandW
       if (!deleted || !hasBit(deleted, first + offset)) live.push(offset);
     }
 
-    if (info.full && live.length >= (1 - MAX_DELETED_SHARE) * info.documentCount) {
+    if (info.full && live.length >= minLiveShare * info.documentCount) {
       for (let offset = 0; offset < info.documentCount; offset++)
         numbers[first + offset] = writer.documentCount + offset;
       writer.borrow({ segment: stand.id, ...info });

@@ -4,6 +4,7 @@ import type { ErrorReport } from "../pool/error-report.ts";
 import type { Counts, QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/status.ts";
 import type { Attempt, Request } from "./attempt.ts";
+import type { CompactReport } from "./compact.ts";
 import type { KeptAnswer, KeptStep } from "./kept-transaction.ts";
 import type { LogEntry, OutputChunk } from "./requests.ts";
 import type { TaskCommand } from "./tasks/manage.ts";
@@ -62,6 +63,7 @@ export interface Connection {
   /** The latest that is durable. */
   configuration(): Promise<Configuration>;
   databaseStatuses(): Promise<DatabaseStatus[]>;
+  compact(): Promise<CompactReport>;
   log(entry: LogEntry): Promise<void>;
   /** Stops the request with this number, unless it has ended. */
   cancel(number: number): Promise<void>;

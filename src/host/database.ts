@@ -6,6 +6,7 @@ import type { TaskStatus } from "../tasks/status.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
 import { type BackupOptions, backUp, exportDocuments } from "./backup/library.ts";
 import type { BackupReport } from "./backup/write-backup.ts";
+import type { CompactReport } from "./compact.ts";
 import type { ConfigureOptions, ConfigureReport } from "./configure.ts";
 import type { TaskScope } from "./connection.ts";
 import type { ExportReport } from "./load/export-format.ts";
@@ -145,6 +146,11 @@ export class Database {
   /** Copies every database, the users and the queue as they are at one moment, as `coppice backup` does. */
   backup(folder: string, options: BackupOptions = {}): Promise<BackupReport> {
     return this.track(() => backUp(this.session, folder, options));
+  }
+
+  /** Gives the space of deleted documents back to the file system, as `coppice compact` does. */
+  compact(): Promise<CompactReport> {
+    return this.track(() => this.session.compact());
   }
 
   /** Writes a database's documents into an empty folder, as `coppice export` does. Check the report's `failures`. */

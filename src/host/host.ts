@@ -33,9 +33,9 @@ export class Host {
   readonly tasks: TaskServer;
   readonly logListeners = new Set<LogListener>();
   readonly waits: Waits;
+  readonly merger: Merger;
   private readonly folder: DataFolder;
   private readonly pool: Pool;
-  private readonly merger: Merger;
   private readonly fieldCalls = serverFieldCalls();
   private readonly logins = new Throttle();
 
@@ -126,7 +126,7 @@ export class Host {
     this.tasks.close();
     if (!hurry.aborted) await Promise.race([this.merger.catchUp(), once(hurry, "abort")]);
     await this.merger.stop();
-    await this.committer.close().finally(() => this.store.close());
+    await this.committer.collectGarbage().finally(() => this.store.close());
   }
 
   private async tryOnce<K extends Kind>(

@@ -1,4 +1,7 @@
+import { setTimeout as delay } from "node:timers/promises";
 import type { Committer, RunningBuild, RunningMerge } from "../database/committer.ts";
+import type { DatabaseStatus } from "../database/status.ts";
+import type { CoppiceError } from "../model/errors.ts";
 import { asCoppiceError, fromReport } from "../pool/error-report.ts";
 import { NO_TIME_LIMIT } from "../pool/limits.ts";
 import { closedError, type Pool } from "../pool/pool.ts";
@@ -8,6 +11,7 @@ import { attempt, type Request } from "./attempt.ts";
 import type { InputOf, ResultOf } from "./requests.ts";
 
 const RETRY_MILLISECONDS = 10_000;
+const POLL_MILLISECONDS = 20;
 
 type Running = RunningMerge | RunningBuild;
 
@@ -20,7 +24,9 @@ export class Merger {
   private readonly stopping = new AbortController();
   private readonly running = new Set<Promise<void>>();
   /** The stands of merges that have just failed. Others go on being merged. */
-  private readonly resting = new Set<number>();
+  private readonly resting = new Map<number, CoppiceError>();
+  /** The stands that are to lose all their deleted documents. */
+  private readonly doomed = new Set<number>();
   /** A host that added an index builds it before it stops. Others do what they have time for. */
   private finishesBuilds = false;
 
@@ -38,7 +44,7 @@ export class Merger {
   /** Starts a merge if one is due, and likewise a build. */
   wake(): void {
     if (this.stopping.signal.aborted) return;
-    const merge = this.committer.startMerge(this.resting);
+    const merge = this.committer.startMerge(new Set(this.resting.keys()), this.doomed);
     if (merge) this.track(this.run("merge", merge, (result) => merge.publish(result)));
     this.startBuild();
   }
@@ -55,6 +61,24 @@ export class Merger {
     }
   }
 
+  /** Resolves when the documents that are deleted now are in no stand. */
+  async purge(signal: AbortSignal): Promise<void> {
+    const stands = (): DatabaseStatus["stands"] => this.committer.statuses().flatMap(({ stands }) => stands);
+    // A merge that is under way may keep some, so its stand gets a second round.
+    for (let rounds = this.committer.isMerging ? 2 : 1; rounds > 0; rounds--) {
+      let left = stands().filter(({ deletedDocuments }) => deletedDocuments > 0);
+      for (const { id } of left) this.doomed.add(id);
+      // In a cluster, another host may be merging them.
+      while ((left = stands().filter(({ id }) => this.doomed.has(id))).length > 0) {
+        this.store.broken.throwIfAborted();
+        const failure = left.map(({ id }) => this.resting.get(id)).find(Boolean);
+        if (failure) throw failure;
+        this.wake();
+        await delay(POLL_MILLISECONDS, undefined, { signal });
+      }
+    }
+  }
+
   /** Abandons the merges that are running. */
   async stop(): Promise<void> {
     this.stopping.abort(closedError());
@@ -62,7 +86,7 @@ export class Merger {
   }
 
   private startBuild(): void {
-    const build = this.committer.startBuild(this.resting);
+    const build = this.committer.startBuild(new Set(this.resting.keys()));
     if (build) this.track(this.run("build", build, (result) => this.publishBuild(build, result)));
   }
 
@@ -100,6 +124,7 @@ export class Merger {
       const made = await attempt(request, context, () => work.job.snapshot);
       if (made.error) throw fromReport(made.error);
       await publish(made.result);
+      if (kind === "merge") for (const stand of work.job.stands) this.doomed.delete(stand);
     } catch (error) {
       work.abandon();
       if (!signal.aborted) this.rest(kind, work, error);
@@ -107,12 +132,12 @@ export class Merger {
   }
 
   private rest(kind: string, { job }: Running, error: unknown): void {
-    for (const stand of job.stands) this.resting.add(stand);
+    const failure = asCoppiceError(error);
+    for (const stand of job.stands) this.resting.set(stand, failure);
     setTimeout(() => {
       for (const stand of job.stands) this.resting.delete(stand);
       this.wake();
     }, RETRY_MILLISECONDS).unref();
-    const { code, message } = asCoppiceError(error);
-    this.report(`A ${kind} failed, and will be tried again: ${code}: ${message}`);
+    this.report(`A ${kind} failed, and will be tried again: ${failure.code}: ${failure.message}`);
   }
 }

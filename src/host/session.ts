@@ -9,6 +9,7 @@ import type { QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/status.ts";
 import { type Attempt, attempt, type Request } from "./attempt.ts";
 import { Batcher } from "./batcher.ts";
+import type { CompactReport } from "./compact.ts";
 import {
   type Answer,
   type Connection,
@@ -197,6 +198,10 @@ export class Session {
 
   databaseStatuses(): Promise<DatabaseStatus[]> {
     return this.ask((owner) => owner.databaseStatuses());
+  }
+
+  compact(): Promise<CompactReport> {
+    return this.ask((owner) => owner.compact());
   }
 
   /** An entry that cannot be made is dropped. */

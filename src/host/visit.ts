@@ -8,6 +8,7 @@ import { requestsWithLedgers } from "../tasks/ledger.ts";
 import { type Change, noCounts, type QueueMark } from "../tasks/queue.ts";
 import type { TaskStatus } from "../tasks/status.ts";
 import type { Attempt } from "./attempt.ts";
+import { compact, type CompactReport } from "./compact.ts";
 import type {
   Answer,
   Connection,
@@ -143,6 +144,10 @@ export class Visit implements Connection {
     await this.host.store.hosts.catchUp();
     this.host.store.checkClaim();
     return this.host.committer.statuses();
+  }
+
+  compact(): Promise<CompactReport> {
+    return this.during(({ signal }) => compact(this.host, signal));
   }
 
   log(entry: LogEntry): Promise<void> {

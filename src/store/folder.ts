@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync } from "node:fs";
+import { chmodSync, closeSync, existsSync, fsyncSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 
 export function storeFile(folder: string): string {
@@ -7,6 +7,17 @@ export function storeFile(folder: string): string {
 
 export function storeExists(folder: string): boolean {
   return existsSync(storeFile(folder));
+}
+
+/** Makes a file, or the names in a folder, durable. Windows cannot sync what is open only for reading. */
+export function syncPath(path: string): void {
+  if (process.platform === "win32") return;
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** The store holds users' credentials, and the folder may have been made by hand or by an earlier release. */

@@ -1,9 +1,10 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, statSync } from "node:fs";
 import { open, type Database, type RootDatabase } from "lmdb";
 import { CoppiceError } from "../model/errors.ts";
 import { keepPrivate, storeFile } from "./folder.ts";
 import { SOLE_HOST } from "./hosts.ts";
 import { OpeningLock } from "./opening-lock.ts";
+import { Replacement } from "./replacement.ts";
 import { FORMAT_VERSION, formatError } from "./store.ts";
 import type { BlobKey, Owner, RecordKey, Store, StoredRecord, StoreReader, StoreWrite } from "./store.ts";
 
@@ -12,6 +13,8 @@ type Key = (string | number)[];
 // Everything is in LMDB's root database, under these keys, so a reader never has to create a table.
 const FORMAT: Key = ["format"];
 const OWNER: Key = ["owner"];
+/** Its version changes in a file that is about to be replaced. */
+const GENERATION: Key = ["generation"];
 const blobKey = (key: BlobKey): Key => ["blob", ...key];
 const entryKey = (position: number): Key => ["log", position];
 const recordKey = (key: RecordKey): Key => ["record", ...key];
@@ -40,32 +43,60 @@ export interface LocalCopy extends Store {
   writeAtOnce(writes: readonly StoreWrite[]): void;
 }
 
+function openLmdb(path: string, mode: Mode = {}): RootDatabase<Uint8Array, Key> {
+  return open<Uint8Array, Key>({
+    path,
+    noSubdir: true,
+    ...mode,
+    encoding: "binary",
+    useVersions: true,
+    maxReaders: 1024,
+    // A commit is then on disk before anyone can read it.
+    overlappingSync: false,
+    // Otherwise a failed commit also rejects a promise that nobody can catch.
+    eventTurnBatching: false,
+  });
+}
+
+/**
+ * A compacted file has no list of free pages. LMDB 3.5 reads out of bounds if the first commit to start one
+ * frees hundreds, so a small commit starts it.
+ */
+async function startFreeList(path: string): Promise<void> {
+  const database = openLmdb(path);
+  try {
+    database.putSync(GENERATION, Buffer.alloc(0), generationOf(database) + 1);
+  } finally {
+    await database.close();
+  }
+}
+
+function generationOf(database: Database<Uint8Array, Key>): number {
+  return database.getEntry(GENERATION)?.version ?? 0;
+}
+
+interface Mode {
+  readonly readOnly?: boolean;
+  readonly noSync?: boolean;
+}
+
 class LmdbStore implements LocalCopy {
   readonly folder: string;
   readonly hosts = SOLE_HOST;
-  private readonly database: RootDatabase<Uint8Array, Key>;
+  private readonly mode: Mode;
+  private database: RootDatabase<Uint8Array, Key>;
+  private generation = 0;
   private readonly lock: OpeningLock;
   private readonly breaking = new AbortController();
   readonly broken = this.breaking.signal;
   private epoch = 0;
   private isClosed = false;
 
-  constructor(folder: string, mode: { readOnly?: boolean; noSync?: boolean }) {
+  constructor(folder: string, mode: Mode) {
     this.folder = folder;
     this.lock = OpeningLock.of(folder);
-    const options = {
-      path: storeFile(folder),
-      noSubdir: true,
-      ...mode,
-      encoding: "binary" as const,
-      useVersions: true,
-      maxReaders: 1024,
-      // A commit is then on disk before anyone can read it.
-      overlappingSync: false,
-      // Otherwise a failed commit also rejects a promise that nobody can catch.
-      eventTurnBatching: false,
-    };
-    this.database = this.lock.during(() => open<Uint8Array, Key>(options));
+    this.mode = mode;
+    this.database = this.openFile();
     this.checkFormat();
   }
 
@@ -107,17 +138,19 @@ class LmdbStore implements LocalCopy {
   }
 
   claim(previous: Owner | undefined, address: string): boolean {
-    const { database } = this;
     const claim = (): boolean => {
+      const { database } = this;
       if (database.getEntry(OWNER)?.version !== previous?.epoch) return false;
       this.epoch = (previous?.epoch ?? 0) + 1;
       database.putSync(FORMAT, Buffer.from(String(FORMAT_VERSION)));
       database.putSync(OWNER, Buffer.from(address), this.epoch);
       // A process killed in the middle of a read would stop LMDB from ever reusing pages.
       database.readerCheck();
+      // An owner may have been killed while it wrote one.
+      new Replacement(this.folder).discard();
       return true;
     };
-    return this.lock.during(() => database.transactionSync(claim));
+    return this.lock.during(() => this.current().transactionSync(claim));
   }
 
   async write(given: StoreWrite | (() => StoreWrite)): Promise<void> {
@@ -140,12 +173,68 @@ class LmdbStore implements LocalCopy {
     if (this.owner()?.epoch !== this.epoch) this.failAsDeposed();
   }
 
+  fileBytes(): number {
+    return statSync(storeFile(this.folder)).size;
+  }
+
+  async shrink(): Promise<void> {
+    this.checkOpen();
+    // Windows cannot replace a file that is mapped into memory.
+    if (process.platform === "win32") return;
+    await this.lock.duringWrite(async () => {
+      this.broken.throwIfAborted();
+      this.checkClaim();
+      const replacement = await this.copyToReplacement();
+      try {
+        replacement.install(() => this.reopen());
+      } catch (error) {
+        await this.explainFailure(error);
+      }
+    });
+  }
+
   async close(): Promise<void> {
     if (this.isClosed) return;
     this.isClosed = true;
     // This waits for the writes under way.
     await this.lock.close();
     await this.database.close();
+  }
+
+  private openFile(): RootDatabase<Uint8Array, Key> {
+    return this.lock.during(() => {
+      const database = openLmdb(storeFile(this.folder), this.mode);
+      this.generation = generationOf(database);
+      database.resetReadTxn();
+      return database;
+    });
+  }
+
+  private reopen(): void {
+    void this.database.close();
+    this.database = this.openFile();
+  }
+
+  /** The file that is in the folder now. Only the owner replaces it, so the owner need not look. */
+  private current(): RootDatabase<Uint8Array, Key> {
+    if (this.epoch === 0 && generationOf(this.database) !== this.generation) this.reopen();
+    return this.database;
+  }
+
+  /** Last it tells all who have the file open to open it again, which they can once the lock is free. */
+  private async copyToReplacement(): Promise<Replacement> {
+    const replacement = new Replacement(this.folder);
+    try {
+      await this.database.backup(replacement.path, true);
+      await startFreeList(replacement.path);
+      replacement.finish();
+      this.database.putSync(GENERATION, Buffer.alloc(0), this.generation + 1);
+      return replacement;
+    } catch (error) {
+      replacement.discard();
+      const reason = (error as Error).message;
+      throw new CoppiceError("COPPICE-WRITE", `Could not write a smaller copy in ${this.folder}: ${reason}`);
+    }
   }
 
   /** Within a transaction. */
@@ -172,7 +261,7 @@ class LmdbStore implements LocalCopy {
   /** A read transaction left open would miss later writes, and make the file grow without bound. */
   private read<T>(reading: (database: Database<Uint8Array, Key>) => T): T {
     try {
-      return reading(this.database);
+      return reading(this.current());
     } finally {
       this.database.resetReadTxn();
     }

@@ -80,6 +80,10 @@ export interface Store extends StoreReader {
    * the turn, so that all that was decided in it can share the write.
    */
   write(write: StoreWrite | (() => StoreWrite)): Promise<void>;
+  /** The size of its file, if it is one. */
+  fileBytes(): number | undefined;
+  /** Gives the file's unused space back to the file system. Writes wait meanwhile. */
+  shrink(): Promise<void>;
   /** Aborted for good when the claim turns out to be lost, or a write fails. */
   readonly broken: AbortSignal;
 }

@@ -102,7 +102,7 @@ test("clearing a database outdates the work under way, and frees every blob", as
   await Promise.all([merge.publish(), build.publish()]);
   await database.reopen();
   expect(allUris()).toEqual([]);
-  await database.committer.close();
+  await database.committer.collectGarbage();
   await withRawStore((raw) => expect([...raw.getKeys()].filter(([kind]) => kind === "blob")).toEqual([]));
   database.open();
 });

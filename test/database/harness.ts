@@ -35,7 +35,7 @@ export class TestDatabase {
 
   /** Without `clean`, the committer gets no chance to tidy up, as after a crash. */
   async reopen(clean = true) {
-    if (clean) await this.committer.close();
+    if (clean) await this.committer.collectGarbage();
     await this.store.close();
     this.open();
   }

@@ -112,7 +112,7 @@ async function expectNoStrayBlobs(database) {
       0,
     ),
   );
-  await database.committer.close();
+  await database.committer.collectGarbage();
   const raw = open({ path: storeFile(database.folder), noSubdir: true });
   expect(raw.getKeysCount({ start: ["blob"], end: ["blob", "~"] })).toBe(needed);
   await raw.close();

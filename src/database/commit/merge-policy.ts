@@ -24,17 +24,18 @@ function standWeight(stand: StandState): number {
   return Math.max(MIN_WEIGHT, (stand.bytes * liveCount(stand)) / stand.documentCount);
 }
 
-/** What to merge next, leaving out the stands that are `busy`. */
+/** What to merge next, leaving out the stands that are `busy`. One that is `doomed` is rewritten in any case. */
 export function chooseMerge(
   stands: readonly StandState[],
   busy: (stand: StandState) => boolean,
+  doomed: (stand: StandState) => boolean = () => false,
 ): readonly StandState[] | undefined {
   // First, so that what is written meanwhile can take the space.
   const reclaimable = stands.find((stand) => !busy(stand) && isWorthReclaiming(stand));
   if (reclaimable) return [reclaimable];
   const run = cheapestRun(stands, MERGE_GROWTH, busy);
   if (run) return run;
-  const wasteful = stands.find((stand) => !busy(stand) && isWasteful(stand));
+  const wasteful = stands.find((stand) => !busy(stand) && (isWasteful(stand) || doomed(stand)));
   return wasteful && [wasteful];
 }
 

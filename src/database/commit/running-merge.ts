@@ -11,11 +11,17 @@ export class RunningMerge extends StagedSegment {
   readonly weight: number;
   private readonly history: History;
 
-  constructor(staging: Staging, history: History, database: string, inputs: readonly StandState[]) {
+  constructor(
+    staging: Staging,
+    history: History,
+    database: string,
+    inputs: readonly StandState[],
+    purges: boolean,
+  ) {
     const stands = inputs.map((stand) => stand.id);
     super(staging, database, stands);
     this.history = history;
-    this.job = { database, snapshot: this.pin.snapshot, stands };
+    this.job = { database, snapshot: this.pin.snapshot, stands, purges };
     this.weight = weightOf(inputs);
   }
 

@@ -1,9 +1,10 @@
 // A backup is a folder of packs, which hold the blobs, and one catalog, which names the packs and holds all else.
 // Replacing the catalog is what makes a backup count, so one that is cut short leaves the last one whole.
-import { closeSync, fsyncSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSections, sealSections } from "../../database/sections.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { syncPath } from "../../store/folder.ts";
 import { isSealed, unseal } from "../../store/seal.ts";
 import { type BlobKey, FORMAT_VERSION, formatError, type RecordKey } from "../../store/store.ts";
 
@@ -86,19 +87,9 @@ export function writeCatalog(folder: string, { entries, records, ...rest }: Cata
     ...records.map(({ value }) => value),
   ]);
   writeFileSync(join(folder, NEXT_CATALOG), sealed, { mode: 0o600, flush: true });
-  syncFolder(join(folder, PACKS));
+  syncPath(join(folder, PACKS));
   renameSync(join(folder, NEXT_CATALOG), join(folder, CATALOG));
-  syncFolder(folder);
-}
-
-function syncFolder(folder: string): void {
-  if (process.platform === "win32") return;
-  const descriptor = openSync(folder, "r");
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  syncPath(folder);
 }
 
 /** Each has passed its checksum, and is the one that the catalog means. */

@@ -4,6 +4,7 @@ import type { Configuration } from "../../database/config/configuration.ts";
 import type { DatabaseStatus } from "../../database/status.ts";
 import type { QueueMark } from "../../tasks/queue.ts";
 import type { TaskStatus } from "../../tasks/status.ts";
+import type { CompactReport } from "../compact.ts";
 import {
   type Answer,
   type Connection,
@@ -74,6 +75,10 @@ export class Guest implements Connection {
 
   databaseStatuses(): Promise<DatabaseStatus[]> {
     return this.during(this.peer.call("databaseStatuses"));
+  }
+
+  compact(): Promise<CompactReport> {
+    return this.during(this.peer.call("compact"));
   }
 
   log(entry: LogEntry): Promise<void> {

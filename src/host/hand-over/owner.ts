@@ -4,6 +4,7 @@ import type { DatabaseStatus } from "../../database/status.ts";
 import type { CoppiceError } from "../../model/errors.ts";
 import type { QueueMark } from "../../tasks/queue.ts";
 import type { TaskStatus } from "../../tasks/status.ts";
+import type { CompactReport } from "../compact.ts";
 import {
   type Answer,
   ConnectionLost,
@@ -53,6 +54,10 @@ export class Owner extends Visit {
 
   override databaseStatuses(): Promise<DatabaseStatus[]> {
     return this.whileOwning(() => super.databaseStatuses());
+  }
+
+  override compact(): Promise<CompactReport> {
+    return this.whileOwning(() => super.compact());
   }
 
   override manageTasks(command: TaskCommand): Promise<unknown> {

@@ -177,6 +177,15 @@ class ClusterStore implements Store {
     });
   }
 
+  fileBytes(): undefined {
+    return undefined;
+  }
+
+  /** PostgreSQL's own vacuum looks after its files. */
+  shrink(): Promise<void> {
+    return Promise.resolve();
+  }
+
   close(): Promise<void> {
     return (this.closing ??= this.leave());
   }
