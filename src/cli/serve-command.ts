@@ -10,7 +10,7 @@ export function addServeCommand(program: Command): void {
     .option("--root <folder>", "take modules and pages from this folder, not from the Modules database")
     .option("--tls-cert <file>", "a certificate chain in PEM, to serve HTTPS")
     .option("--tls-key <file>", "its private key in PEM")
-    .option("--max-requests <count>", "requests at a time; more get a 503", wholeNumber, 128)
+    .option("--max-requests <count>", "requests at a time, and open transactions; more get a 503", wholeNumber, 128)
     .option("--max-body <megabytes>", "the largest body of a request", wholeNumber, 512)
     .option("--time-limit <seconds>", "for each statement and task (default: 600)", Number)
     .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number)

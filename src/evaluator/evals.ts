@@ -110,7 +110,7 @@ function commitNext(
   let holdsLocks = false;
   try {
     for (;;) {
-      const takeBack = [sink.savepoint(), evaluation.savepoint()];
+      const takeBack = evaluation.savepoint(sink);
       const frame = beginTransaction(evaluation, script, progress);
       const { transaction } = frame;
       if (preventDeadlocks && outer.isUpdate && transaction.isUpdate) throw preventedError();
@@ -125,7 +125,7 @@ function commitNext(
       }
       const failure = repeats.add(transaction.effects > 0);
       if (failure) throw failure;
-      for (const undo of takeBack) undo();
+      takeBack();
       holdsLocks = true;
       host.relock({ claim, depth });
     }

@@ -10,6 +10,7 @@ import type { RequestContext } from "./context.ts";
 import type { Caller } from "./invocations.ts";
 import { ResponseWriter } from "./response.ts";
 import { RequestServices } from "./services.ts";
+import type { Sink } from "./sink.ts";
 import { Spawns } from "./spawns.ts";
 import { LastingEffect } from "./transactions/interruptions.ts";
 import type { OpenTransaction } from "./transactions/open-transaction.ts";
@@ -99,11 +100,13 @@ export class Evaluation {
     statement.run(this.dynamicContext(), { variables }, emit);
   }
 
-  /** For code that may have to run again. Returns a function that takes back its spawns, login, headers and session fields. */
-  savepoint(): () => void {
+  /** For code that may have to run again. Returns a function that takes back its items, spawns, login, headers and session fields. */
+  savepoint(sink?: Sink): () => void {
     const { principal } = this.snapshots;
     const [forgetSpawns, restoreWeb] = [this.spawns.savepoint(), this.web.savepoint()];
+    const forgetItems = sink?.savepoint();
     return () => {
+      forgetItems?.();
       forgetSpawns();
       restoreWeb();
       this.snapshots.principal = principal;

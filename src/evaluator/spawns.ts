@@ -22,6 +22,8 @@ export class Spawns {
   private readonly evaluation: Evaluation;
   /** Of each spawn that has been posted. The host knows a spawn by its index here. */
   private readonly hashes: number[] = [];
+  /** The indexes of those that the code has made, or made again, and not taken back. */
+  private readonly made: number[] = [];
   /** The host keeps the spawns before this index, whatever happens. */
   private flushed = 0;
   private released = 0;
@@ -87,14 +89,15 @@ export class Spawns {
 
   /** Returns a function that takes back the spawns made from now on, for code that is about to run again. */
   savepoint(): () => void {
-    const { hashes } = this;
-    const kept = hashes.length;
+    const { hashes, made } = this;
+    const [kept, count] = [hashes.length, made.length];
     const dropConditional = this.conditionalSavepoint();
     return () => {
       dropConditional();
       const taken = hashes.splice(Math.max(kept, this.flushed)).length;
       if (taken > 0) post(`${TAKE_BACK}${taken}`);
-      for (let ordinal = hashes.length - 1; ordinal >= kept; ordinal--) this.makeRepeatable(ordinal);
+      for (const ordinal of made.splice(count).reverse())
+        if (ordinal < hashes.length) this.makeRepeatable(ordinal);
     };
   }
 
@@ -150,6 +153,7 @@ export class Spawns {
   private post(line: SpawnLine, how: "hold" | "release"): number {
     const hash = spawnHash(line);
     const earlier = this.repeatable?.get(hash)?.pop();
+    this.made.push(earlier ?? this.hashes.length);
     if (earlier !== undefined) return earlier;
     if (this.unflushedLength === 0) this.unflushedSince = performance.now();
     post(line);

@@ -1,18 +1,19 @@
 // The way of every request: route, credentials, privilege, parameters, handler.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import findMyWay from "find-my-way";
-import { isRestInstance, MAIN_SERVER, servesXdbc } from "../database/config/app-server.ts";
-import { FIRST_CONFIGURATION } from "../database/config/configuration.ts";
+import { isRestInstance, MAIN_SERVER } from "../database/config/app-server.ts";
+import { splitUrl } from "../http/exchange.ts";
+import type { CoppiceError } from "../model/errors.ts";
 import { asCoppiceError } from "../pool/error-report.ts";
 import { servePage } from "./apps/serve.ts";
 import { applicationUser, hasOwnLogin } from "./apps/web-context.ts";
 import { unauthorized } from "./authentication/authenticator.ts";
 import { Call } from "./call.ts";
-import { TO_CONSOLE } from "./console/files.ts";
-import { leadsToConsole } from "./console/front-door.ts";
 import { refuseCrossSite } from "./cross-site.ts";
 import { errorReply, ForbiddenRoute, HttpError } from "./errors.ts";
+import { errorFormat } from "./formats.ts";
 import { hideSource } from "./hide-source.ts";
+import { Responder } from "./responder.ts";
 import type { Method, Reply, Route } from "./route.ts";
 import { ROUTES } from "./routes.ts";
 import type { Shared } from "./shared.ts";
@@ -35,22 +36,24 @@ export async function dispatch(
   try {
     const configuration = await shared.session.configuration();
     call = new Call(request, response, shared.sites.find(server, configuration), shared, configuration);
-    route = routeOf(call);
-    const reply = await answer(call, route);
-    if (reply) call.responder.end(reply);
-  } catch (error) {
-    const site = (): Site => shared.sites.find(MAIN_SERVER, FIRST_CONFIGURATION);
-    const failed = call ?? new Call(request, response, site(), shared, FIRST_CONFIGURATION);
+    route = await routeOf(call);
+    call.responder.end(await answer(call, route));
+  } catch (thrown) {
+    const error = asCoppiceError(thrown);
+    if (error.code === "COPPICE-INTERNAL" && !response.destroyed) {
+      const message = `${request.method} ${splitUrl(request.url as string).path}: ${error.message}`;
+      shared.session.log({ level: "error", message });
+    }
     // An error that cannot be described must not end the server.
-    await fail(failed, error, route).catch(() => response.destroy());
+    if (call) await fail(call, error, route).catch(() => response.destroy());
+    else turnAway(request, response, error);
   } finally {
     call?.release();
     shared.traffic.count(response.statusCode);
   }
 }
 
-async function answer(call: Call, route: Route | undefined): Promise<Reply | undefined> {
-  if (!route && (await leadsToConsole(call))) return TO_CONSOLE;
+async function answer(call: Call, route: Route | undefined): Promise<Reply> {
   if (route?.privilege !== "public") {
     if (!hasOwnLogin(call)) refuseCrossSite(call);
     call.principal = hasOwnLogin(call)
@@ -80,14 +83,14 @@ async function answer(call: Call, route: Route | undefined): Promise<Reply | und
   return route.isUrgent ? route.handle(call) : call.shared.traffic.admit(async () => route.handle(call));
 }
 
-function routeOf(call: Call): Route | undefined {
+async function routeOf(call: Call): Promise<Route | undefined> {
   const { method: sent } = call.request;
   const override = sent === "POST" ? call.header("x-http-method-override") : undefined;
   const method = (override ?? sent) as Method;
   if (!METHODS.includes(method)) return undefined;
   const found = findRoute(method, call.path) ?? (method === "HEAD" ? findRoute("GET", call.path) : null);
   const route = found?.store as Route | undefined;
-  if (!route || !(route.isXdbc ? servesXdbc(call.site.properties) : hasRoutes(call.site))) return undefined;
+  if (!route || !(route.isServed ? await route.isServed(call) : hasRoutes(call.site))) return undefined;
   // Handlers of the other methods go by the one that was sent.
   if (override !== undefined && override !== "PATCH")
     throw new HttpError(400, "REST-INVALIDPARAM", `X-HTTP-Method-Override can be PATCH, not ${override}`);
@@ -108,10 +111,9 @@ function hasRoutes({ name, properties }: Site): boolean {
 }
 
 function refuseOtherMethod({ path, request, site }: Call): void {
-  // An application may have a page with the path of one of XDBC's routes.
   const isRouted = (method: Method): boolean => {
     const route = findRoute(method, path)?.store as Route | undefined;
-    return route !== undefined && !route.isXdbc;
+    return route !== undefined && !route.isServed;
   };
   const allowed = hasRoutes(site) ? METHODS.filter(isRouted).join(", ") : "";
   if (allowed === "") return;
@@ -129,6 +131,7 @@ function refuseCompressed(call: Call): void {
 }
 
 function checkParameters({ query }: Call, { parameters = [] }: Route): void {
+  if (parameters.includes("*")) return;
   for (const name of query.keys()) {
     if (parameters.includes(name) || parameters.includes(name.slice(0, name.indexOf(":") + 1))) continue;
     const known = parameters.length === 0 ? "none" : parameters.join(", ");
@@ -140,18 +143,21 @@ function checkParameters({ query }: Call, { parameters = [] }: Route): void {
   }
 }
 
-async function fail(call: Call, thrown: unknown, route?: Route): Promise<void> {
-  const { responder, response, request } = call;
-  if (response.destroyed) return;
-  const error = asCoppiceError(thrown);
-  if (error.code === "COPPICE-INTERNAL")
-    call.session.log({ level: "error", message: `${request.method} ${call.path}: ${error.message}` });
+async function fail(call: Call, error: CoppiceError, route: Route | undefined): Promise<void> {
+  const { responder, response } = call;
   // Breaking the connection is the only way left to say that the response is not whole.
-  if (responder.hasBegun) return void response.destroy();
-  const wanted = call.header("x-error-accept") ?? call.query.get("format") ?? call.header("accept") ?? "";
+  if (response.destroyed || responder.hasBegun) return void response.destroy();
   hideSource(error, call);
   responder.reset();
   responder.end(
-    (await route?.explain?.(call, error)) ?? errorReply(error, /^[^,]*xml/.test(wanted) ? "xml" : "json"),
+    (await route?.explain?.(call, error)) ?? errorReply(error, errorFormat(call.request, call.query)),
   );
+}
+
+/** The server is gone, or its data is out of reach. What the client has begun on the connection ends with it. */
+function turnAway(request: IncomingMessage, response: ServerResponse, error: CoppiceError): void {
+  const query = new URLSearchParams(splitUrl(request.url as string).query);
+  const refusal = error instanceof HttpError ? error : new HttpError(503, error.code, error.message);
+  response.shouldKeepAlive = false;
+  new Responder(response).end(errorReply(refusal, errorFormat(request, query)));
 }

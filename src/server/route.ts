@@ -11,17 +11,17 @@ export interface Route {
   readonly path: string;
   /** The short name of an execute privilege; or "signed-in" for any user; or "public", which needs no credentials. */
   readonly privilege: string;
-  /** The query parameters that it takes: any other is refused. A name that ends in `:` is a prefix. */
+  /** The query parameters that it takes: any other is refused. A name that ends in `:` is a prefix, and `*` is any. */
   readonly parameters?: readonly string[];
   /** It costs little, and is answered even when the server is full. */
   readonly isUrgent?: boolean;
-  /** Servers of the type xdbc have only such routes. */
-  readonly isXdbc?: boolean;
+  /** When it is there, for a path that an application may have too. By default on the main port and REST instances. */
+  readonly isServed?: (call: Call) => boolean | Promise<boolean>;
   readonly doc: string;
   /** For the OpenAPI description of /coppice/v1. */
   readonly api?: Api;
-  /** The reply follows what operations have written. Nothing, if it has ended `call.response` itself. */
-  readonly handle: (call: Call) => Reply | undefined | Promise<Reply | undefined>;
+  /** The reply follows what operations have written. */
+  readonly handle: (call: Call) => Reply | Promise<Reply>;
   /** The reply to any error, in place of the REST API's. */
   readonly explain?: (call: Call, error: CoppiceError) => Reply | Promise<Reply>;
 }

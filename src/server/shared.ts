@@ -18,7 +18,7 @@ export interface ServerOptions extends Endpoint, SiteFlags {
 export class Shared {
   readonly session: Session;
   readonly authenticator = new Authenticator();
-  readonly transactions = new Transactions();
+  readonly transactions: Transactions;
   readonly sessions = new Sessions();
   readonly bodies: Bodies;
   readonly traffic: Traffic;
@@ -30,6 +30,7 @@ export class Shared {
     this.session = session;
     this.bodies = new Bodies(options.maxBodyMegabytes);
     this.traffic = new Traffic(options.maxRequests);
+    this.transactions = new Transactions(options.maxRequests);
     this.sites = new Sites(options);
     this.ports = new Ports(options, this);
   }

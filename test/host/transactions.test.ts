@@ -199,6 +199,20 @@ test("an eval that loses a conflict runs again alone, and spawns once", async ()
   ]);
 });
 
+test("an eval that loses twice still spawns once", async () => {
+  const { db, run, count, logged } = await open({ "task.xqy": `xdmp:log("task ran")` });
+  const caller = run(`${AWAIT} xdmp:invoke-function(function() { xdmp:spawn("task.xqy"), xdmp:sleep(1),
+    xdmp:log("begun"), let $uri := if (doc("/a.xml")) then "/b.xml" else "/a.xml"
+    return (doc($uri), xdmp:log("read " || $uri), local:await($uri)), ${put("c")} })`);
+  for (const name of ["a", "b"]) {
+    await logged(`read /${name}.xml`);
+    await run(put(name));
+  }
+  await caller;
+  await db.waitForTasks();
+  expect([count("begun"), count("task ran")]).toEqual([3, 1]);
+});
+
 test("an update gives way to a task that it waits for, and the task is not spawned again", async () => {
   const { run } = await open();
   await run(put("a", 0));

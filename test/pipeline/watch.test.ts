@@ -82,6 +82,27 @@ test.runIf(process.platform === "linux")(
   },
 );
 
+test.runIf(process.platform === "linux")(
+  "what cannot be read is reported, and holds up no other",
+  async () => {
+    // Permissions do not stop root. A path that is too long does, and can be made by joining two halves.
+    const half = Array(12).fill("d".repeat(200)).join("/");
+    const workspace = new Workspace({
+      ...logs(2),
+      "store.xpl": STORE_LOG,
+      [`in/${half}/.keep`]: "",
+      [`far/${half}/a.xml`]: log("a"),
+    });
+    const [far, joined] = ["far", `in/${half}/far`].map((name) => join(workspace.path, name));
+    renameSync(far, joined);
+    symlinkSync("loop.xml", join(workspace.path, "in/loop.xml"));
+    const { status, stdout, stderr } = await workspace.coppice(...WATCH, "--once");
+    renameSync(joined, far);
+    expect([status, stdout]).toEqual([1, expect.stringContaining("2 failed; 2 files archived")]);
+    expect(stderr).toMatch(/d failed, and stays where it is\n.*too long.*loop.xml failed, and stays/s);
+  },
+);
+
 test("of files that share a URI the first is stored, or with --replace the last", async () => {
   const workspace = new Workspace({
     ...logs(30),

@@ -22,7 +22,7 @@ const XDBC = ["POST /eval", "POST /invoke", "POST /spawn", "PUT /insert"];
 
 /** Every route, under the first caller who may use it. A new route needs a row here. */
 const FIRST_ALLOWED: Record<(typeof CALLERS)[number], readonly string[]> = {
-  nobody: ["POST /coppice/v1/session", "GET /console", "GET /console/*"],
+  nobody: ["POST /coppice/v1/session", "GET /", "GET /console", "GET /console/*"],
   stranger: [
     "GET,DELETE /coppice/v1/session",
     ...["functions", "database-names", "health", "openapi.json"].map((name) => `GET /coppice/v1/${name}`),

@@ -87,3 +87,11 @@ test("a file that is not read keeps no place, and a killed server's bodies are r
   await own.start();
   expect(bodies()).toEqual([]);
 });
+
+test("one user cannot hold all the transactions", async () => {
+  const own = await ownServer({ args: ["--max-requests", "4"], users: { writer: ["rest-writer"] } });
+  const statuses = [];
+  for (const user of ["writer", "writer", "writer", "writer", "admin", "admin"])
+    statuses.push((await own.fetch("/v1/transactions", { method: "POST", user })).status);
+  expect(statuses).toEqual([303, 303, 303, 503, 303, 503]);
+});

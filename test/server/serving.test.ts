@@ -158,10 +158,12 @@ describe("limits", () => {
   });
 
   test.each(["REST", "XDBC"])(
-    "a full server answers 503 but still pings, and SIGTERM lets a request of %s finish",
+    "a full server answers 503 but still pings and ends a batch, and SIGTERM lets a request of %s finish",
     async (protocol) => {
       const small = await ownServer({ args: ["--max-requests", "1"] });
       const query = 'xdmp:log("Begun"), xdmp:sleep(1500), xdmp:document-insert("/a.xml", <a/>), "Done"';
+      const batch = new XdbcClient(small.port);
+      await batch.insert("uri=/b.xml&nocommit", "<b/>");
       const slow =
         protocol === "REST"
           ? small.query(query)
@@ -172,9 +174,10 @@ describe("limits", () => {
         small.fetch("/v1/ping"),
       ]);
       expect([refused.status, refused.headers.get("Retry-After"), ping.status]).toEqual([503, "1", 204]);
+      expect((await batch.insert("uri=/c.xml", "<c/>")).status).toBe(200);
       expect(await Promise.all([small.stop("SIGTERM"), slow])).toEqual([0, ["Done"]]);
       await small.start();
-      expect(await small.query("count(doc())")).toEqual(["1"]);
+      expect(await small.query("count(doc())")).toEqual(["3"]);
     },
   );
 });

@@ -279,6 +279,12 @@ describe("inserts", () => {
     ],
     ["can begin with XCC's empty probe", ["a&nocommit ", "a <a/>"], [200, 200], ["a"]],
     ["fails if that was a real document", ["a&nocommit ", "b <a/>"], [200, 500], []],
+    [
+      "keeps that when the next fails with errok",
+      ["a&nocommit&format=text ", "b&errok <a>"],
+      [200, 500],
+      ["a"],
+    ],
   ])("a batch %s", async (_, steps, statuses, uris) => {
     const { client, at, stored } = connected();
     const answers = [];
@@ -286,6 +292,22 @@ describe("inserts", () => {
       answers.push((await client.insert(`format=xml&uri=${at}${target}`, content)).status);
     expect([answers, await stored()]).toEqual([statuses, uris]);
   });
+
+  test.each([
+    ["its own", {}, "b&errok"],
+    ["the session's", { txnmode: "update" }, "b&nocommit&errok"],
+  ])(
+    "XCC is stopped from going on with a batch that has lost a transaction: %s",
+    async (_, session, next) => {
+      const { client, at, stored } = connected();
+      client.session = { ...session, txntimelimit: "1" };
+      await client.insert(`uri=${at}a&nocommit`, "a");
+      // This waits for the lock, and so for the time limit.
+      await server.query(`xdmp:lock-for-update("${at}a")`);
+      const { status, head } = await client.insert(`uri=${at}${next}`, "b");
+      expect([status, head, await stored()]).toEqual([415, expect.stringContaining("rolled back"), []]);
+    },
+  );
 
   test("a batch does not begin on a connection that is about to close", async () => {
     const { client, at } = connected();
@@ -297,7 +319,7 @@ describe("inserts", () => {
     const { client, at, stored } = connected();
     await client.insert(`uri=${at}a.xml&nocommit`, "<a/>");
     client.user = "ann";
-    expect((await client.insert(`uri=${at}b.xml&errok`, "<a/>")).code).toBe("XDMP-NOTXN");
+    expect((await client.insert(`uri=${at}b.xml&errok`, "<a/>")).head).toContain("XDMP-NOTXN");
     await client.insert(`uri=${at}c.xml&nocommit`, "<a/>");
     client.socket.destroy();
     await server.query(write(`${at}c.xml`));

@@ -92,6 +92,14 @@ public class Check {
     expect("and leaves nothing", false, exists("c1") || exists("c3"));
     expect("collected errors", 1, other.insertContentCollectErrors(new Content[] { xml("d1", "<a/>"), xml("d2", "<a/>"), xml("d3", "<a>") }).size());
     expect("leave the others", true, exists("d1") && exists("d2") && !exists("d3"));
+
+    Session late = source.newSession();
+    late.setTransactionMode(TransactionMode.UPDATE);
+    late.setTransactionTimeout(2);
+    late.insertContent(xml("e1", "<a/>"));
+    eval(other, "xdmp:lock-for-update('" + prefix + "e1.xml')");
+    Content[] rest = { xml("e2", "<a/>"), xml("e3", "<a/>") };
+    expect("a lost transaction is no collected error", "RequestException", failure(() -> late.insertContentCollectErrors(rest)));
   }
 
   static void insertsFiftyMegabytes() throws Exception {

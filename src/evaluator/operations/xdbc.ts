@@ -26,19 +26,17 @@ export interface ContentInsert {
   readonly parameters: [string, string][];
 }
 
-export const insertContent: Operation<readonly ContentInsert[], void> = {
+export const insertContent: Operation<ContentInsert, void> = {
   updates: true,
-  run(documents, { transaction }) {
-    for (const { body, parameters } of documents) {
-      const query = new URLSearchParams(parameters);
-      const uri = query.get("uri");
-      if (!uri) throw new CoppiceError("REST-REQUIREDPARAM", "An insert must have the parameter uri");
-      transaction.insert(
-        uri,
-        contentOf(body, uri, new Map(parameters), transaction),
-        metadataIn(query, transaction),
-      );
-    }
+  run({ body, parameters }, { transaction }) {
+    const query = new URLSearchParams(parameters);
+    const uri = query.get("uri");
+    if (!uri) throw new CoppiceError("REST-REQUIREDPARAM", "An insert must have the parameter uri");
+    transaction.insert(
+      uri,
+      contentOf(body, uri, new Map(parameters), transaction),
+      metadataIn(query, transaction),
+    );
   },
 };
 

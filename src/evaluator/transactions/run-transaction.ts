@@ -1,6 +1,5 @@
 import type { Claim } from "../../database/commit/locks.ts";
 import type { PreparedUpdate } from "../../database/update-builder.ts";
-import { Repeats } from "../../host/repeats.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import type { Variables } from "../../xquery/context.ts";
@@ -11,6 +10,7 @@ import type { Evaluation, Frame } from "../evaluation.ts";
 import { host } from "../host-calls.ts";
 import type { Sink } from "../sink.ts";
 import { Restart, Rollback } from "./interruptions.ts";
+import { runLaterStatement } from "./later-statement.ts";
 import { OpenTransaction } from "./open-transaction.ts";
 import { fireTriggers } from "./triggers.ts";
 
@@ -81,30 +81,26 @@ export function runTransaction(
   const { transaction, session } = frame;
   const after = (index: number): Progress | undefined =>
     index + 1 < script.statements.length ? { statement: index + 1, options: session.options } : undefined;
-  const repeats = new Repeats(host.log);
-  for (let index = first; ; transaction.beginStatement()) {
+  /** Nothing if the transaction goes on. */
+  const run = (index: number): Ending | undefined => {
+    evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables(), sink.add));
+    fireTriggers(evaluation, frame);
+    const next = after(index);
+    if (!transaction.isExplicit || transaction.commitsAfterStatement)
+      return { next, update: transaction.prepare(), commits: true };
+    return next ? void transaction.keepStatement() : abandon(transaction);
+  };
+  for (let index = first; ; index++) {
     const takeBack = sink.savepoint();
-    const forgetRun = evaluation.savepoint();
-    const { effects } = transaction;
     try {
-      evaluation.within(frame, () => evaluation.run(script.statements[index], script.variables(), sink.add));
-      fireTriggers(evaluation, frame);
-      const next = after(index);
-      if (!transaction.isExplicit || transaction.commitsAfterStatement)
-        return { next, update: transaction.prepare(), commits: true };
-      if (!next) return abandon(transaction);
-      transaction.keepStatement();
-      index++;
+      const ending =
+        index === first ? run(index) : runLaterStatement(evaluation, transaction, sink, () => run(index));
+      if (ending) return ending;
     } catch (thrown) {
       if (thrown instanceof Rollback) return (takeBack(), { next: after(index) });
       if (!(thrown instanceof Restart) || thrown.depth !== transaction.depth) throw thrown;
       if (index === first) return { rerun: transaction.claim };
-      // What earlier statements read is locked, so it is enough to run this one again.
-      const failure = thrown.isDeadlock ? deadlockError() : repeats.add(transaction.effects > effects);
-      if (failure) throw failure;
-      takeBack();
-      forgetRun();
-      transaction.commitsAfterStatement = false;
+      throw deadlockError();
     }
   }
 }

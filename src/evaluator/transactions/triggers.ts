@@ -3,15 +3,13 @@ import { databaseNamed } from "../../database/config/configuration.ts";
 import { enabledTriggers, type StoredTrigger, triggersDatabaseOf } from "../../database/triggers/defined.ts";
 import { fires } from "../../database/triggers/events.ts";
 import { TRIGGERS_NAMESPACE } from "../../database/triggers/trigger.ts";
-import { Repeats } from "../../host/repeats.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Sequence } from "../../model/item.ts";
 import type { Variables } from "../../xquery/context.ts";
 import { FILE_SYSTEM, type MainModule } from "../../xquery/runnable.ts";
 import type { Evaluation, Frame } from "../evaluation.ts";
-import { host } from "../host-calls.ts";
 import { withProgram } from "../programs.ts";
-import { Restart } from "./interruptions.ts";
+import { runLaterStatement } from "./later-statement.ts";
 import type { Runs } from "./run-transaction.ts";
 
 /** How many triggers may lead to one another. */
@@ -87,7 +85,6 @@ class TriggerRun {
     );
   }
 
-  /** What came before it is kept and locked, so after a conflict only it runs again. */
   private runStatement(statement: Runs, firing: Firing): Firing[] {
     const { evaluation } = this;
     const { transaction } = this.frame;
@@ -97,27 +94,17 @@ class TriggerRun {
       mayUpdate: true,
       isBorrowed: false,
     };
-    const repeats = new Repeats(host.log);
     const outerChain = evaluation.triggerChain;
-    for (;;) {
-      const { effects } = transaction;
-      const forgetRun = evaluation.savepoint();
-      transaction.beginStatement();
-      evaluation.triggerChain = firing.chain;
-      try {
+    try {
+      return runLaterStatement(evaluation, transaction, undefined, () => {
+        evaluation.triggerChain = firing.chain;
         evaluation.within(frame, () => evaluation.run(statement, variablesOf(firing), () => {}));
         const firings = this.firings(firing.chain);
         transaction.keepStatement();
         return firings;
-      } catch (thrown) {
-        if (!(thrown instanceof Restart) || thrown.depth !== transaction.depth || thrown.isDeadlock)
-          throw thrown;
-        const failure = repeats.add(transaction.effects > effects);
-        if (failure) throw failure;
-        forgetRun();
-      } finally {
-        evaluation.triggerChain = outerChain;
-      }
+      });
+    } finally {
+      evaluation.triggerChain = outerChain;
     }
   }
 

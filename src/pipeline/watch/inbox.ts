@@ -1,12 +1,16 @@
 // Which files of the watched folder are ready to be taken. It is polled, which works on network file systems too.
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { CoppiceError } from "../../model/errors.ts";
+import { asCoppiceError } from "../../pool/error-report.ts";
 
 /** A file is still when it has not changed for this long. */
 const STILL_MILLISECONDS = 300;
 
 export const ERROR_SUFFIX = ".error.txt";
 const HIDDEN_OR_TEMPORARY = /^[.~#]|(~|\.(tmp|temp|part|partial|filepart|crdownload|download|swp))$/i;
+/** The root of a volume has it, and only the system may read it. */
+const SYSTEM_FOLDER = "lost+found";
 
 /** One state of a file. A file that changes becomes another arrival. */
 export interface Arrival {
@@ -23,13 +27,13 @@ export interface Arrival {
 export class Inbox {
   private readonly folder: string;
   private readonly excluded: readonly string[];
-  private readonly onMisnamed: (path: string) => void;
-  private readonly misnamed = new Set<string>();
+  private readonly onUnreadable: (path: string, error: CoppiceError) => void;
+  private readonly unreadable = new Set<string>();
   private arrivals = new Map<string, Arrival>();
 
-  /** `excluded` are paths to leave alone. `onMisnamed` is told once of each path that is not UTF-8. */
-  constructor(folder: string, excluded: readonly string[], onMisnamed: (path: string) => void) {
-    this.onMisnamed = onMisnamed;
+  /** `excluded` are paths to leave alone. `onUnreadable` is told once of each file or subfolder that it cannot look at. */
+  constructor(folder: string, excluded: readonly string[], onUnreadable: Inbox["onUnreadable"]) {
+    this.onUnreadable = onUnreadable;
     this.folder = folder;
     this.excluded = excluded;
   }
@@ -62,7 +66,7 @@ export class Inbox {
 
   private look(name: string, now: number): Arrival | undefined {
     const path = join(this.folder, name);
-    const stats = statIfReadable(path);
+    const stats = this.ifReadable(path, () => statSync(path));
     if (!stats?.isFile()) return undefined;
     const known = this.arrivals.get(name);
     if (known && isSame(known.stats, stats)) return known;
@@ -76,46 +80,45 @@ export class Inbox {
     );
     return entries.flatMap((entry) => {
       const name = join(below, entry.name);
+      const path = join(this.folder, name);
       const isSkipped =
         HIDDEN_OR_TEMPORARY.test(entry.name) ||
         name.endsWith(ERROR_SUFFIX) ||
-        this.excluded.includes(join(this.folder, name));
-      if (isSkipped || this.isMisnamed(join(this.folder, name))) return [];
-      return entry.isDirectory() ? this.namesInSubfolder(name) : [name];
+        entry.name === SYSTEM_FOLDER ||
+        this.excluded.includes(path);
+      if (isSkipped) return [];
+      return entry.isDirectory() ? (this.ifReadable(path, () => this.namesIn(name)) ?? []) : [name];
     });
   }
 
-  /** Bytes that are not UTF-8 are listed as U+FFFD, and no file opens by that name. */
-  private isMisnamed(path: string): boolean {
-    if (!path.includes("\ufffd") || statIfReadable(path)) return false;
-    if (!this.misnamed.has(path)) this.onMisnamed(path);
-    this.misnamed.add(path);
-    return true;
-  }
-
-  /** One that cannot be read, such as lost+found, keeps no other file waiting. */
-  private namesInSubfolder(name: string): string[] {
+  /** What cannot be read keeps no other file waiting, and is tried again in each scan. */
+  private ifReadable<Value>(path: string, read: () => Value): Value | undefined {
     try {
-      return this.namesIn(name);
-    } catch {
-      return [];
+      return read();
+    } catch (thrown) {
+      const isMissing = (thrown as NodeJS.ErrnoException).code === "ENOENT";
+      // Bytes that are not UTF-8 are listed as U+FFFD, and no file opens by that name. Any other has just left.
+      if (this.unreadable.has(path) || (isMissing && !path.includes("\ufffd"))) return undefined;
+      this.unreadable.add(path);
+      this.onUnreadable(
+        path,
+        isMissing
+          ? new CoppiceError("COPPICE-IO", "Its name is not in UTF-8. Rename it")
+          : asCoppiceError(thrown),
+      );
+      return undefined;
     }
   }
 }
 
 export function hasChanged({ path, stats }: Pick<Arrival, "path" | "stats">): boolean {
-  const now = statIfReadable(path);
-  return !now || !isSame(stats, now);
+  try {
+    return !isSame(stats, statSync(path));
+  } catch {
+    return true;
+  }
 }
 
 function isSame(a: Stats, b: Stats): boolean {
   return a.ino === b.ino && a.size === b.size && a.mtimeMs === b.mtimeMs;
-}
-
-function statIfReadable(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
 }

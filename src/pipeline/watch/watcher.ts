@@ -64,9 +64,7 @@ class Watcher {
       folders.failed,
       ...[session.folderPath, options.pipeline].map(realPath),
     ];
-    this.inbox = new Inbox(folders.watched, excluded, (path) =>
-      this.tell(path, path, new CoppiceError("COPPICE-IO", "Its name is not in UTF-8. Rename it")),
-    );
+    this.inbox = new Inbox(folders.watched, excluded, (path, error) => this.tell(path, path, error));
   }
 
   async run(): Promise<void> {

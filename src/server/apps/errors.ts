@@ -6,6 +6,7 @@ import { elementOf, type Outline } from "../../model/nodes/outline.ts";
 import { asCoppiceError, toReport } from "../../pool/error-report.ts";
 import type { Call } from "../call.ts";
 import { describe, errorReply, HttpError } from "../errors.ts";
+import { firstErrorChoice } from "../formats.ts";
 import { hideSource } from "../hide-source.ts";
 import type { Reply } from "../route.ts";
 import { runModule } from "./run-module.ts";
@@ -41,8 +42,7 @@ function startOver({ responder, web }: Call, status: number): void {
 function describedError(call: Call, { modules }: Target, error: CoppiceError): Reply {
   hideSource(error, call, modules);
   const format = call.web.state.errorFormat ?? call.site.properties["default-error-format"];
-  const wanted = call.header("x-error-accept") ?? call.header("accept") ?? "";
-  const chosen = /html|xml|json/.exec(wanted.split(",")[0])?.[0] ?? format;
+  const chosen = /html|xml|json/.exec(firstErrorChoice(call.request, call.query))?.[0] ?? format;
   return chosen === "xml" || chosen === "json" ? errorReply(error, chosen) : errorPage(error);
 }
 

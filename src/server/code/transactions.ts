@@ -7,8 +7,8 @@ import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { newTransactionId } from "../../host/transaction-id.ts";
 
-/** Each holds an evaluator. */
-const MAX_OPEN = 128;
+/** How much of the room for open transactions one user may take. */
+const SHARE_OF_ONE_USER = 3 / 4;
 /** A transaction that has no time limit of its own counts as abandoned when no request has used it for so long. */
 const IDLE_SECONDS = 60;
 export const MAX_SECONDS = 3600;
@@ -57,9 +57,17 @@ export class ClientTransaction extends KeptTransaction {
 /** The transactions that are open in one server. */
 export class Transactions {
   private readonly open = new Map<string, ClientTransaction>();
+  private readonly maxOpen: number;
+
+  /** Each holds an evaluator, as a request does. */
+  constructor(maxOpen: number) {
+    this.maxOpen = maxOpen;
+  }
 
   begin(call: Call, settings: TransactionSettings): ClientTransaction {
-    if (this.open.size >= MAX_OPEN) throw busyError("open transactions");
+    if (this.open.size >= this.maxOpen) throw busyError("open transactions");
+    const own = [...this.open.values()].filter(({ user }) => user === call.user.name);
+    if (own.length >= this.maxOpen * SHARE_OF_ONE_USER) throw busyError("open transactions of one user");
     const transaction = new ClientTransaction(call, settings);
     this.open.set(transaction.id, transaction);
     void transaction.ended.then(() => this.open.delete(transaction.id));

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { HttpError } from "../errors.ts";
 import type { Reply, Route } from "../route.ts";
+import { leadsToConsole } from "./front-door.ts";
 
 const FOLDER = join(import.meta.dirname, "console");
 const FILE_NAME = /^(assets\/)?\w[\w.-]*$/;
@@ -16,9 +17,19 @@ const MEDIA_TYPES: Readonly<Partial<Record<string, string>>> = {
   ".woff2": "font/woff2",
 };
 
-export const TO_CONSOLE: Reply = { status: 302, headers: { Location: "/console/" } };
+const TO_CONSOLE: Reply = { status: 302, headers: { Location: "/console/" } };
 
 export const fileRoutes: readonly Route[] = [
+  {
+    method: "GET",
+    path: "/",
+    privilege: "public",
+    parameters: ["*"],
+    isServed: leadsToConsole,
+    isUrgent: true,
+    doc: "Leads to /console/, unless the application has a page here.",
+    handle: () => TO_CONSOLE,
+  },
   {
     method: "GET",
     path: "/console",

@@ -3,12 +3,12 @@ import { defaultPage } from "../apps/serve.ts";
 import type { Call } from "../call.ts";
 
 /**
- * Whether this is a visit to `/` that no application wants. It is asked before the credentials are, so that a
+ * Whether no application wants this visit to `/`. It is asked before the credentials are, so that a
  * browser shows the console's form and not a password box. So the modules database is read as the folder's owner.
  */
 export async function leadsToConsole({ path, request, site, session, shared }: Call): Promise<boolean> {
   const { name, modules, properties } = site;
-  if (path !== "/" || request.method !== "GET" || name !== MAIN_SERVER) return false;
+  if (request.method !== "GET" || name !== MAIN_SERVER) return false;
   if (properties["url-rewriter"] && !isRestInstance(properties)) return false;
   const page = await defaultPage(modules, path, async (input, settings) => {
     const module = { operation: "firstPage", input, modules };

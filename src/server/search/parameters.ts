@@ -21,7 +21,7 @@ export function getAndPost(
   doc: string,
   handle: Route["handle"],
 ): Route[] {
-  const blaming = async (call: Call): Promise<Reply | undefined> => {
+  const blaming = async (call: Call): Promise<Reply> => {
     try {
       return await handle(call);
     } catch (error) {

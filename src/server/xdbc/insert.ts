@@ -1,13 +1,16 @@
 // XCC sends a batch of documents as requests on one connection, all but the last marked nocommit.
 import type { Socket } from "node:net";
 import type { ContentInsert } from "../../evaluator/operations/xdbc.ts";
+import type { CoppiceError } from "../../model/errors.ts";
+import { asCoppiceError } from "../../pool/error-report.ts";
 import { cancelledError } from "../../tasks/edit.ts";
 import type { Call } from "../call.ts";
 import type { ClientTransaction } from "../code/transactions.ts";
 import { withBody } from "../documents/spool.ts";
-import { HttpError } from "../errors.ts";
+import { describe, HttpError } from "../errors.ts";
 import type { Reply } from "../route.ts";
-import { XdbcSession } from "./session.ts";
+import { xdbcErrorReply } from "./errors.ts";
+import type { XdbcSession } from "./session.ts";
 
 interface Batch {
   readonly user: string;
@@ -22,9 +25,12 @@ interface Batch {
 const batches = new WeakMap<Socket, Batch>();
 const watched = new WeakSet<Socket>();
 
-export async function insert(call: Call): Promise<Reply> {
+export function continuesBatch({ request }: Call): boolean {
+  return batches.get(request.socket)?.transaction !== undefined;
+}
+
+export async function insert(call: Call, session: XdbcSession): Promise<Reply> {
   const { query, request } = call;
-  const session = new XdbcSession(call, query, "xdbc-insert-in");
   const isLast = !query.has("nocommit");
   const begun = batches.get(request.socket);
   if (begun && begun.user !== call.user.name)
@@ -41,32 +47,60 @@ export async function insert(call: Call): Promise<Reply> {
     const { probe } = batch;
     batch.probe = undefined;
     const isProbeReal = probe && new Map(probe.parameters).get("uri") !== query.get("uri");
-    await write(isProbeReal ? [probe, document] : [document], batch, session, call);
+    const documents = isProbeReal ? [probe, document] : [document];
+    // They are statements of their own, so that an error in the second does not drop the first.
+    enterTransaction(batch, session, call, isLast && documents.length === 1);
+    for (const each of documents)
+      await call.operate("insertContent", each, { limits: session.limits, transaction: batch.transaction });
   });
   if (isLast) await endBatch(call, "commit");
   return { status: 200 };
 }
 
-async function write(
-  documents: ContentInsert[],
-  batch: Batch,
-  session: XdbcSession,
-  call: Call,
-): Promise<void> {
+function enterTransaction(batch: Batch, session: XdbcSession, call: Call, isAlone: boolean): void {
   const { update = true, explicitCommit } = session.mode;
   if (!update)
     throw new HttpError(400, "XDMP-UPDATEFUNCTIONFROMQUERY", "A session in query mode cannot insert");
   if (explicitCommit && !call.transaction) call.transaction = (batch.reopen = () => session.begin(true))();
-  if (!call.transaction && call.query.has("nocommit")) batch.transaction ??= session.begin(true);
-  await call.operate("insertContent", documents, { limits: session.limits, transaction: batch.transaction });
+  if (!call.transaction && !isAlone) batch.transaction ??= session.begin(true);
 }
 
-/** A batch is stored whole or not at all, even within the session's transaction. But with errok, XCC goes on after an error. */
-export async function afterFailedInsert(call: Call, isGoingOn: boolean): Promise<void> {
-  const { query, request } = call;
+/** A batch is stored whole or not at all, even within the session's transaction. But with errok, XCC goes on after a 500. */
+export async function explainInsert(call: Call, error: CoppiceError): Promise<Reply> {
+  const reply = xdbcErrorReply(call, error);
+  // After a retryable error it starts the batch afresh.
+  const goesOn = reply.status === 500 && call.query.has("errok") && !error.retryable;
+  try {
+    if (goesOn && keepsEarlierDocuments(call)) {
+      if (!call.query.has("nocommit")) await endBatch(call, "commit");
+      return reply;
+    }
+    await rollBack(call);
+    return goesOn ? stopBatch(call, error) : reply;
+  } catch (second) {
+    batches.delete(call.request.socket);
+    return stopBatch(call, asCoppiceError(second));
+  }
+}
+
+function keepsEarlierDocuments({ request, query, principal, transaction }: Call): boolean {
   const batch = batches.get(request.socket);
-  if (isGoingOn && query.has("errok") && batch?.user === call.principal?.name)
-    return query.has("nocommit") ? undefined : endBatch(call, "commit");
+  if (batch && batch.user !== principal?.name) return false;
+  return (batch?.transaction ?? transaction)?.isOpen ?? !query.has("txnid");
+}
+
+/** XCC would take a 500 for the loss of this one document. A 415 it throws, with the reason as the message. */
+async function stopBatch({ responder }: Call, error: CoppiceError): Promise<Reply> {
+  const reason = `${describe(error).code}: The transaction was rolled back, with all documents of the batch`;
+  await responder.add({
+    head: { status: 415, reason: reason.replace(/[^ -~]/g, "?"), headers: [] },
+    data: "",
+  });
+  return {};
+}
+
+async function rollBack(call: Call): Promise<void> {
+  const batch = batches.get(call.request.socket);
   await endBatch(call, "rollback");
   if (!batch || !call.transaction?.isOpen) return;
   await call.transaction.run("rollback");
@@ -83,6 +117,8 @@ function keep(batch: Batch, socket: Socket): void {
 
 async function endBatch({ request: { socket } }: Call, how: "commit" | "rollback"): Promise<void> {
   const transaction = batches.get(socket)?.transaction;
+  // Where the commit fails the batch stays, to show that its documents are lost.
+  if (how === "commit") await transaction?.run(how);
   batches.delete(socket);
-  if (how === "commit" || transaction?.isOpen) await transaction?.run(how);
+  if (how === "rollback" && transaction?.isOpen) await transaction.run(how);
 }

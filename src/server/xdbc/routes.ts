@@ -1,7 +1,6 @@
+import { servesXdbc } from "../../database/config/app-server.ts";
 import type { Slice } from "../../host/requests.ts";
 import { newFraming } from "../../formats/multipart.ts";
-import type { CoppiceError } from "../../model/errors.ts";
-import { asCoppiceError } from "../../pool/error-report.ts";
 import { DIALECTS } from "../../xquery/syntax/static-context.ts";
 import type { MainModule, Modules } from "../../xquery/runnable.ts";
 import { choose } from "../../model/options.ts";
@@ -11,70 +10,54 @@ import { variablesIn } from "../code/variables.ts";
 import { HttpError } from "../errors.ts";
 import type { Reply, Route } from "../route.ts";
 import { errorPart, xdbcErrorReply } from "./errors.ts";
-import { afterFailedInsert, insert } from "./insert.ts";
+import { continuesBatch, explainInsert, insert } from "./insert.ts";
 import { XdbcSession } from "./session.ts";
 
 const INSERT_PARAMETERS = `
   uri format coll perm quality metakey metaval lang defaultns repair placeKey nocommit errok nocolls noperms resolve resolvesiz
   locale tzoffset dbname dbid timestamp requestname defaultxquery timelimit txnid txnmode txntimelimit`;
 
+type Handler = (call: Call, session: XdbcSession) => Promise<Reply>;
+
 export const xdbcRoutes: readonly Route[] = [
+  row("POST", "eval", "Evaluates the form's xquery or javascript.", (call, session) => run(call, session, codeIn)),
+  row("POST", "invoke", "Runs the main module that the form's field module names.", (call, session) =>
+    run(call, session, moduleIn),
+  ),
+  row("POST", "spawn", "Queues the main module that the form's field module names.", spawn),
   {
-    method: "POST",
-    path: "/eval",
-    privilege: "xdbc-eval",
-    isXdbc: true,
-    doc: "Evaluates the form's xquery or javascript.",
-    handle: (call) => run(call, "xdbc-eval-in", codeIn),
-    explain: xdbcErrorReply,
-  },
-  {
-    method: "POST",
-    path: "/invoke",
-    privilege: "xdbc-invoke",
-    isXdbc: true,
-    doc: "Runs the main module that the form's field module names.",
-    handle: (call) => run(call, "xdbc-invoke-in", moduleIn),
-    explain: xdbcErrorReply,
-  },
-  {
-    method: "POST",
-    path: "/spawn",
-    privilege: "xdbc-spawn",
-    isXdbc: true,
-    doc: "Queues the main module that the form's field module names.",
-    handle: spawn,
-    explain: xdbcErrorReply,
-  },
-  {
-    method: "PUT",
-    path: "/insert",
-    privilege: "xdbc-insert",
+    ...row("PUT", "insert", "Stores the body as a document.", insert),
     parameters: INSERT_PARAMETERS.trim().split(/\s+/),
-    isXdbc: true,
-    doc: "Stores the body as a document.",
-    handle: insert,
     explain: explainInsert,
   },
 ];
 
-async function explainInsert(call: Call, error: CoppiceError): Promise<Reply> {
-  const reply = xdbcErrorReply(call, error);
-  try {
-    await afterFailedInsert(call, reply.status === 500);
-    return reply;
-  } catch (second) {
-    return xdbcErrorReply(call, asCoppiceError(second));
-  }
+function row(method: "POST" | "PUT", name: string, doc: string, handler: Handler): Route {
+  return {
+    method,
+    path: `/${name}`,
+    privilege: `xdbc-${name}`,
+    isServed: ({ site }) => servesXdbc(site.properties),
+    // Only the handler can tell whether the request needs room.
+    isUrgent: true,
+    doc,
+    async handle(call) {
+      const fields = method === "PUT" ? call.query : new URLSearchParams(await call.text());
+      const session = new XdbcSession(call, fields, `xdbc-${name}-in`);
+      // A transaction has its evaluator already, and XCC does not repeat a request that is refused within one.
+      if (call.transaction || continuesBatch(call)) return handler(call, session);
+      return call.shared.traffic.admit(() => handler(call, session));
+    },
+    explain: xdbcErrorReply,
+  };
 }
 
 async function run(
   call: Call,
-  elsewhere: string,
+  session: XdbcSession,
   moduleOf: (form: URLSearchParams, modules: Modules) => MainModule,
 ): Promise<Reply> {
-  const form = new URLSearchParams(await call.text());
-  const session = new XdbcSession(call, form, elsewhere);
+  const form = session.fields;
   const timestamp = form.get("timestamp") ?? "0";
   if (timestamp !== "0") call.query.set("timestamp", timestamp);
   const input = {
@@ -103,9 +86,7 @@ function sliceIn(form: URLSearchParams): Slice | undefined {
   throw new HttpError(400, "REST-INVALIDPARAM", "pos is a number from 1, and cnt a number from 0");
 }
 
-async function spawn(call: Call): Promise<Reply> {
-  const form = new URLSearchParams(await call.text());
-  new XdbcSession(call, form, "xdbc-spawn-in");
+async function spawn(call: Call, { fields: form }: XdbcSession): Promise<Reply> {
   const { path } = moduleIn(form, call.site.modules);
   const dialect = choose(new Map(form), "defaultxquery", DIALECTS);
   // The task is queued at once, whatever becomes of the session's transaction.

@@ -14,9 +14,10 @@ const OLD_XCC = /MarkLogicXCC\/\d\./;
 /** What one request says of its session, and what becomes of that. */
 export class XdbcSession implements RunSettings {
   readonly limits: RunSettings["limits"];
+  /** Those of the form, or for an insert the parameters. */
+  readonly fields: URLSearchParams;
   mode: TransactionMode = {};
   private readonly call: Call;
-  private readonly fields: URLSearchParams;
 
   /** `elsewhere` is the privilege for another database than the port's. */
   constructor(call: Call, fields: URLSearchParams, elsewhere: string) {
