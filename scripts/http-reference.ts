@@ -18,11 +18,27 @@ in a colon is a prefix. In a path, \`:name\` is one segment and \`*\` is the res
 
 /** A route is in the first section that matches its path. */
 const SECTIONS: readonly [heading: string, paths: RegExp, introduction: string][] = [
-  ["Code and transactions", /^\/v1\/(ping|eval|invoke|transactions)/, "See [The server](server.md#evaluating-code)."],
-  ["Search", /^\/v1\/(search|qbe|values|suggest|config\/query|internal)/, "See [The Search API](search-api.md#over-http)."],
-  ["Management", /^\/(manage|admin|v1\/rest-apis)/, "See [Management](management.md), and [Configuration](configuration.md) for the bodies."],
+  [
+    "Code and transactions",
+    /^\/v1\/(ping|eval|invoke|transactions)/,
+    "See [The server](server.md#evaluating-code).",
+  ],
+  [
+    "Search",
+    /^\/v1\/(search|qbe|values|suggest|config\/query|internal)/,
+    "See [The Search API](search-api.md#over-http).",
+  ],
+  [
+    "Management",
+    /^\/(manage|admin|v1\/rest-apis)/,
+    "See [Management](management.md), and [Configuration](configuration.md) for the bodies.",
+  ],
   ["Documents and extensions", /^\/v1\//, "See [Documents over REST](rest.md)."],
-  ["Routes of coppice", /^\/(coppice|console)/, "See [Management](management.md#endpoints-of-coppice) and [The console](console.md#endpoints)."],
+  [
+    "Routes of coppice",
+    /^\/$|^\/(coppice|console)/,
+    "See [Management](management.md#endpoints-of-coppice) and [The console](console.md#endpoints).",
+  ],
   ["XDBC", /^\/(eval|invoke|spawn|insert)$/, "See [XDBC](xdbc.md)."],
 ];
 
