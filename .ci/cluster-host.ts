@@ -1,4 +1,4 @@
-// One host of check-faults.ts. It runs any task, and moves money until its input ends. Arguments: DATA ACCOUNTS
+// One host of check-cluster-faults.ts. It runs any task, and moves money until its input ends. Arguments: DATA ACCOUNTS
 import { randomInt, randomUUID } from "node:crypto";
 import { writeSync } from "node:fs";
 import type * as Library from "../src/index.ts";

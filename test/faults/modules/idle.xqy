@@ -1,0 +1,2 @@
+(: A task that is there to be cancelled. :)
+xdmp:sleep(60000)
