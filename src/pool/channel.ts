@@ -2,6 +2,7 @@ import { openSync, readSync, rmSync, writeSync } from "node:fs";
 import { toReport } from "./error-report.ts";
 import { encodeFrame, FrameDecoder } from "./frames.ts";
 import { CHANNEL_FD, type EvaluatorMessage, type HostMessage, POSTED } from "./protocol.ts";
+import { isWorn } from "./wear.ts";
 
 const readBuffer = Buffer.allocUnsafe(64 * 1024);
 const decoder = new FrameDecoder<HostMessage>();
@@ -26,7 +27,9 @@ export async function serveRequests<Request>(serve: (request: Request) => Promis
   send({ type: "ready" });
   for (;;) {
     try {
-      send({ type: "done", value: await serve(receive() as Request) });
+      const request = receive() as Request;
+      if (isWorn()) send({ type: "worn" });
+      send({ type: "done", value: await serve(request) });
     } catch (error) {
       send({ type: "failed", error: toReport(error) });
     }

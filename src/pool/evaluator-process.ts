@@ -54,6 +54,7 @@ export class EvaluatorProcess {
   /** Since when its output has been waiting for a reader. */
   private unreadSince: number | undefined;
   private stderr = "";
+  private isWorn = false;
 
   /** `onRest` is called whenever the evaluator falls asleep or starts to wait. */
   constructor(megabytes: number, onRest: () => void) {
@@ -100,6 +101,7 @@ export class EvaluatorProcess {
       clearInterval(watch);
       clearTimeout(this.restTimer);
       signal.removeEventListener("abort", abort);
+      if (this.isWorn) this.kill();
       if (this.alive) keepHostAlive(this.child, false);
     }
   }
@@ -139,6 +141,7 @@ export class EvaluatorProcess {
   private async receive(message: EvaluatorMessage): Promise<void> {
     const { running } = this;
     if (message.type === "ready") return void (this.readyAt = performance.now());
+    if (message.type === "worn") return void (this.isWorn = true);
     if (!running) return;
     if (message.type === "notice") return void running.answer(message.name, message.argument);
     this.deliverPosts(running);

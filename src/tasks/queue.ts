@@ -9,6 +9,8 @@ import { DELAYED, FAILED, type GroupPlace, QUEUED, type Task, TaskGroup } from "
 const TOTALS_KEY: RecordKey = ["task-totals"];
 /** Beyond this many, groups that are not in use are dropped from memory. */
 const GROUPS_KEPT = 8;
+/** A job's tasks go when it is cancelled, so only a request that is still running needs it remembered. */
+const CANCELLED_JOBS_KEPT = 10_000;
 
 export interface Counts {
   /** Queued, delayed or running. */
@@ -166,6 +168,8 @@ export class TaskQueue {
   setCancelled(job: string, isCancelled: boolean): void {
     if (isCancelled) this.cancelledJobs.add(job);
     else this.cancelledJobs.delete(job);
+    const [oldest] = this.cancelledJobs;
+    if (this.cancelledJobs.size > CANCELLED_JOBS_KEPT) this.cancelledJobs.delete(oldest);
   }
 
   /** Another host has started a run of these tasks, or ended it. */

@@ -41,7 +41,7 @@ async function repeat(
     for (let struck = 0, misses = 0; struck < count; ) {
       misses = (await round(rounds, choices)) === false ? misses + 1 : 0;
       assert(misses < MAX_MISSES, `${name}: the fault does not strike`);
-      if (misses === 0 && ++struck % 50 === 0) console.log(`${name}: ${struck} of ${count}`);
+      if (misses === 0 && ++struck % 20 === 0) console.log(`${name}: ${struck} of ${count}`);
     }
     await rounds.checkAll();
   } finally {

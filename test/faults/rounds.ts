@@ -6,7 +6,12 @@ import { codeOf, User } from "./user.ts";
 import { load, update } from "./workload.ts";
 
 const STALL_SECONDS = 240;
-const ROUNDS_BETWEEN_CHECKS = 25;
+const ROUNDS_BETWEEN_CHECKS = 40;
+
+const UPKEEP: ((site: Site, user: User) => Promise<void>)[] = [
+  (site, user) => site.backUp(user),
+  (site, user) => site.toggleIndex(user),
+];
 
 export interface Work {
   /** Resolves after so many more acknowledged steps, or when a call has failed. */
@@ -34,6 +39,7 @@ export class Rounds {
     const random = this.site.random.for(`round ${++this.count}`);
     await unlessStalled(async () => {
       await this.startUsers();
+      if (this.count === 1) await this.host.call("configure", { threads: 2 });
       await this.work(random, expected, (work) => fault(work, random));
       await this.startUsers();
       await this.site.verify(this.host);
@@ -84,10 +90,13 @@ export class Rounds {
     }
   }
 
+  /** One lane for each user, and sometimes upkeep. More would need more evaluators, which each kill starts anew. */
   private activities(random: Random): (() => Promise<void>)[] {
     const { site, users } = this;
-    const lanes = site.lanes.map((lane, index) => {
-      const [own, user] = [random.for(lane.name), users[index % users.length]];
+    const first = random.below(site.lanes.length);
+    const lanes = users.map((user, index) => {
+      const lane = site.lanes[(first + index) % site.lanes.length];
+      const own = random.for(lane.name);
       return async () => {
         const isLoad = own.below(6) === 0;
         await (isLoad ? load(lane, own, user, site.scratch) : update(lane, own, user));
@@ -95,12 +104,8 @@ export class Rounds {
       };
     });
     const own = random.for("upkeep");
-    const upkeep = async () => {
-      await delay(own.below(60));
-      const user = own.pick(users);
-      await (own.below(2) === 0 ? site.backUp(user) : site.toggleIndex(user));
-    };
-    return [...lanes, upkeep];
+    const upkeep = () => own.pick(UPKEEP)(site, own.pick(users));
+    return own.below(3) === 0 ? [...lanes, upkeep] : lanes;
   }
 }
 

@@ -105,3 +105,19 @@ function isRunning(pid: number): boolean {
     return false;
   }
 }
+
+onLinux.for([
+  { names: "ever new", offset: "$round * 600", isReplaced: true },
+  { names: "the same many", offset: "0", isReplaced: false },
+])("an evaluator that meets $names names is replaced: $isReplaced", async ({ offset, isReplaced }) => {
+  const db = await new Workspace().open();
+  const makeNames = (from: string, count: number, round = 0) =>
+    db.xquery(
+      `declare variable $round external; count(((1 to ${count}) ! element { "n" || . + ${from} } {})/name())`,
+      { round },
+    );
+  await makeNames("1000000", 60_000);
+  const [first] = childrenOf(process.pid).filter(isEvaluator);
+  for (let round = 0; round < 110; round++) expect(await makeNames(offset, 10, round)).toEqual([10]);
+  await until(() => expect(childrenOf(process.pid).includes(first)).toBe(!isReplaced));
+});

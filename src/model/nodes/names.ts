@@ -25,6 +25,11 @@ export function nameId(namespace: string, local: string): number {
   return id;
 }
 
+/** With the prefixes. None is ever removed. */
+export function pooledNames(): number {
+  return locals.length + prefixes.length;
+}
+
 export function namespaceOf(name: number): string {
   return namespaces[name];
 }
