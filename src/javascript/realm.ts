@@ -116,6 +116,11 @@ export class Realm {
     return this.use("iterator", this.sandbox.expose(step));
   }
 
+  /** One that has a name and a prototype, and takes `new`. */
+  function(name: string, implementation: (...args: Crossing[]) => Crossing): Crossing {
+    return this.use("defineClass", name, null, this.sandbox.expose(implementation));
+  }
+
   /** Adds a function for each name to an object. `call` is given the name's index. */
   addFunctions(
     target: Crossing,

@@ -80,7 +80,7 @@ export function createToolkit(): Callable {
   function defineClass(name: string, parent: object | null, construct: Callable): unknown {
     const { [name]: Class } = {
       [name]: function (...args: unknown[]) {
-        return construct(...args);
+        return apply(construct, undefined, args) as unknown;
       },
     };
     if (parent) Object.setPrototypeOf(Class.prototype, parent);

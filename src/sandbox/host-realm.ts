@@ -31,9 +31,11 @@ export function hardenHost(): void {
 export function withoutStackHook<Result>(action: () => Result): Result {
   if (isInside) return action();
   const usual = Object.getOwnPropertyDescriptor(Error, "prepareStackTrace");
+  const { stackTraceLimit } = Error;
   let outcome: { result: Result } | undefined;
   Error.prepareStackTrace = () => {
     Object.defineProperty(Error, "prepareStackTrace", usual ?? { value: undefined });
+    Error.stackTraceLimit = stackTraceLimit;
     isInside = true;
     try {
       outcome = { result: action() };
@@ -41,7 +43,13 @@ export function withoutStackHook<Result>(action: () => Result): Result {
       isInside = false;
     }
   };
-  void new Error().stack;
+  // Collecting frames would take ten times as long as the rest.
+  Error.stackTraceLimit = 0;
+  try {
+    void new Error().stack;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
   if (!outcome) throw new Error("This version of Node cannot confine a script");
   return outcome.result;
 }

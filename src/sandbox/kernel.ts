@@ -12,6 +12,8 @@ export interface Kernel {
   failWith(error: unknown): unknown;
   /** An error of the named standard class, or else a plain one, with the properties in `json`. */
   createError(name: string, message: string, json: string, heading?: string): unknown;
+  /** An ordinary object, but its members are made on first use. `names` gives theirs as JSON. */
+  lazyObject(make: Callable, names: Callable): object;
   readonly describe: (thrown: unknown) => unknown;
   readonly stackOf: (thrown: unknown) => unknown;
   /** Takes away what would let a script reach Node, or run after its request. */
@@ -19,8 +21,9 @@ export interface Kernel {
 }
 
 export function createKernel(): Kernel {
-  const { apply } = Reflect;
-  const { assign, defineProperty } = Object;
+  const { apply, get } = Reflect;
+  const Native = Proxy;
+  const { assign, defineProperty, setPrototypeOf } = Object;
   const { parse, stringify } = JSON;
   const errorClasses = { __proto__: null, Error, RangeError, SyntaxError, TypeError } as const;
   const globals = globalThis as Record<string, unknown>;
@@ -57,6 +60,32 @@ export function createKernel(): Kernel {
     return isPlain ? stringify(thrown) : String(thrown);
   }
 
+  function lazyObject(make: Callable, names: Callable): object {
+    const members = {};
+    const isMade = { __proto__: null } as unknown as Record<string, boolean>;
+    const need = (name: string): void => {
+      const value = isMade[name] ? undefined : make(name);
+      if (value === undefined) return;
+      isMade[name] = true;
+      const member = { __proto__: null, value, enumerable: true, writable: true, configurable: true };
+      defineProperty(members, name, member);
+    };
+    // Looking for any trap but `get` makes all the members, and finds none.
+    const complete = (): undefined => {
+      const all = parse(names() as string) as string[];
+      for (let index = 0; index < all.length; index++) need(all[index]);
+      setPrototypeOf(handler, null);
+    };
+    const handler = {
+      __proto__: new Native({}, { __proto__: null, get: complete } as ProxyHandler<object>),
+      get: (_: object, key: string | symbol, receiver: unknown): unknown => (
+        typeof key === "string" && need(key),
+        get(members, key, receiver)
+      ),
+    };
+    return new Native(members, handler);
+  }
+
   /** Code made from strings has to pass the host's compiler too, so it sees only global variables. */
   function replaceCodeGeneration(evaluate: Callable): void {
     const { prototype } = Function;
@@ -71,7 +100,6 @@ export function createKernel(): Kernel {
 
   /** Node looks at rejected promises later, and a proxy among their prototypes would then run. */
   function silenceIdleProxies(isRunning: Callable): void {
-    const Native = Proxy;
     const gated = (handler: object): object => {
       const get = (_: object, name: string): Callable | undefined => {
         const trap = isRunning() ? (handler as Record<string, Callable>)[name] : undefined;
@@ -93,6 +121,7 @@ export function createKernel(): Kernel {
     expose,
     createError,
     describe,
+    lazyObject,
     call: (target, ...args) => apply(target as Callable, undefined, args) as unknown,
     stackOf: (thrown) => (traced && traced.value === thrown ? traced.place : (thrown as Error)).stack,
     failWith(error) {

@@ -89,7 +89,16 @@ export class Sandbox {
         return this.kernel.failWith(this.toInside(error));
       }
     };
-    return this.kernel.expose(guarded) as unknown as Opaque;
+    return this.enter(() => this.kernel.expose(guarded)) as Opaque;
+  }
+
+  /** An object of hundreds of members costs a script only those that it uses. */
+  lazyObject(known: ReadonlySet<string>, make: (name: string) => Crossing): Opaque {
+    const member = this.expose((name) =>
+      mayScriptsRun() && known.has(name as string) ? make(name as string) : undefined,
+    );
+    const names = this.expose(() => JSON.stringify([...known]));
+    return this.enter(() => this.kernel.lazyObject(member as never, names as never)) as Opaque;
   }
 
   private enter(action: () => unknown): Crossing {

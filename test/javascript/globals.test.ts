@@ -45,6 +45,15 @@ describe("built-in functions", () => {
     ["fn.count(fn.doc(undefined))", 0],
     ["fn.forEach(Sequence.from([1, 2]), (n) => n * 2)", 2, 4],
     ["xdmp.keyFromQName(fn.QName('urn:a', 'b'))", "{urn:a}b"],
+    [
+      "[xdmp.log === xdmp.log, xdmp.log.name, 'sleep' in xdmp, Object.keys(xs).includes('date')]",
+      [true, "log", true, true],
+    ],
+    [
+      "fn.count = () => 7; delete fn.sum; [fn.count(), typeof fn.sum, ({ ...fn }).abs(-1)]",
+      [7, "undefined", 1],
+    ],
+    ["Object.freeze(cts); [Object.isFrozen(cts), cts.trueQuery() instanceof cts.query]", [true, true]],
     ["[typeof xdmp.spawnFunction, typeof xdmp.value, typeof map]", ["undefined", "undefined", "undefined"]],
     ["xdmp.hexToInteger('ffffffffffffffff')", "18446744073709551615"],
     ["xdmp.integerToHex(xdmp.xor64('18446744073709551615', 1n))", "fffffffffffffffe"],

@@ -1,5 +1,4 @@
 // The globals xdmp, fn, cts and the others, and xs.
-import type { Script } from "node:vm";
 import type { AtomicType } from "../../model/atomic/types.ts";
 import { DerivedInteger } from "../../model/atomic/numbers.ts";
 import { atomizeOptional } from "../../model/atomize.ts";
@@ -9,10 +8,9 @@ import { classOfType, wrapValue } from "../classes/value.ts";
 import { toItems } from "../from-script.ts";
 import type { Realm } from "../realm.ts";
 import type { Crossing } from "../../sandbox/sandbox.ts";
-import { ownScript } from "../../sandbox/script.ts";
-import { type ScriptFunction, scriptFunction } from "./call.ts";
+import { scriptFunction } from "./call.ts";
 import { CONSTRUCTOR_NAMES } from "./names.ts";
-import { addUnsupportedMembers } from "./unsupported.ts";
+import { refuseMember, unsupportedMembers } from "./unsupported.ts";
 
 /** The function of a namespace that is also the class of what it returns. */
 const TYPE_NAMES = new Map([
@@ -20,52 +18,30 @@ const TYPE_NAMES = new Map([
   ["xdmp", "function"],
 ]);
 
-const literals = new Map<string, Script>();
+const CONSTRUCTORS = new Set(CONSTRUCTOR_NAMES);
 
-/** An object of hundreds of functions is made several times quicker from a literal than one by one. */
-function literalOf(prefix: string, names: readonly string[]): Script {
-  const member = (name: string, index: number): string =>
-    `${name}: function (...args) { return call(${index}, ...args) }`;
-  const literal = literals.get(prefix) ?? ownScript(`(call) => ({ ${names.map(member).join()} })`);
-  literals.set(prefix, literal);
-  return literal;
-}
+const memberNames = new Map<string, ReadonlySet<string>>();
 
-export function createNamespace(realm: Realm, prefix: string, names: readonly string[]): Crossing {
-  const { sandbox } = realm;
-  const functions: ScriptFunction[] = [];
-  const call = sandbox.expose((place, ...args) => {
-    const index = realm.number(place);
-    return (functions[index] ??= scriptFunction(`${prefix}.${names[index]}`)).call(realm, args);
+export function createNamespace(realm: Realm, prefix: string, supported: readonly string[]): Crossing {
+  const names = memberNames.get(prefix) ?? new Set([...supported, ...unsupportedMembers(prefix)]);
+  memberNames.set(prefix, names);
+  return realm.sandbox.lazyObject(names, (name) => {
+    if (!supported.includes(name)) return realm.function(name, () => refuseMember(prefix, name));
+    const builtin = scriptFunction(`${prefix}.${name}`);
+    const member = realm.function(name, (...args) => builtin.call(realm, args));
+    return name === TYPE_NAMES.get(prefix) ? actAsClass(realm, member, `${prefix}:${name}`) : member;
   });
-  const namespace = sandbox.call(sandbox.run(literalOf(prefix, names)), call);
-  addUnsupportedMembers(realm, prefix, namespace);
-  const name = TYPE_NAMES.get(prefix);
-  if (name === undefined) return namespace;
-  const plain = realm.use("get", namespace, name);
-  realm.use(
-    "defineLazily",
-    namespace,
-    name,
-    sandbox.expose(() => actAsClass(realm, plain, `${prefix}:${name}`)),
-  );
-  return namespace;
 }
 
 export function createConstructors(realm: Realm): Crossing {
-  const namespace = realm.use("create");
-  const create = realm.sandbox.expose((index) => {
-    const type = `xs:${CONSTRUCTOR_NAMES[realm.number(index)]}` as AtomicType;
-    const constructor = realm.use(
-      "defineClass",
+  return realm.sandbox.lazyObject(CONSTRUCTORS, (name) => {
+    const type = `xs:${name}` as AtomicType;
+    return actAsClass(
+      realm,
+      realm.function(type, (value) => construct(realm, type, value)),
       type,
-      null,
-      realm.sandbox.expose((value) => construct(realm, type, value)),
     );
-    return actAsClass(realm, constructor, type);
   });
-  realm.use("defineLazily", namespace, CONSTRUCTOR_NAMES.join(" "), create);
-  return namespace;
 }
 
 /** The value keeps its type, in a wrapper unless JavaScript's own value stands for just that type. */

@@ -16,16 +16,18 @@ export function createUnsupportedNamespace(realm: Realm, prefix: string): Crossi
   return sandbox.call(sandbox.run(ownScript(ANY_MEMBER)), fail);
 }
 
-/** Gives `cts` or `xdmp` those of its members that fail. */
-export function addUnsupportedMembers(realm: Realm, prefix: string, namespace: Crossing): void {
-  const labels = UNSUPPORTED_FUNCTIONS.filter((label) => label.startsWith(`${prefix}:`));
-  if (labels.length === 0) return;
-  const names = labels.map((label) => camelCase(label.slice(prefix.length + 1)));
-  const create = realm.sandbox.expose((place) => {
-    const index = realm.number(place);
-    return realm.sandbox.expose(() => refuse(labels[index], `${prefix}.${names[index]}`));
-  });
-  realm.use("defineLazily", namespace, names.join(" "), create);
+/** The names of those members of `cts` or `xdmp` that fail. */
+export function unsupportedMembers(prefix: string): string[] {
+  return UNSUPPORTED_FUNCTIONS.filter((label) => label.startsWith(`${prefix}:`)).map(memberName);
+}
+
+export function refuseMember(prefix: string, name: string): never {
+  const isIt = (label: string): boolean => label.startsWith(`${prefix}:`) && memberName(label) === name;
+  refuse(UNSUPPORTED_FUNCTIONS.find(isIt) as string, `${prefix}.${name}`);
+}
+
+function memberName(label: string): string {
+  return camelCase(label.split(":")[1]);
 }
 
 function refuse(label: string, name: string): never {
