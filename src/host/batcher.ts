@@ -88,7 +88,7 @@ export class Batcher {
   private lineFor(company: Company, { updates }: Kind): Line {
     const { database, limits, user } = company;
     // Queries should not wait for a sync.
-    const key = JSON.stringify([updates, database, user, limits.megabytes, limits.seconds]);
+    const key = `${updates} ${limits.megabytes} ${limits.seconds} ${database}\0${user ?? ""}`;
     const pace = updates ? PACES.updates : PACES.queries;
     const line = this.lines.get(key) ?? { key, company, pace, waiting: [], running: 0, isDue: false };
     this.lines.set(key, line);

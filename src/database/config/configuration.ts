@@ -73,7 +73,9 @@ export function requireDatabase(configuration: Configuration, name: string): Dat
 
 /** The name of the database that has this id or name. */
 export function databaseNamed(configuration: Configuration, idOrName: string): string {
-  const byId = databaseNames(configuration).find((name) => String(databaseId(name)) === idOrName);
+  // An id is a hash, which takes too long to work out for every request.
+  const candidates = /^\d+$/.test(idOrName) ? databaseNames(configuration) : [];
+  const byId = candidates.find((name) => String(databaseId(name)) === idOrName);
   return byId ?? requireDatabase(configuration, idOrName).name;
 }
 
