@@ -1,7 +1,7 @@
 import type { SnapshotRef } from "../database/manifest.ts";
 import { type ErrorReport, toReport } from "../pool/error-report.ts";
 import type { Limits } from "../pool/limits.ts";
-import type { Pool, Urgency } from "../pool/pool.ts";
+import type { Pool, Standing } from "../pool/pool.ts";
 import type { Party } from "./party.ts";
 import type { EvaluatorRequest, HostCalls, InputOf, Kind, Outcome, Rerun } from "./requests.ts";
 import { Deadlock } from "./waits.ts";
@@ -21,10 +21,9 @@ export interface Request<K extends Kind = Kind> {
 
 export const CONFLICT = "COPPICE-CONFLICT";
 
-export interface AttemptContext {
+export interface AttemptContext extends Standing {
   readonly pool: Pool;
   readonly folder: string;
-  readonly urgency: Urgency;
   readonly signal: AbortSignal;
   readonly calls: Partial<HostCalls>;
   readonly party?: Party;
@@ -45,7 +44,7 @@ export type Attempt<K extends Kind = Kind> = Partial<Rerun> & {
 /** Runs a request in the pool. It throws only if it was aborted: the request's own failure is returned. */
 export async function attempt<K extends Kind>(
   { kind, input, database, limits, user }: Request<K>,
-  { pool, folder, urgency, signal, calls, party, spawnRoom }: AttemptContext,
+  { pool, folder, urgency, team, signal, calls, party, spawnRoom }: AttemptContext,
   takeSnapshot: () => SnapshotRef | undefined,
 ): Promise<Attempt<K>> {
   const giveWay = (error: unknown): unknown => {
@@ -67,7 +66,7 @@ export async function attempt<K extends Kind>(
     spawnRoom,
   });
   try {
-    const outcome = (await pool.run(urgency, { limits, answer, signal }, request)) as Outcome<K>;
+    const outcome = (await pool.run({ urgency, team }, { limits, answer, signal }, request)) as Outcome<K>;
     return { hadEffects: hadEffects(), ...outcome };
   } catch (error) {
     signal.throwIfAborted();

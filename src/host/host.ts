@@ -136,11 +136,11 @@ export class Host {
     parent: Parent,
     repeats: Repeats,
   ): Promise<{ made: Attempt<K>; committed: boolean }> {
-    const { request, urgency, signal } = work;
+    const { request, urgency, team, signal } = work;
     const running = this.tasks.enter(work, parent);
     const { spawner } = running;
     const calls = Object.assign(this.callsOf(work, party, first?.logged ?? 0), running.calls);
-    const context = { party, ...this.attemptContext(urgency, signal, calls) };
+    const context = { party, team, ...this.attemptContext(urgency, signal, calls) };
     const { effects } = party;
     let pin: Pin | undefined;
     const takeSnapshot = (): Pin["snapshot"] => (pin ??= this.committer.pin()).snapshot;

@@ -89,6 +89,7 @@ export class Visit implements Connection {
         name: `${this.session}#${number}`,
         firstAttempt,
         urgency: "urgent",
+        team: turn && this.session,
         signal: controller.signal,
         cancel: () => controller.abort(cancelledError("The request")),
         output: (chunk) => this.listener.output({ number, chunk }),

@@ -1,16 +1,15 @@
-import type { Urgency } from "../pool/pool.ts";
+import type { Standing } from "../pool/pool.ts";
 import type { Change } from "../tasks/queue.ts";
 import type { Attempt, Request } from "./attempt.ts";
 import type { HostCalls, Kind } from "./requests.ts";
 
 /** A request, and what its sender adds to its commits. */
-export interface Work<K extends Kind = Kind> {
+export interface Work<K extends Kind = Kind> extends Standing {
   readonly request: Request<K>;
   readonly job: string;
   /** Names it among those that wait for each other, and names its ledger of spawns. It survives a crash. */
   readonly name: string;
   readonly taskId?: number;
-  readonly urgency: Urgency;
   readonly signal: AbortSignal;
   /** For xdmp:request-cancel. */
   readonly cancel: () => unknown;

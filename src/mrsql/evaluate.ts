@@ -18,6 +18,6 @@ export async function evaluate<K extends Kind>(
 ): Promise<ResultOf<K>> {
   const answer = (name: string, argument: unknown): unknown =>
     calls[name as keyof JobCalls]?.(argument as never);
-  const outcome = await pool.run("background", { limits, answer, signal }, () => request);
+  const outcome = await pool.run({ urgency: "background" }, { limits, answer, signal }, () => request);
   return (outcome as Outcome<K>).result;
 }

@@ -84,6 +84,11 @@ export class EvaluatorProcess {
     });
   }
 
+  /** It needs no core for now. */
+  get isResting(): boolean {
+    return this.state === "sleeping" || this.state === "waiting";
+  }
+
   async run({ limits, answer, signal }: Assignment, request: unknown): Promise<unknown> {
     const watch = this.watchLimits();
     const abort = (): void => this.kill(signal.reason);

@@ -22,9 +22,15 @@ const IDLE_MILLISECONDS = 5000;
 /** V8 seldom gives memory back, so an evaluator that has grown past this is replaced. */
 const BLOATED_MEGABYTES = 512;
 
-interface Waiter {
-  readonly megabytes: number;
+/** How a request is to be fitted in among others. */
+export interface Standing {
   readonly urgency: Urgency;
+  /** Names the parts of one job that only compute. More evaluators than cores would only be more to warm up. */
+  readonly team?: string;
+}
+
+interface Waiter extends Standing {
+  readonly megabytes: number;
   readonly since: number;
   readonly resolve: (evaluator: EvaluatorProcess) => void;
   readonly reject: (reason: unknown) => void;
@@ -39,7 +45,7 @@ interface Idle {
 /** Evaluator processes, started on demand: about one for each core, and more while those are held up. */
 export class Pool {
   private readonly all = new Set<EvaluatorProcess>();
-  private readonly inForeground = new Map<EvaluatorProcess, { urgency: Urgency; since: number }>();
+  private readonly inForeground = new Map<EvaluatorProcess, Standing & { since: number }>();
   /** The most recently used is last. */
   private readonly idle: Idle[] = [];
   private readonly waiters: Waiter[] = [];
@@ -47,13 +53,13 @@ export class Pool {
   private closed = false;
 
   /** Lends an evaluator for one request, which is made only when that evaluator is ready for it. */
-  async run(urgency: Urgency, assignment: Assignment, makeRequest: () => unknown): Promise<unknown> {
+  async run(standing: Standing, assignment: Assignment, makeRequest: () => unknown): Promise<unknown> {
     if (this.closed) throw closedError();
-    const evaluator = await this.acquire(assignment.limits.megabytes, urgency);
+    const evaluator = await this.acquire(assignment.limits.megabytes, standing);
     try {
       return await evaluator.run(assignment, makeRequest());
     } finally {
-      this.release(evaluator, urgency === "background");
+      this.release(evaluator, standing.urgency === "background");
     }
   }
 
@@ -68,7 +74,7 @@ export class Pool {
     await Promise.all([...this.all].map((evaluator) => evaluator.exited));
   }
 
-  private acquire(megabytes: number, urgency: Urgency): Promise<EvaluatorProcess> {
+  private acquire(megabytes: number, { urgency, team }: Standing): Promise<EvaluatorProcess> {
     if (urgency === "background")
       return Promise.resolve(this.takeIdle(megabytes, true) ?? this.start(megabytes));
     return new Promise((resolve, reject) => {
@@ -76,6 +82,7 @@ export class Pool {
       this.waiters.splice(place < 0 ? this.waiters.length : place, 0, {
         megabytes,
         urgency,
+        team,
         since: performance.now(),
         resolve,
         reject,
@@ -95,13 +102,19 @@ export class Pool {
   }
 
   private dispatch(): void {
-    while (this.waiters.length > 0) {
-      const waiter = this.waiters[0];
+    for (;;) {
+      const index = this.waiters.findIndex(({ team }) => team === undefined || this.hasRoom(team));
+      if (index < 0) break;
+      const waiter = this.waiters[index];
       const evaluator =
         this.takeIdle(waiter.megabytes, false) ?? (this.mayStart(waiter) && this.start(waiter.megabytes));
       if (!evaluator) break;
-      this.waiters.shift();
-      this.inForeground.set(evaluator, { urgency: waiter.urgency, since: performance.now() });
+      this.waiters.splice(index, 1);
+      this.inForeground.set(evaluator, {
+        urgency: waiter.urgency,
+        team: waiter.team,
+        since: performance.now(),
+      });
       waiter.resolve(evaluator);
     }
     if (this.waiters.length > 0 && this.isGridlocked) this.waiters.shift()?.reject(gridlockError());
@@ -116,13 +129,19 @@ export class Pool {
     return this.all.size >= MAX_EVALUATORS && [...this.all].every(({ state }) => state === "waiting");
   }
 
+  private hasRoom(team: string): boolean {
+    let computing = 0;
+    for (const [{ isResting }, lent] of this.inForeground) if (lent.team === team && !isResting) computing++;
+    return computing < CORES;
+  }
+
   /** Each long request lets one more start beside it, so their number doubles until all that wait have started. */
   private mayStart({ urgency, since }: Waiter): boolean {
     const now = performance.now();
     const overtakes = urgency === "urgent" && now - since >= PATIENCE_MILLISECONDS;
     let [computing, short, long] = [0, 0, 0];
-    for (const [{ state, readyAt }, lent] of this.inForeground) {
-      if (state === "sleeping" || state === "waiting") continue;
+    for (const [{ isResting, readyAt }, lent] of this.inForeground) {
+      if (isResting) continue;
       computing++;
       if (now - Math.max(lent.since, readyAt) >= LONG_MILLISECONDS) long++;
       else if (!overtakes || lent.urgency === "urgent") short++;

@@ -15,7 +15,8 @@ import { readInvocation } from "./invocation.ts";
 const TASK_OPTIONS = ["priority", "time-limit", "delay", "retries", "retry-delay", "on-rollback"];
 const SPAWN_OPTIONS = [...TASK_OPTIONS, "result"];
 const FOR_EACH_OPTIONS = [...TASK_OPTIONS, "batch-size"];
-const DEFAULT_BATCH_SIZE = 200;
+/** By default a large job has larger batches, which make fewer stands to merge, but still enough for every core. */
+const BATCHES = { smallest: 200, largest: 1000, wanted: 64 };
 /** About thirty years, in seconds. */
 const MAX_NUMBER = 1e9;
 
@@ -71,9 +72,11 @@ function spawnForEach(
     options,
     FOR_EACH_OPTIONS,
   );
-  const size = numberIn(own, "batch-size", "a whole number from 1") ?? DEFAULT_BATCH_SIZE;
+  const givenSize = numberIn(own, "batch-size", "a whole number from 1");
   const spawnOptions = readSpawnOptions(own);
   const uris = [...new Set(urisOf(context, documents))];
+  const { smallest, largest, wanted } = BATCHES;
+  const size = givenSize ?? Math.max(smallest, Math.min(largest, Math.ceil(uris.length / wanted)));
   for (let start = 0; start < uris.length; start += size) {
     const batch = uris.slice(start, start + size);
     const variables = new Map(invocation.variables).set(EACH_VARIABLE, batch);

@@ -47,6 +47,7 @@ async function runStatement(host: Host, task: Task, signal: AbortSignal): Promis
     name: taskName(id),
     taskId: id,
     urgency: spec.priority === "higher" ? "urgent" : "normal",
+    team: forEach ? task.header.job : undefined,
     signal,
     cancel: () => cancelTasks(host, { ids: [id] }),
     hasLedger: hasSpawned,
