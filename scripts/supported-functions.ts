@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { format } from "prettier";
 import { libraryFunctions } from "../src/compat/library-functions.ts";
-import { LIBRARY_PATHS } from "../src/functions/libraries.ts";
+import { LIBRARY_PATHS } from "../src/functions/libraries/index.ts";
 import { catalog } from "../src/javascript/functions/catalog.ts";
 import { COMPILER_BUILTINS } from "../src/xquery/compiler-builtins.ts";
 import { labelOf } from "../src/xquery/function-table.ts";

@@ -1,5 +1,5 @@
 import { groupNamespaces } from "../database/config/group.ts";
-import { builtInLibrary } from "../functions/libraries.ts";
+import { builtInLibrary } from "../functions/libraries/index.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { RecentlyUsed } from "../model/recently-used.ts";
 import { remembered } from "../model/remembered.ts";

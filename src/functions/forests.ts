@@ -1,23 +1,11 @@
 // Forests are only names. All documents count as being in the first, so that a job run for each forest sees each document once.
 import { databaseProperties, requireDatabase, resourceId } from "../database/config/configuration.ts";
-import { CtsQuery } from "../model/cts/query.ts";
 import { stringOf } from "../model/atomize.ts";
+import { CtsQuery } from "../model/cts/query.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { Sequence } from "../model/item.ts";
 import { membersOf } from "../model/marklogic-values.ts";
-import { builtin } from "../xquery/builtin.ts";
 import type { CallContext } from "../xquery/context.ts";
-
-export const forestAssignmentFunctions = [
-  builtin({
-    signature:
-      "xdmp:document-assign($uri as xs:string, $count as xs:positiveInteger, $policy as xs:string) as xs:positiveInteger",
-    optional: 1,
-    effects: [],
-    doc: "Returns the position of a document's forest among $count of them. It is 1, as all documents count as being in the first.",
-    run: () => 1,
-  }),
-];
 
 /** The query, or one that matches nothing. No forests means all. */
 export function inForests<Query extends CtsQuery | undefined>(

@@ -33,7 +33,6 @@ import { stringFunctions } from "./fn/strings.ts";
 import { transformFunctions } from "./fn/transform.ts";
 import { unparsedTextFunctions } from "./fn/unparsed-text.ts";
 import { uriFunctions } from "./fn/uris.ts";
-import { forestAssignmentFunctions } from "./forests.ts";
 import { geoMeasureFunctions } from "./geo/measures.ts";
 import { regionFunctions } from "./geo/regions.ts";
 import { httpClientFunctions } from "./http/client.ts";
@@ -130,7 +129,6 @@ export const builtins: readonly Builtin[] = [
   ...multipartFunctions,
   ...filesystemFunctions,
   ...fileDocumentFunctions,
-  ...forestAssignmentFunctions,
   ...credentialFunctions,
   ...httpClientFunctions,
   ...requestFunctions,

@@ -1,7 +1,14 @@
+import { lastAtMost } from "../index/sorted.ts";
+import { addToGroup } from "../model/grouping.ts";
 import { KIND_NAMES, OBJECT, PROCESSING_INSTRUCTION } from "../model/nodes/kinds.ts";
 import { localOf, NO_NAME } from "../model/nodes/names.ts";
 import type { XNode } from "../model/nodes/node.ts";
+import { rememberedByNode } from "../model/nodes/remembered-by-node.ts";
 import { stringLiteral } from "../model/string-literal.ts";
+
+/** The children of a larger parent are counted once, as each of them may be asked for its path. */
+const FEW_ROWS = 64;
+const rememberedChildren = rememberedByNode(childrenByTag);
 
 /** The node's ancestors, from the root down, and then the node. */
 export function lineageOf(node: XNode): XNode[] {
@@ -11,16 +18,20 @@ export function lineageOf(node: XNode): XNode[] {
 }
 
 /** Where a child stands, from 1, among the children of its kind and name, and how many there are. */
-export function rankOf({ table, row }: XNode): { position: number; count: number } {
-  const parent = table.parent(row);
-  if (parent < 0) return { position: 1, count: 1 };
-  let position = 0;
-  let count = 0;
-  for (let child = table.firstChild(parent); child < table.end(parent); child = table.end(child)) {
-    if (table.tags[child] === table.tags[row]) count++;
-    if (child === row) position = count;
-  }
-  return { position, count };
+export function rankOf(node: XNode): { position: number; count: number } {
+  const parent = node.parent();
+  if (parent === undefined) return { position: 1, count: 1 };
+  const { sizes, tags } = node.table;
+  const groups = sizes[parent.row] > FEW_ROWS ? rememberedChildren(parent) : childrenByTag(parent);
+  const alike = groups.get(tags[node.row]) ?? [];
+  return { position: lastAtMost(alike, node.row) + 1, count: alike.length };
+}
+
+function childrenByTag({ table, row }: XNode): Map<number, number[]> {
+  const groups = new Map<number, number[]>();
+  for (let child = table.firstChild(row); child < table.end(row); child = table.end(child))
+    addToGroup(groups, table.tags[child], child);
+  return groups;
 }
 
 /** The test, such as comment() or array-node("k"), that selects a child other than an element. */

@@ -1,7 +1,9 @@
 // XQuery counts code points, and JavaScript counts UTF-16 units. They differ only where there are surrogates.
+import { lastAtMost } from "../index/sorted.ts";
 import { decodeAscii } from "../model/nodes/bytes.ts";
 
 const SURROGATE = /[\uD800-\uDFFF]/;
+const PAIR = /[\uD800-\uDBFF][\uDC00-\uDFFF]/g;
 /** Up to this length a loop is quicker than a regular expression. */
 const SHORT_TEXT = 12;
 const MAX_ARGUMENTS = 8192;
@@ -12,21 +14,34 @@ export const NON_XML_CHARACTER = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FF
 
 /** A loop over the characters of a long text asks about it again and again. */
 const LONG_TEXT = 256;
-let lastLong = { text: "", hasSurrogates: false };
+let lastLong: { text: string; pairs: readonly number[] } = { text: "", pairs: [] };
 
-export function hasSurrogates(text: string): boolean {
-  if (text.length > LONG_TEXT) {
-    if (lastLong.text !== text) lastLong = { text, hasSurrogates: SURROGATE.test(text) };
-    return lastLong.hasSurrogates;
-  }
+function hasSurrogates(text: string): boolean {
+  if (text.length > LONG_TEXT) return pairsIn(text).length > 0;
   if (text.length > SHORT_TEXT) return SURROGATE.test(text);
   for (let index = 0; index < text.length; index++)
     if ((text.charCodeAt(index) & 0xf800) === 0xd800) return true;
   return false;
 }
 
+/** The position of each character that takes two units, counted in characters. */
+function pairsIn(text: string): readonly number[] {
+  if (lastLong.text === text) return lastLong.pairs;
+  const pairs = SURROGATE.test(text)
+    ? Array.from(text.matchAll(PAIR), ({ index }, before) => index - before)
+    : [];
+  if (text.length > LONG_TEXT) lastLong = { text, pairs };
+  return pairs;
+}
+
 export function codePointLength(text: string): number {
-  return hasSurrogates(text) ? codePointsOf(text).length : text.length;
+  return hasSurrogates(text) ? text.length - pairsIn(text).length : text.length;
+}
+
+export function sliceCodePoints(text: string, start: number, end: number): string {
+  if (!hasSurrogates(text)) return text.slice(start, end);
+  const pairs = pairsIn(text);
+  return text.slice(start + lastAtMost(pairs, start - 1) + 1, end + lastAtMost(pairs, end - 1) + 1);
 }
 
 export function codePointsOf(text: string): number[] {

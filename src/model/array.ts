@@ -57,10 +57,6 @@ export class XArray {
     return this.find(numericOf(converted) as Integer);
   }
 
-  get(position: Integer): Sequence {
-    return toSequence(this.find(position));
-  }
-
   find(position: Integer): Loose {
     return this.vector.get(this.indexOf(position));
   }

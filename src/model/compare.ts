@@ -129,7 +129,7 @@ function equality(a: Atomic, b: Atomic, collation: Collation): boolean | undefin
   if (a.family === "QName" && b.family === "QName") return a.equals(b);
   if (a.family === "duration" && b.family === "duration") return a.compare(b) === 0;
   if (a.family === "dateTime" && b.family === "dateTime" && a.type === b.type) return a.compare(b) === 0;
-  return a.family === "marklogic" && b.family === "marklogic" ? a === b : undefined;
+  return a.family === "marklogic" && b.family === "marklogic" ? a.identity === b.identity : undefined;
 }
 
 /** For all but strings. Undefined for values that have no order. */

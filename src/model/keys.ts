@@ -44,7 +44,7 @@ export function mapKey(value: Atomic): MapKey {
     case "binary":
       return `\0${value.type} ${value.toString()}`;
     case "marklogic":
-      return value;
+      return value.identity;
   }
 }
 

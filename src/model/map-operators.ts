@@ -1,6 +1,7 @@
 // MarkLogic's operators see a map:map as a set of (key, item) pairs, and return a new map.
 import type { Operator } from "./arithmetic.ts";
 import { stringOf } from "./atomize.ts";
+import { addToGroup } from "./grouping.ts";
 import { isAtomic, type Item, type Sequence } from "./item.ts";
 import { mapKey } from "./keys.ts";
 import { MutableMap } from "./marklogic-values.ts";
@@ -56,11 +57,7 @@ function pairsOf(map: MutableMap): Pair[] {
 
 function fromPairs(pairs: readonly Pair[]): MutableMap {
   const groups = new Map<string, Item[]>();
-  for (const [key, item] of pairs) {
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [item]);
-    else group.push(item);
-  }
+  for (const [key, item] of pairs) addToGroup(groups, key, item);
   const map = new MutableMap();
   for (const [key, items] of groups) map.put(key, items);
   return map;

@@ -6,6 +6,7 @@ import { CTS_NAMESPACE, JSON_NAMESPACE, MARKLOGIC_MAP_NAMESPACE, XDMP_NAMESPACE 
 import type { TreeBuilder } from "./nodes/builder.ts";
 import { jsonText } from "./nodes/json-text.ts";
 import { OBJECT } from "./nodes/kinds.ts";
+import { contentKind, contentRow } from "./nodes/node.ts";
 
 /** MarkLogic's own types, with the type that each one specializes. */
 const BASE_TYPES = new Map<string, string | undefined>([
@@ -49,6 +50,11 @@ export abstract class MarkLogicValue {
 
   /** What fn:string returns. */
   abstract toString(): string;
+
+  /** The same for equal values. Queries, regions and references never change, so their text stands for them. */
+  get identity(): string | this {
+    return this.type.startsWith("cts:") ? `\0${this.type} ${this.toString()}` : this;
+  }
 
   /** Writes what stands for the value in an element's content, where that is not its string. */
   appendXml?(builder: TreeBuilder): void;
@@ -154,8 +160,13 @@ function jsonOf(items: Sequence): string {
   if (item instanceof JsonArray) return `[${item.members.map(jsonOf).join()}]`;
   if (item instanceof MutableMap)
     return `{${Array.from(item.entries, ([key, value]) => `${JSON.stringify(key)}:${jsonOf(value)}`).join()}}`;
-  if (item.family === "node")
-    return item.kind >= OBJECT ? jsonText(item.table, item.row) : JSON.stringify(item.stringValue());
+  if (item.family === "marklogic" && item.toJson) return jsonOf([item.toJson()]);
+  if (item.family === "node") {
+    const { table, row } = item;
+    return contentKind(item) >= OBJECT
+      ? jsonText(table, contentRow(table, row))
+      : JSON.stringify(item.stringValue());
+  }
   return numericOf(item) !== undefined && /\d/.test(String(item))
     ? String(item)
     : JSON.stringify(String(item));

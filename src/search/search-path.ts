@@ -3,6 +3,7 @@ import { rowOf } from "../index/columns/nodes.ts";
 import { EVERYTHING, type Query, UNKNOWN } from "../index/query.ts";
 import { lastAtMost } from "../index/sorted.ts";
 import { CoppiceError } from "../model/errors.ts";
+import { addToGroup } from "../model/grouping.ts";
 import { isNode, type Sequence } from "../model/item.ts";
 import { MarkLogicValue } from "../model/marklogic-values.ts";
 import { isNameTestable } from "../model/nodes/axes.ts";
@@ -68,7 +69,7 @@ export function pathOfNodes(items: Sequence): SearchPath {
   for (const item of items) {
     const uri = isNode(item) ? uriOfNode(item) : undefined;
     if (!isNode(item) || uri === undefined) throw unsearchable();
-    if (!byUri.get(uri)?.push(item)) byUri.set(uri, [item]);
+    addToGroup(byUri, uri, item);
   }
   // A node that is handed out on the search's own table knows its score.
   const select: Selector = (table, root) =>

@@ -114,6 +114,7 @@ describe("xdmp:tidy", () => {
       "<A><b/></A>",
     ],
     ['xdmp:tidy("", map:entry("word2000", "yes"))', "error XDMP-INVOPTNAM"],
+    ['xdmp:tidy("<constructor>", map:entry("logical-emphasis", "yes"))[2]//*:body/* ! name()', "constructor"],
   ]);
 });
 

@@ -19,8 +19,14 @@ describe("nodes", () => {
     ['id("y x", document { <r><a xml:id="x"/><b xml:id="y"/></r> }) ! name()', "a|b"],
     [`${TYPED} ! (id("a"), idref("a"))`, '<e key="a"/>|to="b a"'],
     ['id("x", <a/>)', "error FODC0001"],
+    [
+      'let $d := document { <r>{ (1 to 30000) ! <e xml:id="e{ . }"/> }</r> } return count((1 to 30000) ! id("e" || ., $d))',
+      "30000",
+    ],
+    ["count(distinct-values(<r>{ (1 to 50000) ! <e/> }</r>/e ! path()))", "50000"],
   ]);
   testExamples("1.0-ml", [
+    ["<r>{ (1 to 99) ! (<a/>, <b/>) }<c/></r>/(b[70], c) ! xdmp:path(.)", "/r/b[70]|/r/c"],
     ['<a><b><c d="1"/></b><b>t</b></a> ! (.//@d, .//text()) ! xdmp:path(.)', "/a/b[1]/c/@d|/a/b[2]/text()"],
     ['xdmp:path(xdmp:unquote(\'{"a": {"b": 1}}\')/a/b)', "/a/b"],
     ["xdmp:node-kind(<a/>), xdmp:node-kind(array-node {}), count(xdmp:node-uri(<a/>))", "element|array|0"],

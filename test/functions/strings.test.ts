@@ -7,6 +7,14 @@ const BLIND = '"http://www.w3.org/2013/collation/UCA?strength=primary"';
 
 describe("strings", () => {
   testExamples("3.1", [
+    [
+      '("", string-join((1 to 300) ! "x")) ! (substring("a😀b😀c" || ., 2, 3), string-length("a😀b😀c" || .))',
+      "😀b😀|5|😀b😀|305",
+    ],
+    [
+      'let $s := string-join((1 to 20000) ! "a😀") return count((1 to 40000)[substring($s, ., 1) = "😀"])',
+      "20000",
+    ],
     ['concat#4("a", (), 1.50, true())', "a1.5true"],
     ['string-join(1 to 3, "-"), string-join(("a", "b"))', "1-2-3|ab"],
     ['substring("abcde", 1.5, 2.6), substring("abcde", 0, 3), substring("abcde", 4)', "bcd|ab|de"],

@@ -17,6 +17,8 @@ describe("encodings and hashes", () => {
     ],
     ['xdmp:base64-encode("é"), xdmp:base64-decode("w6k")', "w6k=|é"],
     ['xdmp:base64-decode("!")', "error XDMP-ARG"],
+    ['string-to-codepoints(xdmp:url-decode("a%EF%BB%BFb"))', "97|65279|98"],
+    ['xdmp:url-decode("%FF%FE%41%00")', "error XDMP-DOCUTF8SEQ"],
     [
       'xdmp:md5(""), xdmp:md5(binary { "" }, "base64")',
       "d41d8cd98f00b204e9800998ecf8427e|1B2M2Y8AsgTpgAmY7PhCfg==",
@@ -46,8 +48,26 @@ describe("encodings and hashes", () => {
   ]);
 });
 
+describe("queries and regions are equal by what they hold, and maps by identity", () => {
+  testExamples("1.0-ml", [
+    ["cts:point(1, 2) eq cts:point(1, 2), cts:point(1, 2) = cts:point(2, 1)", "true|false"],
+    ['("a", "b") ! deep-equal(cts:not-query(.), cts:not-query("a"))', "true|false"],
+    [
+      "count(distinct-values((1, 2, 1) ! cts:point(., 0))), count(distinct-values((1, 2) ! map:map()))",
+      "2|2",
+    ],
+  ]);
+});
+
 describe("descriptions", () => {
   testExamples("1.0-ml", [
+    ['xdmp:describe("a&#13;b")', '"a&#xD;b"'],
+    [
+      'string(json:to-array((xdmp:to-json(map:entry("a", 1)), cts:true-query())))',
+      '[{"a":1},{"trueQuery":{}}]',
+    ],
+    ['cts:collection-reference("nulable")', "error XDMP-OPTION"],
+    ['xdmp:document-delete("/a", map:entry("ifNotExist", "allow"))', "error XDMP-INVOPTNAM"],
     ["xdmp:describe(()), xdmp:describe(1 to 5), xdmp:describe(1 to 4, ())", "()|(1, 2, 3, ...)|(1, 2, 3, 4)"],
     ['xdmp:describe(("a", true(), xs:date("2020-01-02")))', '("a", fn:true(), xs:date("2020-01-02"))'],
     ['xdmp:describe("abcdefghijk", 1, 8), xdmp:describe(document { <a/> })', '"abcde..."|document{<a/>}'],
@@ -63,6 +83,11 @@ describe("function values", () => {
     ['declare function local:one() { 1 }; xdmp:apply(xdmp:function(xs:QName("local:one")))', "1"],
     ['xdmp:apply(xdmp:function(QName("urn:shop", "double"), "/shop.xqy"), 21)', "42"],
     ['xdmp:function(xs:QName("fn:count"))((1, 2))', "2"],
+    ['(xdmp:function(xs:QName("fn:abs")), abs#1, 1) ! (. instance of xdmp:function)', "true|true|false"],
+    [
+      'declare function local:call($f as xdmp:function) { $f(-1) }; local:call(map:get(map:entry("f", xdmp:function(xs:QName("fn:abs"))), "f"))',
+      "1",
+    ],
     ["xdmp:apply(function($items) { count($items) }, ())", "0"],
     ['xdmp:apply(xdmp:function(xs:QName("local:none")))', "error XPST0017"],
     ["xdmp:apply(abs#1)", "error XPTY0004"],

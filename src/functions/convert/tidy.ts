@@ -10,7 +10,7 @@ import { type HtmlNode, parseHtml } from "./html.ts";
 
 type Rewrite = (node: HtmlNode) => readonly HtmlNode[];
 
-const EMPHASIS: Partial<Record<string, string>> = { i: "em", b: "strong" };
+const EMPHASIS = new Map(Object.entries({ i: "em", b: "strong" }));
 const isBlank = (node: HtmlNode): boolean => "value" in node && /^[ \t\n]*$/.test(node.value);
 
 /** What each option does when it is on. */
@@ -26,7 +26,7 @@ const REWRITES: Readonly<Record<string, Rewrite>> = {
       : [node],
   "hide-comments": (node) => ("data" in node ? [] : [node]),
   "logical-emphasis": (node) => [
-    "tagName" in node ? { ...node, tagName: EMPHASIS[node.tagName] ?? node.tagName } : node,
+    "tagName" in node ? { ...node, tagName: EMPHASIS.get(node.tagName) ?? node.tagName } : node,
   ],
   bare: (node) => ["value" in node ? { ...node, value: node.value.replaceAll("\u00a0", " ") } : node],
 };

@@ -1,7 +1,9 @@
 import { isNCName, trimWhitespace } from "../../model/atomic/lexical.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { addToGroup } from "../../model/grouping.ts";
 import { ATTRIBUTE, DOCUMENT } from "../../model/nodes/kinds.ts";
 import { XNode } from "../../model/nodes/node.ts";
+import { rememberedByNode } from "../../model/nodes/remembered-by-node.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { lexicalName } from "../node-names.ts";
 import { tokensOf } from "../text.ts";
@@ -26,33 +28,52 @@ export const identifierFunctions = [
     focus: ".",
     effects: [],
     doc: "Finds the IDREF and IDREFS attributes that refer to one of $ids. Stored documents keep no DTD.",
-    run: (_, ids: readonly string[], node: XNode) => {
-      const wanted = new Set(ids.map(trimWhitespace).filter(isNCName));
-      return attributesOfType(node, ["IDREF", "IDREFS"]).filter((attribute) =>
-        tokensOf(attribute.stringValue()).some((id) => wanted.has(id)),
-      );
-    },
+    run: (_, ids: readonly string[], node: XNode) =>
+      nodesAt(
+        node,
+        ids.map(trimWhitespace).filter(isNCName),
+        (id, { references }) => references.get(id) ?? [],
+      ),
   }),
 ];
 
 function elementsWithIds(ids: readonly string[], node: XNode): XNode[] {
-  const wanted = new Set(ids.flatMap(tokensOf).filter(isNCName));
-  const elements = attributesOfType(node, ["ID"])
-    .filter((attribute) => wanted.delete(trimWhitespace(attribute.stringValue())))
-    .map(({ table, row }) => table.parent(row));
-  return [...new Set(elements)].map((row) => new XNode(node.table, row));
+  return nodesAt(node, ids.flatMap(tokensOf).filter(isNCName), (id, { elements }) => elements.get(id) ?? []);
 }
 
-function attributesOfType(node: XNode, types: readonly string[]): XNode[] {
-  const { table, row: root, kind } = node.root();
+/** Rows of a document, by ID. */
+interface Identifiers {
+  /** The first element that has it. */
+  readonly elements: Map<string, number>;
+  /** The attributes that refer to it. */
+  readonly references: Map<string, number[]>;
+}
+
+function nodesAt(
+  node: XNode,
+  ids: readonly string[],
+  rowsOf: (id: string, all: Identifiers) => number | number[],
+): XNode[] {
+  const all = identifiersIn(node.root());
+  const rows = new Set(ids.flatMap((id) => rowsOf(id, all)));
+  return [...rows].sort((a, b) => a - b).map((row) => new XNode(node.table, row));
+}
+
+const identifiersIn = rememberedByNode(({ table, row: root, kind }): Identifiers => {
   if (kind !== DOCUMENT)
     throw new CoppiceError("FODC0001", "IDs can be looked up only within a document node");
-  const attributes: XNode[] = [];
+  const all: Identifiers = { elements: new Map(), references: new Map() };
   for (let row = root; row < table.end(root); row++) {
-    if (table.kind(row) === ATTRIBUTE) attributes.push(new XNode(table, row));
+    const type = table.kind(row) === ATTRIBUTE ? declaredType(new XNode(table, row)) : undefined;
+    if (type === "ID") {
+      const id = trimWhitespace(table.value(row));
+      if (!all.elements.has(id)) all.elements.set(id, table.parent(row));
+    } else if (type === "IDREF" || type === "IDREFS") {
+      for (const id of tokensOf(table.value(row))) addToGroup(all.references, id, row);
+    }
   }
-  return attributes.filter((attribute) => types.includes(declaredType(attribute)));
-}
+  return all;
+});
 
 function declaredType(attribute: XNode): string {
   const { table, row } = attribute;

@@ -7,7 +7,7 @@ import { joinTexts } from "../../model/short-text.ts";
 import { quote } from "../../model/types/describe.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { sliceBounds } from "../positions.ts";
-import { codePointLength, codePointsOf, hasSurrogates, textOfCodePoints, upperCase } from "../text.ts";
+import { codePointLength, codePointsOf, sliceCodePoints, textOfCodePoints, upperCase } from "../text.ts";
 import { translate } from "../translate.ts";
 
 const NORMALIZATION_FORMS = new Set(["NFC", "NFD", "NFKC", "NFKD"]);
@@ -41,7 +41,7 @@ export const stringFunctions = [
     doc: "Returns $length characters from position $start, or all the rest. The first position is 1.",
     run: (_, text: string = "", start: number, length?: number) => {
       const [from, to] = sliceBounds(text.length, start, length);
-      return hasSurrogates(text) ? Array.from(text).slice(from, to).join("") : text.slice(from, to);
+      return sliceCodePoints(text, from, to);
     },
   }),
   builtin({

@@ -2,6 +2,21 @@ export const MONTHS =
   "January February March April May June July August September October November December".split(" ");
 export const WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split(" ");
 
+/** The timezones that mail headers name, in hours ahead of UTC. */
+export const MAIL_ZONES: Readonly<Record<string, number>> = {
+  UT: 0,
+  UTC: 0,
+  GMT: 0,
+  EST: -5,
+  EDT: -4,
+  CST: -6,
+  CDT: -5,
+  MST: -7,
+  MDT: -6,
+  PST: -8,
+  PDT: -7,
+};
+
 const UNITS = (
   "zero one two three four five six seven eight nine ten " +
   "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"

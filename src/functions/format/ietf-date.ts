@@ -1,26 +1,12 @@
-import type { DateTime } from "../../model/atomic/date-time.ts";
+import { type DateTime, formatTimezone } from "../../model/atomic/date-time.ts";
 import { collapseWhitespace } from "../../model/atomic/lexical.ts";
 import { parseDateTime } from "../../model/atomic/parse-date-time.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { quote } from "../../model/types/describe.ts";
-import { MONTHS, WEEKDAYS } from "./english.ts";
-
-const ZONES: Partial<Record<string, string>> = {
-  UT: "Z",
-  UTC: "Z",
-  GMT: "Z",
-  EST: "-05:00",
-  EDT: "-04:00",
-  CST: "-06:00",
-  CDT: "-05:00",
-  MST: "-07:00",
-  MDT: "-06:00",
-  PST: "-08:00",
-  PDT: "-07:00",
-};
+import { MAIL_ZONES, MONTHS, WEEKDAYS } from "./english.ts";
 
 const MONTH_NAMES = MONTHS.map((month) => month.slice(0, 3).toUpperCase());
-const ZONE_NAME = Object.keys(ZONES).join("|");
+const ZONE_NAME = Object.keys(MAIL_ZONES).join("|");
 
 const WEEKDAY = `(?:(?:${WEEKDAYS.flatMap((day) => [day, day.slice(0, 3)]).join("|")}),? )?`;
 const DAY = "(?<day>\\d\\d?)";
@@ -49,6 +35,9 @@ function toIsoText(fields: Partial<Record<string, string>>): string {
   const { year = "", month = "", day, hour, minute, second, zone = "UTC", sign, hours, minutes } = fields;
   const pad = (digits = "0"): string => digits.padStart(2, "0");
   const date = `${year.padStart(4, "19")}-${pad(String(MONTH_NAMES.indexOf(month.toUpperCase()) + 1))}-${pad(day)}`;
-  const timezone = sign === undefined ? ZONES[zone.toUpperCase()] : `${sign}${pad(hours)}:${pad(minutes)}`;
-  return `${date}T${pad(hour)}:${pad(minute)}:${pad(second)}${timezone ?? ""}`;
+  const timezone =
+    sign === undefined
+      ? formatTimezone(60 * MAIL_ZONES[zone.toUpperCase()])
+      : `${sign}${pad(hours)}:${pad(minutes)}`;
+  return `${date}T${pad(hour)}:${pad(minute)}:${pad(second)}${timezone}`;
 }

@@ -6,6 +6,7 @@ import { dispositionOf, readParts } from "../../formats/multipart-reader.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { splitUrl, type WebRequest } from "../../http/exchange.ts";
 import { headersOfRaw, headerValues } from "../../http/messages.ts";
+import { addToGroup } from "../../model/grouping.ts";
 import type { Item } from "../../model/item.ts";
 
 const FORM = "application/x-www-form-urlencoded";
@@ -25,7 +26,7 @@ export function fieldsOf(request: WebRequest): ReadonlyMap<string, readonly Fiel
   if (byName) return byName;
   byName = new Map();
   for (const field of [...formFields(splitUrl(request.url).query, UTF8), ...bodyFields(request)])
-    if (!byName.get(field.name)?.push(field)) byName.set(field.name, [field]);
+    addToGroup(byName, field.name, field);
   parsed.set(request, byName);
   return byName;
 }

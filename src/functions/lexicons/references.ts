@@ -35,7 +35,8 @@ export function nameType(kind: IndexKind): string {
 
 /** The options that choose among indexes. */
 export const REFERENCE_OPTION = /^(type|collation|coordinate-system|precision)=/;
-const OWN_OPTIONS = new RegExp(`${REFERENCE_OPTION.source}|^(nullable|(un)?checked)$`);
+const FLAGS = /^(nullable|(un)?checked)$/;
+const OWN_OPTIONS = new RegExp(`${REFERENCE_OPTION.source}|${FLAGS.source}`);
 
 /** Unless the options say "unchecked", the index must exist, and the reference takes on its type. */
 export function makeReference(
@@ -123,8 +124,10 @@ export const referenceFunctions: readonly Builtin[] = [
     optional: 1,
     effects: [],
     doc: "Names the lexicon of collections, which needs no index.",
-    run: (_, options?: readonly string[]) =>
-      new Reference("collection", undefined, options?.includes("nullable")),
+    run(_, options: readonly string[] = []) {
+      requireListedOptions("cts:collection-reference", options, FLAGS);
+      return new Reference("collection", undefined, options.includes("nullable"));
+    },
   }),
   builtin({
     signature: "cts:reference-parse($form as item()) as cts:reference",

@@ -1,7 +1,6 @@
 import type { ColumnValue } from "../../index/columns/values.ts";
-import { AtomicTable } from "../../model/keys.ts";
+import { DistinctValues } from "../../model/keys.ts";
 import { itemOf } from "./frequency.ts";
-import { Point } from "../../model/geo/regions.ts";
 import type { Lexicon } from "./lexicon.ts";
 
 /** A missing value is undefined. */
@@ -18,13 +17,13 @@ export interface Counted<Value> {
 export class Tally {
   private readonly lexicons: readonly Lexicon[];
   /** For each lexicon, a number for each of its values. */
-  private readonly numbers: readonly AtomicTable<number>[];
+  private readonly numbers: readonly DistinctValues[];
   private readonly counts = new Map<string, Counted<Tuple> & { lastDocument: number }>();
   private document = 0;
 
   constructor(lexicons: readonly Lexicon[]) {
     this.lexicons = lexicons;
-    this.numbers = lexicons.map(({ collation }) => new AtomicTable(collation));
+    this.numbers = lexicons.map(({ collation }) => new DistinctValues(collation));
   }
 
   nextDocument(): void {
@@ -60,13 +59,8 @@ export class Tally {
   }
 
   private keyOf(tuple: Tuple): string {
-    return tuple.map((value, at) => (value === undefined ? -1 : numberOf(value, this.numbers[at]))).join();
+    return tuple
+      .map((value, at) => (value === undefined ? -1 : this.numbers[at].numberOf(itemOf(value))))
+      .join();
   }
-}
-
-function numberOf(value: ColumnValue, numbers: AtomicTable<number>): number {
-  const item = itemOf(value);
-  const key = item instanceof Point ? item.toString() : item;
-  if (numbers.get(key) === undefined) numbers.set(key, numbers.size);
-  return numbers.get(key) as number;
 }

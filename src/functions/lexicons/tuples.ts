@@ -1,5 +1,6 @@
 // Values that occur together.
 import type { IndexKind } from "../../database/config/reference.ts";
+import { addToGroup } from "../../model/grouping.ts";
 import type { Atomic, Item, Sequence } from "../../model/item.ts";
 import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
 import type { Builtin } from "../../xquery/builtin.ts";
@@ -73,8 +74,7 @@ function tupleItems(call: LexiconCall, write: (values: Values) => Item & object)
     return counts.map((count) => counted(call.context, write(valuesOf(count)), options.frequencyOf(count)));
   const seconds = new Map<string, Atomic[]>();
   for (const [first, second] of counts.map(valuesOf)) {
-    if (second !== undefined && !seconds.get(String(first ?? ""))?.push(second))
-      seconds.set(String(first ?? ""), [second]);
+    if (second !== undefined) addToGroup(seconds, String(first ?? ""), second);
   }
   const map = new MutableMap();
   for (const [key, values] of seconds) map.put(key, values);

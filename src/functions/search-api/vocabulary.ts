@@ -3,6 +3,7 @@ import { CtsQuery } from "../../model/cts/query.ts";
 import { CTS_NAMESPACE } from "../../model/namespaces.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
+import { remembered } from "../../model/remembered.ts";
 import { Tag } from "./tag.ts";
 
 export const GEO_KINDS = [
@@ -114,13 +115,11 @@ export function isStructuredQuery(name: string): boolean {
   return Object.hasOwn(PARTS, name) && /query$|^operator-state$/.test(name) && !SIDES.test(name);
 }
 
-const known = new Map<string, ReadonlySet<string>>();
+const partsOf = remembered((name) => new Set(PARTS[name].split(" ")));
 
 /** Whether the table lists the part, spelled with its marks. */
 export function holds(name: string, part: string): boolean {
-  if (!Object.hasOwn(PARTS, name)) return false;
-  if (!known.has(name)) known.set(name, new Set(PARTS[name].split(" ")));
-  return known.get(name)?.has(part) ?? false;
+  return Object.hasOwn(PARTS, name) && partsOf(name).has(part);
 }
 
 /** Names each part that has no meaning here, such as `forest in options`. */

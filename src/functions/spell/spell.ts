@@ -6,6 +6,7 @@ import { ARRAY, ELEMENT } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { elementOf } from "../../model/nodes/outline.ts";
+import { rememberedByNode } from "../../model/nodes/remembered-by-node.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import type { CallContext } from "../../xquery/context.ts";
 import { transactionOf } from "../database-access.ts";
@@ -78,18 +79,14 @@ function soundsOf(word: string): string[] {
 /** Words with their sounds, once those are needed. */
 type Words = Map<string, string[] | undefined>;
 
-/** By the table and row of the document. */
-const dictionaries = new WeakMap<object, Map<number, Words>>();
+const wordsIn = rememberedByNode(
+  (document): Words => new Map(entriesOf(document).map((entry) => [entry.stringValue().trim(), undefined])),
+);
 
 function wordsAt(context: CallContext, uri: string): Words {
   const document = transactionOf(context).doc(uri);
   if (!document) throw new CoppiceError("XDMP-DOCNOTFOUND", `There is no dictionary ${JSON.stringify(uri)}`);
-  const known = dictionaries.get(document.table) ?? new Map<number, Words>();
-  const words =
-    known.get(document.row) ??
-    new Map(entriesOf(document).map((entry) => [entry.stringValue().trim(), undefined]));
-  dictionaries.set(document.table, known.set(document.row, words));
-  return words;
+  return wordsIn(document);
 }
 
 function entriesOf(document: XNode): XNode[] {

@@ -6,7 +6,7 @@ import { choose } from "../../model/options.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { documentsMatching, streamDocuments, transactionOf } from "../database-access.ts";
 import { insertMetadata } from "./insert-options.ts";
-import { readOptions } from "./options.ts";
+import { readKnownOptions } from "./options.ts";
 
 export const storedDocumentFunctions = [
   builtin({
@@ -38,8 +38,8 @@ export const storedDocumentFunctions = [
     effects: ["updates"],
     doc: "Deletes the document at $uri, with its properties. A missing one is XDMP-DOCNOTFOUND, unless the option if-not-exists is allow.",
     run: (context, uri: string, options?: Item) => {
-      const mayBeMissing =
-        options !== undefined && choose(readOptions(options), "if-not-exists", { allow: true, error: false });
+      const given = readKnownOptions(options, ["if-not-exists"]);
+      const mayBeMissing = choose(given, "if-not-exists", { allow: true, error: false });
       if (!mayBeMissing || context.documents.doc(uri)) transactionOf(context).delete(uri);
     },
   }),

@@ -5,7 +5,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import { quote } from "../../model/types/describe.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";
 import { parseDatePicture } from "../format/date-picture.ts";
-import { MONTHS, WEEKDAYS } from "../format/english.ts";
+import { MAIL_ZONES, MONTHS, WEEKDAYS } from "../format/english.ts";
 
 /** Literal text, or a component by its letter in a picture of fn:format-dateTime. */
 type Piece = string | { readonly component: string; readonly width: number };
@@ -28,21 +28,7 @@ const ICU_COMPONENTS: Fields = {
   z: "Z",
   X: "Z",
 };
-/** Hours ahead of UTC. */
-const ZONES: Partial<Record<string, number>> = {
-  Z: 0,
-  UT: 0,
-  UTC: 0,
-  GMT: 0,
-  EST: -5,
-  EDT: -4,
-  CST: -6,
-  CDT: -5,
-  MST: -7,
-  MDT: -6,
-  PST: -8,
-  PDT: -7,
-};
+const ZONES: Readonly<Record<string, number>> = { Z: 0, ...MAIL_ZONES };
 const ZONE = String.raw`(?:GMT|UTC)?[+-]\d\d?(?:[:.]?\d\d)?|${Object.keys(ZONES).join("|")}`;
 const DIGITS: Partial<Record<string, number>> = { Y: 4, M: 2, D: 2, d: 3, H: 2, h: 2, m: 2, s: 2, f: 9 };
 const WORDS: Fields = {
@@ -150,7 +136,7 @@ function dateTimeOf({
 function timezoneOf(text: string | undefined): number {
   if (text === undefined) return implicitTimezone();
   const offset = /([+-])(\d\d?)[:.]?(\d\d)?$/.exec(text);
-  if (!offset) return (ZONES[text.toUpperCase()] as number) * 60;
+  if (!offset) return ZONES[text.toUpperCase()] * 60;
   const [, sign, hours, minutes = "0"] = offset;
   const total = Number(hours) * 60 + Number(minutes);
   return sign === "-" ? 0 - total : total;

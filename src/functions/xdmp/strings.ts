@@ -4,6 +4,7 @@ import { parseBinary } from "../../model/atomic/binary.ts";
 import { NAME_CHARACTERS, NAME_START_CHARACTERS } from "../../model/atomic/lexical.ts";
 import { AnyUri } from "../../model/atomic/strings.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { quote } from "../../model/types/describe.ts";
 import { resolveUri } from "../../model/uri.ts";
 import { builtin } from "../../xquery/builtin.ts";
 import { codePointsOf, percentEncode } from "../text.ts";
@@ -25,12 +26,7 @@ export const markLogicStringFunctions = [
     signature: "xdmp:url-decode($encoded as xs:string) as xs:string",
     effects: [],
     doc: "Turns each + into a space, and % escapes into the characters that they encode in UTF-8.",
-    run: (_, encoded: string) =>
-      encoded
-        .replaceAll("+", " ")
-        .replace(/(?:%[0-9a-f]{2})+/gi, (escapes) =>
-          decodeText(Buffer.from(escapes.replaceAll("%", ""), "hex")),
-        ),
+    run: (_, encoded: string) => encoded.replaceAll("+", " ").replace(/(?:%[0-9a-f]{2})+/gi, decodeEscapes),
   }),
   builtin({
     signature: "xdmp:base64-encode($text as xs:string) as xs:string",
@@ -97,3 +93,11 @@ export const markLogicStringFunctions = [
       reference === undefined ? undefined : new AnyUri(resolveUri(reference, base ?? context.baseUri)),
   }),
 ];
+
+function decodeEscapes(escapes: string): string {
+  try {
+    return decodeURIComponent(escapes);
+  } catch {
+    throw new CoppiceError("XDMP-DOCUTF8SEQ", `The escapes ${quote(escapes)} are not valid UTF-8`);
+  }
+}

@@ -106,6 +106,14 @@ export const topologyFunctions = [
     },
   }),
   builtin({
+    signature:
+      "xdmp:document-assign($uri as xs:string, $count as xs:positiveInteger, $policy as xs:string) as xs:positiveInteger",
+    optional: 1,
+    effects: [],
+    doc: "Returns the position of a document's forest among $count of them. It is 1, as all documents count as being in the first.",
+    run: () => 1,
+  }),
+  builtin({
     signature: "xdmp:schema-database($database as xs:unsignedLong) as xs:unsignedLong",
     optional: 1,
     effects: ["reads-database"],

@@ -152,7 +152,7 @@ function twoDigits(value: number): string {
   return value < 10 ? `0${value}` : String(value);
 }
 
-function formatTimezone(minutes: number | undefined): string {
+export function formatTimezone(minutes: number | undefined): string {
   if (minutes === undefined) return "";
   if (minutes === 0) return "Z";
   const size = Math.abs(minutes);

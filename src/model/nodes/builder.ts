@@ -3,6 +3,7 @@ import { copyBytes, copyColumn, encodeUtf8, grown } from "./bytes.ts";
 import { ARRAY, ELEMENT, isJsonContainer, NAMESPACE, tagOf, TEXT } from "./kinds.ts";
 import { nameId, NO_NAME, NO_PREFIX } from "./names.ts";
 import { addOwnBindings, inheritsNamespaces, inScopeNamespaces } from "./namespaces.ts";
+import { forgetResults } from "./remembered-by-node.ts";
 import { NodeTable, type Columns } from "./table.ts";
 
 const MAX_ROWS = 2 ** 28;
@@ -154,6 +155,7 @@ export class TreeBuilder {
   truncate(root: number): void {
     this.table.prefixes.fill(NO_PREFIX, root, this.table.rowCount);
     this.table.rowCount = root;
+    forgetResults(this.table);
     this.parent = -1;
   }
 

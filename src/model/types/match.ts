@@ -74,7 +74,7 @@ export function matchesItem(item: Item, type: ItemType): boolean {
     case "node":
       return isNode(item) && matchesNode(item.table, item.row, type);
     case "marklogic":
-      if (type.name === "xdmp:function") return isCallable(item);
+      if (type.name === "xdmp:function" && isCallable(item)) return true;
       return item instanceof MarkLogicValue && specializes(item.type, type.name);
     case "function":
       return isCallable(item) && (type.signature === undefined || matchesSignature(item, type.signature));

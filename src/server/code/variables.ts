@@ -1,4 +1,5 @@
 import { type InputValue, toPortableVariables } from "../../host/values.ts";
+import { addToGroup } from "../../model/grouping.ts";
 import type { PortableSequence, PortableVariables } from "../../model/portable.ts";
 import { HttpError } from "../errors.ts";
 
@@ -44,7 +45,7 @@ function fromFields(form: URLSearchParams): PortableVariables {
     );
     const value = { type: "lexical", as: type || "xs:untypedAtomic", text } as const;
     const name = namespace ? `{${namespace}}${local}` : local;
-    if (!variables.get(name)?.push(value)) variables.set(name, [value]);
+    addToGroup(variables, name, value);
   }
   return [...variables];
 }

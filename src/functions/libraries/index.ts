@@ -1,16 +1,17 @@
-import type { ModuleSource } from "../xquery/program.ts";
-import { adminLibrary } from "./admin/library.ts";
-import { CONVERSION_LIBRARY } from "./conversion-library.ts";
-import { HADOOP_LIBRARY } from "./hadoop-library.ts";
-import { functxLibrary } from "./functx/library.ts";
-import { JSON_LIBRARY, SEARCH_UTIL_LIBRARY } from "./json/library.ts";
-import { searchLibrary } from "./search-api/library.ts";
-import { securityLibrary } from "./security/library.ts";
-import { triggersLibrary } from "./security/triggers-library.ts";
-import { ENTITY_SERVICES_LIBRARY } from "./entity-services-library.ts";
-import { REST_LIBRARY } from "./http/rest-library.ts";
-import { SPELL_LIBRARY } from "./spell/library.ts";
-import { THESAURUS_LIBRARY } from "./thesaurus-library.ts";
+import type { ModuleSource } from "../../xquery/program.ts";
+import { adminLibrary } from "../admin/library.ts";
+import { functxLibrary } from "../functx/library.ts";
+import { JSON_LIBRARY } from "../json/library.ts";
+import { searchLibrary } from "../search-api/library.ts";
+import { securityLibrary } from "../security/library.ts";
+import { triggersLibrary } from "../security/triggers-library.ts";
+import { SPELL_LIBRARY } from "../spell/library.ts";
+import { CONVERSION_LIBRARY } from "./conversion.ts";
+import { ENTITY_SERVICES_LIBRARY } from "./entity-services.ts";
+import { HADOOP_LIBRARY } from "./hadoop.ts";
+import { REST_LIBRARY } from "./rest.ts";
+import { SEARCH_UTIL_LIBRARY } from "./search-util.ts";
+import { THESAURUS_LIBRARY } from "./thesaurus.ts";
 
 /** The library modules that come with coppice, by path. */
 const LIBRARIES: Readonly<Record<string, () => string>> = {
