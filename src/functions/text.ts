@@ -78,10 +78,13 @@ export function percentEncode(text: string): string {
 /** V8 leaves JavaScript for `toUpperCase`, which costs more than converting a short word here. */
 export function upperCase(text: string): string {
   if (text.length > SHORT_TEXT) return text.toUpperCase();
+  let changes = 0;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
     if (code >= 0x80) return text.toUpperCase();
-    scratch[index] = code >= 0x61 && code <= 0x7a ? code - 0x20 : code;
+    const change = code >= 0x61 && code <= 0x7a ? 0x20 : 0;
+    scratch[index] = code - change;
+    changes |= change;
   }
-  return decodeAscii(scratch, text.length);
+  return changes === 0 ? text : decodeAscii(scratch, text.length);
 }

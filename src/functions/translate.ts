@@ -1,8 +1,7 @@
 import { decodeAscii } from "../model/nodes/bytes.ts";
 import { codePointsOf, textOfCodePoints } from "./text.ts";
 
-const KEEP = -1;
-const DROP = -2;
+const DROP = -1;
 const ASCII_SIZE = 128;
 
 const scratch = Buffer.allocUnsafe(4096);
@@ -11,7 +10,7 @@ const scratch = Buffer.allocUnsafe(4096);
 class Translation {
   readonly from: string;
   readonly to: string;
-  private readonly ascii = new Int32Array(ASCII_SIZE).fill(KEEP);
+  private readonly ascii = new Int32Array(ASCII_SIZE).map((_, code) => code);
   private readonly others = new Map<number, number>();
 
   constructor(from: string, to: string) {
@@ -34,21 +33,24 @@ class Translation {
   /** Allocates only the result. Undefined if the text is long, or if it or the result is not ASCII. */
   private applyToShortAscii(text: string): string | undefined {
     if (text.length > scratch.length) return undefined;
+    const { ascii } = this;
+    const bytes = scratch;
     let length = 0;
-    for (let index = 0; index < text.length; index++) {
+    for (let index = 0, end = text.length; index < end; index++) {
       const code = text.charCodeAt(index);
-      if (code >= ASCII_SIZE || this.ascii[code] >= ASCII_SIZE) return undefined;
-      const target = this.ascii[code];
-      if (target !== DROP) scratch[length++] = target === KEEP ? code : target;
+      const target = code < ASCII_SIZE ? ascii[code] : code;
+      if (target >= ASCII_SIZE) return undefined;
+      bytes[length] = target;
+      length += Number(target !== DROP);
     }
-    return decodeAscii(scratch, length);
+    return decodeAscii(bytes, length);
   }
 
   private applyToAny(text: string): string {
     const codes: number[] = [];
     for (const code of codePointsOf(text)) {
-      const target = code < ASCII_SIZE ? this.ascii[code] : (this.others.get(code) ?? KEEP);
-      if (target !== DROP) codes.push(target === KEEP ? code : target);
+      const target = code < ASCII_SIZE ? this.ascii[code] : (this.others.get(code) ?? code);
+      if (target !== DROP) codes.push(target);
     }
     return textOfCodePoints(codes);
   }

@@ -5,17 +5,20 @@ import { decodeAscii } from "./nodes/bytes.ts";
 const MAX_JOINED = 96;
 /** More values than this are copied into one flat text. */
 const MAX_LINKED = 4;
-const ZERO = 0x30;
-/** With room for one more integer. */
-const scratch = Buffer.allocUnsafeSlow(MAX_JOINED + 16);
+const threeDigits = new Array<string | undefined>(1000);
+const scratch = Buffer.allocUnsafeSlow(MAX_JOINED);
 
 export function joinTexts(values: readonly Atomic[], separator: string): string {
   const short = values.length > 2 ? joinShort(values, separator) : undefined;
   return short ?? (values.length <= MAX_LINKED ? linked(values, separator) : values.join(separator));
 }
 
-export function concatenateTexts(values: readonly (string | number | bigint)[]): string {
-  return joinShort(values, "") ?? linked(values, "");
+/** For a number that it has not lately written, V8 also calls into C++. */
+export function integerText(value: Atomic): string {
+  if (typeof value !== "number" || value < 0 || value >= 1e9) return String(value);
+  if (value < 1000) return `${value}`;
+  const rest = value % 1000;
+  return integerText((value - rest) / 1000) + (threeDigits[rest] ??= String(rest).padStart(3, "0"));
 }
 
 /** Unlike a join, it does not copy a long text, which may be growing in a loop. */
@@ -30,11 +33,9 @@ function joinShort(values: readonly Atomic[], separator: string): string | undef
   let length = 0;
   for (let index = 0; index < values.length && length <= MAX_JOINED; index++) {
     const value = values[index];
+    if (typeof value === "object") return undefined;
     if (index > 0) length = writeText(separator, length);
-    if (typeof value === "string") length = writeText(value, length);
-    else if (typeof value === "number" && value >= 0 && value < 2 ** 31)
-      length = writeInteger(value | 0, length);
-    else return undefined;
+    length = writeText(typeof value === "string" ? value : integerText(value), length);
   }
   return length <= MAX_JOINED ? decodeAscii(scratch, length) : undefined;
 }
@@ -43,15 +44,8 @@ function joinShort(values: readonly Atomic[], separator: string): string | undef
 function writeText(text: string, start: number): number {
   const { length } = text;
   if (start + length > MAX_JOINED) return MAX_JOINED + 1;
+  const bytes = scratch;
   let bits = 0;
-  for (let at = 0; at < length; at++) bits |= scratch[start + at] = text.charCodeAt(at);
+  for (let at = 0; at < length; at++) bits |= bytes[start + at] = text.charCodeAt(at);
   return bits < 0x80 ? start + length : MAX_JOINED + 1;
-}
-
-function writeInteger(value: number, start: number): number {
-  let end = start + 1;
-  for (let rest = value; rest >= 10; rest = (rest / 10) | 0) end++;
-  for (let at = end - 1, rest = value; at >= start; at--, rest = (rest / 10) | 0)
-    scratch[at] = ZERO + (rest % 10);
-  return end;
 }

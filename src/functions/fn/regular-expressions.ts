@@ -69,9 +69,9 @@ function splitAtLiteral(text: string, separator: string): string[] {
   const parts: string[] = [];
   let start = 0;
   for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
-    parts.push(text.slice(start, end));
+    parts[parts.length] = text.slice(start, end);
     start = end + separator.length;
   }
-  parts.push(text.slice(start));
+  parts[parts.length] = text.slice(start);
   return parts;
 }

@@ -121,6 +121,11 @@ export class Code {
   evaluate(scriptName: string): unknown {
     const names = [...this.constants.values()].join(", ");
     const source = `"use strict";\nconst [${names}] = constants;\n${this.lines.join("\n")}\n//# sourceURL=${scriptName}`;
-    return new Function("constants", source)([...this.constants.keys()]);
+    return new Function("constants", source)(Array.from(this.constants.keys(), interned));
   }
+}
+
+/** V8 keeps a property's name in one piece and only once, so it is quicker to read and to compare. */
+function interned(value: unknown): unknown {
+  return typeof value === "string" ? Object.keys({ __proto__: null, [value]: 0 })[0] : value;
 }

@@ -13,7 +13,7 @@ import {
   optional,
 } from "../inference/static-type.ts";
 import { prefixResolver } from "../runtime/function-items.ts";
-import { leafEquals, leafEqualsInRoot } from "../runtime/leaves.ts";
+import { leafEquals, leafEqualsInRoot, leafHasBytes } from "../runtime/leaves.ts";
 import type { Comparator, ExprOf } from "../syntax/tree.ts";
 import { areNumbers, mayBeInteger } from "./arithmetic.ts";
 import { atomized, converted, findsItem, optionalAtomic, toDouble, whenAllPresent } from "./conversion.ts";
@@ -118,7 +118,10 @@ function compareText(scope: Scope, operator: Comparator, values: readonly Value[
   const leaf = values.map(leafOf).find((row) => row !== undefined);
   const other = values.find((value) => !leafOf(value) && isOfType(value.type, "xs:string"));
   if (leaf && other && operator === "eq" && collation.equalsIsIdentity) {
-    return scope.code.call(leafEquals, leaf.table, leaf.row, asString(scope, other));
+    const literal = other.form === "item" ? other.literal : undefined;
+    return typeof literal === "string"
+      ? scope.code.call(leafHasBytes, leaf.table, leaf.row, scope.code.constant(Buffer.from(literal)))
+      : scope.code.call(leafEquals, leaf.table, leaf.row, asString(scope, other));
   }
   if (leaf && other && operator === "eq" && collation instanceof RootCollation)
     return scope.code.call(leafEqualsInRoot, leaf.table, leaf.row, asString(scope, other), name);

@@ -72,7 +72,8 @@ export function produced(code: Code, type: SequenceType, each: (sink: Sink) => v
       return slot.held;
     }
     const array = code.define("[]");
-    each({ simple: true, item: (value) => code.line(`${array}.push(${asItem(code, value)});`) });
+    // V8 stops inlining `push` once an empty array has had to change its kind of elements.
+    each({ simple: true, item: (value) => code.line(`${array}[${array}.length] = ${asItem(code, value)};`) });
     return heldArray(array, type.item);
   };
   return { type, isComputed: false, each, hold };

@@ -1,13 +1,10 @@
-import { concatenateTexts } from "../../model/short-text.ts";
-import { isOfType, mayBeMany } from "../inference/static-type.ts";
+import { mayBeMany } from "../inference/static-type.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { atomized, optionalAtomic } from "./conversion.ts";
 import { type HeldValue, ifPresent } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import { holdArray, holdSingle } from "./stream.ts";
-import { asInteger, asString } from "./value.ts";
-
-const FEW_OPERANDS = 4;
+import { asString } from "./value.ts";
 
 export function stringOrEmpty(scope: Scope, held: HeldValue): string {
   return ifPresent(held, asString(scope, held.value), '""');
@@ -16,14 +13,12 @@ export function stringOrEmpty(scope: Scope, held: HeldValue): string {
 /** The `||` operator and fn:concat. */
 export function concatenation(scope: Scope, operands: readonly Expr[]): string {
   const { code } = scope;
-  const isMany = operands.length > FEW_OPERANDS;
-  const parts = operands.map((operand) => {
-    if (operand.kind === "literal") return code.constant(String(operand.value));
-    const held = optionalAtomic(scope, scope.stream(operand), "a value to concatenate");
-    const isInteger = isMany && isOfType(held.value.type, "xs:integer");
-    return isInteger ? ifPresent(held, asInteger(code, held.value), '""') : stringOrEmpty(scope, held);
-  });
-  return code.define(isMany ? code.call(concatenateTexts, `[${parts.join(", ")}]`) : parts.join(" + "));
+  const parts = operands.map((operand) =>
+    operand.kind === "literal"
+      ? code.constant(String(operand.value))
+      : stringOrEmpty(scope, optionalAtomic(scope, scope.stream(operand), "a value to concatenate")),
+  );
+  return code.define(parts.join(" + "));
 }
 
 /** Each part is atomized and joined with spaces, as in an attribute's value. */

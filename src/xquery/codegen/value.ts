@@ -5,6 +5,7 @@ import { stringOf } from "../../model/atomize.ts";
 import type { Atomic } from "../../model/item.ts";
 import { stringValue, XNode } from "../../model/nodes/node.ts";
 import type { ItemType } from "../../model/sequence-type.ts";
+import { integerText } from "../../model/short-text.ts";
 import {
   BOOLEAN_TYPE,
   DOUBLE_TYPE,
@@ -113,8 +114,8 @@ export function asString(scope: Scope, value: Value): string {
   if (isUntyped(value.type)) return asBare(value);
   if (value.form === "item" && typeof value.literal === "string") return value.code;
   if (value.type.kind !== "atomic") return scope.attempt(stringOf, value.code);
-  const isMostlyBare = isOfType(value.type, "xs:string") || isOfType(value.type, "xs:integer");
-  return isMostlyBare ? `\`\${${value.code}}\`` : `(${value.code}).toString()`;
+  if (isOfType(value.type, "xs:integer")) return code.call(integerText, value.code);
+  return isOfType(value.type, "xs:string") ? `\`\${${value.code}}\`` : `(${value.code}).toString()`;
 }
 
 /** An xs:integer as a number or bigint, even if it is of a subtype. */

@@ -43,6 +43,15 @@ export function leafEquals(table: NodeTable, row: number, text: string): boolean
   return table.offsets[row + 1] - table.offsets[row] === text.length || table.value(row) === text;
 }
 
+/** From the end, where codes that share a prefix differ. */
+export function leafHasBytes({ bytes, offsets }: NodeTable, row: number, wanted: Uint8Array): boolean {
+  const start = offsets[row];
+  let at = wanted.length;
+  if (offsets[row + 1] - start !== at) return false;
+  while (at > 0 && bytes[start + at - 1] === wanted[at - 1]) at--;
+  return at === 0;
+}
+
 export function leafEqualsInRoot(table: NodeTable, row: number, text: string, root: RootCollation): boolean {
   const { bytes, offsets } = table;
   return equalsPlainly(bytes, offsets[row], offsets[row + 1], text) ?? root.equals(table.value(row), text);
