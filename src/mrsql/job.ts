@@ -106,7 +106,8 @@ export function planOf(job: Job, origin: JobOrigin): Plan {
 function read(text: Text, folder: string): { readonly file?: string; readonly text: string } {
   if (typeof text === "string") return { text };
   const file = resolve(folder, text.file);
-  return { file, text: decodeText(readFileSync(file), { uri: file }) };
+  // SQLite and MySQL end a comment only at a line feed, and would take the rest of the query for one.
+  return { file, text: decodeText(readFileSync(file), { uri: file }).replace(/\r\n?/g, "\n") };
 }
 
 function functionSource(
@@ -135,7 +136,9 @@ function sqlQuery(job: Job, decimals: Decimals, { folder }: JobOrigin): SqlQuery
     // Its name is not shown, in case it is the password itself.
     throw jobError('The environment variable that "passwordEnv" names is not set');
   }
-  return { url, password, sql: read(query, folder).text, params, decimals, folder };
+  const { file, text: sql } = read(query, folder);
+  if (sql.trim() === "") throw jobError(`The query${file ? ` in ${file}` : ""} is empty`);
+  return { url, password, sql, params, decimals, folder };
 }
 
 function passwordIn(text: string): string | undefined {

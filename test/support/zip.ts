@@ -1,6 +1,7 @@
 import { crc32, deflateRawSync } from "node:zlib";
 
-export function zip(files: Record<string, string | Buffer>): Buffer {
+/** The flags are those of each entry. By default they say that its name is UTF-8. */
+export function zip(files: Record<string, string | Buffer>, flags = 0x800): Buffer {
   const fields = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer);
   const shorts = (...values: number[]) => Buffer.from(Uint16Array.from(values).buffer);
   let body = Buffer.alloc(0);
@@ -8,7 +9,7 @@ export function zip(files: Record<string, string | Buffer>): Buffer {
   for (const [path, content] of Object.entries(files)) {
     const [name, packed] = [Buffer.from(path), deflateRawSync(content)];
     const sizes = fields(crc32(content), packed.length, Buffer.byteLength(content));
-    const header = Buffer.concat([shorts(20, 0x800, 8, 0, 0), sizes, shorts(name.length, 0)]);
+    const header = Buffer.concat([shorts(20, flags, 8, 0, 0), sizes, shorts(name.length, 0)]);
     directory = Buffer.concat([
       directory,
       fields(0x02014b50),

@@ -53,6 +53,9 @@ async function filesIn({ items }: DataTransfer): Promise<Picked[]> {
   return (await Promise.all(dropped)).flat();
 }
 
+/** As `coppice load` passes over. */
+const HIDDEN = /^\.|^(__MACOSX|Icon\r|Thumbs\.db|desktop\.ini)$/i;
+
 async function filesBelow(entry: FileSystemEntry): Promise<Picked[]> {
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) =>
@@ -67,6 +70,6 @@ async function filesBelow(entry: FileSystemEntry): Promise<Picked[]> {
       reader.readEntries(resolve, reject),
     );
     if (batch.length === 0) return found.flat();
-    for (const child of batch) if (!child.name.startsWith(".")) found.push(await filesBelow(child));
+    for (const child of batch) if (!HIDDEN.test(child.name)) found.push(await filesBelow(child));
   }
 }

@@ -30,7 +30,7 @@ export function UploadDialog({
     let done = 0;
     const send = ({ path, file }: Picked) => {
       // The REST API refuses a new URI that has a space.
-      const uri = (directory.replace(/[^/]$/, "$&/") + path).replace(/\s/g, encodeURIComponent);
+      const uri = (directory.replace(/[^/]$/, "$&/") + path.normalize()).replace(/\s/g, encodeURIComponent);
       return putContent(
         { database: scope.database, uri, collection: collection || undefined, replaces: Boolean(replace) },
         file,

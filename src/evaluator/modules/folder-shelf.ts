@@ -10,7 +10,12 @@ const TIMESTAMP_MILLISECONDS = 20;
 export function folderShelf(root: string): Shelf {
   return {
     locate(path, beside) {
-      const file = join(beside !== undefined && isAbsolute(beside) ? dirname(beside) : root, path);
+      const folder = beside !== undefined && isAbsolute(beside) ? dirname(beside) : root;
+      // A file that comes from macOS can have the accents of its name taken apart.
+      const decomposed = path.normalize("NFD");
+      const isDecomposed =
+        decomposed !== path && !statFile(join(folder, path)) && statFile(join(folder, decomposed));
+      const file = join(folder, isDecomposed ? decomposed : path);
       return isWithin(root, file) ? file : undefined;
     },
     versionOf(file) {

@@ -15,7 +15,7 @@ const LANGUAGES: ReadonlyMap<string, Language> = new Map([
 ]);
 
 /** What modules load besides those of a language. */
-const OTHER_CODE = /\.(js|json|xml|xslt?)$/;
+const OTHER_CODE = /\.(js|json|xml|xslt?)$/i;
 
 export type ModuleUser = Pick<RequestContext, "snapshot" | "principal">;
 

@@ -79,7 +79,7 @@ export function isGzipped(name: string): boolean {
   return /.\.gz$/i.test(name);
 }
 
-/** A compressed file's document has the name of what is inside. */
+/** The name of a file's document: that of what is inside, with the accents that macOS takes apart composed. */
 export function unpackedName(name: string): string {
-  return isGzipped(name) ? name.slice(0, -".gz".length) : name;
+  return (isGzipped(name) ? name.slice(0, -".gz".length) : name).normalize();
 }

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { extensionOf, formatOfUri } from "../../formats/mimetypes.ts";
 import type { ElementTest } from "../../formats/split/elements.ts";
-import { type Files, type Piece, unpackedName } from "./batch.ts";
+import { type Files, isGzipped, type Piece, unpackedName } from "./batch.ts";
 import type { LoadFailure } from "./report.ts";
 
 /** Asking for a file's size costs as much as loading this many bytes, so smaller files are only sampled. */
@@ -31,7 +31,7 @@ export function containerKind(name: string, { split }: UnpackOptions): "zip" | "
   const unpacked = unpackedName(name);
   const extension = extensionOf(unpacked);
   if (extension === "jsonl" || extension === "ndjson") return "json";
-  if (extension === "zip") return unpacked === name ? "zip" : undefined;
+  if (extension === "zip") return isGzipped(name) ? undefined : "zip";
   return split !== undefined && formatOfUri(unpacked) === "xml" ? "xml" : undefined;
 }
 
@@ -51,7 +51,7 @@ export function* sizedFiles(files: Files): Generator<SizedPiece> {
 
 function guessedSize(path: string): number {
   try {
-    return statSync(path).size * (unpackedName(path) === path ? 1 : TYPICAL_COMPRESSION);
+    return statSync(path).size * (isGzipped(path) ? TYPICAL_COMPRESSION : 1);
   } catch {
     // The evaluator that tries to read it reports why.
     return 0;

@@ -1,4 +1,5 @@
 // Files that hold many documents are read by the host, as streams, because they may need many commits.
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
@@ -17,6 +18,7 @@ import { isHidden, sameUriError } from "./walk.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 const MAX_RECORDS_PER_PIECE = 5000;
+const NAME_IS_UTF8 = 0x800;
 
 /** A file on disk or in an archive. */
 interface Input {
@@ -83,12 +85,15 @@ async function* readArchive(
   const { isMlcpArchive, readMlcpArchive } = await import("./mlcp-archive.ts");
   if (await isMlcpArchive(archive.file).catch(rethrowAsUnreadable))
     return yield* readable(readMlcpArchive(archive.file, options, onProgress));
-  const { openPromise } = await import("yauzl");
+  const { getFileNameLowLevel, openPromise } = await import("yauzl");
   const zip = await openPromise(archive.file).catch(rethrowAsUnreadable);
   const owners = new Map<string, string>();
   for await (const entry of readable(zip.eachEntry())) {
     onProgress(zip.entriesRead / zip.entryCount);
-    const name = entry.fileName.replace(/^(\.\/)+/, "");
+    const { fileNameRaw, extraFields } = entry;
+    // macOS writes names in UTF-8 without setting the flag that says so.
+    const flags = isUtf8(fileNameRaw) ? NAME_IS_UTF8 : entry.generalPurposeBitFlag;
+    const name = getFileNameLowLevel(flags, fileNameRaw, extraFields, false).replace(/^(\.\/)+/, "");
     if (name === "" || name.endsWith("/") || name.split("/").some(isHidden)) continue;
     const input = { file: `${archive.file}/${name}`, uri: `${archive.uri}/${unpackedName(name)}` };
     try {

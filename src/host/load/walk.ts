@@ -1,7 +1,9 @@
-import { type Dirent, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { CoppiceError } from "../../model/errors.ts";
+import { isSealed } from "../../store/seal.ts";
+import { backupError, CATALOG, PACKS } from "../backup/catalog.ts";
 import { EXPORT_LIST, type Files, unpackedName } from "./batch.ts";
 import { failureOf, type LoadFailure } from "./report.ts";
 
@@ -21,9 +23,11 @@ interface Folder {
   readonly parent: Folder | undefined;
 }
 
+const IS_BACKUP = "This folder is a backup, not documents. `coppice restore` brings it back";
+
 /** What systems leave behind in folders and archives, and users do not see. */
 export function isHidden(name: string): boolean {
-  return name.startsWith(".") || name === "__MACOSX" || name === "Thumbs.db" || name === "desktop.ini";
+  return /^\.|^(__MACOSX|Icon\r|Thumbs\.db|desktop\.ini)$/i.test(name);
 }
 
 export function sameUriError(uri: string, firstFile: string): CoppiceError {
@@ -92,6 +96,7 @@ class Level {
     });
     if (entries.some(({ name }) => name === EXPORT_LIST))
       return append(this.namesByFolder, folder.path, EXPORT_LIST);
+    if (isBackup(folder.path, entries)) return onFailure(failureOf(backupError(IS_BACKUP), folder.path));
     for (const entry of entries) {
       try {
         if (!isHidden(entry.name)) this.addEntry(folder, entry);
@@ -105,7 +110,16 @@ class Level {
     const type = entry.isSymbolicLink() ? statSync(parent.path + entry.name) : entry;
     if (!type.isDirectory()) return this.addFile(parent.path, entry.name, type);
     const folder = folderAt(parent.path + entry.name, parent);
-    if (!leadsBack(folder)) append(this.subfolders, entry.name, folder);
+    if (!leadsBack(folder)) append(this.subfolders, entry.name.normalize(), folder);
+  }
+}
+
+/** A user's own file named catalog has no checksum. */
+function isBackup(folder: string, entries: readonly Dirent[]): boolean {
+  try {
+    return entries.some(({ name }) => name === PACKS) && isSealed(readFileSync(folder + CATALOG));
+  } catch {
+    return false;
   }
 }
 

@@ -96,7 +96,10 @@ export class ModuleLoader {
   }
 
   private kindOf(uri: string): string | undefined {
-    return this.access.languageOf(uri) ?? { ".js": "javascript", ".json": "json" }[posix.extname(uri)];
+    return (
+      this.access.languageOf(uri) ??
+      { ".js": "javascript", ".json": "json" }[posix.extname(uri).toLowerCase()]
+    );
   }
 
   private evaluate(source: ModuleSource, module: Crossing, path: string, caller: string): void {

@@ -1,6 +1,7 @@
 // Which files of the watched folder are ready to be taken. It is polled, which works on network file systems too.
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
+import { isHidden } from "../../host/load/walk.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { asCoppiceError } from "../../pool/error-report.ts";
 
@@ -8,7 +9,9 @@ import { asCoppiceError } from "../../pool/error-report.ts";
 const STILL_MILLISECONDS = 300;
 
 export const ERROR_SUFFIX = ".error.txt";
-const HIDDEN_OR_TEMPORARY = /^[.~#]|(~|\.(tmp|temp|part|partial|filepart|crdownload|download|swp))$/i;
+/** Of downloads and editors. macOS saves through a name that ends in .sb- and an id. */
+const TEMPORARY =
+  /^[~#]|(~|___jb_(tmp|old)___|\.(tmp|temp|bak|part|partial|filepart|crdownload|download|swp|sb-\w+-\w+))$/i;
 /** The root of a volume has it, and only the system may read it. */
 const SYSTEM_FOLDER = "lost+found";
 
@@ -82,7 +85,8 @@ export class Inbox {
       const name = join(below, entry.name);
       const path = join(this.folder, name);
       const isSkipped =
-        HIDDEN_OR_TEMPORARY.test(entry.name) ||
+        isHidden(entry.name) ||
+        TEMPORARY.test(entry.name) ||
         name.endsWith(ERROR_SUFFIX) ||
         entry.name === SYSTEM_FOLDER ||
         this.excluded.includes(path);

@@ -30,7 +30,7 @@ async function runForm(
   elsewhere: string,
   moduleOf: (form: URLSearchParams) => MainModule,
 ): Promise<Reply> {
-  const form = new URLSearchParams(await call.text());
+  const form = await call.form();
   for (const name of DATA_PARAMETERS) for (const value of form.getAll(name)) call.query.set(name, value);
   call.joinTransaction();
   if (call.database !== call.site.database) call.user.require(elsewhere);

@@ -97,7 +97,7 @@ async function clearDatabase(call: Call): Promise<Reply> {
 
 async function moveForest(call: Call): Promise<Reply> {
   const forest = keyOf(FORESTS, addressed(call, FORESTS));
-  const form = new URLSearchParams(await call.text());
+  const form = await call.form();
   const attaches = oneOf(["attach", "detach"]).read(form.get("state"), "state") === "attach";
   const database = attaches ? form.get("database") : "";
   if (database === null) throw configurationError("To attach a forest, name a database");

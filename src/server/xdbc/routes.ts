@@ -20,7 +20,9 @@ const INSERT_PARAMETERS = `
 type Handler = (call: Call, session: XdbcSession) => Promise<Reply>;
 
 export const xdbcRoutes: readonly Route[] = [
-  row("POST", "eval", "Evaluates the form's xquery or javascript.", (call, session) => run(call, session, codeIn)),
+  row("POST", "eval", "Evaluates the form's xquery or javascript.", (call, session) =>
+    run(call, session, codeIn),
+  ),
   row("POST", "invoke", "Runs the main module that the form's field module names.", (call, session) =>
     run(call, session, moduleIn),
   ),
@@ -42,7 +44,7 @@ function row(method: "POST" | "PUT", name: string, doc: string, handler: Handler
     isUrgent: true,
     doc,
     async handle(call) {
-      const fields = method === "PUT" ? call.query : new URLSearchParams(await call.text());
+      const fields = method === "PUT" ? call.query : await call.form();
       const session = new XdbcSession(call, fields, `xdbc-${name}-in`);
       // A transaction has its evaluator already, and XCC does not repeat a request that is refused within one.
       if (call.transaction || continuesBatch(call)) return handler(call, session);
