@@ -8,7 +8,11 @@ const BUCKET_BITS = 5;
 const MAX_COPY_BYTES = 96;
 
 /** Undefined for a table with JSON in it, where one node can be reached from several. */
-export function listPath(table: NodeTable, { tags: steps }: PlainPath, takesCopies: boolean): PathList | undefined {
+export function listPath(
+  table: NodeTable,
+  steps: readonly number[],
+  takesCopies: boolean,
+): PathList | undefined {
   const { tags, parents, rowCount } = table;
   const [top] = steps;
   const tops: number[] = [];
@@ -64,7 +68,7 @@ export class PathList {
     const { origins, buckets } = this;
     const bucket = this.bucketOf(origin);
     let low = buckets[bucket];
-    for (let high = buckets[bucket + 1]; low < high && origins[low] !== origin; ) {
+    for (let high = buckets[bucket + 1]; low < high && origins[low] !== origin;) {
       const middle = (low + high) >>> 1;
       if (origins[middle] < origin) low = middle + 1;
       else high = middle;

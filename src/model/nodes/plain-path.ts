@@ -7,7 +7,7 @@ export class PlainPath {
   /** The tag of the element, attribute or text that each step selects. */
   readonly tags: readonly number[];
   /** How many rows its walks have passed. */
-  walked = 0;
+  protected walked = 0;
 
   constructor(tags: readonly number[]) {
     this.tags = tags;
@@ -20,8 +20,8 @@ export class PlainPath {
 
   next(table: NodeTable, origin: number, previous: number): number {
     const level = this.tags.length - 1;
-    const parent = level === 0 ? origin : parentOfStep(table, previous);
-    return this.seek(table, origin, level, parent, table.end(previous));
+    if (level === 0) return this.child(table, origin, this.tags[0], table.end(previous));
+    return this.seek(table, origin, level, parentOfStep(table, previous), table.end(previous));
   }
 
   /** Goes on from the row, with the step at that level among the children of `parent`. */

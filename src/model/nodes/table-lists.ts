@@ -1,17 +1,17 @@
 // Lists that spare a large table from being scanned again. Each is made once it has paid for itself.
 import { KIND_BITS } from "./kinds.ts";
 import { listPath, type PathList } from "./path-list.ts";
-import type { PlainPath } from "./plain-path.ts";
+import { PlainPath } from "./plain-path.ts";
 import type { NodeTable } from "./table.ts";
 
 /** A smaller subtree is quicker to scan. */
 export const LARGE_SUBTREE = 512;
 /** A smaller table stays in the processor's cache, where a walk is as quick as a list. */
-const LARGE_TABLE = 1 << 16;
+export const LARGE_TABLE = 1 << 16;
 /** A name is listed only for a search of at least this share of the table, so it never costs many scans. */
 const LEAST_SHARE = 1 / 4;
-/** A walk passes about one row while a scan passes this many. */
-const SCAN_SPEED = 128;
+/** A path is listed once its walks have passed this share of the rows. A walk waits for memory, and a scan does not. */
+const WALKED_SHARE = 1 / 128;
 /** The lists of paths may take as much memory as the table's rows do. */
 const BYTES_PER_ROW = 16;
 
@@ -49,41 +49,39 @@ function listsOf(table: NodeTable): TableLists {
   return (table.lists = known.get(tags) as TableLists);
 }
 
-/** Finds the list of one path. It holds no list itself, since a compiled query outlives the data. */
-export class ListedPath {
-  private readonly path: PlainPath;
+/** A path that finds its list in a table. It holds no list itself, since a compiled query outlives the data. */
+export class ListedPath extends PlainPath {
   private readonly takesCopies: boolean;
   private serial = -1;
   private slot = -1;
 
-  constructor(path: PlainPath, takesCopies: boolean) {
-    this.path = path;
+  constructor(tags: readonly number[], takesCopies: boolean) {
+    super(tags);
     this.takesCopies = takesCopies;
   }
 
-  /** Undefined if the table is to be walked. */
-  in(table: NodeTable): PathList | undefined {
-    if (table.rowCount < LARGE_TABLE) return undefined;
+  /** For a large table. Undefined if it is to be walked. */
+  listIn(table: NodeTable): PathList | undefined {
     const lists = listsOf(table);
     if (lists.serial !== this.serial) this.turnTo(lists);
     return this.slot < 0 ? this.listIfDue(table, lists) : lists.paths[this.slot];
   }
 
   private get key(): string {
-    return `${this.path.tags.join()} ${this.takesCopies}`;
+    return `${this.tags.join()} ${this.takesCopies}`;
   }
 
   private turnTo(lists: TableLists): void {
     this.serial = lists.serial;
     this.slot = lists.slots.get(this.key) ?? -1;
-    this.path.walked = 0;
+    this.walked = 0;
   }
 
   private listIfDue(table: NodeTable, lists: TableLists): PathList | undefined {
-    if (this.path.walked * SCAN_SPEED < table.rowCount) return undefined;
+    if (++this.walked < table.rowCount * WALKED_SHARE) return undefined;
     if (lists.bytes > table.rowCount * BYTES_PER_ROW) lists.forgetPaths();
     if (!lists.slots.has(this.key)) {
-      const list = listPath(table, this.path, this.takesCopies);
+      const list = listPath(table, this.tags, this.takesCopies);
       lists.slots.set(this.key, lists.paths.push(list) - 1);
       lists.bytes += list?.bytes ?? 0;
     }

@@ -119,8 +119,8 @@ export class Code {
 
   /** Runs the lines as the body of a function, and returns its result. Stack traces show `scriptName`. */
   evaluate(scriptName: string): unknown {
-    const names = [...this.constants.values()].join(", ");
-    const source = `"use strict";\nconst [${names}] = constants;\n${this.lines.join("\n")}\n//# sourceURL=${scriptName}`;
+    const names = Array.from(this.constants.values(), (name, index) => `${name} = constants[${index}]`);
+    const source = `"use strict";\nconst ${names.join(", ")};\n${this.lines.join("\n")}\n//# sourceURL=${scriptName}`;
     return new Function("constants", source)(Array.from(this.constants.keys(), interned));
   }
 }

@@ -1,7 +1,6 @@
 // Runs of steps such as a/b/@c, which one loop follows, and which a large table answers from a list.
-import { ATTRIBUTE, ELEMENT, KIND_MASK, tagOf, TEXT } from "../../model/nodes/kinds.ts";
-import { PlainPath } from "../../model/nodes/plain-path.ts";
-import { ListedPath } from "../../model/nodes/table-lists.ts";
+import { ATTRIBUTE, ELEMENT, KIND_BITS, KIND_MASK, tagOf, TEXT } from "../../model/nodes/kinds.ts";
+import { LARGE_TABLE, ListedPath } from "../../model/nodes/table-lists.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { exactName } from "./axes.ts";
 import type { Code } from "./code.ts";
@@ -9,7 +8,8 @@ import type { Row } from "./value.ts";
 
 /** The tag of what the step selects before its predicates, if it can be part of a `PlainPath`. */
 export function tagOfStep({ axis, test }: ExprOf<"step">): number | undefined {
-  if (test.kind !== "name") return axis === "child" && test.nodeKind === TEXT && !test.name ? TEXT : undefined;
+  if (test.kind !== "name")
+    return axis === "child" && test.nodeKind === TEXT && !test.name ? TEXT : undefined;
   const name = exactName(test);
   if (name === undefined) return undefined;
   return axis === "child" ? tagOf(ELEMENT, name) : axis === "attribute" ? tagOf(ATTRIBUTE, name) : undefined;
@@ -37,16 +37,24 @@ export function followSteps(
   visit: (node: Row) => void,
 ): void {
   const [table, row] = [code.reuse(origin.table), code.reuse(origin.row)];
-  const plain = new PlainPath(tags);
-  const path = code.constant(plain);
-  const list = code.define(`${code.constant(new ListedPath(plain, takesCopies))}.in(${table})`);
+  const isAttribute = (tags[0] & KIND_MASK) === ATTRIBUTE;
+  const attribute = `${table}.attribute(${row}, ${tags[0] >> KIND_BITS})`;
+  // An attribute's row is beside its element's, so only its value is worth a list.
+  if (isAttribute && !takesCopies) {
+    const found = code.define(attribute);
+    return code.when(`${found} >= 0`, () => visit({ table, row: found }));
+  }
+  const path = code.constant(new ListedPath(tags, takesCopies));
+  const list = code.define(`${table}.rowCount < ${LARGE_TABLE} ? undefined : ${path}.listIn(${table})`);
   const source = takesCopies ? code.define(`${list}?.copies ?? ${table}`) : table;
+  const visitPlace = (place: string): void =>
+    visit({ table: source, row: code.define(`${list} ? ${list}.rows[${place}] : ${place}`) });
+  if (isAttribute) {
+    const place = code.define(`${list} ? ${list}.first(${row}) : ${attribute}`);
+    return code.when(`${place} >= 0`, () => visitPlace(place));
+  }
   const place = code.name("index");
   const first = `${list} ? ${list}.first(${row}) : ${path}.first(${table}, ${row})`;
   const next = `${list} ? ${list}.next(${row}, ${place}) : ${path}.next(${table}, ${row}, ${place})`;
-  const isSingle = (tags[0] & KIND_MASK) === ATTRIBUTE;
-  const body = (): void => visit({ table: source, row: code.define(`${list} ? ${list}.rows[${place}] : ${place}`) });
-  if (!isSingle) return code.loop(`for (let ${place} = ${first}; ${place} >= 0; ${place} = ${next})`, body);
-  code.line(`const ${place} = ${first};`);
-  code.when(`${place} >= 0`, body);
+  code.loop(`for (let ${place} = ${first}; ${place} >= 0; ${place} = ${next})`, () => visitPlace(place));
 }

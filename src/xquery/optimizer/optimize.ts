@@ -2,7 +2,7 @@ import { FN_NAMESPACE } from "../../model/namespaces.ts";
 import type { Statement } from "../analysis/program.ts";
 import type { FunctionTable } from "../function-table.ts";
 import { Types } from "../inference/types.ts";
-import { mapChildren, rewriteModule } from "../syntax/traverse.ts";
+import { isLeaf, mapChildren, rewriteModule } from "../syntax/traverse.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { countWhileGrouping } from "./grouping.ts";
 import { liftJoinPredicate, moveJoinUp, someToJoin, splitJoinPredicate, whereToJoin } from "./joins.ts";
@@ -73,6 +73,7 @@ export function optimize({ main, modules }: Statement, functions: FunctionTable,
   };
   // Outermost first, so that a part is rewritten after whatever was moved into it.
   const rewriteAll = (expr: Expr): Expr => {
+    if (isLeaf(expr)) return expr;
     const outer = rewriteHere(expr);
     const whole = mapChildren(outer, rewriteAll);
     return whole === outer ? whole : rewriteHere(whole);
