@@ -1,17 +1,35 @@
 import { CoppiceError } from "../model/errors.ts";
-import { isUtf8Label } from "./encoding.ts";
+
+interface OutputEncoding {
+  readonly names: RegExp;
+  /** The characters that it cannot hold. */
+  readonly beyond?: RegExp;
+  readonly encode: (text: string) => Buffer;
+}
+
+const OUTPUT_ENCODINGS: readonly OutputEncoding[] = [
+  { names: /^utf-?8$/i, encode: (text) => Buffer.from(text) },
+  { names: /^utf-?16le$/i, encode: (text) => Buffer.from(text, "utf16le") },
+  { names: /^utf-?16(be)?$/i, encode: (text) => Buffer.from(text, "utf16le").swap16() },
+  {
+    names: /^(iso-8859-1|latin-?1)$/i,
+    beyond: /[\u0100-\u{10ffff}]/gu,
+    encode: (text) => Buffer.from(text, "latin1"),
+  },
+  { names: /^(us-)?ascii$/i, beyond: /[\u0080-\u{10ffff}]/gu, encode: (text) => Buffer.from(text) },
+];
+
+export function outputEncoding(name: string): OutputEncoding | undefined {
+  return OUTPUT_ENCODINGS.find(({ names }) => names.test(name));
+}
 
 export function encodeText(
   text: string,
   encoding: string = "UTF-8",
   byteOrderMark: boolean = /^utf-?16$/i.test(encoding),
 ): Buffer {
-  const marked = byteOrderMark ? `\ufeff${text}` : text;
-  if (isUtf8Label(encoding)) return Buffer.from(marked);
-  if (/^utf-?16le$/i.test(encoding)) return Buffer.from(marked, "utf16le");
-  if (/^utf-?16(be)?$/i.test(encoding)) return Buffer.from(marked, "utf16le").swap16();
-  if (/^(iso-8859-1|latin-?1)$/i.test(encoding) && !/[\u0100-\uffff]/.test(text))
-    return Buffer.from(text, "latin1");
-  if (/^(us-)?ascii$/i.test(encoding) && !/[\u0080-\uffff]/.test(text)) return Buffer.from(text);
+  const { beyond, encode } = outputEncoding(encoding) ?? {};
+  if (encode && !beyond) return encode(byteOrderMark ? `\ufeff${text}` : text);
+  if (encode && beyond && text.search(beyond) < 0) return encode(text);
   throw new CoppiceError("XDMP-ENCODING", `The text cannot be written in the encoding ${encoding}`);
 }

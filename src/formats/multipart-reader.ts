@@ -1,4 +1,5 @@
 import { CoppiceError } from "../model/errors.ts";
+import { CARRIAGE_RETURN, LINE_FEED } from "./ascii.ts";
 
 export interface Part {
   /** By name in lower case. The values are read as UTF-8, as clients send URIs in them. */
@@ -6,8 +7,6 @@ export interface Part {
   readonly bytes: Buffer;
 }
 
-const CR = 0x0d;
-const LF = 0x0a;
 const HYPHEN = 0x2d;
 const MAX_HEAD_BYTES = 64 * 1024;
 
@@ -33,7 +32,7 @@ interface Section {
 function* sectionsOf(chunks: Iterable<Uint8Array>, delimiter: Buffer): Generator<Section> {
   let passed: Buffer[] = [];
   // The first delimiter need not follow a line.
-  let rest = Buffer.of(LF);
+  let rest = Buffer.of(LINE_FEED);
   const section = (last: Buffer, isClosed: boolean): Section => {
     const bytes = passed.length === 0 ? last : Buffer.concat([...passed, last]);
     passed = [];
@@ -62,16 +61,21 @@ function indexOfDelimiter(bytes: Buffer, delimiter: Buffer): number {
 
 /** The section starts with the rest of its delimiter's line. */
 function partOf(section: Buffer): Part {
-  let start = section.indexOf(LF) + 1;
+  let start = section.indexOf(LINE_FEED) + 1;
   const headStart = start;
-  while (start > 0 && start < section.length && section[start] !== LF && section[start] !== CR) {
-    start = section.indexOf(LF, start) + 1;
+  while (
+    start > 0 &&
+    start < section.length &&
+    section[start] !== LINE_FEED &&
+    section[start] !== CARRIAGE_RETURN
+  ) {
+    start = section.indexOf(LINE_FEED, start) + 1;
     if (start > MAX_HEAD_BYTES) throw malformed(`The headers of a part are over ${MAX_HEAD_BYTES} bytes`);
   }
   if (start === 0) throw malformed("A part has no empty line after its headers");
   const headers = headersOf(section.toString("utf8", headStart, start));
-  const contentStart = section.indexOf(LF, start) + 1 || section.length;
-  const usesCr = section[headStart - 2] === CR && section.at(-1) === CR;
+  const contentStart = section.indexOf(LINE_FEED, start) + 1 || section.length;
+  const usesCr = section[headStart - 2] === CARRIAGE_RETURN && section.at(-1) === CARRIAGE_RETURN;
   const bytes = section.subarray(contentStart, usesCr ? -1 : undefined);
   const isEncoded = headers.get("content-transfer-encoding")?.toLowerCase() === "base64";
   return { headers, bytes: isEncoded ? Buffer.from(bytes.toString("latin1"), "base64") : bytes };

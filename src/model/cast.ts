@@ -26,15 +26,12 @@ import {
   truncateToInteger,
 } from "./atomic/numbers.ts";
 import { parseDateTime } from "./atomic/parse-date-time.ts";
-import { QName } from "./atomic/qname.ts";
+import { parseQName, type PrefixResolver } from "./atomic/qname.ts";
 import { AnyUri, UntypedAtomic } from "./atomic/strings.ts";
 import { type AtomicType, derivesFrom, listMemberType, type ListType, typeOf } from "./atomic/types.ts";
 import { CoppiceError } from "./errors.ts";
 import type { Atomic } from "./item.ts";
 import { quote } from "./types/describe.ts";
-
-/** The namespace of a prefix. That of "" is the default element namespace. */
-export type PrefixResolver = (prefix: string) => string | undefined;
 
 const BOOLEANS = new Map([
   ["true", true],
@@ -139,14 +136,6 @@ function parse(text: string, type: AtomicType, resolve?: PrefixResolver): Atomic
   if (!isIntegerSubtype(type)) return restrictString(text, type);
   const integer = parseInteger(text);
   return integer === undefined ? undefined : restrictInteger(integer, type);
-}
-
-function parseQName(text: string, resolve?: PrefixResolver): QName | undefined {
-  const parts = splitQName(text);
-  if (parts === undefined) return undefined;
-  const [prefix, local] = parts;
-  const namespace = resolve?.(prefix) ?? (prefix === "" ? "" : undefined);
-  return namespace === undefined ? undefined : new QName(namespace, local, prefix);
 }
 
 function fromNumber(value: Numeric, type: AtomicType): Atomic | undefined {

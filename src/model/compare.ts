@@ -8,9 +8,10 @@ import {
   toDecimal,
   toNumber,
 } from "./atomic/numbers.ts";
+import type { PrefixResolver } from "./atomic/qname.ts";
 import { textOf } from "./atomic/strings.ts";
 import { primitiveOf, typeOf } from "./atomic/types.ts";
-import { castText, type PrefixResolver, textToDouble } from "./cast.ts";
+import { castText, textToDouble } from "./cast.ts";
 import type { Collation } from "./collation.ts";
 import { CoppiceError } from "./errors.ts";
 import type { Atomic } from "./item.ts";

@@ -1,4 +1,4 @@
-import { describeIndex } from "../index/columns/definition.ts";
+import { describeIndex, describeName } from "../index/columns/definition.ts";
 import type { Query, Step } from "../index/query.ts";
 
 /** What a query asks of the indexes, in plain words. Undefined if it asks nothing. */
@@ -45,6 +45,6 @@ export function describeQuery(query: Query, isNested = false): string | undefine
   }
 }
 
-export function describeStep({ attribute, namespace, local }: Step): string {
-  return (attribute ? "@" : "") + (namespace === "" ? local : `Q{${namespace}}${local}`);
+export function describeStep(step: Step): string {
+  return (step.attribute ? "@" : "") + describeName(step);
 }

@@ -1,15 +1,9 @@
 import { describeCharacter } from "../../model/characters.ts";
 import { CoppiceError } from "../../model/errors.ts";
+import { outputEncoding } from "../encode-text.ts";
 import type { SerializationParameters } from "./parameters.ts";
 
-const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
-
-/** What each supported output encoding cannot hold. */
-const BEYOND_ENCODING: readonly (readonly [encoding: RegExp, beyond: RegExp | undefined])[] = [
-  [/^utf-?(8|16(le|be)?)$/i, undefined],
-  [/^(iso-8859-1|latin-?1)$/i, /[\u0100-\u{10ffff}]/gu],
-  [/^(us-)?ascii$/i, /[\u0080-\u{10ffff}]/gu],
-];
+export const NORMALIZATION_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
 
 /** Applies the parameters that concern single characters: character maps, normalization and the encoding. */
 export class CharacterRules {
@@ -20,7 +14,7 @@ export class CharacterRules {
   private readonly map: ReadonlyMap<string, string> | undefined;
 
   constructor({ encoding = "UTF-8", normalizationForm = "none", characterMap }: SerializationParameters) {
-    const known = BEYOND_ENCODING.find(([name]) => name.test(encoding));
+    const known = outputEncoding(encoding);
     if (known === undefined) {
       throw new CoppiceError(
         "SESU0007",
@@ -31,10 +25,10 @@ export class CharacterRules {
       throw new CoppiceError("SESU0011", `The normalization form ${normalizationForm} is not supported`);
     }
     this.encoding = encoding;
-    this.beyondEncoding = known[1];
+    this.beyondEncoding = known.beyond;
     this.form = normalizationForm;
     this.map = characterMap;
-    this.changesNothing = !known[1] && normalizationForm === "none" && !characterMap;
+    this.changesNothing = !known.beyond && normalizationForm === "none" && !characterMap;
   }
 
   /** Replaces mapped characters, and normalizes and escapes the others. */

@@ -118,7 +118,7 @@ export class JsonWriter {
   }
 }
 
-function escapeUnits(character: string): string {
+export function escapeUnits(character: string): string {
   return character.replace(
     /[^]/g,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`,

@@ -1,14 +1,8 @@
-import {
-  collapseWhitespace,
-  isNmtoken,
-  parseDecimal,
-  splitQName,
-  trimWhitespace,
-} from "../../model/atomic/lexical.ts";
+import { collapseWhitespace, isNmtoken, parseDecimal, trimWhitespace } from "../../model/atomic/lexical.ts";
+import { parseEQName, type PrefixResolver } from "../../model/atomic/qname.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { OUTPUT_NAMESPACE } from "../../model/namespaces.ts";
 import { childElements } from "../../model/nodes/children.ts";
-import { ATTRIBUTE } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf } from "../../model/nodes/names.ts";
 import { inScopeNamespaces } from "../../model/nodes/namespaces.ts";
 import type { XNode } from "../../model/nodes/node.ts";
@@ -44,7 +38,6 @@ export interface SerializationParameters {
   readonly characterMap?: ReadonlyMap<string, string>;
 }
 
-type PrefixResolver = (prefix: string) => string | undefined;
 type Reader = (text: string, resolve: PrefixResolver) => SerializationParameters;
 
 const READERS = new Map<string, Reader>([
@@ -139,15 +132,12 @@ function characterMapOf(element: XNode): Map<string, string> {
 }
 
 /** The element must have these attributes, and no other in no namespace. */
-function attributeValues({ table, row, name }: XNode, names: readonly string[]): string[] {
-  const values = new Map<string, string>();
-  for (let next = table.firstChild(row) - 1; next > row; next--) {
-    const isPlain = table.kind(next) === ATTRIBUTE && namespaceOf(table.name(next)) === "";
-    if (isPlain) values.set(localOf(table.name(next)), table.value(next));
-  }
+function attributeValues(element: XNode, names: readonly string[]): string[] {
+  const plain = element.attributes().filter(({ name }) => namespaceOf(name) === "");
+  const values = new Map(plain.map((attribute) => [localOf(attribute.name), attribute.stringValue()]));
   if (values.size !== names.length || !names.every((wanted) => values.has(wanted))) {
     throw malformed(
-      `${localOf(name)} takes ${names.length === 0 ? "no attribute" : `just ${names.join(" and ")}`}`,
+      `${localOf(element.name)} takes ${names.length === 0 ? "no attribute" : `just ${names.join(" and ")}`}`,
     );
   }
   return names.map((wanted) => values.get(wanted) as string);
@@ -181,12 +171,8 @@ function nameToken(text: string): string {
 function nameIds(text: string, resolve: PrefixResolver): number[] {
   const names = collapseWhitespace(text).split(" ").filter(Boolean);
   return names.map((name) => {
-    const expanded = /^Q\{([^{}]*)\}(.+)$/.exec(name);
-    if (expanded !== null) return nameId(expanded[1], expanded[2]);
-    const [prefix, local] = splitQName(name) ?? reject(name, "a list of names");
-    return nameId(
-      resolve(prefix) ?? (prefix === "" ? "" : reject(name, "a list of names with declared prefixes")),
-      local,
-    );
+    const { namespace, local } =
+      parseEQName(name, resolve) ?? reject(name, "a list of names with declared prefixes");
+    return nameId(namespace, local);
   });
 }

@@ -1,7 +1,7 @@
 import type { DateTime } from "../../model/atomic/date-time.ts";
-import { splitQName, trimWhitespace } from "../../model/atomic/lexical.ts";
+import { trimWhitespace } from "../../model/atomic/lexical.ts";
 import { Double, type Integer, numericOf } from "../../model/atomic/numbers.ts";
-import { QName } from "../../model/atomic/qname.ts";
+import { parseEQName, QName } from "../../model/atomic/qname.ts";
 import { type DecimalFormat, DEFAULT_DECIMAL_FORMAT } from "../../model/decimal-format.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Atomic } from "../../model/item.ts";
@@ -13,15 +13,9 @@ import { parseIetfDate } from "../format/ietf-date.ts";
 import { formatInteger } from "../format/integer.ts";
 import { formatNumber } from "../format/number.ts";
 
-/** Reads `local`, `prefix:local` or `Q{uri}local`. */
-function resolveName(context: StaticContext, text: string): QName | undefined {
-  const name = trimWhitespace(text);
-  const braced = /^Q\{([^{}]*)\}([^:]*)$/.exec(name);
-  const parts = splitQName(braced?.[2] ?? name);
-  if (parts === undefined) return undefined;
-  const [prefix, local] = parts;
-  const namespace = braced?.[1] ?? (prefix === "" ? "" : context.namespaces.get(prefix));
-  return namespace === undefined ? undefined : new QName(namespace, local);
+/** A name without a prefix is in no namespace. */
+function resolveName({ namespaces }: StaticContext, text: string): QName | undefined {
+  return parseEQName(trimWhitespace(text), (prefix) => (prefix === "" ? "" : namespaces.get(prefix)));
 }
 
 function decimalFormat(context: StaticContext, name: string | undefined): DecimalFormat {

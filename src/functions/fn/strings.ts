@@ -1,3 +1,4 @@
+import { NORMALIZATION_FORMS } from "../../formats/serialize/characters.ts";
 import { isXmlCharacter } from "../../formats/xml/characters.ts";
 import { collapseWhitespace } from "../../model/atomic/lexical.ts";
 import type { Integer } from "../../model/atomic/numbers.ts";
@@ -9,8 +10,6 @@ import { builtin } from "../../xquery/builtin.ts";
 import { sliceBounds } from "../positions.ts";
 import { codePointLength, codePointsOf, sliceCodePoints, textOfCodePoints, upperCase } from "../text.ts";
 import { translate } from "../translate.ts";
-
-const NORMALIZATION_FORMS = new Set(["NFC", "NFD", "NFKC", "NFKD"]);
 
 export const stringFunctions = [
   builtin({
@@ -66,7 +65,7 @@ export const stringFunctions = [
     run: (_, text: string = "", form: string = "NFC") => {
       const name = collapseWhitespace(form).toUpperCase();
       if (name === "") return text;
-      if (NORMALIZATION_FORMS.has(name)) return text.normalize(name);
+      if (NORMALIZATION_FORMS.includes(name)) return text.normalize(name);
       throw new CoppiceError("FOCH0003", `The normalization form ${quote(form)} is not supported`);
     },
   }),

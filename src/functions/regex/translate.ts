@@ -1,6 +1,7 @@
+import { escapeCodePoint } from "../../model/character-ranges.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { quote } from "../../model/types/describe.ts";
-import { caseVariants, escapeCodePoint, multiCharacterEscape, propertyEscape } from "./character-sets.ts";
+import { caseVariants, multiCharacterEscape, propertyEscape } from "./character-sets.ts";
 
 export interface PatternOptions {
   readonly dotAll: boolean;

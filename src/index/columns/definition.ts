@@ -96,6 +96,6 @@ export function describeSource(source: Source): string {
   }
 }
 
-function describeName({ namespace, local }: Name): string {
+export function describeName({ namespace, local }: Name): string {
   return namespace === "" ? local : `Q{${namespace}}${local}`;
 }

@@ -1,12 +1,10 @@
+import { characterClassOf, NAME_RANGES, NAME_START_RANGES } from "../character-ranges.ts";
 import { isXmlSpace } from "../characters.ts";
 import { Decimal } from "./decimal.ts";
 import { type Integer, integerOf } from "./numbers.ts";
 
-/** The bodies of two character classes for the `u` flag, from XML 1.0 fifth edition, without the colon. */
-export const NAME_START_CHARACTERS =
-  "A-Z_a-z\\u00C0-\\u00D6\\u00D8-\\u00F6\\u00F8-\\u02FF\\u0370-\\u037D\\u037F-\\u1FFF\\u200C-\\u200D" +
-  "\\u2070-\\u218F\\u2C00-\\u2FEF\\u3001-\\uD7FF\\uF900-\\uFDCF\\uFDF0-\\uFFFD\\u{10000}-\\u{EFFFF}";
-export const NAME_CHARACTERS = `\\u0300-\\u036F${NAME_START_CHARACTERS}\\-.0-9\\u00B7\\u203F-\\u2040`;
+export const NAME_START_CHARACTERS = characterClassOf(NAME_START_RANGES);
+export const NAME_CHARACTERS = characterClassOf(NAME_RANGES);
 
 const NC_NAME = new RegExp(`^[${NAME_START_CHARACTERS}][${NAME_CHARACTERS}]*$`, "u");
 const NAME = new RegExp(`^[${NAME_START_CHARACTERS}:][${NAME_CHARACTERS}:]*$`, "u");

@@ -1,3 +1,5 @@
+import { isNCName, splitQName } from "./lexical.ts";
+
 export class QName {
   readonly family = "QName";
   /** Empty for no namespace. */
@@ -39,4 +41,23 @@ export class QName {
   toString(): string {
     return this.prefix === "" ? this.local : `${this.prefix}:${this.local}`;
   }
+}
+
+/** The namespace of a prefix. That of "" is the default element namespace. */
+export type PrefixResolver = (prefix: string) => string | undefined;
+
+/** Reads `local` or `prefix:local`. Undefined for other text, or a prefix that is not bound. */
+export function parseQName(text: string, resolve?: PrefixResolver): QName | undefined {
+  const parts = splitQName(text);
+  if (parts === undefined) return undefined;
+  const [prefix, local] = parts;
+  const namespace = resolve?.(prefix) ?? (prefix === "" ? "" : undefined);
+  return namespace === undefined ? undefined : new QName(namespace, local, prefix);
+}
+
+/** Likewise, but also reads `Q{uri}local`. */
+export function parseEQName(text: string, resolve: PrefixResolver): QName | undefined {
+  const braced = /^Q\{([^{}]*)\}(.*)$/s.exec(text);
+  if (braced === null) return parseQName(text, resolve);
+  return isNCName(braced[2]) ? new QName(braced[1], braced[2]) : undefined;
 }

@@ -1,7 +1,8 @@
 import { Double, isNaNValue, numericOf } from "../../model/atomic/numbers.ts";
+import type { PrefixResolver } from "../../model/atomic/qname.ts";
 import { UntypedAtomic } from "../../model/atomic/strings.ts";
 import type { AtomicType } from "../../model/atomic/types.ts";
-import { type PrefixResolver, tryCast } from "../../model/cast.ts";
+import { tryCast } from "../../model/cast.ts";
 import type { Collation } from "../../model/collation.ts";
 import { type Comparison, generalComparePair } from "../../model/compare.ts";
 import type { Atomic, Item } from "../../model/item.ts";

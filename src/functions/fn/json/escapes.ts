@@ -1,3 +1,4 @@
+import { escapeUnits } from "../../../formats/serialize/json-writer.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import type { Callable } from "../../../model/item.ts";
 import type { XMap } from "../../../model/map.ts";
@@ -57,7 +58,5 @@ export function quoteJson(text: string, isEscaped: boolean): string {
 }
 
 function escapeCharacter(character: string): string {
-  return (
-    SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`
-  );
+  return SHORT_ESCAPES[character] ?? escapeUnits(character);
 }
