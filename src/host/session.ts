@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Configuration } from "../database/config/configuration.ts";
 import type { DatabaseStatus } from "../database/status.ts";
+import type { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
 import { DEFAULT_LIMITS, type Limits } from "../pool/limits.ts";
 import { closedError, Pool } from "../pool/pool.ts";
@@ -71,7 +72,7 @@ export class Session {
   private readonly unanswered = new Map<number, SubmitOptions>();
   private requests = 0;
   private jobs = 0;
-  private mayCreate = true;
+  private mayCreate = false;
   private joining: Promise<Connection> | undefined;
   private connection: Connection | undefined;
   private began: QueueMark | undefined;
@@ -117,9 +118,8 @@ export class Session {
 
   /** Opens the folder, which must exist unless `create` is set. */
   async open({ create }: { create: boolean }): Promise<void> {
-    if (create) this.folder.create();
+    if (create) await this.allowCreating();
     else if (!this.joining && !this.folder.exists) throw noFolderError(this.folder.path);
-    this.mayCreate = create;
     await this.connect();
   }
 
@@ -222,10 +222,10 @@ export class Session {
 
   private async answer(request: Request, number: number, job: string): Promise<Answer> {
     let firstAttempt: Attempt | undefined;
-    if (!this.joining && !this.folder.exists) {
+    if (!this.hasJoined && !(await this.findsData())) {
       firstAttempt = await this.attemptWithoutFolder(request, number);
       if (!firstAttempt.update && !firstAttempt.rerun) return firstAttempt;
-      this.folder.create();
+      await this.allowCreating();
     }
     let tries = 0;
     return this.ask((owner) => {
@@ -233,6 +233,25 @@ export class Session {
       const [oldestUnanswered] = this.unanswered.keys();
       return owner.submit({ request, number, oldestUnanswered, job, isRepeat: tries++ > 0, firstAttempt });
     });
+  }
+
+  /** Of a cluster, only joining tells. */
+  private async findsData(): Promise<boolean> {
+    if (!this.joining && !this.folder.exists) return false;
+    try {
+      await this.connect();
+      return true;
+    } catch (error) {
+      if ((error as CoppiceError).code === "COPPICE-NODATA") return false;
+      throw error;
+    }
+  }
+
+  private async allowCreating(): Promise<void> {
+    this.folder.create();
+    this.mayCreate = true;
+    // A join that is under way may still find no data.
+    await this.joining?.catch(() => {});
   }
 
   private async attemptWithoutFolder(request: Request, number: number): Promise<Attempt> {
@@ -243,9 +262,9 @@ export class Session {
       this.folder.appendToLog(lines);
       this.options.onLog?.(lines);
     };
-    const { pool, folder, closing } = this;
+    const { pool, place, signal } = this;
     const calls = { log, output: this.unanswered.get(number)?.output };
-    const context = { pool, folder: folder.path, urgency: "urgent", signal: closing.signal, calls } as const;
+    const context = { pool, folder: place, urgency: "urgent", signal, calls } as const;
     return { ...(await attempt(request, context, () => undefined)), logged };
   }
 

@@ -81,7 +81,16 @@ describe("hosts on one PostgreSQL", () => {
   test("an empty COPPICE_BLOBS names no bucket", async () => {
     const { space } = await cluster(0);
     space.env.COPPICE_BLOBS = "";
-    expect(await space.query("1")).toBe("1");
+    expect(await space.query('xdmp:document-insert("/a.xml", <a/>), 1')).toBe("1");
+  });
+
+  test("only a write creates the schema", async () => {
+    const { space } = await cluster(0);
+    const count = () => space.coppice("run", "-e", "count(doc())");
+    const refusal = { status: 1, stderr: expect.stringMatching(/^COPPICE-NODATA.*postgres:.*schema=/) };
+    expect([await space.query("1"), await count()]).toMatchObject(["1", refusal]);
+    await space.query('xdmp:document-insert("/a.xml", <a/>)');
+    expect((await count()).stdout).toBe("1\n");
   });
 
   test("servers that start together make one password, and see it change", async () => {

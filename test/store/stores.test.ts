@@ -136,11 +136,27 @@ describe("PostgreSQL", () => {
       await until(async () => expect(await objects().list("orphans")).toEqual([]));
     });
 
+    test("a lost object is damage, which fails its task and stops no host", async () => {
+      const space = new Workspace({}, servers("lost"));
+      Object.assign(space.env, S3_KEYS, { COPPICE_UPLOAD_KILOBYTES: "0.01" });
+      await space.query('xdmp:document-insert("/a.xml", <a/>)');
+      await objects().lose("lost");
+      const { status, stderr } = await space.coppice(
+        "run",
+        "-e",
+        "xdmp:spawn-function(function() { xdmp:log(doc()) })",
+      );
+      expect([status, stderr]).toEqual([1, expect.stringMatching(/COPPICE-CORRUPT.*1 task failed/s)]);
+      expect(stderr).not.toContain("joins again");
+    });
+
     test("the bucket is tried, and recorded once", async () => {
       const space = new Workspace({}, { postgres: postgres().url });
       const run = (blobs: string, env: object = S3_KEYS) => {
         Object.assign(space.env, { AWS_ACCESS_KEY_ID: "" }, env);
-        return space.coppice("run", "-e", "1", "--blobs", blobs).then(({ stderr }) => stderr);
+        return space
+          .coppice("run", "-e", 'xdmp:document-insert("/a.xml", <a/>)', "--blobs", blobs)
+          .then(({ stderr }) => stderr);
       };
       const { blobs } = servers();
       expect(await run(blobs, {})).toContain("Set AWS_ACCESS_KEY_ID");

@@ -14,6 +14,8 @@ export interface ObjectStore {
   urlOf(prefix: string): string;
   /** The size of each object under the prefix. */
   list(prefix: string): Promise<number[]>;
+  /** Deletes the objects under the prefix. */
+  lose(prefix: string): Promise<void>;
   stop(): Promise<void>;
   /** As after a crash. */
   restart(): Promise<void>;
@@ -59,13 +61,18 @@ export async function startObjectStore(): Promise<ObjectStore> {
   await putWhenReady(`${endpoint}/stands`);
   // After its first object, a new server takes none for 15 seconds.
   for (const name of ["first", "second"]) await putWhenReady(`${endpoint}/stands/${name}`, name);
+  const listed = async (prefix: string, field: "Key" | "Size"): Promise<string[]> => {
+    const response = await client.fetch(`${endpoint}/stands?list-type=2&max-keys=10000&prefix=${prefix}/`);
+    if (!response.ok) throw new Error(`The listing was answered with ${response.status}`);
+    return Array.from((await response.text()).matchAll(RegExp(`<${field}>([^<]+)`, "g")), ([, text]) => text);
+  };
   return {
     ...control,
     urlOf: (prefix) => `s3://stands/${prefix}?endpoint=${endpoint}`,
-    async list(prefix) {
-      const response = await client.fetch(`${endpoint}/stands?list-type=2&max-keys=10000&prefix=${prefix}/`);
-      if (!response.ok) throw new Error(`The listing was answered with ${response.status}`);
-      return Array.from((await response.text()).matchAll(/<Size>(\d+)</g), ([, size]) => Number(size));
+    list: async (prefix) => (await listed(prefix, "Size")).map(Number),
+    async lose(prefix) {
+      for (const key of await listed(prefix, "Key"))
+        await client.fetch(`${endpoint}/stands/${key}`, { method: "DELETE" });
     },
   };
 }

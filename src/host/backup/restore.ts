@@ -8,8 +8,7 @@ import { type BlobKey, startsWith, type Store, type StoreWrite } from "../../sto
 import { pausingRecord } from "../../tasks/queue.ts";
 import { scanRecords } from "../../tasks/records.ts";
 import { DataFolder } from "../data-folder.ts";
-import { addressOf, socketAt } from "../hand-over/address.ts";
-import { dial } from "../hand-over/guest.ts";
+import { claimOrDial } from "../hand-over/claim.ts";
 import { Reception } from "../hand-over/reception.ts";
 import { EXPORT_LIST } from "../load/batch.ts";
 import { backupError, type BackupSummary, blobsIn, type Catalog, type Pack, readCatalog } from "./catalog.ts";
@@ -43,20 +42,19 @@ export async function restoreBackup(
   if (!folder.exists) throw notEmpty(place.name);
   const store = await place.open({ session: `${process.pid}-restore`, create: true, blobs });
   // It hangs up on other processes, which then wait for the restore to end.
-  const reception = new Reception();
+  let reception: Reception | undefined;
   try {
-    const claim = store.owner();
-    const path = claim && socketAt(claim.address, folder.path);
-    const owner = path && (await dial(path));
-    if (owner) owner.destroy();
     requireEmpty(store, place.name);
-    if (owner) throw inUse(place.name);
-    await reception.listen();
-    if (!store.claim(claim, addressOf(reception.path, folder.path))) throw inUse(place.name);
+    const way = await claimOrDial(store, folder.path);
+    if (!(way instanceof Reception)) {
+      way?.destroy();
+      throw inUse(place.name);
+    }
+    reception = way;
     await fill(store, place.name, resolve(source), catalog);
     return catalog.summary;
   } finally {
-    await store.close().finally(() => reception.close());
+    await store.close().finally(() => reception?.close());
   }
 }
 

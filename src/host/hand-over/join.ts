@@ -2,12 +2,12 @@ import type { CoppiceError } from "../../model/errors.ts";
 import { discardSpare } from "../../pool/launch.ts";
 import type { Pool } from "../../pool/pool.ts";
 import type { Opening } from "../../store/place.ts";
-import type { Owner as Claim, Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import { type Connection, ConnectionLost, type Listener } from "../connection.ts";
 import type { DataFolder } from "../data-folder.ts";
 import { Host } from "../host.ts";
-import { addressOf, removeSocket, socketAt } from "./address.ts";
-import { dial, Guest } from "./guest.ts";
+import { claimOrDial } from "./claim.ts";
+import { Guest } from "./guest.ts";
 import { Owner } from "./owner.ts";
 import { Reception } from "./reception.ts";
 
@@ -35,32 +35,26 @@ async function tryToJoin(joining: Joining): Promise<Connection> {
   const store = await folder.place.open(joining.opening);
   let owner: Owner | undefined;
   try {
-    const claim = store.owner();
-    const path = claim && socketAt(claim.address, folder.path);
-    const socket = path && (await dial(path));
-    if (socket) {
-      discardSpare();
-      const guest = new Guest(socket, listener);
-      void guest.lost.then(() => onLost(guest));
-      return guest;
-    }
-    owner = await takeOver(store, claim, joining);
-    if (path) removeSocket(path);
-    return owner;
+    const way = await claimOrDial(store, folder.path);
+    if (!way) throw new ConnectionLost();
+    if (way instanceof Reception) return (owner = await takeOver(store, way, joining));
+    discardSpare();
+    const guest = new Guest(way, listener);
+    void guest.lost.then(() => onLost(guest));
+    return guest;
   } finally {
     if (!owner) await store.close();
   }
 }
 
-async function takeOver(store: Store, previous: Claim | undefined, joining: Joining): Promise<Owner> {
+async function takeOver(store: Store, reception: Reception, joining: Joining): Promise<Owner> {
   const { folder, pool, listener, onLost } = joining;
-  const reception = new Reception();
   try {
-    await reception.listen();
-    if (!store.claim(previous, addressOf(reception.path, folder.path))) throw new ConnectionLost();
     const host = await Host.open(folder, store, pool);
-    const owner = new Owner(host, listener, reception);
-    if (store.hosts.canLapse)
+    // A session outlives a host that lapses. It joins again, and then needs receipts as a guest does.
+    const { canLapse } = store.hosts;
+    const owner = new Owner(host, listener, reception, canLapse);
+    if (canLapse)
       store.broken.addEventListener("abort", () => rejoin(host, joining.opening, () => onLost(owner)));
     return owner;
   } catch (error) {

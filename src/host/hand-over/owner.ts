@@ -25,8 +25,8 @@ export class Owner extends Visit {
   private readonly hurry = new AbortController();
   private closing: Promise<void> | undefined;
 
-  constructor(host: Host, listener: Listener, reception: Reception) {
-    super(host, listener, host.store.hosts.canLapse);
+  constructor(host: Host, listener: Listener, reception: Reception, needsReceipts: boolean) {
+    super(host, listener, needsReceipts);
     this.reception = reception;
     reception.serve(host);
     host.store.broken.addEventListener("abort", () => {

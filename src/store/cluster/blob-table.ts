@@ -27,7 +27,7 @@ export function blobStatements({ blobs = [], removeBlobs = [] }: StoreWrite, obj
   ];
 }
 
-/** The blob and some of its neighbours. None if it does not exist. */
+/** The blob and some of its neighbours. None if it does not exist, or its object is lost. */
 export async function readWindow(
   postgres: Postgres,
   objects: Objects,
@@ -45,6 +45,7 @@ export async function readWindow(
   const first = Math.min(...together.map(({ start }) => start));
   const end = Math.max(...together.map(({ start, size }) => start + size));
   const range = wanted.object === null ? Buffer.alloc(0) : await objects.read(wanted.object, first, end);
+  if (!range) return [];
   return together.map((row) => ({
     key: [segment, row.part],
     bytes: row.bytes ?? range.subarray(row.start - first, row.start - first + row.size),

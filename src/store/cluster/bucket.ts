@@ -1,16 +1,20 @@
 import { AwsClient } from "aws4fetch";
+import { randomUUID } from "node:crypto";
 import { CoppiceError } from "../../model/errors.ts";
 import { type Patience, PATIENCE_MILLISECONDS, type Service } from "./patience.ts";
 
 const DEFAULT_REGION = "us-east-1";
 const FORM = "s3://bucket/prefix?region=…&endpoint=https://…";
 
+/** What is said of an object that is gone, or too short. Amazon says 403 to those who may not list the bucket. */
+const MISSING = [403, 404, 416];
+
 class Refusal extends Error {
   readonly isPassing: boolean;
 
   constructor(method: string, status: number, body: string) {
     super(`${method} was answered with ${status} ${/<Code>(\w+)<\/Code>/.exec(body)?.[1] ?? ""}`.trim());
-    // A store that is starting may not know all its objects yet.
+    // A store that is starting may not know its buckets yet.
     this.isPassing = status >= 500 || [404, 408, 429].includes(status);
   }
 }
@@ -44,28 +48,41 @@ export class Bucket implements Service {
   }
 
   async put(object: string, body: Buffer): Promise<void> {
-    await this.send(object, "PUT", {}, body);
+    await this.send(object, "PUT", { body });
   }
 
-  get(object: string, start: number, end: number): Promise<Buffer> {
-    return this.send(object, "GET", { range: `bytes=${start}-${end - 1}` });
+  /** Nothing if the object is missing. A store that is starting or refuses the keys says so too, so it is tried first. */
+  async get(object: string, start: number, end: number): Promise<Buffer | undefined> {
+    const read = (): Promise<Buffer | undefined> =>
+      this.send(object, "GET", { headers: { range: `bytes=${start}-${end - 1}` } }, MISSING);
+    return (await read()) ?? this.tryOut().then(read);
   }
 
   async delete(object: string): Promise<void> {
-    await this.send(object, "DELETE", {});
+    await this.send(object, "DELETE", {}, [404]);
   }
 
+  /** Resolves once the store keeps, returns and deletes an object. */
+  async tryOut(): Promise<void> {
+    const object = `trial-${randomUUID()}`;
+    await this.put(object, Buffer.from("trial"));
+    await this.send(object, "GET", {});
+    await this.delete(object);
+  }
+
+  /** Gives nothing for a status among `absent`. */
   private send(
     object: string,
     method: string,
-    headers: Record<string, string>,
-    body?: Buffer,
-  ): Promise<Buffer> {
+    request: { headers?: Record<string, string>; body?: Buffer },
+    absent: readonly number[] = [],
+  ): Promise<Buffer | undefined> {
     return this.patience.persist(this, async () => {
-      const signed = await this.client.sign(this.base + object, { method, headers, body });
+      const signed = await this.client.sign(this.base + object, { method, ...request });
       const response = await fetch(signed, { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) });
       const bytes = Buffer.from(await response.arrayBuffer());
-      if (response.ok || (method === "DELETE" && response.status === 404)) return bytes;
+      if (response.ok) return bytes;
+      if (absent.includes(response.status)) return undefined;
       throw new Refusal(method, response.status, bytes.toString());
     });
   }

@@ -45,9 +45,7 @@ export class Objects {
   async open(given?: string): Promise<void> {
     let recorded = await this.recorded();
     if (given !== undefined && recorded === null) {
-      const bucket = await this.bucketAt(given);
-      await bucket.put(this.host, Buffer.from("trial"));
-      await bucket.delete(this.host);
+      await (await this.bucketAt(given)).tryOut();
       await this.postgres.query({
         text: "update coppice_settings set blobs = $1 where blobs is null",
         values: [given],
@@ -87,7 +85,7 @@ export class Objects {
     };
   }
 
-  async read(object: string, start: number, end: number): Promise<Buffer> {
+  async read(object: string, start: number, end: number): Promise<Buffer | undefined> {
     return (await this.requireBucket()).get(object, start, end);
   }
 
