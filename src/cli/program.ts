@@ -152,7 +152,7 @@ function addModuleCommands(program: Command): void {
     .addOption(
       new Option("--query <cts>", "the documents that match this cts:query, in XQuery").conflicts("path"),
     )
-    .option("--batch-size <count>", "documents to a transaction (default: 200)", wholeNumber)
+    .option("--batch-size <count>", "documents to a transaction (default: 200 to 1000)", wholeNumber)
     .option("--retries <count>", "how often a document that fails is tried again", wholeNumber)
     .action(async (file: string, _, command: Command) =>
       (await import("./for-each.ts")).forEach(file, command.optsWithGlobals()),

@@ -18,7 +18,7 @@ import type { Pin } from "./commit/pins.ts";
 import { RunningBuild } from "./commit/running-build.ts";
 import { RunningMerge } from "./commit/running-merge.ts";
 import type { SegmentLease, Staging } from "./commit/staged-segment.ts";
-import { databaseNames, requireDatabase, type Configuration } from "./config/configuration.ts";
+import { requireDatabase, type Configuration } from "./config/configuration.ts";
 import { indexesOf } from "./config/indexes.ts";
 import { hasStand, standsOf, type Deletion, type SnapshotRef, type StandState } from "./manifest.ts";
 import { blobsOf, hasColumn, segmentBlobs, type StandShape } from "./stand/layout.ts";
@@ -68,10 +68,6 @@ export class Committer {
     });
     this.discardUnleased();
     this.followOthers();
-  }
-
-  databases(): string[] {
-    return databaseNames(this.configuration);
   }
 
   /** The latest durable one. */

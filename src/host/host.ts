@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { type Commit, Committer, type Pin } from "../database/committer.ts";
+import { requireDatabase } from "../database/config/configuration.ts";
 import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
 import { Throttle } from "../database/security/throttle.ts";
 import { CoppiceError } from "../model/errors.ts";
@@ -11,7 +12,7 @@ import { type Attempt, attempt, type AttemptContext, CONFLICT } from "./attempt.
 import type { DataFolder } from "./data-folder.ts";
 import { formatLogEntry } from "./log.ts";
 import { Merger } from "./merger.ts";
-import { sendForEvaluator } from "./outbound.ts";
+import { outboundCalls } from "./outbound.ts";
 import { type EvalCommit, Party } from "./party.ts";
 import { removeOrphans } from "./receipts.ts";
 import { Repeats } from "./repeats.ts";
@@ -59,7 +60,7 @@ export class Host {
 
   /** Runs a request and commits what it did. One that loses a conflict takes locks and runs again. */
   async execute<K extends Kind>(work: Work<K>): Promise<Attempt<K>> {
-    this.checkDatabase(work.request.database);
+    requireDatabase(this.committer.configuration, work.request.database);
     const party = new Party(work.name, this.committer, this.waits);
     const parent = this.tasks.parentOf(work);
     const repeats = new Repeats((entry) => this.log(entry, work.job));
@@ -172,21 +173,17 @@ export class Host {
       };
       return this.commit(change, { update, party: party.name, signal: work.signal });
     };
+    const countEffect = async (): Promise<void> => {
+      if (party.effects++ === 0) await this.commit(work.irreversible);
+    };
     return {
       output: work.output,
       nextStep: work.nextStep,
       log: (entry) => void (logged-- > 0 || this.log(entry, work.job)),
-      http: async (request) => {
-        if (party.effects++ === 0) await this.commit(work.irreversible);
-        return sendForEvaluator(request, work.signal);
-      },
-      mail: async (message) => {
-        if (party.effects++ === 0) await this.commit(work.irreversible);
-        return (await import("../http/mail.ts")).sendMail(message).then(() => undefined, toReport);
-      },
       identity: async () => (await import("./backup/identity.ts")).identityOf(this),
       keepSource: (source) => keepSource(this, source),
       tryLogin: ({ address, user, isRight }) => this.logins.attempt(address, user, () => isRight),
+      ...outboundCalls(work.signal, countEffect),
       ...this.fieldCalls,
       ...party.calls(commitEval),
     };
@@ -210,11 +207,5 @@ export class Host {
       change?.(edit);
     };
     return this.commit(withSpawns, { update, party: work.name, signal: work.signal });
-  }
-
-  private checkDatabase(name: string): void {
-    const names = this.committer.databases();
-    if (names.includes(name)) return;
-    throw new CoppiceError("XDMP-NOSUCHDB", `There is no database "${name}", only ${names.join(", ")}`);
   }
 }

@@ -5,9 +5,9 @@ import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";
 import type { PreparedUpdate } from "../database/update-builder.ts";
 import type { WebInput, WebState } from "../http/exchange.ts";
-import type { HttpRequest } from "../http/messages.ts";
 import type { Framing } from "../formats/multipart.ts";
 import type { PortableSequence } from "../model/portable.ts";
+import type { ErrorReport } from "../pool/error-report.ts";
 import type { BlobKey } from "../store/store.ts";
 import type { MainModule, Modules, Runnable, RunOptions } from "../xquery/runnable.ts";
 import type { BackupInput, BackupReport } from "./backup/write-backup.ts";
@@ -15,14 +15,12 @@ import type { ConfigureInput, ConfigureResult, ShownConfiguration } from "./conf
 import type { KeptAnswer, KeptInput, KeptResult, KeptStep } from "./kept-transaction.ts";
 import type { LoadInput, LoadResult } from "./load/batch.ts";
 import type { ExportReport } from "./load/export-format.ts";
-import type { HttpAnswer } from "./outbound.ts";
+import type { OutboundCalls } from "./outbound.ts";
 import type { TransactionCalls } from "./party.ts";
 import type { FieldCalls } from "./server-fields.ts";
 import type { TaskCalls } from "./tasks/calls.ts";
 import type { BatchResult } from "./tasks/run-batch.ts";
 import type { PipelineInput, PipelineResult } from "./pipeline-requests.ts";
-import type { Mail } from "../http/mail.ts";
-import type { ErrorReport } from "../pool/error-report.ts";
 
 /** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
@@ -72,7 +70,7 @@ export interface Rerun {
 }
 
 /** What an evaluator can ask of its host, or tell it, during a request. */
-export interface HostCalls extends TransactionCalls, TaskCalls, FieldCalls {
+export interface HostCalls extends TransactionCalls, TaskCalls, FieldCalls, OutboundCalls {
   /** Stores the source of a function that is written out. */
   keepSource(source: { readonly hash: string; readonly listing: string }): Promise<void>;
   /** See backup/identity.ts. */
@@ -84,8 +82,6 @@ export interface HostCalls extends TransactionCalls, TaskCalls, FieldCalls {
   log(entry: LogEntry): void;
   /** Waits its turn after failed ones. Nothing if too many are waiting. */
   tryLogin(attempt: { address?: string; user: string; isRight: boolean }): Promise<boolean | undefined>;
-  http(request: HttpRequest): Promise<HttpAnswer>;
-  mail(message: Mail): Promise<ErrorReport | undefined>;
   stage(parts: Uint8Array[]): Promise<void>;
   /** For a blob that is not on this machine. */
   fetchBlob(key: BlobKey): Promise<Buffer | undefined>;

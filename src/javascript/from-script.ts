@@ -84,7 +84,7 @@ function objectItem(realm: Realm, value: Opaque, depth: number): Item {
     case "function":
       return functionItem(realm, value, realm.number(realm.use("get", value, "length")));
     case "bytes":
-      return new Binary("xs:base64Binary", Buffer.from(realm.text(realm.use("hexOf", value)), "hex"));
+      return new Binary("xs:base64Binary", realm.sandbox.readBytes(value));
     case "date": {
       const time = realm.number(realm.use("timeOf", value));
       if (Number.isFinite(time)) return dateTimeAt(time);

@@ -16,7 +16,6 @@ export type Tool =
   | "parse"
   | "date"
   | "timeOf"
-  | "hexOf"
   | "plain"
   | "shapeOf"
   | "arrayFrom"
@@ -140,7 +139,6 @@ export function createToolkit(): Callable {
     date: (time: number) => new Date(time),
     get: (target: Target, key: string) => target[key],
     timeOf: (date: Date) => date.getTime(),
-    hexOf: (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(""),
     arrayFrom: (source: Target, map?: Callable, self?: unknown) =>
       Array.from(
         Symbol.iterator in Object(source) || "length" in Object(source) ? (source as never) : [source],

@@ -10,6 +10,8 @@ import { discardSpare } from "./launch.ts";
 export type Urgency = "urgent" | "normal" | "background";
 
 export const CORES = availableParallelism();
+/** The parts of a bulk job to have under way: an evaluator is free while its commit is synced. */
+export const PARTS_AT_ONCE = CORES + 1;
 /** Most of so many sleep, or wait for one another. */
 const MAX_EVALUATORS = 600;
 const MAX_COMPUTING = 64;

@@ -1,5 +1,4 @@
-import { availableParallelism } from "node:os";
-import { closedError } from "../pool/pool.ts";
+import { closedError, PARTS_AT_ONCE } from "../pool/pool.ts";
 import type { Demand } from "./demand.ts";
 import type { QueueNews } from "./edit.ts";
 import { Lane, type Run } from "./lane.ts";
@@ -12,8 +11,6 @@ import { jobsPromisedByOthers, PROMISED } from "./stage.ts";
 import { statusOf, type TaskStatus } from "./status.ts";
 import type { GroupPlace, Task, TaskGroup } from "./task.ts";
 
-/** One for each core, and one whose commit is being written. */
-const MAX_BATCHES = availableParallelism() + 1;
 const MAX_BATCH_LENGTH = 1024 * 1024;
 
 /** Tasks that are still there when a run ends go back to the queue. If a run fails, the scheduler halts. */
@@ -167,7 +164,7 @@ export class Scheduler {
   private fillSlot(priority: Priority): boolean {
     const lane = this.lanes[priority];
     const { threads } = this.runner;
-    if (lane.isCut || lane.batches === MAX_BATCHES || lane.slotsInUse >= threads) return false;
+    if (lane.isCut || lane.batches === PARTS_AT_ONCE || lane.slotsInUse >= threads) return false;
     const first = this.firstFree(priority)?.peek();
     if (!first) return false;
     if (!this.queue.hosts.hasTurn) return (this.queue.hosts.onTurn(this.dispatch), false);

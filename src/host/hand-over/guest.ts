@@ -1,22 +1,6 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
-import type { Configuration } from "../../database/config/configuration.ts";
-import type { DatabaseStatus } from "../../database/status.ts";
-import type { QueueMark } from "../../tasks/queue.ts";
-import type { TaskStatus } from "../../tasks/status.ts";
-import type { CompactReport } from "../compact.ts";
-import {
-  type Answer,
-  type Connection,
-  ConnectionLost,
-  type Greeting,
-  type Listener,
-  type Submission,
-  type TaskFailures,
-  type TaskProgress,
-} from "../connection.ts";
-import type { LogEntry } from "../requests.ts";
-import type { TaskCommand } from "../tasks/manage.ts";
+import { type Connection, ConnectionLost, type Listener } from "../connection.ts";
 import { Peer } from "./peer.ts";
 
 /** Returns nothing if no process listens there. */
@@ -34,6 +18,17 @@ export async function dial(path: string): Promise<Socket | undefined> {
 
 /** A connection to an owner in another process. It keeps this process alive only during a call. */
 export class Guest implements Connection {
+  readonly greet = this.forward("greet");
+  readonly submit = this.forward("submit");
+  readonly waitForTasks = this.forward("waitForTasks");
+  readonly taskStatus = this.forward("taskStatus");
+  readonly taskProgress = this.forward("taskProgress");
+  readonly manageTasks = this.forward("manageTasks");
+  readonly configuration = this.forward("configuration");
+  readonly databaseStatuses = this.forward("databaseStatuses");
+  readonly compact = this.forward("compact");
+  readonly log = this.forward("log");
+  readonly cancel = this.forward("cancel");
   readonly lost: Promise<void>;
   private readonly socket: Socket;
   private readonly peer: Peer<Connection>;
@@ -45,53 +40,13 @@ export class Guest implements Connection {
     this.lost = this.peer.closed;
   }
 
-  greet(greeting: Greeting): Promise<QueueMark> {
-    return this.during(this.peer.call("greet", greeting));
-  }
-
-  submit(submission: Submission): Promise<Answer> {
-    return this.during(this.peer.call("submit", submission));
-  }
-
-  waitForTasks(since: QueueMark): Promise<TaskFailures> {
-    return this.during(this.peer.call("waitForTasks", since));
-  }
-
-  taskStatus(): Promise<TaskStatus> {
-    return this.during(this.peer.call("taskStatus"));
-  }
-
-  taskProgress(): Promise<TaskProgress> {
-    return this.during(this.peer.call("taskProgress"));
-  }
-
-  manageTasks(command: TaskCommand): Promise<unknown> {
-    return this.during(this.peer.call("manageTasks", command));
-  }
-
-  configuration(): Promise<Configuration> {
-    return this.during(this.peer.call("configuration"));
-  }
-
-  databaseStatuses(): Promise<DatabaseStatus[]> {
-    return this.during(this.peer.call("databaseStatuses"));
-  }
-
-  compact(): Promise<CompactReport> {
-    return this.during(this.peer.call("compact"));
-  }
-
-  log(entry: LogEntry): Promise<void> {
-    return this.during(this.peer.call("log", entry));
-  }
-
-  cancel(number: number): Promise<void> {
-    return this.during(this.peer.call("cancel", number));
-  }
-
   close(): Promise<void> {
     this.socket.destroy();
     return this.lost;
+  }
+
+  private forward<Name extends keyof Connection>(name: Name): Connection[Name] {
+    return ((argument: never) => this.during(this.peer.call(name, argument))) as Connection[Name];
   }
 
   private async during<Value>(call: Promise<Value>): Promise<Value> {

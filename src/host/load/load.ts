@@ -1,7 +1,7 @@
-import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { CoppiceError } from "../../model/errors.ts";
 import { NO_TIME_LIMIT } from "../../pool/limits.ts";
+import { PARTS_AT_ONCE } from "../../pool/pool.ts";
 import type { Session } from "../session.ts";
 import { BATCH_BYTES, BATCH_DOCUMENTS, type Files, type Piece, unpackedName } from "./batch.ts";
 import { type LoadOptions, type LoadSettings, settingsOf } from "./options.ts";
@@ -46,8 +46,7 @@ export async function load(
       options.onProgress?.(report, (filesRead += batch.files));
     }
   };
-  // One more than the cores, because an evaluator is free while its commit is synced.
-  const outcomes = await Promise.allSettled(Array.from({ length: availableParallelism() + 1 }, work));
+  const outcomes = await Promise.allSettled(Array.from({ length: PARTS_AT_ONCE }, work));
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   return report;
 }

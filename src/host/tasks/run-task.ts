@@ -1,3 +1,4 @@
+import { requireDatabase } from "../../database/config/configuration.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { type ErrorReport, toReport } from "../../pool/error-report.ts";
 import { EVALUATOR_DIED } from "../../pool/evaluator-process.ts";
@@ -21,17 +22,22 @@ export async function runTask(host: Host, task: Task, signal: AbortSignal): Prom
   let milliseconds = 0;
   if (task.progress.hasEffects) await queue.commit(failure(task, interruption()));
   // A scheduled task's database has not been checked by any caller.
-  const { database } = task.spec;
-  if (task.isTaken && !host.committer.databases().includes(database)) {
-    const missing = new CoppiceError("XDMP-NOSUCHDB", `There is no database "${database}"`);
-    await queue.commit(failure(task, toReport(missing)));
-  }
+  const missing = missingDatabase(host, task);
+  if (task.isTaken && missing) await queue.commit(failure(task, missing));
   while (task.isTaken) milliseconds += await runStatement(host, task, signal);
   scheduler.pace.ranAlone(task, milliseconds);
   const { failure: failed, due, job } = task.header;
   if (due && task.progress.error)
     host.report(`${describe(task, task.progress.error)}. It will be retried`, job);
   if (failed) host.report(describe(task, failed.error), job);
+}
+
+function missingDatabase({ committer }: Host, { spec }: Task): ErrorReport | undefined {
+  try {
+    return void requireDatabase(committer.configuration, spec.database);
+  } catch (error) {
+    return toReport(error);
+  }
 }
 
 /** Returns how long its evaluator took. */

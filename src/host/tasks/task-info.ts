@@ -36,15 +36,13 @@ export function taskInfo(task: Task): TaskInfo {
     variablesOf(task.line).map(([name, items]) => [name, items.map(summary)]),
   );
   return {
-    ...{
-      id,
-      state: stateOf(task),
-      priority,
-      job,
-      module: nameOf(spec.module),
-      database: spec.database,
-      variables,
-    },
+    id,
+    state: stateOf(task),
+    priority,
+    job,
+    module: nameOf(spec.module),
+    database: spec.database,
+    variables,
     due: due ? new Date(due).toISOString() : undefined,
     error: failure?.error ?? task.progress.error,
   };

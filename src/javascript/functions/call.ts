@@ -32,7 +32,7 @@ interface Overload {
 type ArgumentReader = (realm: Realm, value: Crossing) => unknown;
 
 /** The rows of the function table that have one name. */
-export class ScriptFunction {
+class ScriptFunction {
   private readonly name: string;
   private readonly entries: readonly BuiltinEntry[];
   private readonly overloads: Overload[] = [];

@@ -1,13 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { accessSync, constants, mkdirSync, writeFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { BATCH_BYTES } from "../../host/load/batch.ts";
 import { noInserts, type PipelineInput, type RunResult } from "../../host/pipeline-requests.ts";
 import type { Session } from "../../host/session.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { asCoppiceError, type ErrorReport, fromReport, toReport } from "../../pool/error-report.ts";
 import { EVALUATOR_DIED } from "../../pool/evaluator-process.ts";
+import { CORES, PARTS_AT_ONCE } from "../../pool/pool.ts";
 import { checkPipeline, requestFor } from "../run.ts";
 import { type Arrival, ERROR_SUFFIX, hasChanged, Inbox } from "./inbox.ts";
 import { moveFile } from "./move.ts";
@@ -18,9 +19,8 @@ const POLL_MILLISECONDS = 100;
 const GROWTH_MILLISECONDS = { watching: 600_000, once: 10_000 };
 const LONGEST_RETRY_SECONDS = 30;
 
-/** A batch is one request and one commit. It is full at this size, or when it would take about this long. */
-const BATCH_BYTES = 12 * 2 ** 20;
-const BATCH_MILLISECONDS = 500;
+/** A batch is one request and one commit. It is full at the size of a load's, or when it would take about this long. */
+const BATCH_MILLISECONDS = 1000;
 
 /** What one file of a batch can do to the whole request. */
 const CAUSED_BY_A_FILE = ["XDMP-MEMORY", "XDMP-EXTIME", "XDMP-FRAGTOOLARGE", EVALUATOR_DIED];
@@ -104,10 +104,8 @@ class Watcher {
   private async takeFiles(): Promise<boolean> {
     const ready = (await this.persist(() => this.inbox.scan())) ?? [];
     if (this.options.once && this.inbox.isEmpty) return false;
-    // One more than the cores, because an evaluator is free while its commit is synced.
-    const width = availableParallelism() + 1;
-    for (const files of this.inBatches(ready, width - 1)) {
-      while (this.batches.length >= width) await this.batches[0];
+    for (const files of this.inBatches(ready, CORES)) {
+      while (this.batches.length >= PARTS_AT_ONCE) await this.batches[0];
       if (this.isStopping) break;
       this.start(files);
     }
