@@ -155,7 +155,7 @@ export function toSequence(value: Loose): Sequence {
 }
 
 export function pushAll(target: Item[], value: Loose): Item[] {
-  if (isBareItem(value)) target.push(value);
+  if (isBareItem(value)) target[target.length] = value;
   else
     for (let index = 0, length = lengthOf(value); index < length; index++) target.push(itemAt(value, index));
   return target;

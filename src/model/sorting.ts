@@ -29,15 +29,28 @@ interface Ranked {
   readonly column: SortColumn;
 }
 
+/** Rows with their first ranks beside them, so that merging reads memory in order. */
+interface Lineup {
+  readonly rows: Int32Array;
+  readonly ranks: Float64Array;
+}
+
 const INSERTION_RUN = 8;
 
 /** The rows' indexes, sorted stably by each column in turn. */
 export function sortedOrder(columns: readonly SortColumn[]): Int32Array {
   const ranked = columns.map(rankedColumn);
-  const order = new Int32Array(columns[0].keys.length);
-  for (let row = 0; row < order.length; row++) order[row] = row;
-  mergeSort(order.slice(), order, 0, order.length, ranked);
-  return order;
+  const rows = new Int32Array(columns[0].keys.length);
+  for (let row = 0; row < rows.length; row++) rows[row] = row;
+  const { ranks } = ranked[0];
+  mergeSort(
+    { rows: rows.slice(), ranks: ranks.slice() },
+    { rows, ranks: ranks.slice() },
+    0,
+    rows.length,
+    ranked,
+  );
+  return rows;
 }
 
 function rankedColumn(column: SortColumn): Ranked {
@@ -88,40 +101,43 @@ function compareRows(columns: readonly Ranked[], a: number, b: number): number {
   return 0;
 }
 
-/** Both arrays start with the same rows in the range, and `to` ends with them sorted. Array's own sort is slower. */
-function mergeSort(
-  from: Int32Array,
-  to: Int32Array,
-  start: number,
-  end: number,
-  columns: readonly Ranked[],
-): void {
+/** Both start with the same rows in the range, and `to` ends with them sorted. Array's own sort is slower. */
+function mergeSort(from: Lineup, to: Lineup, start: number, end: number, columns: readonly Ranked[]): void {
   if (end - start <= INSERTION_RUN) return insertionSort(to, start, end, columns);
   const middle = (start + end) >>> 1;
   mergeSort(to, from, start, middle, columns);
   mergeSort(to, from, middle, end, columns);
-  const { ranks } = columns[0];
-  let at = start;
-  let left = start;
-  let right = middle;
-  while (left < middle && right < end) {
-    const a = from[left];
-    const b = from[right];
-    // As a number, so that the processor need not guess the branch.
-    const takesRight = Number(ranks[a] === ranks[b] ? compareRows(columns, a, b) > 0 : ranks[b] < ranks[a]);
-    to[at++] = a + takesRight * (b - a);
+  const { rows, ranks } = from;
+  const { rows: sortedRows, ranks: sortedRanks } = to;
+  const tiesAreEqual = columns.length === 1 && columns[0].isExact;
+  for (let at = start, left = start, right = middle; at < end; at++) {
+    let takesRight = Number(left === middle);
+    if (left < middle && right < end) {
+      const a = ranks[left];
+      const b = ranks[right];
+      const isTie = a === b && !(tiesAreEqual && Number.isFinite(a));
+      // As a number, so that the processor need not guess the branch.
+      takesRight = Number(isTie ? compareRows(columns, rows[left], rows[right]) > 0 : b < a);
+    }
+    const taken = left + takesRight * (right - left);
+    sortedRows[at] = rows[taken];
+    sortedRanks[at] = ranks[taken];
     left += 1 - takesRight;
     right += takesRight;
   }
-  while (left < middle) to[at++] = from[left++];
-  while (right < end) to[at++] = from[right++];
 }
 
-function insertionSort(rows: Int32Array, start: number, end: number, columns: readonly Ranked[]): void {
+function insertionSort(
+  { rows, ranks }: Lineup,
+  start: number,
+  end: number,
+  columns: readonly Ranked[],
+): void {
   for (let next = start + 1; next < end; next++) {
     const row = rows[next];
     let at = next;
     for (; at > start && compareRows(columns, rows[at - 1], row) > 0; at--) rows[at] = rows[at - 1];
     rows[at] = row;
   }
+  for (let at = start; at < end; at++) ranks[at] = columns[0].ranks[rows[at]];
 }

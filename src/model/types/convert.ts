@@ -9,7 +9,7 @@ import { CODEPOINT_COLLATION } from "../collation.ts";
 import { valueCompare } from "../compare.ts";
 import { asQuery } from "../cts/query.ts";
 import { CoppiceError } from "../errors.ts";
-import { FunctionItem } from "../function-item.ts";
+import { type FunctionBody, FunctionItem } from "../function-item.ts";
 import { type Atomic, isCallable, type Item, type Sequence } from "../item.ts";
 import { type Loose, toSequence } from "../loose.ts";
 import { type ItemType, type SequenceType, type Signature } from "../sequence-type.ts";
@@ -88,11 +88,17 @@ function coerce(item: Item, signature: Signature, role: string, lenient: boolean
   if (isSame) return item;
   const argumentRole = `an argument of the function given as ${role}`;
   const resultRole = `the result of the function given as ${role}`;
-  const invoke = (...args: Loose[]): Loose => {
-    for (let index = 0; index < args.length; index++)
-      args[index] = convertLoose(args[index], signature.parameters[index], argumentRole, lenient);
-    return convertLoose(item.invoke(...args), signature.result, resultRole, lenient);
-  };
+  const { parameters, result } = signature;
+  const argument = (value: Loose, index: number): Loose =>
+    convertLoose(value, parameters[index], argumentRole, lenient);
+  const returned = (value: Loose): Loose => convertLoose(value, result, resultRole, lenient);
+  // The usual arities need no list of arguments.
+  const invoke: FunctionBody =
+    item.arity === 1
+      ? (only) => returned(item.invoke(argument(only, 0)))
+      : item.arity === 2
+        ? (first, second) => returned(item.invoke(argument(first, 0), argument(second, 1)))
+        : (...args) => returned(item.invoke(...args.map(argument)));
   return new FunctionItem(item.name, signature, invoke, item.family === "function" ? item.origin : undefined);
 }
 
