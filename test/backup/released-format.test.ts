@@ -1,12 +1,17 @@
-import { readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { open as openLmdb } from "lmdb";
 import { expect, test } from "vitest";
+import { readSections, sealSections } from "../../src/database/sections.ts";
+import { unseal } from "../../src/store/seal.ts";
 import { library, Workspace } from "../support/command.ts";
 
-function released(): Workspace {
-  const store = gunzipSync(readFileSync(new URL("format-1/store.mdb.gz", import.meta.url)));
+const BACKUP = fileURLToPath(new URL("format-1-server/backup", import.meta.url));
+
+function released(fixture = "format-1"): Workspace {
+  const store = gunzipSync(readFileSync(new URL(`${fixture}/store.mdb.gz`, import.meta.url)));
   return new Workspace({ "coppice-data/store.mdb": store }, {});
 }
 
@@ -44,6 +49,64 @@ test("data written by the first release opens whole, and its queue can be worked
 
   expect(await workspace.coppice("tasks", "wait")).toMatchObject({ status: 0 });
   expect(await db.xquery('count(xdmp:directory("/done/")), string(/done/@by)')).toEqual([5, "function"]);
+});
+
+async function restored(): Promise<Workspace> {
+  const workspace = new Workspace({}, {});
+  await library.restore(BACKUP, workspace.data);
+  return workspace;
+}
+
+const ADMIN = 'import module namespace admin = "http://marklogic.com/xdmp/admin" at "/MarkLogic/admin.xqy";';
+const asAnn = (code: string) => `xdmp:invoke-function(function () { ${code} }, map:entry("userId", xdmp:user("ann")))`;
+
+const SERVER_ANSWERS: [string, unknown[]][] = [
+  ['count(doc()), count(/large/e), string(doc("/a.bin")), string(doc("/a.txt"))', [12, 9000, "00FF", "plain text"]],
+  ['xdmp:document-properties("/a.bin")//note/string()', ["kept"]],
+  ['"/staff.xml" ! (xdmp:document-get-quality(.), xdmp:document-get-metadata-value(., "key"))', [3, "value"]],
+  [asAnn('doc() ! string(), xdmp:has-privilege("urn:audit", "execute")'), ["Tórshavn", true]],
+  ['xdmp:login("ann", "a long secret", false()), xdmp:login("ann", "another", false())', [true, false]],
+  ['cts:sum-aggregate(cts:element-reference(xs:QName("n"))), cts:max(cts:field-reference("words"))', [36, "word8"]],
+  ['string(cts:min(cts:element-attribute-reference(xs:QName("r"), xs:QName("on"))))', ["2020-01-01"]],
+  ['cts:estimate(cts:element-geospatial-query(xs:QName("at"), cts:box(0, 0, 5, 5)))', [5]],
+  [`${ADMIN} admin:appserver-get-port(admin:get-configuration(), xdmp:server("shop"))`, [8010]],
+  ['xdmp:uri-content-type("/a.plot")', ["application/x-plot"]],
+  ['xdmp:document-insert("/parcels/1.xml", <parcel/>); count(/parcel/stamp)', [1]],
+];
+
+test.each([
+  ["data", () => released("format-1-server")],
+  ["a backup", restored],
+])("%s with users, servers, triggers and every index opens whole", async (_, workspaceOf) => {
+  const db = await (await workspaceOf()).open({ runTasks: "all" });
+  await db.resumeTasks();
+  await db.waitForTasks();
+  expect(await db.xquery('count(xdmp:directory("/done/")), xdmp:directory-delete("/done/")')).toEqual([4]);
+  expect(await db.check()).toMatchObject({ ok: true, databases: { Shop: { documents: 1 } } });
+  expect(await db.listTasks()).toMatchObject([{ state: "failed" }]);
+  for (const [query, answer] of SERVER_ANSWERS) expect(await db.xquery(query), query).toEqual(answer);
+  expect(await db.configuration()).toMatchObject({ threads: 3, "scheduled-task": [{ "task-type": "once" }] });
+  const kept = [
+    { "connection-name": "till", driver: "sqlite:/srv/till.db" },
+    { "local-name": "peek", namespace: "urn:lib", "document-uri": "/lib.xqy", "modules-database": "Modules", role: ["staff"] },
+    { collection: "guarded", permission: [{ "role-name": "staff", capability: "update" }] },
+  ];
+  expect(await db.configure(kept, { dryRun: true })).toMatchObject({ changes: [] });
+});
+
+test("a backup of a later format is neither restored nor overwritten", async () => {
+  const workspace = released();
+  const [backup, target] = [join(workspace.path, "backup"), join(workspace.path, "target")];
+  cpSync(BACKUP, backup, { recursive: true });
+  const [header, ...values] = readSections<object>(unseal(readFileSync(join(backup, "catalog")), "the catalog"));
+  const later = sealSections({ ...header, format: 2 }, values);
+  workspace.write("backup/catalog", later);
+
+  const refusal = { code: "COPPICE-FORMAT", message: expect.stringContaining("storage format 2") as unknown };
+  await expect(library.restore(backup, target)).rejects.toMatchObject(refusal);
+  await expect((await workspace.open({ runTasks: "none" })).backup(backup)).rejects.toMatchObject(refusal);
+  expect(existsSync(target)).toBe(false);
+  expect(readFileSync(join(backup, "catalog")).equals(later)).toBe(true);
 });
 
 test("a later format is refused, and not changed", async () => {
