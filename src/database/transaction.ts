@@ -1,4 +1,4 @@
-import type { Bitmap } from "../index/bitmap.ts";
+import { type Bitmap, members } from "../index/bitmap.ts";
 import type { Query } from "../index/query.ts";
 import { uriTerm } from "../index/terms.ts";
 import { CoppiceError } from "../model/errors.ts";
@@ -162,10 +162,9 @@ export class Transaction implements Documents {
   }
 
   searchNodes(search: NodeSearch): NodeCursor {
-    return new NodeCursor(this.snapshot, search, (view, number, isRead) => {
-      if (isRead) this.onRead(view, number);
-      else if (this.keepsReads) this.reads.addDocument(view, number);
-    });
+    return new NodeCursor(this.snapshot, search, (view, number, isRead) =>
+      isRead ? this.onRead(view, number) : this.relyOn(view, number),
+    );
   }
 
   properties(uri: string): XNode | undefined {
@@ -272,16 +271,22 @@ export class Transaction implements Documents {
 
   /** An update relies on these documents just as if a scan had read them. */
   readonly onCounted = (view: StandView, documents: Bitmap): void => {
-    if (this.keepsReads) this.reads.addDocuments(view, documents);
+    if (!this.keepsReads) return;
+    if (!this.earlier.has(view.snapshot)) this.reads.addDocuments(view, documents);
+    else for (const number of members(documents)) this.relyOn(view, number);
   };
 
   readonly onRead = (view: StandView, number: number): void => {
     this.documentsRead++;
+    this.relyOn(view, number);
+  };
+
+  private relyOn(view: StandView, number: number): void {
     if (!this.keepsReads) return;
     const version = view.snapshot === this.opened ? undefined : this.earlier.get(view.snapshot);
     if (version === undefined) this.reads.addDocument(view, number);
     else this.reads.addLate(new StoredDocument(view, number), version);
-  };
+  }
 
   private pendingAt(uri: string, stored?: StoredDocument): PendingDocument {
     this.requireUpdate(uri);

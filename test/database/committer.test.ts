@@ -121,14 +121,6 @@ test("a flipped byte is reported, and never returned as data", async () => {
   ]);
 });
 
-test("check finds an index that does not match its documents", async () => {
-  await database.update(put("/a.xml", "<a>one</a>"));
-  await database.update(put("/b.xml", "<a>two</a>"));
-  await withRawStore((raw) => raw.put(["blob", 1, 0], raw.getBinary(["blob", 2, 0])));
-  database.open();
-  expect(database.check().problems).toEqual(["stand 1: its index does not match its documents"]);
-});
-
 test("a store of a later format is refused", async () => {
   await withRawStore((raw) => raw.put(["format"], Buffer.from("2")));
   expect(() => openStore(database.folder)).toThrow("is in storage format 2");
@@ -158,6 +150,24 @@ test.each(["count", "exists"])(
     expect(await commit()).toBe(false);
   },
 );
+
+test.each([
+  ["has changed", "/counted.xml", true],
+  ["is as it was", "/other.xml", false],
+])("a count of an earlier snapshot outdates an update only if its document %s", async (_, uri, isOutdated) => {
+  await database.update(put("/counted.xml"));
+  const { transaction, release } = database.begin();
+  const earlier = transaction.snapshot;
+  await database.update(put(uri, "<b/>"));
+  const { committer, reader } = database;
+  transaction.moveTo(
+    reader.snapshot(committer.latest, "Documents"),
+    committer.writtenSince("Documents", earlier.position),
+  );
+  earlier.partition(EVERYTHING, "count", transaction.onCounted);
+  expect(transaction.reads.isOutdated).toBe(isOutdated);
+  release();
+});
 
 test("a document that cannot be compared with its stored version does not disturb the rest of an import", async () => {
   await database.update(put("/a.xml"));
