@@ -2,39 +2,12 @@ import { countBits, hasBit } from "../index/bitmap.ts";
 import { Indexer } from "../index/indexer.ts";
 import { forEachDocument } from "../index/term-page.ts";
 import { stirHigh, stirLow, uriTerm, type Term } from "../index/terms.ts";
-import { CoppiceError } from "../model/errors.ts";
 import { checkColumns } from "./check-columns.ts";
-import type { StandState } from "./manifest.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { StoredBlock, type StandView } from "./stored-block.ts";
+import type { Stand } from "./stand/stand.ts";
+import { StoredBlock } from "./stored-block.ts";
 
-export interface CheckReport {
-  readonly documents: number;
-  readonly stands: number;
-  readonly bytes: number;
-  readonly problems: string[];
-}
-
-/** Reads every part against its checksum, and indexes every document again to compare with the stored index. */
-export function checkDatabase(snapshot: Snapshot): CheckReport {
-  const { states } = snapshot;
-  const problems = states.flatMap((state, index) => {
-    try {
-      return checkStand(snapshot, snapshot.view(index), state).map(
-        (problem) => `stand ${state.id}: ${problem}`,
-      );
-    } catch (error) {
-      if (!(error instanceof CoppiceError)) throw error;
-      return `stand ${state.id}: ${error.message}`;
-    }
-  });
-  return {
-    documents: states.reduce((sum, state) => sum + state.documentCount - state.deletedCount, 0),
-    stands: states.length,
-    bytes: states.flatMap((state) => [state, ...state.columns]).reduce((sum, { bytes }) => sum + bytes, 0),
-    problems,
-  };
-}
+type IsLive = (number: number) => boolean;
 
 /** A sum over postings, so that two sets of them compare in any order and in constant memory. */
 class PostingsDigest {
@@ -46,53 +19,61 @@ class PostingsDigest {
   }
 }
 
-function checkStand(snapshot: Snapshot, view: StandView, state: StandState): string[] {
+/** Indexes a stand's documents again, a block at a time, and yields what differs from its stored indexes. */
+export function* checkStand(snapshot: Snapshot, standIndex: number): Generator<string> {
+  const view = snapshot.view(standIndex);
   const { stand } = view;
-  const { deleted } = state;
-  const isLive = (number: number): boolean => !deleted || !hasBit(deleted, number);
-  const problems: string[] = [];
-  if ((deleted ? countBits(deleted) : 0) !== state.deletedCount) problems.push("a document is deleted twice");
+  const { deleted, deletedCount } = snapshot.states[standIndex];
+  const isLive: IsLive = (number) => !deleted || !hasBit(deleted, number);
+  if ((deleted ? countBits(deleted) : 0) !== deletedCount) yield "a document is deleted twice";
+  if (stand.blockStarts.at(-1) !== stand.documentCount) yield "it miscounts its documents";
 
-  const expected = new PostingsDigest();
-  for (let index = 0; index < stand.header.blocks.length; index++) {
-    problems.push(...checkBlock(snapshot, new StoredBlock(view, index), isLive, expected));
-  }
-  const stored = new PostingsDigest();
-  for (let index = 0; index < stand.pageCount; index++) {
-    const page = stand.page(index);
-    page.terms.forEach((term, at) => {
-      forEachDocument(page, at, stand.documentCount, (number) => isLive(number) && stored.add(term, number));
-    });
-  }
-  if (stored.sum !== expected.sum) problems.push("its index does not match its documents");
-  return [...problems, ...checkColumns(snapshot, stand, deleted)];
+  const [expected, stored] = [new PostingsDigest(), new PostingsDigest()];
+  for (let index = 0; index < stand.header.blocks.length; index++)
+    yield* checkBlock(snapshot, new StoredBlock(view, index), isLive, expected);
+  yield* checkPages(stand, isLive, stored);
+  if (stored.sum !== expected.sum) yield "its index does not match its documents";
+  yield* checkColumns(snapshot, stand, deleted);
 }
 
 /** Adds the postings that the block's live documents should have to `digest`. */
-function checkBlock(
+function* checkBlock(
   snapshot: Snapshot,
   block: StoredBlock,
-  isLive: (number: number) => boolean,
+  isLive: IsLive,
   digest: PostingsDigest,
-): string[] {
+): Generator<string> {
   const { stand } = block.view;
   const { uris, metadata } = stand.catalog(block.index);
   const indexer = new Indexer();
   const numbers: number[] = [];
-  const problems: string[] = [];
-  uris.forEach((uri, offset) => {
+  for (const [offset, uri] of uris.entries()) {
     const number = stand.blockStarts[block.index] + offset;
-    if (!isLive(number)) return;
+    if (!isLive(number)) continue;
     const key = uriTerm(uri);
     numbers.push(number);
     indexer.add(uri, key, metadata[offset], block.table, block.rootOf(number));
     const found = snapshot.find(uri, key);
-    if (found?.view !== block.view || found.number !== number) {
-      problems.push(`${JSON.stringify(uri)} ${found ? "is stored twice" : "cannot be found by its URI"}`);
-    }
-  });
+    if (found?.view !== block.view || found.number !== number)
+      yield `${JSON.stringify(uri)} ${found ? "is stored twice" : "cannot be found by its URI"}`;
+  }
   indexer.postings.forEach((term, documents, start, end) => {
     for (let index = start; index < end; index++) digest.add(term, numbers[documents[index]]);
   });
-  return problems;
+}
+
+/** Adds the postings that the live documents have to `digest`. A term that is out of place would never be found. */
+function* checkPages(stand: Stand, isLive: IsLive, digest: PostingsDigest): Generator<string> {
+  let previous = -1;
+  for (const [index, first] of stand.header.pageTerms.entries()) {
+    const page = stand.page(index);
+    let isInOrder = page.terms[0] === first;
+    for (let at = 0; at < page.terms.length; at++) {
+      const term = page.terms[at];
+      isInOrder &&= term > previous;
+      previous = term;
+      forEachDocument(page, at, stand.documentCount, (number) => isLive(number) && digest.add(term, number));
+    }
+    if (!isInOrder) yield `page ${index} of its index is out of order`;
+  }
 }

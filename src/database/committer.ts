@@ -194,6 +194,16 @@ export class Committer {
     );
   }
 
+  get isMergeDue(): boolean {
+    return [...this.log.manifest.stands.values()].some((stands) => chooseMerge(stands, () => false));
+  }
+
+  get isBuildDue(): boolean {
+    return [...this.log.manifest.stands].some(([database, stands]) =>
+      stands.some((stand) => this.missingIndex(database, stand)),
+    );
+  }
+
   get isMerging(): boolean {
     return this.merges.size > 0;
   }

@@ -130,7 +130,7 @@ export class Snapshot {
   /** The same position with other stands, of which `openPrivate` opens those with negative ids. */
   withStands(
     states: readonly StandState[],
-    openPrivate: (state: StandState) => Stand,
+    openPrivate: (state: StandState) => Stand = this.openStand,
     configuration: Configuration = this.configuration,
   ): Snapshot {
     const open = (state: StandState): Stand => (state.id < 0 ? openPrivate(state) : this.openStand(state));

@@ -50,7 +50,7 @@ export function databaseStatuses(manifest: Manifest, running: readonly MergeJob[
   });
 }
 
-function sizeOf(stands: readonly StandState[]): Size {
+export function sizeOf(stands: readonly StandState[]): Size {
   const deletedDocuments = stands.reduce((sum, stand) => sum + stand.deletedCount, 0);
   return {
     documents: stands.reduce((sum, stand) => sum + stand.documentCount, 0) - deletedDocuments,

@@ -1,7 +1,18 @@
-import { checkDatabase } from "../database/check.ts";
+import { checkDatabase, checkRecords } from "../database/check.ts";
+import { databaseNames } from "../database/config/configuration.ts";
+import { DatabaseReader } from "../database/reader.ts";
 import type { Outcome } from "../host/requests.ts";
+import { scanRecords } from "../tasks/records.ts";
 import type { RequestContext } from "./context.ts";
 
 export function handle(_input: undefined, context: RequestContext): Outcome<"check"> {
-  return { result: checkDatabase(context.snapshot()) };
+  const { store, compilePath } = context.reader;
+  // What this evaluator has cached, of stands or of the log, says nothing of what is stored now.
+  const reader = new DatabaseReader(store, compilePath);
+  const checks = databaseNames(reader.manifest(context.pinned).configuration).map(
+    (name) => [name, checkDatabase(reader.snapshot(context.pinned, name), store)] as const,
+  );
+  const records = checkRecords(scanRecords(store, []));
+  const ok = records.problems.length === 0 && checks.every(([, { problems }]) => problems.length === 0);
+  return { result: { ok, databases: Object.fromEntries(checks), records } };
 }

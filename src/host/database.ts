@@ -1,6 +1,7 @@
+import type { CheckReport } from "../database/check.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
-import { DEFAULT_LIMITS, limitsOf } from "../pool/limits.ts";
+import { DEFAULT_LIMITS, limitsOf, NO_TIME_LIMIT } from "../pool/limits.ts";
 import { closedError } from "../pool/pool.ts";
 import type { TaskStatus } from "../tasks/status.ts";
 import { type MainModule, nameOf } from "../xquery/runnable.ts";
@@ -146,6 +147,11 @@ export class Database {
   /** Copies every database, the users and the queue as they are at one moment, as `coppice backup` does. */
   backup(folder: string, options: BackupOptions = {}): Promise<BackupReport> {
     return this.track(() => backUp(this.session, folder, options));
+  }
+
+  /** Verifies the data and the indexes of every database, as `coppice check` does. Check the report's `ok`. */
+  check(): Promise<CheckReport> {
+    return this.track(() => this.session.submit("check", undefined, { limits: NO_TIME_LIMIT }));
   }
 
   /** Gives the space of deleted documents back to the file system, as `coppice compact` does. */

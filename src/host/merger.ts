@@ -13,7 +13,10 @@ import type { InputOf, ResultOf } from "./requests.ts";
 const RETRY_MILLISECONDS = 10_000;
 const POLL_MILLISECONDS = 20;
 
+type JobKind = "merge" | "build";
 type Running = RunningMerge | RunningBuild;
+type Work<K extends JobKind> = Running & { readonly job: InputOf<K> };
+type Publish<K extends JobKind> = (result: ResultOf<K>) => Promise<void>;
 
 /** Runs the merges and the index builds that the committer plans, in the background. */
 export class Merger {
@@ -27,8 +30,11 @@ export class Merger {
   private readonly resting = new Map<number, CoppiceError>();
   /** The stands that are to lose all their deleted documents. */
   private readonly doomed = new Set<number>();
-  /** A host that added an index builds it before it stops. Others do what they have time for. */
+  /** A host that added an index builds it before it stops. */
   private finishesBuilds = false;
+  /** What an earlier host left undone. This one finishes one of each kind, or short commands never would. */
+  private readonly owed = new Set<JobKind>();
+  private readonly repaying: Promise<void>[] = [];
 
   constructor(committer: Committer, pool: Pool, store: Store, report: (message: string) => void) {
     this.committer = committer;
@@ -37,7 +43,8 @@ export class Merger {
     this.report = report;
     committer.onConfigured(() => (this.finishesBuilds = true));
     committer.onWorkDue(() => this.wake());
-    // A host that was stopped may have left some.
+    if (committer.isMergeDue) this.owed.add("merge");
+    if (committer.isBuildDue) this.owed.add("build");
     this.startBuild();
   }
 
@@ -45,13 +52,14 @@ export class Merger {
   wake(): void {
     if (this.stopping.signal.aborted) return;
     const merge = this.committer.startMerge(new Set(this.resting.keys()), this.doomed);
-    if (merge) this.track(this.run("merge", merge, (result) => merge.publish(result)));
+    if (merge) this.start("merge", merge, (result) => merge.publish(result));
     this.startBuild();
   }
 
-  /** Resolves when merges are no longer behind, or none is running, and the indexes added here are built. */
+  /** Resolves when what was owed is done, merges are no longer behind or none is running, and the indexes added here are built. */
   async catchUp(): Promise<void> {
     const { committer } = this;
+    await Promise.all(this.repaying);
     const mustWait = (): boolean =>
       (committer.isMerging && committer.mergesAreBehind) || (this.finishesBuilds && committer.isBuilding);
     while (committer.mergesAreBehind || this.finishesBuilds) {
@@ -87,15 +95,16 @@ export class Merger {
 
   private startBuild(): void {
     const build = this.committer.startBuild(new Set(this.resting.keys()));
-    if (build) this.track(this.run("build", build, (result) => this.publishBuild(build, result)));
+    if (build) this.start("build", build, (result) => this.publishBuild(build, result));
   }
 
-  private track(work: Promise<void>): void {
-    const run = work.finally(() => {
+  private start<K extends JobKind>(kind: K, work: Work<K>, publish: Publish<K>): void {
+    const run = this.run(kind, work, publish).finally(() => {
       this.running.delete(run);
       this.wake();
     });
     this.running.add(run);
+    if (this.owed.delete(kind)) this.repaying.push(run);
   }
 
   private publishBuild(build: RunningBuild, result: ResultOf<"build">): Promise<void> {
@@ -107,11 +116,7 @@ export class Merger {
     return build.publish(result);
   }
 
-  private async run<K extends "merge" | "build">(
-    kind: K,
-    work: Running & { readonly job: InputOf<K> },
-    publish: (result: ResultOf<K>) => Promise<void>,
-  ): Promise<void> {
+  private async run<K extends JobKind>(kind: K, work: Work<K>, publish: Publish<K>): Promise<void> {
     const { pool, store } = this;
     const { signal } = this.stopping;
     const request: Request<K> = { kind, input: work.job, database: work.job.database, limits: NO_TIME_LIMIT };

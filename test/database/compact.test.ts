@@ -80,3 +80,10 @@ test.runIf(IN_FOLDERS)(
     expect(reader.readBlob(keys[0])).toBeUndefined();
   },
 );
+
+test("a merge that one command gives up is finished by the next that writes", async () => {
+  const { workspace, db } = await filled("@n > 500");
+  await db.close();
+  await workspace.query('xdmp:document-insert("/next.xml", <next/>)');
+  expect(await (await workspace.open()).compact()).toMatchObject({ documentsRemoved: 0 });
+});

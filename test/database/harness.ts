@@ -71,7 +71,7 @@ export class TestDatabase {
   }
 
   check() {
-    return this.read((transaction) => checkDatabase(transaction.snapshot));
+    return this.read((transaction) => checkDatabase(transaction.snapshot, this.store));
   }
 
   /** Runs the merge that is due, if any, up to the point of publishing it. */

@@ -1,6 +1,6 @@
 import type { Term } from "../../index/terms.ts";
 import type { BlobKey, BlobReader } from "../../store/store.ts";
-import { unseal } from "../../store/seal.ts";
+import { checkSealed, unseal } from "../../store/seal.ts";
 import { readSections } from "../sections.ts";
 
 // A stand is one segment of blobs, its parts: a node block and a catalog for each run of documents,
@@ -57,8 +57,15 @@ export interface StandHeader {
   readonly firstPage: number;
 }
 
+const partName = ([segment, part]: BlobKey): string => `part ${part} of segment ${segment}`;
+
 export function readPart(store: BlobReader, key: BlobKey): Buffer {
-  return unseal(store.readBlob(key), `part ${key[1]} of segment ${key[0]}`);
+  return unseal(store.readBlob(key), partName(key));
+}
+
+/** As it is stored, once its checksum has held. */
+export function sealedPart(store: BlobReader, key: BlobKey): Buffer {
+  return checkSealed(store.readBlob(key), partName(key));
 }
 
 export function readHeader(store: BlobReader, stand: StandInfo): StandHeader {
@@ -88,6 +95,10 @@ export function borrowedBlobs(blocks: readonly BlockInfo[]): BlobKey[] {
 export function standBlobs(store: BlobReader, stand: StandInfo): BlobKey[] {
   const borrowed = stand.sharesBlocks ? borrowedBlobs(readHeader(store, stand).blocks) : [];
   return [...segmentBlobs(stand.id, stand.partCount), ...borrowed];
+}
+
+export function allBlobs(store: BlobReader, stand: StandInfo): BlobKey[] {
+  return [...standBlobs(store, stand), ...stand.columns.flatMap((column) => columnBlobs(stand.id, column))];
 }
 
 export function blobsOf(

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { headAmong } from "../../database/commit/commit-log.ts";
 import { GARBAGE } from "../../database/commit/garbage.ts";
 import { readManifest } from "../../database/manifest.ts";
-import { columnBlobs, standBlobs } from "../../database/stand/layout.ts";
+import { allBlobs, sealedPart } from "../../database/stand/layout.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import { checkSealed } from "../../store/seal.ts";
 import { type BlobKey, startsWith, type StoreReader } from "../../store/store.ts";
@@ -53,10 +53,7 @@ export function writeBackup(
     const last = lastBackup(folder, replace, identity, position);
     keepOnly(folder, last?.packs ?? []);
 
-    const keys = stands.flatMap((stand) => [
-      ...standBlobs(store, stand),
-      ...stand.columns.flatMap((column) => columnBlobs(stand.id, column)),
-    ]);
+    const keys = stands.flatMap((stand) => allBlobs(store, stand));
     const earlier = new Map(last?.packs.map((pack) => [pack.segment, pack]));
     let bytesWritten = 0;
     const packs = Array.from(partsBySegment(keys), ([segment, parts]) => {
@@ -108,10 +105,6 @@ function partsBySegment(keys: readonly BlobKey[]): Map<number, Set<number>> {
   return parts;
 }
 
-function blobAt(store: StoreReader, key: BlobKey): Buffer {
-  return checkSealed(store.readBlob(key), `part ${key[1]} of segment ${key[0]}`);
-}
-
 /**
  * The earlier pack, if it has all the parts, intact, and is at least half in use. The bytes are compared,
  * because two copies of a database that have gone separate ways give the same numbers to different segments.
@@ -144,7 +137,7 @@ function writePack(store: StoreReader, folder: string, segment: number, wanted: 
     const parts = [...wanted]
       .sort((a, b) => a - b)
       .map((part) => {
-        const bytes = blobAt(store, [segment, part]);
+        const bytes = sealedPart(store, [segment, part]);
         writeFileSync(descriptor, bytes);
         return [part, (size += bytes.length) - bytes.length, bytes.length, checksumOf(bytes)] as const;
       });
