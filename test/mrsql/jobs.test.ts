@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import type { Driver, Job } from "../../src/index.ts";
 import { library, until, Workspace } from "../support/command.ts";
@@ -118,7 +118,6 @@ describe.concurrent("a job", () => {
 });
 
 describe("the command", () => {
-
   test("reads a job with a BOM and CRLF from standard input, and functions from files", async () => {
     const workspace = withSqlite(undefined, {
       "map.js":
