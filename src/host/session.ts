@@ -1,8 +1,6 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as delay } from "node:timers/promises";
 import type { Configuration } from "../database/config/configuration.ts";
 import type { DatabaseStatus } from "../database/status.ts";
-import type { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
 import { DEFAULT_LIMITS, type Limits } from "../pool/limits.ts";
 import { closedError, Pool } from "../pool/pool.ts";
@@ -11,22 +9,12 @@ import type { TaskStatus } from "../tasks/status.ts";
 import { type Attempt, attempt, type Request } from "./attempt.ts";
 import { Batcher } from "./batcher.ts";
 import type { CompactReport } from "./compact.ts";
-import {
-  type Answer,
-  type Connection,
-  ConnectionLost,
-  type Listener,
-  type TaskFailures,
-  type TaskProgress,
-  type TaskScope,
-} from "./connection.ts";
-import { DataFolder, noFolderError } from "./data-folder.ts";
+import type { Answer, Listener, TaskFailures, TaskProgress, TaskScope } from "./connection.ts";
+import { DataFolder } from "./data-folder.ts";
+import { Link } from "./link.ts";
 import { formatLogEntry } from "./log.ts";
 import type { HostCalls, InputOf, Kind, LogEntry, ResultOf } from "./requests.ts";
 import type { TaskCommand, TaskCommands } from "./tasks/manage.ts";
-
-const REJOIN_MILLISECONDS = 15;
-const RETRY_MILLISECONDS = 1000;
 
 export interface SessionOptions {
   /** Or a postgres:// URL. */
@@ -66,28 +54,34 @@ export class Session {
   private readonly id = `${process.pid}-${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
   private readonly options: SessionOptions;
   private readonly folder: DataFolder;
+  private readonly link: Link;
   private readonly pool = new Pool();
   private readonly closing = new AbortController();
   /** The requests that have no answer yet, by number, oldest first. */
   private readonly unanswered = new Map<number, SubmitOptions>();
   private requests = 0;
   private jobs = 0;
-  private mayCreate = false;
-  private joining: Promise<Connection> | undefined;
-  private connection: Connection | undefined;
-  private began: QueueMark | undefined;
   private failuresSeen: QueueMark | undefined;
 
   /** Touches nothing until it is used. */
   constructor(options: SessionOptions) {
     this.options = options;
     this.folder = new DataFolder(options.folder, options.onCreate ?? (() => {}));
-    setMaxListeners(0, this.closing.signal);
+    const { id: session, folder, pool, signal, unanswered } = this;
+    const listener: Listener = {
+      output: async ({ number, chunk }) => (await unanswered.get(number)?.output?.(chunk)) ?? false,
+      nextStep: async ({ number, answer }) =>
+        (await unanswered.get(number)?.nextStep?.(answer)) ?? "rollback",
+      log: (lines) => options.onLog?.(lines),
+    };
+    const { runTasks, blobs } = options;
+    this.link = new Link({ session, runTasks, folder, blobs, pool, listener, signal });
+    setMaxListeners(0, signal);
   }
 
   /** Whether it has used the folder, and so may have queued tasks. */
   get hasJoined(): boolean {
-    return this.began !== undefined;
+    return this.link.hasJoined;
   }
 
   get database(): string {
@@ -117,10 +111,8 @@ export class Session {
   }
 
   /** Opens the folder, which must exist unless `create` is set. */
-  async open({ create }: { create: boolean }): Promise<void> {
-    if (create) await this.allowCreating();
-    else if (!this.joining && !this.folder.exists) throw noFolderError(this.folder.path);
-    await this.connect();
+  open({ create }: { create: boolean }): Promise<void> {
+    return this.link.open(create);
   }
 
   newJob(): string {
@@ -134,24 +126,14 @@ export class Session {
     options: SubmitOptions = {},
   ): Promise<ResultOf<K>> {
     const { database = this.options.database, limits = DEFAULT_LIMITS, job = this.newJob() } = options;
+    const { inOrder, triesOnce, user } = options;
+    const request = { kind, input, database, limits, inOrder, triesOnce, user };
     const number = ++this.requests;
-    const cancel = (): void => void this.connection?.cancel(number).catch(() => {});
+    const cancel = (): void => void this.link.connection?.cancel(number).catch(() => {});
     this.unanswered.set(number, options);
     options.signal?.addEventListener("abort", cancel);
     try {
-      const { result, error } = await this.answer(
-        {
-          kind,
-          input,
-          database,
-          limits,
-          inOrder: options.inOrder,
-          triesOnce: options.triesOnce,
-          user: options.user,
-        },
-        number,
-        job,
-      );
+      const { result, error } = await this.answer(request, number, job);
       if (error) throw fromReport(error);
       return result as ResultOf<K>;
     } catch (error) {
@@ -165,27 +147,27 @@ export class Session {
 
   /** Resolves when no task in the session's scope is left, with those that failed since the last call. */
   async waitForTasks(): Promise<TaskFailures> {
-    const failures = await this.ask((owner) =>
-      owner.waitForTasks((this.failuresSeen ?? this.began) as QueueMark),
+    const failures = await this.link.ask((owner) =>
+      owner.waitForTasks((this.failuresSeen ?? this.link.began) as QueueMark),
     );
     this.failuresSeen = failures.until;
     return failures;
   }
 
   taskStatus(): Promise<TaskStatus> {
-    return this.ask((owner) => owner.taskStatus());
+    return this.link.ask((owner) => owner.taskStatus());
   }
 
   /** Those of the session's scope. */
   taskProgress(): Promise<TaskProgress> {
-    return this.ask((owner) => owner.taskProgress());
+    return this.link.ask((owner) => owner.taskProgress());
   }
 
   manageTasks<Name extends keyof TaskCommands>(
     name: Name,
     argument: TaskCommand<Name>["argument"],
   ): ReturnType<TaskCommands[Name]> {
-    return this.ask((owner) => owner.manageTasks({ name, argument })) as ReturnType<TaskCommands[Name]>;
+    return this.link.ask((owner) => owner.manageTasks({ name, argument })) as ReturnType<TaskCommands[Name]>;
   }
 
   async databases(): Promise<string[]> {
@@ -193,28 +175,27 @@ export class Session {
   }
 
   configuration(): Promise<Configuration> {
-    return this.ask((owner) => owner.configuration());
+    return this.link.ask((owner) => owner.configuration());
   }
 
   databaseStatuses(): Promise<DatabaseStatus[]> {
-    return this.ask((owner) => owner.databaseStatuses());
+    return this.link.ask((owner) => owner.databaseStatuses());
   }
 
   compact(): Promise<CompactReport> {
-    return this.ask((owner) => owner.compact());
+    return this.link.ask((owner) => owner.compact());
   }
 
   /** An entry that cannot be made is dropped. */
   log(entry: LogEntry): void {
-    this.ask((owner) => owner.log(entry)).catch(() => {});
+    this.link.ask((owner) => owner.log(entry)).catch(() => {});
   }
 
   /** Fails the requests under way. Tasks stay queued. Unless `orderly`, an owner does not wait for its guests. */
   async close({ orderly } = { orderly: true }): Promise<void> {
     this.closing.abort(closedError());
     try {
-      const connection = await this.joining?.catch(() => undefined);
-      await connection?.close(orderly);
+      await this.link.close(orderly);
     } finally {
       await this.pool.close();
     }
@@ -222,36 +203,17 @@ export class Session {
 
   private async answer(request: Request, number: number, job: string): Promise<Answer> {
     let firstAttempt: Attempt | undefined;
-    if (!this.hasJoined && !(await this.findsData())) {
+    if (!this.hasJoined && !(await this.link.findsData())) {
       firstAttempt = await this.attemptWithoutFolder(request, number);
       if (!firstAttempt.update && !firstAttempt.rerun) return firstAttempt;
-      await this.allowCreating();
+      await this.link.allowCreating();
     }
     let tries = 0;
-    return this.ask((owner) => {
+    return this.link.ask((owner) => {
       this.unanswered.get(number)?.signal?.throwIfAborted();
       const [oldestUnanswered] = this.unanswered.keys();
       return owner.submit({ request, number, oldestUnanswered, job, isRepeat: tries++ > 0, firstAttempt });
     });
-  }
-
-  /** Of a cluster, only joining tells. */
-  private async findsData(): Promise<boolean> {
-    if (!this.joining && !this.folder.exists) return false;
-    try {
-      await this.connect();
-      return true;
-    } catch (error) {
-      if ((error as CoppiceError).code === "COPPICE-NODATA") return false;
-      throw error;
-    }
-  }
-
-  private async allowCreating(): Promise<void> {
-    this.folder.create();
-    this.mayCreate = true;
-    // A join that is under way may still find no data.
-    await this.joining?.catch(() => {});
   }
 
   private async attemptWithoutFolder(request: Request, number: number): Promise<Attempt> {
@@ -266,77 +228,5 @@ export class Session {
     const calls = { log, output: this.unanswered.get(number)?.output };
     const context = { pool, folder: place, urgency: "urgent", signal, calls } as const;
     return { ...(await attempt(request, context, () => undefined)), logged };
-  }
-
-  /** Puts a question to the owner, and to each later one until it is answered. */
-  private async ask<Value>(question: (owner: Connection) => Promise<Value>): Promise<Value> {
-    for (;;) {
-      const connection = await this.connect();
-      try {
-        this.closing.signal.throwIfAborted();
-        return await question(connection);
-      } catch (error) {
-        if (!(error instanceof ConnectionLost)) throw error;
-        this.forget(connection);
-      }
-    }
-  }
-
-  private async connect(): Promise<Connection> {
-    this.closing.signal.throwIfAborted();
-    return (this.joining ??= this.joinWhenPossible().catch((error: unknown) => {
-      this.joining = undefined;
-      throw error;
-    }));
-  }
-
-  private async joinWhenPossible(): Promise<Connection> {
-    const { join } = await import("./hand-over/join.ts");
-    const listener: Listener = {
-      output: async ({ number, chunk }) => (await this.unanswered.get(number)?.output?.(chunk)) ?? false,
-      nextStep: async ({ number, answer }) =>
-        (await this.unanswered.get(number)?.nextStep?.(answer)) ?? "rollback",
-      log: (lines) => this.options.onLog?.(lines),
-    };
-    for (;;) {
-      this.closing.signal.throwIfAborted();
-      try {
-        const { folder, pool, options } = this;
-        const opening = {
-          session: this.id,
-          create: this.mayCreate && !this.hasJoined,
-          isReturning: this.hasJoined,
-          blobs: options.blobs,
-          signal: this.signal,
-        };
-        const connection = await join({
-          folder,
-          opening,
-          pool,
-          listener,
-          onLost: (lost) => this.rejoin(lost),
-        });
-        this.began = await connection.greet({
-          session: this.id,
-          runTasks: options.runTasks,
-          since: this.began,
-        });
-        return (this.connection = connection);
-      } catch (error) {
-        if (!(error instanceof ConnectionLost)) throw error;
-        await delay(REJOIN_MILLISECONDS);
-      }
-    }
-  }
-
-  private forget(connection: Connection): void {
-    if (this.connection === connection) this.connection = this.joining = undefined;
-  }
-
-  /** At once, because the session's tasks run only while it is connected. The next request reports a failure. */
-  private rejoin(lost: Connection): void {
-    this.forget(lost);
-    if (!this.hasJoined || this.isClosed) return;
-    this.connect().catch(() => setTimeout(() => this.rejoin(lost), RETRY_MILLISECONDS).unref());
   }
 }
