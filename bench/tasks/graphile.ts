@@ -37,7 +37,7 @@ export async function graphileSide(connectionString: string, runsTasks: boolean)
       while (ran < count || (await queued()) > 0) await delay(2);
       return ran;
     },
-    addOne: () => utils.addJob("empty"),
+    addOne: () => utils.addJob("empty", {}),
     queued,
     async close() {
       await runner?.stop();

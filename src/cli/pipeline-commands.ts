@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { nonEmpty, repeated } from "./options.ts";
 
 export function addPipelineCommands(program: Command): void {
   const pipelineCommand = (name: string, argument: string, description: string): Command =>
@@ -6,7 +7,7 @@ export function addPipelineCommands(program: Command): void {
       .command(name)
       .argument(argument, description)
       .argument("[name=value...]", "values for the pipeline's options")
-      .option("-p, --with-param <name=value>", "set a parameter (repeatable)", collect)
+      .option("-p, --with-param <name=value>", "set a parameter (repeatable)", repeated(nonEmpty))
       .option("--replace", "replace stored documents that differ")
       .option("--root <folder>", "the modules root of the ml: steps (default: the pipeline's folder)");
   pipelineCommand("pipeline", "<file>", "an XProc 1.0 pipeline")
@@ -14,12 +15,12 @@ export function addPipelineCommands(program: Command): void {
     .option(
       "-i, --input <[port=]file>",
       "give a file to an input port; - is standard input (repeatable)",
-      collect,
+      repeated(nonEmpty),
     )
     .option(
       "-o, --output <[port=]file>",
       "write an output port to a file; - is standard output (repeatable)",
-      collect,
+      repeated(nonEmpty),
     )
     .action(async (file: string, rest: string[], _, command: Command) =>
       (await import("./pipeline.ts")).pipeline([file, ...rest], command.optsWithGlobals()),
@@ -34,9 +35,4 @@ export function addPipelineCommands(program: Command): void {
     .action(async (folder: string, rest: string[], _, command: Command) =>
       (await import("./watch.ts")).watch(folder, rest, command.optsWithGlobals()),
     );
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  if (value === "") throw new InvalidArgumentError("It cannot be empty.");
-  return [...earlier, value];
 }

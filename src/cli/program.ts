@@ -1,10 +1,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { addBackupCommands } from "./backup-commands.ts";
+import { nonEmpty, repeated, wholeNumber, withLimits } from "./options.ts";
 import { addPipelineCommands } from "./pipeline-commands.ts";
 import { describeError, say, UsageError } from "./report.ts";
 import { addServeCommand } from "./serve-command.ts";
-import { addTaskCommands, wholeNumber } from "./task-commands.ts";
+import { addTaskCommands } from "./task-commands.ts";
 
 const WRONG_CALL = 2;
 
@@ -78,9 +79,9 @@ function addLoadCommand(program: Command): void {
     .command("load")
     .description("load files, folders, .gz, .zip, JSON Lines, exports and mlcp archives")
     .argument("<path...>", "files or folders; the extension decides the format")
-    .option("--collection <name>", "put the documents in a collection (repeatable)", collect)
+    .option("--collection <name>", "put the documents in a collection (repeatable)", repeated(String))
     .option("--uri-prefix <directory>", "what the URIs start with (default: /)")
-    .option("--permission <role=capability>", "give a role a capability (repeatable)", collectPermission)
+    .option("--permission <role=capability>", "give a role a capability (repeatable)", repeated(permission))
     .option("--split <name>", "make a document of each element with this name")
     .option("--encoding <name>", "the files' encoding, whatever they declare")
     .addOption(new Option("--replace", "replace stored documents that differ").conflicts("skipExisting"))
@@ -133,11 +134,9 @@ function addModuleCommands(program: Command): void {
         .option("--js", "the code of -e is JavaScript"),
     );
   const running = (command: Command): Command =>
-    command
-      .option("--var <name=value>", "set an external variable (repeatable)", collectVariable)
-      .option("--no-wait", "leave the spawned tasks in the queue")
-      .option("--time-limit <seconds>", "for each statement and task (default: 600)", Number)
-      .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number);
+    withLimits(command)
+      .option("--var <name=value>", "set an external variable (repeatable)", repeated(variable))
+      .option("--no-wait", "leave the spawned tasks in the queue");
   running(moduleCommand("run"))
     .description("evaluate a module, then work off the tasks that it spawns")
     .option("--profile", "print the time of each line of XQuery, on standard error")
@@ -178,24 +177,15 @@ function addMrsqlCommand(program: Command): void {
     );
 }
 
-function nonEmpty(value: string): string {
-  if (value === "") throw new InvalidArgumentError("It cannot be empty.");
-  return value;
-}
-
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function collectPermission(assignment: string, earlier: object[] = []): object[] {
+function permission(assignment: string): { role: string; capability: string } {
   const match = /^(.+)=([^=]+)$/s.exec(assignment);
   if (!match) throw new InvalidArgumentError("Write it as ROLE=CAPABILITY, such as staff=read.");
-  return [...earlier, { role: match[1], capability: match[2] }];
+  return { role: match[1], capability: match[2] };
 }
 
-function collectVariable(assignment: string, earlier: [string, string][] = []): [string, string][] {
+function variable(assignment: string): [name: string, value: string] {
   // The namespace of a name in braces may itself hold an equals sign.
   const match = /^\$?((?:\{[^}]*\})?[^=]+)=(.*)$/s.exec(assignment);
   if (!match) throw new InvalidArgumentError("Write it as NAME=VALUE.");
-  return [...earlier, [match[1], match[2]]];
+  return [match[1], match[2]];
 }

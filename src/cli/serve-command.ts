@@ -1,19 +1,21 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { wholeNumber } from "./task-commands.ts";
+import { wholeNumber, withLimits } from "./options.ts";
 
 export function addServeCommand(program: Command): void {
-  program
-    .command("serve")
+  withLimits(program.command("serve"))
     .description("serve REST, management, applications and the console, and run queued tasks")
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--port <number>", "the port; 0 takes a free one", portNumber, 8000)
     .option("--root <folder>", "take modules and pages from this folder, not from the Modules database")
     .option("--tls-cert <file>", "a certificate chain in PEM, to serve HTTPS")
     .option("--tls-key <file>", "its private key in PEM")
-    .option("--max-requests <count>", "requests at a time, and open transactions; more get a 503", wholeNumber, 128)
+    .option(
+      "--max-requests <count>",
+      "requests at a time, and open transactions; more get a 503",
+      wholeNumber,
+      128,
+    )
     .option("--max-body <megabytes>", "the largest body of a request", wholeNumber, 512)
-    .option("--time-limit <seconds>", "for each statement and task (default: 600)", Number)
-    .option("--memory-limit <megabytes>", "for each statement and task (default: 2048)", Number)
     .action(async (_, command: Command) =>
       (await import("./serve.ts")).serve(
         command.optsWithGlobals(),

@@ -6,13 +6,13 @@ import { requireDatabase } from "../database/config/configuration.ts";
 import { isPassword } from "../database/security/credentials.ts";
 import type { Session } from "../host/session.ts";
 import { CoppiceError } from "../model/errors.ts";
-import { limitsOf } from "../pool/limits.ts";
 import { ensureAdministrator } from "../server/authentication/first-admin.ts";
 import { type ServerOptions, Shared } from "../server/shared.ts";
+import { type LimitOptions, limitsFrom } from "./module-options.ts";
 import { print, say, UsageError } from "./report.ts";
 import { type DataOptions, withSession } from "./with-session.ts";
 
-interface ServeFlags extends DataOptions {
+interface ServeFlags extends DataOptions, LimitOptions {
   readonly host: string;
   readonly port: number;
   readonly root?: string;
@@ -20,8 +20,6 @@ interface ServeFlags extends DataOptions {
   readonly tlsKey?: string;
   readonly maxRequests: number;
   readonly maxBody: number;
-  readonly timeLimit?: number;
-  readonly memoryLimit?: number;
 }
 
 export async function serve(flags: ServeFlags, namesDatabase: boolean): Promise<void> {
@@ -87,7 +85,7 @@ function serverOptions(flags: ServeFlags, namesDatabase: boolean): ServerOptions
     tls: tlsCert && tlsKey ? readTls(tlsCert, tlsKey) : undefined,
     database: namesDatabase ? database : undefined,
     root: root && resolve(root),
-    limits: limitsOf(flags),
+    limits: limitsFrom(flags),
     maxRequests: flags.maxRequests,
     maxBodyMegabytes: flags.maxBody,
   };

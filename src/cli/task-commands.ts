@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
+import { repeated, wholeNumber } from "./options.ts";
 
 const STATES = ["queued", "delayed", "running", "failed", "interrupted"];
 
@@ -12,7 +13,7 @@ export function addTaskCommands(program: Command): void {
     tasks
       .command(name)
       .description(description)
-      .argument("[id...]", "only these tasks", (id, earlier: number[]) => [...earlier, wholeNumber(id)], [])
+      .argument("[id...]", "only these tasks", repeated(wholeNumber), [])
       .option("--job <job>", "only the tasks of this job")
       .option("--module <path>", "only the tasks of this module")
       .action(async (ids: number[], _, command: Command) =>
@@ -41,9 +42,4 @@ export function addTaskCommands(program: Command): void {
     .action(async (_, command: Command) =>
       (await import("./tasks.ts")).waitForAll(command.optsWithGlobals()),
     );
-}
-
-export function wholeNumber(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1.");
-  return Number(text);
 }

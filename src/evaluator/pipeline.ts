@@ -4,6 +4,7 @@ import type { Outcome, Rerun } from "../host/requests.ts";
 import { QName } from "../model/atomic/qname.ts";
 import { CoppiceError } from "../model/errors.ts";
 import type { XNode } from "../model/nodes/node.ts";
+import { RecentlyUsed } from "../model/recently-used.ts";
 import { type CompiledPipeline, compilePipeline } from "../pipeline/compile/compile.ts";
 import { EndsEarly, readInput } from "../pipeline/inputs.ts";
 import { type Pipeline, type Ports, primaryOf, ServerFault, type Values } from "../pipeline/model.ts";
@@ -18,7 +19,7 @@ import { FolderNeeded } from "./transactions/interruptions.ts";
 
 const MAX_CACHED_PIPELINES = 64;
 
-const cache = new Map<string, CompiledPipeline>();
+const cache = new RecentlyUsed<CompiledPipeline>(MAX_CACHED_PIPELINES);
 
 export async function handle(
   input: PipelineInput,
@@ -47,12 +48,11 @@ async function runAll(input: PipelineInput, environment: PipelineEnvironment): P
 }
 
 async function pipelineIn(file: string, environment: PipelineEnvironment): Promise<CompiledPipeline> {
-  const cached = cache.get(file);
+  const cached = cache.peek(file);
   if (cached?.sources.every(isUnchanged)) return cached;
   const pipeline = await compilePipeline(readFileResource(pathToFileURL(file).href, "XD0011"), environment);
-  if (cache.size === MAX_CACHED_PIPELINES) cache.clear();
-  cache.set(file, pipeline);
-  return pipeline;
+  cache.delete(file);
+  return cache.get(file, () => pipeline);
 }
 
 function isUnchanged({ uri, bytes }: Resource): boolean {

@@ -7,6 +7,7 @@ import { CoppiceError } from "../model/errors.ts";
 import { isNode, type Item, type Sequence } from "../model/item.ts";
 import { XPROC_NAMESPACE } from "../model/namespaces.ts";
 import type { XNode } from "../model/nodes/node.ts";
+import { RecentlyUsed } from "../model/recently-used.ts";
 import { compile, type Statement } from "../xquery/index.ts";
 import type { Frame, Value } from "./model.ts";
 import { patternToPath } from "./patterns.ts";
@@ -32,7 +33,7 @@ export interface Focus {
 /** Evaluates the expressions at one place in a pipeline. Each is compiled once. */
 export class Expressions {
   private readonly names: Names;
-  private readonly compiled = new Map<string, Statement>();
+  private readonly compiled = new RecentlyUsed<Statement>(MAX_CACHED);
 
   constructor(names: Names) {
     this.names = names;
@@ -86,22 +87,19 @@ export class Expressions {
   }
 
   private statement({ text, namespaces, baseUri }: Value, ownVariables: readonly string[]): Statement {
-    const key = JSON.stringify([text, baseUri, ...namespaces]);
-    let statement = this.compiled.get(key);
-    if (statement) return statement;
-    // In XPath an ampersand is itself, and no prefix means no namespace.
-    [statement] = compile(text.replaceAll("&", "&amp;"), {
-      functions: PIPELINE_FUNCTIONS,
-      dialect: "3.1",
-      isXPath: true,
-      baseUri,
-      namespaces: new Map([...namespaces].filter(([prefix]) => prefix !== "")),
-      variables: [...new Set([...this.names.variables.keys(), ...ownVariables])],
-    }).statements;
-    if (statement.isUpdate) throw new CoppiceError("XD0023", "Only the ml: steps can update the database");
-    if (this.compiled.size === MAX_CACHED) this.compiled.clear();
-    this.compiled.set(key, statement);
-    return statement;
+    return this.compiled.get(JSON.stringify([text, baseUri, ...namespaces]), () => {
+      // In XPath an ampersand is itself, and no prefix means no namespace.
+      const [statement] = compile(text.replaceAll("&", "&amp;"), {
+        functions: PIPELINE_FUNCTIONS,
+        dialect: "3.1",
+        isXPath: true,
+        baseUri,
+        namespaces: new Map([...namespaces].filter(([prefix]) => prefix !== "")),
+        variables: [...new Set([...this.names.variables.keys(), ...ownVariables])],
+      }).statements;
+      if (statement.isUpdate) throw new CoppiceError("XD0023", "Only the ml: steps can update the database");
+      return statement;
+    });
   }
 }
 

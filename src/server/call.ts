@@ -14,6 +14,7 @@ import { WebContext } from "./apps/web-context.ts";
 import { type BodyLimit, PARSED } from "./body.ts";
 import type { ClientTransaction } from "./code/transactions.ts";
 import { HttpError } from "./errors.ts";
+import { contentFormat } from "./formats.ts";
 import { Responder } from "./responder.ts";
 import type { Shared } from "./shared.ts";
 import type { Site } from "./site.ts";
@@ -111,9 +112,7 @@ export class Call {
 
   /** What the client asks for: by the parameter `format`, or else by `Accept`. */
   get format(): "json" | "xml" {
-    const named = this.query.get("format");
-    if (named === "json" || named === "xml") return named;
-    return /xml|json/.exec(this.header("accept") ?? "")?.[0] === "json" ? "json" : "xml";
+    return contentFormat(this.request, this.query);
   }
 
   /** The name is in lower case. */

@@ -121,3 +121,8 @@ export function pathBelowRoot({ root }: Modules, uri: string): string {
   const rest = uri.slice(prefix.length).replaceAll("\\", "/");
   return uri.startsWith(prefix) && rest.startsWith("/") ? rest : uri;
 }
+
+/** By the usual extensions alone, for where no configuration is at hand. */
+export function isScriptPath(path: string): boolean {
+  return /\.[sm]?js$/.test(path);
+}

@@ -167,8 +167,8 @@ test("an MR SQL job is previewed and run", async () => {
   await ui.go("MR SQL");
   await ui.click("Add a connection");
   await ui.submit({ Name: "timber", URL: `sqlite:${file}` }, "Add");
-  await ui.write("select * from loads where tonnes > ?", "Query");
-  await ui.write("[1]", "Parameters");
+  await ui.write("select * from loads where ? % 2 = 1", "Query");
+  await ui.write("[9007199254740993]", "Parameters");
   await ui.click("Preview");
   await ui.see(/^3 items/);
   await ui.write("row => emit(row.species, row.tonnes)", "Map");

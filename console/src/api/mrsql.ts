@@ -27,7 +27,7 @@ export async function previewRows(
   signal: AbortSignal,
 ) {
   const text = await (await request("POST", `${PATH}/preview`, { json, signal })).text();
-  const { rows }: { rows: unknown[] } = JSON.parse(text, keepDigits);
+  const { rows }: { rows: unknown[] } = parseExactly(text);
   onLines(rows.map((row) => itemLine("row", JSON.stringify(row))).join(""));
 }
 
@@ -45,7 +45,9 @@ function itemLine(type: string, value: string): string {
   return `${JSON.stringify({ type, format: "json", value } satisfies Item)}\n`;
 }
 
-/** A double would round an integer past 2^53. */
+/** A double would round an integer past 2^53, so the numbers are kept as text, for `JSON.stringify`. */
+export const parseExactly = (text: string) => JSON.parse(text, keepDigits);
+
 function keepDigits(_: string, value: unknown, context?: { source: string }): unknown {
   return typeof value === "number" && context
     ? (JSON as JSON & { rawJSON(text: string): unknown }).rawJSON(context.source)

@@ -2,7 +2,7 @@ import "./mrsql.css";
 import { signal } from "@preact/signals";
 import { Eye, Plug, Sigma } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { getConnections, previewRows, runJob } from "../api/mrsql.ts";
+import { getConnections, parseExactly, previewRows, runJob } from "../api/mrsql.ts";
 import { Editor } from "../editor/editor.tsx";
 import { ITEM_VIEWS, Results } from "../results/results.tsx";
 import { Run } from "../results/run.ts";
@@ -171,7 +171,7 @@ function Workbench({ names }: { names: readonly string[] }) {
 
 function parameters(text: string): unknown {
   try {
-    return text.trim() ? JSON.parse(text) : undefined;
+    return text.trim() ? parseExactly(text) : undefined;
   } catch (error) {
     throw new Error(`The parameters are not JSON: ${(error as Error).message}`, { cause: error });
   }

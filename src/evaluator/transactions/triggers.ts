@@ -6,7 +6,7 @@ import { TRIGGERS_NAMESPACE } from "../../database/triggers/trigger.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Sequence } from "../../model/item.ts";
 import type { Variables } from "../../xquery/context.ts";
-import { FILE_SYSTEM, type MainModule } from "../../xquery/runnable.ts";
+import { FILE_SYSTEM, isScriptPath, type MainModule } from "../../xquery/runnable.ts";
 import type { Evaluation, Frame } from "../evaluation.ts";
 import { withProgram } from "../programs.ts";
 import { runLaterStatement } from "./later-statement.ts";
@@ -131,7 +131,7 @@ class TriggerRun {
 
 /** XQuery has them in the namespace of triggers, and a script by their local names. */
 function variablesOf({ trigger, uri }: Firing): Variables {
-  const prefix = /\.m?s?js$/.test(trigger.module.path) ? "" : `{${TRIGGERS_NAMESPACE}}`;
+  const prefix = isScriptPath(trigger.module.path) ? "" : `{${TRIGGERS_NAMESPACE}}`;
   return new Map<string, Sequence>([
     [`${prefix}uri`, [uri]],
     [`${prefix}trigger`, [trigger.element]],

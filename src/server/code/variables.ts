@@ -1,11 +1,12 @@
 import { type InputValue, toPortableVariables } from "../../host/values.ts";
 import { addToGroup } from "../../model/grouping.ts";
 import type { PortableSequence, PortableVariables } from "../../model/portable.ts";
+import { isScriptPath } from "../../xquery/runnable.ts";
 import { HttpError } from "../errors.ts";
 
 /** The variables of a form: a JSON object in `vars`, and XCC's numbered fields. */
 export function variablesIn(form: URLSearchParams): PortableVariables {
-  const isScript = form.has("javascript") || /\.m?s?js$/.test(form.get("module") ?? "");
+  const isScript = form.has("javascript") || isScriptPath(form.get("module") ?? "");
   return [...fromJson(form.get("vars"), isScript), ...fromFields(form)];
 }
 

@@ -4,11 +4,12 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { CoppiceError } from "../../../src/model/errors.ts";
 import { XPROC_NAMESPACE } from "../../../src/model/namespaces.ts";
+import { descendantElements } from "../../../src/model/nodes/children.ts";
 import type { XNode } from "../../../src/model/nodes/node.ts";
 import { compilePipeline } from "../../../src/pipeline/compile/compile.ts";
 import { type Environment, type Ports, primaryOf } from "../../../src/pipeline/model.ts";
 import type { Resource } from "../../../src/pipeline/resources.ts";
-import { elementsOf, nameOf } from "../../../src/pipeline/trees.ts";
+import { nameOf } from "../../../src/pipeline/trees.ts";
 import { type CaseResult, nameMatcher, type SuiteOptions } from "../suite.ts";
 import { canonical } from "./compare.ts";
 import { type StandIn, startStandIn, SUITE_HOST } from "./stand-in.ts";
@@ -68,7 +69,7 @@ function uriOf(tests: string, group: string, file: string, bytes: Buffer): strin
 
 async function runCase(resource: Resource, group: string, standIn: StandIn, tests: string): Promise<Verdict> {
   const test = await readCase(resource, standIn.send);
-  const missing = elementsOf(test.root)
+  const missing = descendantElements(test.root)
     .map(nameOf)
     .find(({ namespace, local }) => namespace === XPROC_NAMESPACE && MISSING_STEPS.test(local));
   if (missing && group === "optional")

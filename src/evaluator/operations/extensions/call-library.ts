@@ -5,7 +5,7 @@ import type { Sequence } from "../../../model/item.ts";
 import { type JsonArray, MutableMap } from "../../../model/marklogic-values.ts";
 import { stringLiteral } from "../../../model/string-literal.ts";
 import type { CallContext } from "../../../xquery/context.ts";
-import type { Code, EvalOptions } from "../../../xquery/runnable.ts";
+import { type Code, type EvalOptions, isScriptPath } from "../../../xquery/runnable.ts";
 import type { Library } from "./library.ts";
 import { transactionOf } from "../../../functions/database-access.ts";
 import { REST_NAMESPACE, XDMP_NAMESPACE } from "../../../model/namespaces.ts";
@@ -21,10 +21,6 @@ export interface LibraryFunction extends Library {
 /** What a call gives in place of a result, if it is made in a query and the function has this mode. */
 const NEEDS_UPDATE = "update";
 
-function isJavaScript(path: string): boolean {
-  return /\.[sm]?js$/.test(path);
-}
-
 /**
  * Calls it within the running statement; but from a query, one whose transaction mode is "update" gets a transaction
  * of its own. In either language, its changes to a map that is its first argument last.
@@ -34,7 +30,7 @@ export function callLibrary(
   callee: LibraryFunction,
   args: readonly Sequence[],
 ): Sequence {
-  const isScript = isJavaScript(callee.path);
+  const isScript = isScriptPath(callee.path);
   const names = args.map((_, index) => `argument${index}`);
   const attempt = (isUpdate: boolean, where: Pick<EvalOptions, "sameStatement" | "run">): Sequence =>
     context.services.surroundings.evaluate({
