@@ -7,8 +7,8 @@ import type { EvalOptions, Invocation } from "../xquery/runnable.ts";
 import type { Evaluation } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
 import { databaseOf, moduleOf, modulesOf } from "./invocations.ts";
-import { withProgram } from "./programs.ts";
-import { arraySink } from "./sink.ts";
+import { withProgram } from "./modules/programs.ts";
+import { arraySink } from "./results/sink.ts";
 import type { OpenTransaction } from "./transactions/open-transaction.ts";
 import {
   beginTransaction,

@@ -8,7 +8,7 @@ import type { EvalOptions, Invocation, MainModule, Modules } from "../xquery/run
 import type { RequestContext } from "./context.ts";
 import { isWithin } from "./modules/folder-shelf.ts";
 import { ModuleResolver } from "./modules/resolver.ts";
-import { toPortable } from "./portable.ts";
+import { toPortable } from "./portable/portable.ts";
 
 export interface Caller extends Pick<RequestContext, "database" | "snapshot" | "principal"> {
   readonly modules: Modules;

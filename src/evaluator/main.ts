@@ -1,8 +1,8 @@
 import type { EvaluatorRequest, InputOf, Kind, Outcome, Rerun } from "../host/requests.ts";
 import { serveRequests } from "../pool/channel.ts";
 import { createContext, type RequestContext } from "./context.ts";
-import * as statement from "./statement.ts";
-import * as tasks from "./tasks.ts";
+import * as statement from "./handlers/statement.ts";
+import * as tasks from "./handlers/tasks.ts";
 
 type Handler<K extends Kind> = (
   input: InputOf<K>,
@@ -13,20 +13,20 @@ type Handler<K extends Kind> = (
 const HANDLERS: { readonly [K in Kind]: () => Promise<{ handle: Handler<K> }> } = {
   statement: () => Promise.resolve(statement),
   tasks: () => Promise.resolve(tasks),
-  statements: () => import("./statements.ts"),
-  transaction: () => import("./kept-transaction.ts"),
-  explain: () => import("./explain.ts"),
-  pipeline: () => import("./pipeline.ts"),
-  load: () => import("./load.ts"),
-  check: () => import("./check.ts"),
-  backup: () => import("./backup.ts"),
-  export: () => import("./export.ts"),
-  configure: () => import("./configure.ts"),
-  "show-configuration": () => import("./show-configuration.ts"),
-  build: () => import("./build.ts"),
-  mapReduce: () => import("./map-reduce.ts"),
-  sqlite: () => import("./sqlite.ts"),
-  merge: () => import("./merge.ts"),
+  statements: () => import("./handlers/statements.ts"),
+  transaction: () => import("./handlers/kept-transaction.ts"),
+  explain: () => import("./handlers/explain.ts"),
+  pipeline: () => import("./handlers/pipeline.ts"),
+  load: () => import("./handlers/load.ts"),
+  check: () => import("./handlers/check.ts"),
+  backup: () => import("./handlers/backup.ts"),
+  export: () => import("./handlers/export.ts"),
+  configure: () => import("./handlers/configure.ts"),
+  "show-configuration": () => import("./handlers/show-configuration.ts"),
+  build: () => import("./handlers/build.ts"),
+  mapReduce: () => import("./handlers/map-reduce.ts"),
+  sqlite: () => import("./handlers/sqlite.ts"),
+  merge: () => import("./handlers/merge.ts"),
 };
 
 // The frames of an error:stack are read off the stack trace, where ours lie between them.

@@ -11,7 +11,7 @@ import type { SpawnOptions } from "../xquery/task-services.ts";
 import type { Evaluation, Frame } from "./evaluation.ts";
 import { host } from "./host-calls.ts";
 import { databaseOf, moduleOf } from "./invocations.ts";
-import { fromPortableSequence, toPortableVariables } from "./portable.ts";
+import { fromPortableSequence, toPortableVariables } from "./portable/portable.ts";
 import type { OpenTransaction } from "./transactions/open-transaction.ts";
 
 /** A query that spawns slowly need not fill a chunk before its tasks start. */

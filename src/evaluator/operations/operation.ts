@@ -1,6 +1,6 @@
 import type { Transaction } from "../../database/transaction.ts";
 import type { CallContext } from "../../xquery/context.ts";
-import type { ResponseWriter } from "../response.ts";
+import type { ResponseWriter } from "../results/response.ts";
 
 export interface OperationContext {
   /** What a built-in is given, in the dialect 1.0-ml. */

@@ -10,7 +10,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { PortableVariables } from "../../model/portable.ts";
 import type { Defaults } from "../../xquery/runnable.ts";
-import { fromPortableVariables } from "../portable.ts";
+import { fromPortableVariables } from "../portable/portable.ts";
 import { type Body, wholeBody } from "./documents/body.ts";
 import { invalidMetadata, metadataOf } from "./documents/metadata-fields.ts";
 import { asksRepair } from "./documents/store.ts";

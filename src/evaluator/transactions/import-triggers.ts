@@ -3,7 +3,7 @@ import type { Outcome, Rerun } from "../../host/requests.ts";
 import type { Item } from "../../model/item.ts";
 import type { RequestContext } from "../context.ts";
 import { Evaluation } from "../evaluation.ts";
-import { arraySink } from "../sink.ts";
+import { arraySink } from "../results/sink.ts";
 import { beginTransaction, type Runs, runTransaction } from "./run-transaction.ts";
 import { triggersOf } from "./triggers.ts";
 

@@ -1,7 +1,7 @@
 import { Repeats } from "../../host/repeats.ts";
 import type { Evaluation } from "../evaluation.ts";
 import { host } from "../host-calls.ts";
-import type { Sink } from "../sink.ts";
+import type { Sink } from "../results/sink.ts";
 import { Restart } from "./interruptions.ts";
 import type { OpenTransaction } from "./open-transaction.ts";
 

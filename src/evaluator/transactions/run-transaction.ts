@@ -8,7 +8,7 @@ import type { Modules, RunOptions } from "../../xquery/runnable.ts";
 import { readMode } from "../../xquery/transaction-mode.ts";
 import type { Evaluation, Frame } from "../evaluation.ts";
 import { host } from "../host-calls.ts";
-import type { Sink } from "../sink.ts";
+import type { Sink } from "../results/sink.ts";
 import { Restart, Rollback } from "./interruptions.ts";
 import { runLaterStatement } from "./later-statement.ts";
 import { OpenTransaction } from "./open-transaction.ts";

@@ -8,7 +8,7 @@ import type { Sequence } from "../../model/item.ts";
 import type { Variables } from "../../xquery/context.ts";
 import { FILE_SYSTEM, isScriptPath, type MainModule } from "../../xquery/runnable.ts";
 import type { Evaluation, Frame } from "../evaluation.ts";
-import { withProgram } from "../programs.ts";
+import { withProgram } from "../modules/programs.ts";
 import { runLaterStatement } from "./later-statement.ts";
 import type { Runs } from "./run-transaction.ts";
 

@@ -4,7 +4,7 @@ import type { PortableSequence } from "../../model/portable.ts";
 import type { ServerField } from "../../host/server-fields.ts";
 import type { ServerFields } from "../../xquery/web-services.ts";
 import { host } from "../host-calls.ts";
-import { fromPortableSequence, toPortableSequence } from "../portable.ts";
+import { fromPortableSequence, toPortableSequence } from "../portable/portable.ts";
 import type { Snapshots } from "../transactions/snapshots.ts";
 
 export function writeField(value: Sequence): string | undefined {

@@ -11,8 +11,8 @@ import type { Exchange, WebState } from "../../http/exchange.ts";
 import { isNode, type Item } from "../../model/item.ts";
 import { BINARY } from "../../model/nodes/kinds.ts";
 import { contentKind, type XNode } from "../../model/nodes/node.ts";
-import { describePart } from "../item-parts.ts";
-import type { ResponseWriter } from "../response.ts";
+import { describePart } from "../results/item-parts.ts";
+import type { ResponseWriter } from "../results/response.ts";
 import type { Web } from "./web.ts";
 
 /** So many items wait, as a page often sets its content type or encoding after it has made them. */

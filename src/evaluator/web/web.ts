@@ -6,7 +6,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import type { Fields, ServerFields, WebServices } from "../../xquery/web-services.ts";
 import type { Evaluation } from "../evaluation.ts";
 import { host } from "../host-calls.ts";
-import type { ResponseWriter } from "../response.ts";
+import type { ResponseWriter } from "../results/response.ts";
 import { HostFields, readField, writeField } from "./fields.ts";
 
 /** The whole session travels with each of its requests. */

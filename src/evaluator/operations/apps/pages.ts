@@ -10,7 +10,7 @@ import type { Modules } from "../../../xquery/runnable.ts";
 import { errorElement } from "../../../xquery/runtime/error-element.ts";
 import { Evaluation } from "../../evaluation.ts";
 import { ModuleResolver } from "../../modules/resolver.ts";
-import { toPortableVariables } from "../../portable.ts";
+import { toPortableVariables } from "../../portable/portable.ts";
 import { writePieces } from "../documents/content.ts";
 import type { Operation } from "../operation.ts";
 

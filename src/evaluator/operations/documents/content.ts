@@ -8,7 +8,7 @@ import { parseDocument, parseInto } from "../../../formats/parse.ts";
 import { nodeBytes } from "../../../formats/serialize/node.ts";
 import type { TreeBuilder } from "../../../model/nodes/builder.ts";
 import { XNode } from "../../../model/nodes/node.ts";
-import type { ResponseWriter } from "../../response.ts";
+import type { ResponseWriter } from "../../results/response.ts";
 import type { Entity } from "./body.ts";
 
 export interface Content {

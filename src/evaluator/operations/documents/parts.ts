@@ -1,7 +1,7 @@
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { multipartEnd, multipartType, newFraming, partHead } from "../../../formats/multipart.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
-import type { ResponseWriter } from "../../response.ts";
+import type { ResponseWriter } from "../../results/response.ts";
 import { applyTransforms } from "../extensions/transforms.ts";
 import type { OperationContext } from "../operation.ts";
 import { type Content, represent, storedContent, writePieces } from "./content.ts";

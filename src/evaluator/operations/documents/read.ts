@@ -1,6 +1,6 @@
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { CoppiceError } from "../../../model/errors.ts";
-import type { ResponseWriter } from "../../response.ts";
+import type { ResponseWriter } from "../../results/response.ts";
 import { applyTransforms } from "../extensions/transforms.ts";
 import type { Operation, OperationContext } from "../operation.ts";
 import { represent, type Representation, storedContent, typeWithCharset, writePieces } from "./content.ts";

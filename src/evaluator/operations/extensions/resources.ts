@@ -4,7 +4,7 @@ import { stringOf } from "../../../model/atomize.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import { MutableMap } from "../../../model/marklogic-values.ts";
 import type { XNode } from "../../../model/nodes/node.ts";
-import type { ResponseWriter } from "../../response.ts";
+import type { ResponseWriter } from "../../results/response.ts";
 import { type Body, type Entity, entityOf, isMultipart, partsOf, wholeBody } from "../documents/body.ts";
 import { parseContent, represent, TYPES, typeWithCharset, writePieces } from "../documents/content.ts";
 import { ResponseParts } from "../documents/parts.ts";

@@ -1,7 +1,7 @@
-import type { Outcome } from "../host/requests.ts";
-import type { MainModule } from "../xquery/runnable.ts";
-import type { RequestContext } from "./context.ts";
-import { withProgram } from "./programs.ts";
+import type { Outcome } from "../../host/requests.ts";
+import type { MainModule } from "../../xquery/runnable.ts";
+import type { RequestContext } from "../context.ts";
+import { withProgram } from "../modules/programs.ts";
 
 export function handle(module: MainModule, context: RequestContext): Outcome<"explain"> {
   return withProgram(module, context, ({ statements }) => ({

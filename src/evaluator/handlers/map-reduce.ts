@@ -1,9 +1,9 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
-import type { Outcome } from "../host/requests.ts";
-import { driverError } from "../mrsql/errors.ts";
-import type { Chunk, MapReduceInput, Progress, WireChunk } from "../mrsql/protocol.ts";
-import { MapReduce } from "../mrsql/script/map-reduce.ts";
-import { callHost, notifyHost } from "../pool/channel.ts";
+import type { Outcome } from "../../host/requests.ts";
+import { driverError } from "../../mrsql/errors.ts";
+import type { Chunk, MapReduceInput, Progress, WireChunk } from "../../mrsql/protocol.ts";
+import { MapReduce } from "../../mrsql/script/map-reduce.ts";
+import { callHost, notifyHost } from "../../pool/channel.ts";
 
 const PROGRESS_MILLISECONDS = 100;
 const OUTPUT_BYTES = 2 ** 17;
@@ -35,7 +35,7 @@ export async function handle(input: MapReduceInput): Promise<Outcome<"mapReduce"
     Object.assign(process.env, environment);
     // Without a navigator, as on Node 20, pg loads all of fetch() to learn where it runs.
     if (!("navigator" in globalThis)) Object.assign(globalThis, { navigator: { userAgent: "Node.js" } });
-    const { fetchRows } = await import("../mrsql/drivers/postgres.ts");
+    const { fetchRows } = await import("../../mrsql/drivers/postgres.ts");
     await fetchRows(query, map).catch((error: unknown) =>
       Promise.reject(driverError(error, rows, query.password)),
     );

@@ -1,9 +1,9 @@
-import { builtins } from "../functions/index.ts";
-import { compileJavaScript } from "../javascript/program.ts";
-import { compile } from "../xquery/index.ts";
-import type { CompileOptions, Compiler, ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
-import { AD_HOC_URI, type Language } from "../xquery/runnable.ts";
-import { compileSharing } from "../xquery/similar-programs.ts";
+import { builtins } from "../../functions/index.ts";
+import { compileJavaScript } from "../../javascript/program.ts";
+import { compile } from "../../xquery/index.ts";
+import type { CompileOptions, Compiler, ModuleAccess, ModuleSource, Program } from "../../xquery/program.ts";
+import { AD_HOC_URI, type Language } from "../../xquery/runnable.ts";
+import { compileSharing } from "../../xquery/similar-programs.ts";
 
 export const COMPILERS: Readonly<Record<Language, Compiler>> = {
   xquery: compileXQuery,

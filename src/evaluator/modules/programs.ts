@@ -1,15 +1,15 @@
-import { groupNamespaces } from "../database/config/group.ts";
-import { builtInLibrary } from "../functions/libraries/index.ts";
-import { CoppiceError } from "../model/errors.ts";
-import { RecentlyUsed } from "../model/recently-used.ts";
-import { remembered } from "../model/remembered.ts";
-import type { ModuleAccess, ModuleSource, Program } from "../xquery/program.ts";
-import { type MainModule, nameOf } from "../xquery/runnable.ts";
-import { callStackOf } from "../xquery/runtime/call-stack.ts";
-import type { Line } from "../xquery/runtime/profile.ts";
+import { groupNamespaces } from "../../database/config/group.ts";
+import { builtInLibrary } from "../../functions/libraries/index.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { RecentlyUsed } from "../../model/recently-used.ts";
+import { remembered } from "../../model/remembered.ts";
+import type { ModuleAccess, ModuleSource, Program } from "../../xquery/program.ts";
+import { type MainModule, nameOf } from "../../xquery/runnable.ts";
+import { callStackOf } from "../../xquery/runtime/call-stack.ts";
+import type { Line } from "../../xquery/runtime/profile.ts";
 import { COMPILERS } from "./languages.ts";
-import { ModuleResolver, type ModuleUser, type VersionedSource } from "./modules/resolver.ts";
-import { refuseUnsupportedLibrary } from "../xquery/unsupported-areas.ts";
+import { ModuleResolver, type ModuleUser, type VersionedSource } from "./resolver.ts";
+import { refuseUnsupportedLibrary } from "../../xquery/unsupported-areas.ts";
 
 const MAX_CACHED_PROGRAMS = 256;
 

@@ -1,9 +1,9 @@
-import { checkDatabase, checkRecords } from "../database/check.ts";
-import { databaseNames } from "../database/config/configuration.ts";
-import { DatabaseReader } from "../database/reader.ts";
-import type { Outcome } from "../host/requests.ts";
-import { scanRecords } from "../tasks/records.ts";
-import type { RequestContext } from "./context.ts";
+import { checkDatabase, checkRecords } from "../../database/check.ts";
+import { databaseNames } from "../../database/config/configuration.ts";
+import { DatabaseReader } from "../../database/reader.ts";
+import type { Outcome } from "../../host/requests.ts";
+import { scanRecords } from "../../tasks/records.ts";
+import type { RequestContext } from "../context.ts";
 
 export function handle(_input: undefined, context: RequestContext): Outcome<"check"> {
   const { store, compilePath } = context.reader;

@@ -1,8 +1,8 @@
-import { CoppiceError } from "../model/errors.ts";
-import { EACH_VARIABLE } from "../xquery/task-services.ts";
-import type { Evaluation } from "./evaluation.ts";
-import { LastingEffect, Rollback } from "./transactions/interruptions.ts";
-import type { Runs } from "./transactions/run-transaction.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { EACH_VARIABLE } from "../../xquery/task-services.ts";
+import type { Evaluation } from "../evaluation.ts";
+import { LastingEffect, Rollback } from "../transactions/interruptions.ts";
+import type { Runs } from "../transactions/run-transaction.ts";
 
 /**
  * A module as one update that runs it for each document. After any error the host runs them one by one,

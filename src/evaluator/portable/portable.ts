@@ -1,34 +1,34 @@
-import { parseReference, Reference } from "../database/config/reference.ts";
-import { XArray } from "../model/array.ts";
-import { QName } from "../model/atomic/qname.ts";
-import { castText } from "../model/cast.ts";
-import { CtsQuery } from "../model/cts/query.ts";
-import { appendQuery, queryFromXml } from "../model/cts/xml.ts";
-import { CoppiceError } from "../model/errors.ts";
-import { FunctionReference } from "../model/function-reference.ts";
-import { parseRegion } from "../model/geo/parse.ts";
-import type { Atomic, Item, Sequence } from "../model/item.ts";
-import { XMap } from "../model/map.ts";
+import { parseReference, Reference } from "../../database/config/reference.ts";
+import { XArray } from "../../model/array.ts";
+import { QName } from "../../model/atomic/qname.ts";
+import { castText } from "../../model/cast.ts";
+import { CtsQuery } from "../../model/cts/query.ts";
+import { appendQuery, queryFromXml } from "../../model/cts/xml.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { FunctionReference } from "../../model/function-reference.ts";
+import { parseRegion } from "../../model/geo/parse.ts";
+import type { Atomic, Item, Sequence } from "../../model/item.ts";
+import { XMap } from "../../model/map.ts";
 import {
   JsonArray,
   JsonObject,
   type MarkLogicValue,
   MutableMap,
   specializes,
-} from "../model/marklogic-values.ts";
-import { buildNode } from "../model/nodes/build.ts";
-import { TreeBuilder } from "../model/nodes/builder.ts";
-import { BINARY } from "../model/nodes/kinds.ts";
-import { localOf, nameId, namespaceOf, NO_NAME, prefixId, prefixText } from "../model/nodes/names.ts";
-import { uriOfNode, XNode } from "../model/nodes/node.ts";
+} from "../../model/marklogic-values.ts";
+import { buildNode } from "../../model/nodes/build.ts";
+import { TreeBuilder } from "../../model/nodes/builder.ts";
+import { BINARY } from "../../model/nodes/kinds.ts";
+import { localOf, nameId, namespaceOf, NO_NAME, prefixId, prefixText } from "../../model/nodes/names.ts";
+import { uriOfNode, XNode } from "../../model/nodes/node.ts";
 import type {
   PortableEntry,
   PortableItem,
   PortableRow,
   PortableSequence,
   PortableVariables,
-} from "../model/portable.ts";
-import type { Variables } from "../xquery/context.ts";
+} from "../../model/portable.ts";
+import type { Variables } from "../../xquery/context.ts";
 import { fromLexical } from "./lexical-items.ts";
 import { reviveFunction, writeFunction } from "./portable-functions.ts";
 

@@ -1,21 +1,26 @@
 import { pathToFileURL } from "node:url";
-import type { PipelineInput, PipelineInputs, PipelinePorts, RunResult } from "../host/pipeline-requests.ts";
-import type { Outcome, Rerun } from "../host/requests.ts";
-import { QName } from "../model/atomic/qname.ts";
-import { CoppiceError } from "../model/errors.ts";
-import type { XNode } from "../model/nodes/node.ts";
-import { RecentlyUsed } from "../model/recently-used.ts";
-import { type CompiledPipeline, compilePipeline } from "../pipeline/compile/compile.ts";
-import { EndsEarly, readInput } from "../pipeline/inputs.ts";
-import { type Pipeline, type Ports, primaryOf, ServerFault, type Values } from "../pipeline/model.ts";
-import { parameterDocument } from "../pipeline/parameters.ts";
-import { isFileUri, readFileResource, type Resource } from "../pipeline/resources.ts";
-import { serializeToBytes } from "../pipeline/serialization.ts";
-import { toReport } from "../pool/error-report.ts";
-import type { RequestContext } from "./context.ts";
-import { Evaluation } from "./evaluation.ts";
+import type {
+  PipelineInput,
+  PipelineInputs,
+  PipelinePorts,
+  RunResult,
+} from "../../host/pipeline-requests.ts";
+import type { Outcome, Rerun } from "../../host/requests.ts";
+import { QName } from "../../model/atomic/qname.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import { RecentlyUsed } from "../../model/recently-used.ts";
+import { type CompiledPipeline, compilePipeline } from "../../pipeline/compile/compile.ts";
+import { EndsEarly, readInput } from "../../pipeline/inputs.ts";
+import { type Pipeline, type Ports, primaryOf, ServerFault, type Values } from "../../pipeline/model.ts";
+import { parameterDocument } from "../../pipeline/parameters.ts";
+import { isFileUri, readFileResource, type Resource } from "../../pipeline/resources.ts";
+import { serializeToBytes } from "../../pipeline/serialization.ts";
+import { toReport } from "../../pool/error-report.ts";
+import type { RequestContext } from "../context.ts";
+import { Evaluation } from "../evaluation.ts";
 import { PipelineEnvironment } from "./pipeline-environment.ts";
-import { FolderNeeded } from "./transactions/interruptions.ts";
+import { FolderNeeded } from "../transactions/interruptions.ts";
 
 const MAX_CACHED_PIPELINES = 64;
 

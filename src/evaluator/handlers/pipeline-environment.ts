@@ -4,24 +4,25 @@ import {
   type ImportPolicy,
   isWritten,
   type Version,
-} from "../database/import.ts";
-import type { PreparedUpdate } from "../database/update-builder.ts";
-import { type InsertCounts, noInserts, type PipelineInput } from "../host/pipeline-requests.ts";
-import { FunctionItem } from "../model/function-item.ts";
-import type { Sequence } from "../model/item.ts";
-import { ANY_SEQUENCE } from "../model/sequence-type.ts";
-import { Insertions } from "../pipeline/insertions.ts";
-import type { DatabaseQuery, Environment, Insertion } from "../pipeline/model.ts";
-import type { DynamicContext } from "../xquery/context.ts";
-import { evaluate } from "./evals.ts";
-import type { Evaluation } from "./evaluation.ts";
-import { OpenTransaction } from "./transactions/open-transaction.ts";
-import { triggersOf } from "./transactions/triggers.ts";
+} from "../../database/import.ts";
+import type { PreparedUpdate } from "../../database/update-builder.ts";
+import { type InsertCounts, noInserts, type PipelineInput } from "../../host/pipeline-requests.ts";
+import { FunctionItem } from "../../model/function-item.ts";
+import type { Sequence } from "../../model/item.ts";
+import { ANY_SEQUENCE } from "../../model/sequence-type.ts";
+import { Insertions } from "../../pipeline/insertions.ts";
+import type { DatabaseQuery, Environment, Insertion } from "../../pipeline/model.ts";
+import type { DynamicContext } from "../../xquery/context.ts";
+import { evaluate } from "../evals.ts";
+import type { Evaluation } from "../evaluation.ts";
+import { OpenTransaction } from "../transactions/open-transaction.ts";
+import { triggersOf } from "../transactions/triggers.ts";
 
 /** The world as the runs of one request see it. To the database they are a query, whose ml: steps are its evals. */
 export class PipelineEnvironment implements Environment {
   readonly context: DynamicContext;
-  readonly send: Environment["send"] = async (request) => (await import("../http/client.ts")).send(request);
+  readonly send: Environment["send"] = async (request) =>
+    (await import("../../http/client.ts")).send(request);
   /** Otherwise the insertions of all the runs are the request's one update. */
   commitsEach = false;
   private readonly evaluation: Evaluation;

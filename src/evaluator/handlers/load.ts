@@ -1,12 +1,12 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { Import } from "../database/import.ts";
-import { distinctPermissions, type Metadata } from "../database/metadata.ts";
-import { checkRoot } from "../database/updates/shape-rules.ts";
-import { decodeText, UTF8 } from "../formats/encoding.ts";
-import { checkDocumentSize, documentTooLarge, MAX_DOCUMENT_BYTES } from "../formats/limits.ts";
-import { formatOfUri, type Mimetype } from "../formats/mimetypes.ts";
-import { parseInto, type ParseOptions, parseXmlFragment } from "../formats/parse.ts";
+import { Import } from "../../database/import.ts";
+import { distinctPermissions, type Metadata } from "../../database/metadata.ts";
+import { checkRoot } from "../../database/updates/shape-rules.ts";
+import { decodeText, UTF8 } from "../../formats/encoding.ts";
+import { checkDocumentSize, documentTooLarge, MAX_DOCUMENT_BYTES } from "../../formats/limits.ts";
+import { formatOfUri, type Mimetype } from "../../formats/mimetypes.ts";
+import { parseInto, type ParseOptions, parseXmlFragment } from "../../formats/parse.ts";
 import {
   BATCH_BYTES,
   type Described,
@@ -16,14 +16,14 @@ import {
   type Piece,
   type Records,
   unpackedName,
-} from "../host/load/batch.ts";
-import type { ExportedFormat } from "../host/load/export-format.ts";
-import { addFailure, emptyReport, failureOf, REFUSED, unpackError } from "../host/load/report.ts";
-import { sameUriError } from "../host/load/walk.ts";
-import type { Outcome, Rerun } from "../host/requests.ts";
-import type { TreeBuilder } from "../model/nodes/builder.ts";
-import type { RequestContext } from "./context.ts";
-import { firingTriggers } from "./transactions/import-triggers.ts";
+} from "../../host/load/batch.ts";
+import type { ExportedFormat } from "../../host/load/export-format.ts";
+import { addFailure, emptyReport, failureOf, REFUSED, unpackError } from "../../host/load/report.ts";
+import { sameUriError } from "../../host/load/walk.ts";
+import type { Outcome, Rerun } from "../../host/requests.ts";
+import type { TreeBuilder } from "../../model/nodes/builder.ts";
+import type { RequestContext } from "../context.ts";
+import { firingTriggers } from "../transactions/import-triggers.ts";
 
 const MAX_BATCH_BYTES = 2 * BATCH_BYTES;
 const IN_UTF8: ParseOptions = { encoding: UTF8 };

@@ -1,12 +1,12 @@
-import { applyProperties } from "../database/config/apply.ts";
-import { requireDatabase } from "../database/config/configuration.ts";
-import { differences } from "../database/config/differences.ts";
-import { indexesOf } from "../database/config/indexes.ts";
-import { Transaction } from "../database/transaction.ts";
-import type { ConfigureInput } from "../host/configure.ts";
-import type { Outcome } from "../host/requests.ts";
-import { CoppiceError } from "../model/errors.ts";
-import type { RequestContext } from "./context.ts";
+import { applyProperties } from "../../database/config/apply.ts";
+import { requireDatabase } from "../../database/config/configuration.ts";
+import { differences } from "../../database/config/differences.ts";
+import { indexesOf } from "../../database/config/indexes.ts";
+import { Transaction } from "../../database/transaction.ts";
+import type { ConfigureInput } from "../../host/configure.ts";
+import type { Outcome } from "../../host/requests.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import type { RequestContext } from "../context.ts";
 
 export function handle(input: ConfigureInput, context: RequestContext): Outcome<"configure"> {
   const snapshot = context.snapshot();

@@ -1,13 +1,13 @@
 // The values of variables that a client sends as text, each with the name of its type.
-import { parseDocument, parseXmlFragment } from "../formats/parse.ts";
-import { isAtomicType } from "../model/atomic/types.ts";
-import { typedValue } from "../model/atomize.ts";
-import { castText } from "../model/cast.ts";
-import { CoppiceError } from "../model/errors.ts";
-import { parseRegion } from "../model/geo/parse.ts";
-import type { Item } from "../model/item.ts";
-import { ELEMENT } from "../model/nodes/kinds.ts";
-import { contentRow, XNode } from "../model/nodes/node.ts";
+import { parseDocument, parseXmlFragment } from "../../formats/parse.ts";
+import { isAtomicType } from "../../model/atomic/types.ts";
+import { typedValue } from "../../model/atomize.ts";
+import { castText } from "../../model/cast.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { parseRegion } from "../../model/geo/parse.ts";
+import type { Item } from "../../model/item.ts";
+import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { contentRow, XNode } from "../../model/nodes/node.ts";
 
 type Reader = (text: string) => Item;
 

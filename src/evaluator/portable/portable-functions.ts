@@ -1,16 +1,16 @@
 import { hash as hashOf } from "node:crypto";
-import { builtins } from "../functions/index.ts";
-import { readSource } from "../host/sources.ts";
-import type { FunctionItem, Recipe } from "../model/function-item.ts";
-import type { Callable, Item } from "../model/item.ts";
-import type { PortableFunction, WrittenFunction } from "../model/portable.ts";
-import { RecentlyUsed } from "../model/recently-used.ts";
-import type { ModuleLoader, ModuleSource, Program } from "../xquery/program.ts";
-import { compileEntry } from "../xquery/revive.ts";
-import { applyPartially } from "../xquery/runtime/function-items.ts";
-import { Evaluation } from "./evaluation.ts";
-import { host } from "./host-calls.ts";
-import { ModuleResolver } from "./modules/resolver.ts";
+import { builtins } from "../../functions/index.ts";
+import { readSource } from "../../host/sources.ts";
+import type { FunctionItem, Recipe } from "../../model/function-item.ts";
+import type { Callable, Item } from "../../model/item.ts";
+import type { PortableFunction, WrittenFunction } from "../../model/portable.ts";
+import { RecentlyUsed } from "../../model/recently-used.ts";
+import type { ModuleLoader, ModuleSource, Program } from "../../xquery/program.ts";
+import { compileEntry } from "../../xquery/revive.ts";
+import { applyPartially } from "../../xquery/runtime/function-items.ts";
+import { Evaluation } from "../evaluation.ts";
+import { host } from "../host-calls.ts";
+import { ModuleResolver } from "../modules/resolver.ts";
 import {
   fromPortable,
   fromPortableSequence,
@@ -19,8 +19,8 @@ import {
   toPortableSequence,
   toPortableVariables,
 } from "./portable.ts";
-import { withSourceLines } from "./programs.ts";
-import type { Runs } from "./transactions/run-transaction.ts";
+import { withSourceLines } from "../modules/programs.ts";
+import type { Runs } from "../transactions/run-transaction.ts";
 
 const hashes = new RecentlyUsed<string>(16);
 const programs = new RecentlyUsed<Program>(256);

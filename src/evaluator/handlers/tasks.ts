@@ -1,12 +1,12 @@
-import { principalOf } from "../database/security/principal.ts";
-import type { Outcome, Rerun } from "../host/requests.ts";
-import type { BatchResult } from "../host/tasks/run-batch.ts";
-import { speculate } from "../pool/channel.ts";
-import { BATCH_MILLISECONDS } from "../tasks/pace.ts";
-import { type SpawnLine, type Spec, specOf, variablesOf } from "../tasks/spawn.ts";
-import type { RequestContext } from "./context.ts";
-import { host } from "./host-calls.ts";
-import { withProgram } from "./programs.ts";
+import { principalOf } from "../../database/security/principal.ts";
+import type { Outcome, Rerun } from "../../host/requests.ts";
+import type { BatchResult } from "../../host/tasks/run-batch.ts";
+import { speculate } from "../../pool/channel.ts";
+import { BATCH_MILLISECONDS } from "../../tasks/pace.ts";
+import { type SpawnLine, type Spec, specOf, variablesOf } from "../../tasks/spawn.ts";
+import type { RequestContext } from "../context.ts";
+import { host } from "../host-calls.ts";
+import { withProgram } from "../modules/programs.ts";
 import * as statement from "./statement.ts";
 
 /** Runs a batch's tasks, a line for each, until the deadline or one that must run alone. */

@@ -1,7 +1,7 @@
-import { itemText } from "../formats/serialize/item-text.ts";
-import { isCallable, isNode, type Item } from "../model/item.ts";
-import { uriOfNode } from "../model/nodes/node.ts";
-import { describeItem } from "../model/types/describe.ts";
+import { itemText } from "../../formats/serialize/item-text.ts";
+import { isCallable, isNode, type Item } from "../../model/item.ts";
+import { uriOfNode } from "../../model/nodes/node.ts";
+import { describeItem } from "../../model/types/describe.ts";
 import { describePart } from "./item-parts.ts";
 
 const FORMATS: Readonly<Partial<Record<string, string>>> = {

@@ -1,11 +1,11 @@
 // Runs the short statements of several requests on one snapshot. Their updates become one stand and one commit.
-import { Transaction } from "../database/transaction.ts";
-import type { Outcome, SharedAnswer, StatementInput } from "../host/requests.ts";
-import { type Term, uriTerm } from "../index/terms.ts";
-import { CoppiceError } from "../model/errors.ts";
-import { speculate } from "../pool/channel.ts";
-import { toReport } from "../pool/error-report.ts";
-import type { RequestContext } from "./context.ts";
+import { Transaction } from "../../database/transaction.ts";
+import type { Outcome, SharedAnswer, StatementInput } from "../../host/requests.ts";
+import { type Term, uriTerm } from "../../index/terms.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { speculate } from "../../pool/channel.ts";
+import { toReport } from "../../pool/error-report.ts";
+import type { RequestContext } from "../context.ts";
 import { loadFor, run } from "./statement.ts";
 
 /** No statement starts after this. The rest go into another batch. */

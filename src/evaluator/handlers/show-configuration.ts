@@ -1,8 +1,8 @@
-import { showProperties } from "../database/config/apply.ts";
-import { requireDatabase } from "../database/config/configuration.ts";
-import { hasColumn } from "../database/stand/layout.ts";
-import type { Outcome } from "../host/requests.ts";
-import type { RequestContext } from "./context.ts";
+import { showProperties } from "../../database/config/apply.ts";
+import { requireDatabase } from "../../database/config/configuration.ts";
+import { hasColumn } from "../../database/stand/layout.ts";
+import type { Outcome } from "../../host/requests.ts";
+import type { RequestContext } from "../context.ts";
 
 export function handle(_input: undefined, context: RequestContext): Outcome<"show-configuration"> {
   const { configuration, database: name, indexes, states } = context.snapshot();

@@ -1,22 +1,22 @@
-import { itemText } from "../formats/serialize/item-text.ts";
-import { parseParameter, type SerializationParameters } from "../formats/serialize/parameters.ts";
-import { serialize } from "../formats/serialize/serialize.ts";
-import { standardParameterName } from "../functions/xdmp/quote.ts";
-import type { StatementInput, StatementResult } from "../host/requests.ts";
-import type { Item } from "../model/item.ts";
-import { XDMP_NAMESPACE } from "../model/namespaces.ts";
-import type { Services, StaticContext } from "../xquery/context.ts";
-import { outputParameters } from "../xquery/output-parameters.ts";
-import type { Statement } from "../xquery/program.ts";
-import type { Evaluation, Frame } from "./evaluation.ts";
+import { itemText } from "../../formats/serialize/item-text.ts";
+import { parseParameter, type SerializationParameters } from "../../formats/serialize/parameters.ts";
+import { serialize } from "../../formats/serialize/serialize.ts";
+import { standardParameterName } from "../../functions/xdmp/quote.ts";
+import type { StatementInput, StatementResult } from "../../host/requests.ts";
+import type { Item } from "../../model/item.ts";
+import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
+import type { Services, StaticContext } from "../../xquery/context.ts";
+import { outputParameters } from "../../xquery/output-parameters.ts";
+import type { Statement } from "../../xquery/program.ts";
+import type { Evaluation, Frame } from "../evaluation.ts";
 import { writeItemPart } from "./item-parts.ts";
-import { toPortableSequence } from "./portable.ts";
+import { toPortableSequence } from "../portable/portable.ts";
 import { ResponseWriter } from "./response.ts";
 import { toResultValue } from "./result-values.ts";
 import { arraySink, type Sink } from "./sink.ts";
 import { typedLine } from "./typed-item.ts";
-import { PageOutput } from "./web/page-output.ts";
-import { Web } from "./web/web.ts";
+import { PageOutput } from "../web/page-output.ts";
+import { Web } from "../web/web.ts";
 
 export interface Results extends Sink {
   finish(): Omit<StatementResult, "next" | "options">;

@@ -1,4 +1,4 @@
-import type { Item } from "../model/item.ts";
+import type { Item } from "../../model/item.ts";
 
 /** Takes a statement's items as they come. */
 export interface Sink<Value = Item> {

@@ -1,28 +1,28 @@
 // Writes the documents of one snapshot as files, with the list by which `load` reads them back.
 import { appendFileSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Metadata } from "../database/metadata.ts";
-import { type Directory, directoryOf } from "../database/security/directory.ts";
-import type { StoredDocument } from "../database/stored-block.ts";
-import { extensionOf } from "../formats/mimetypes.ts";
-import { parseDocument, parseXmlFragment } from "../formats/parse.ts";
-import { nodeBytes } from "../formats/serialize/node.ts";
-import { EXPORT_LIST } from "../host/load/batch.ts";
+import type { Metadata } from "../../database/metadata.ts";
+import { type Directory, directoryOf } from "../../database/security/directory.ts";
+import type { StoredDocument } from "../../database/stored-block.ts";
+import { extensionOf } from "../../formats/mimetypes.ts";
+import { parseDocument, parseXmlFragment } from "../../formats/parse.ts";
+import { nodeBytes } from "../../formats/serialize/node.ts";
+import { EXPORT_LIST } from "../../host/load/batch.ts";
 import {
   EXPORT_VERSION,
   type ExportedFormat,
   type ExportedMetadata,
   type ExportLine,
   type ExportReport,
-} from "../host/load/export-format.ts";
-import { failureOf } from "../host/load/report.ts";
-import type { Outcome } from "../host/requests.ts";
-import { EVERYTHING } from "../index/query.ts";
-import { CoppiceError } from "../model/errors.ts";
-import { ELEMENT, TEXT } from "../model/nodes/kinds.ts";
-import type { XNode } from "../model/nodes/node.ts";
-import type { RequestContext } from "./context.ts";
-import { formatOf } from "../formats/node-format.ts";
+} from "../../host/load/export-format.ts";
+import { failureOf } from "../../host/load/report.ts";
+import type { Outcome } from "../../host/requests.ts";
+import { EVERYTHING } from "../../index/query.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { ELEMENT, TEXT } from "../../model/nodes/kinds.ts";
+import type { XNode } from "../../model/nodes/node.ts";
+import type { RequestContext } from "../context.ts";
+import { formatOf } from "../../formats/node-format.ts";
 
 /** For the documents whose URI is no safe path. */
 const NUMBERED = "coppice-export";

@@ -1,6 +1,6 @@
-import type { ResponseHead, ResponsePiece, StatementResult } from "../host/requests.ts";
-import type { Header } from "../http/messages.ts";
-import { host } from "./host-calls.ts";
+import type { ResponseHead, ResponsePiece, StatementResult } from "../../host/requests.ts";
+import type { Header } from "../../http/messages.ts";
+import { host } from "../host-calls.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 

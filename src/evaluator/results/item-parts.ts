@@ -1,16 +1,16 @@
 // The items of a result as /v1/eval and XDBC send them: one part each, with its type.
-import { type Framing, partHead } from "../formats/multipart.ts";
-import { itemText } from "../formats/serialize/item-text.ts";
-import { nodeBytes } from "../formats/serialize/node.ts";
-import { lexicalName } from "../functions/node-names.ts";
-import { readablePath } from "../functions/xdmp/nodes.ts";
-import { Double } from "../model/atomic/numbers.ts";
-import { type AtomicType, primitiveOf, typeOf } from "../model/atomic/types.ts";
-import { isNode, type Item } from "../model/item.ts";
-import { JsonArray, MutableMap, specializes } from "../model/marklogic-values.ts";
-import { ATTRIBUTE, BINARY, DOCUMENT, ELEMENT, NAMESPACE, TEXT } from "../model/nodes/kinds.ts";
-import { contentRow, uriOfNode, type XNode } from "../model/nodes/node.ts";
-import { describeItemType } from "../model/types/describe.ts";
+import { type Framing, partHead } from "../../formats/multipart.ts";
+import { itemText } from "../../formats/serialize/item-text.ts";
+import { nodeBytes } from "../../formats/serialize/node.ts";
+import { lexicalName } from "../../functions/node-names.ts";
+import { readablePath } from "../../functions/xdmp/nodes.ts";
+import { Double } from "../../model/atomic/numbers.ts";
+import { type AtomicType, primitiveOf, typeOf } from "../../model/atomic/types.ts";
+import { isNode, type Item } from "../../model/item.ts";
+import { JsonArray, MutableMap, specializes } from "../../model/marklogic-values.ts";
+import { ATTRIBUTE, BINARY, DOCUMENT, ELEMENT, NAMESPACE, TEXT } from "../../model/nodes/kinds.ts";
+import { contentRow, uriOfNode, type XNode } from "../../model/nodes/node.ts";
+import { describeItemType } from "../../model/types/describe.ts";
 import type { ResponseWriter } from "./response.ts";
 
 type Description = readonly [contentType: string, primitive: string];

@@ -1,17 +1,17 @@
-import type { Outcome, Rerun, StatementInput } from "../host/requests.ts";
-import { CoppiceError } from "../model/errors.ts";
-import { resetProfile, takeProfile } from "../xquery/runtime/profile.ts";
-import type { RequestContext } from "./context.ts";
-import { Evaluation } from "./evaluation.ts";
+import type { Outcome, Rerun, StatementInput } from "../../host/requests.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { resetProfile, takeProfile } from "../../xquery/runtime/profile.ts";
+import type { RequestContext } from "../context.ts";
+import { Evaluation } from "../evaluation.ts";
 import { forEachDocument } from "./for-each.ts";
-import { asStatement, loadOperation } from "./operations/as-statement.ts";
-import { withCall } from "./portable-functions.ts";
-import { fromPortableVariables } from "./portable.ts";
-import { lineReader, withProgram } from "./programs.ts";
-import { OutputUnwanted } from "./response.ts";
-import { resultsFor } from "./results.ts";
-import { FolderNeeded, KeepingNeeded } from "./transactions/interruptions.ts";
-import { beginTransaction, type Runs, runTransaction, type Script } from "./transactions/run-transaction.ts";
+import { asStatement, loadOperation } from "../operations/as-statement.ts";
+import { withCall } from "../portable/portable-functions.ts";
+import { fromPortableVariables } from "../portable/portable.ts";
+import { lineReader, withProgram } from "../modules/programs.ts";
+import { OutputUnwanted } from "../results/response.ts";
+import { resultsFor } from "../results/results.ts";
+import { FolderNeeded, KeepingNeeded } from "../transactions/interruptions.ts";
+import { beginTransaction, type Runs, runTransaction, type Script } from "../transactions/run-transaction.ts";
 
 type Ending = Outcome<"statement"> | Rerun;
 

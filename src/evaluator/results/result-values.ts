@@ -1,13 +1,13 @@
-import { serializeNode } from "../formats/serialize/node.ts";
-import type { ResultValue } from "../host/values.ts";
-import { type DateTime, implicitTimezone } from "../model/atomic/date-time.ts";
-import { toNumber } from "../model/atomic/numbers.ts";
-import { CoppiceError } from "../model/errors.ts";
-import type { Atomic, Item, Sequence } from "../model/item.ts";
-import { JsonArray, MutableMap } from "../model/marklogic-values.ts";
-import { jsonText } from "../model/nodes/json-text.ts";
-import { ATTRIBUTE, BINARY, NAMESPACE } from "../model/nodes/kinds.ts";
-import { contentRow, type XNode } from "../model/nodes/node.ts";
+import { serializeNode } from "../../formats/serialize/node.ts";
+import type { ResultValue } from "../../host/values.ts";
+import { type DateTime, implicitTimezone } from "../../model/atomic/date-time.ts";
+import { toNumber } from "../../model/atomic/numbers.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import type { Atomic, Item, Sequence } from "../../model/item.ts";
+import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";
+import { jsonText } from "../../model/nodes/json-text.ts";
+import { ATTRIBUTE, BINARY, NAMESPACE } from "../../model/nodes/kinds.ts";
+import { contentRow, type XNode } from "../../model/nodes/node.ts";
 
 /** An item as the library returns it. `ResultValue` has the table. */
 export function toResultValue(item: Item): ResultValue {

@@ -1,9 +1,9 @@
-import type { Outcome } from "../host/requests.ts";
-import type { SqlQuery } from "../mrsql/driver.ts";
-import { sqlite } from "../mrsql/drivers/sqlite.ts";
-import { driverError } from "../mrsql/errors.ts";
-import { createRowEncoder } from "../mrsql/json-rows.ts";
-import { callHost } from "../pool/channel.ts";
+import type { Outcome } from "../../host/requests.ts";
+import type { SqlQuery } from "../../mrsql/driver.ts";
+import { sqlite } from "../../mrsql/drivers/sqlite.ts";
+import { driverError } from "../../mrsql/errors.ts";
+import { createRowEncoder } from "../../mrsql/json-rows.ts";
+import { callHost } from "../../pool/channel.ts";
 
 export function handle(query: SqlQuery): Outcome<"sqlite"> {
   let rows = 0;

@@ -1,17 +1,17 @@
 // A multi-statement transaction whose statements come one by one, as those of a client's session do.
-import type { KeptAnswer, KeptInput } from "../host/kept-transaction.ts";
-import type { Outcome, StatementInput, StatementResult } from "../host/requests.ts";
-import { toReport } from "../pool/error-report.ts";
-import type { RequestContext } from "./context.ts";
-import { Evaluation } from "./evaluation.ts";
-import { host } from "./host-calls.ts";
-import { resultsFor } from "./results.ts";
+import type { KeptAnswer, KeptInput } from "../../host/kept-transaction.ts";
+import type { Outcome, StatementInput, StatementResult } from "../../host/requests.ts";
+import { toReport } from "../../pool/error-report.ts";
+import type { RequestContext } from "../context.ts";
+import { Evaluation } from "../evaluation.ts";
+import { host } from "../host-calls.ts";
+import { resultsFor } from "../results/results.ts";
 import { loadFor, withScript } from "./statement.ts";
-import { Restart, Rollback } from "./transactions/interruptions.ts";
-import { runLaterStatement } from "./transactions/later-statement.ts";
-import { OpenTransaction } from "./transactions/open-transaction.ts";
-import { deadlockError, optionsAfter, type Script } from "./transactions/run-transaction.ts";
-import { fireTriggers } from "./transactions/triggers.ts";
+import { Restart, Rollback } from "../transactions/interruptions.ts";
+import { runLaterStatement } from "../transactions/later-statement.ts";
+import { OpenTransaction } from "../transactions/open-transaction.ts";
+import { deadlockError, optionsAfter, type Script } from "../transactions/run-transaction.ts";
+import { fireTriggers } from "../transactions/triggers.ts";
 
 export async function handle(
   { id, update, timestamp }: KeptInput,
