@@ -11,6 +11,9 @@ const run = promisify(execFile);
 const PROJECT = process.env.COPPICE_TEST_PROJECT;
 const QUICK_NPX = 'npx() { shift; node "$CLI" "$@"; }';
 
+/** What a command adds while it waits for tasks on a slow machine. */
+const PROGRESS = /^[\d,]+ tasks? done, [\d,]+ to go\n/gm;
+
 function blocksOf(page: string): { language: string; text: string }[] {
   const blocks = readFileSync(join("docs/guides", page), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
   return Array.from(blocks, ([, language, text]) => ({ language, text }));
@@ -39,7 +42,7 @@ describe.each(readdirSync("docs/guides"))("%s", { timeout: 180_000 }, (page) => 
       else {
         const script = `${PROJECT ? "" : QUICK_NPX}\n${command} 2>&1 || echo "status $?"`;
         const { stdout } = await run("bash", ["-c", script], { cwd, env });
-        expect(stdout, command).toMatch(patternOf(output));
+        expect(stdout.replace(PROGRESS, ""), command).toMatch(patternOf(output));
       }
     }
   });
@@ -48,7 +51,8 @@ describe.each(readdirSync("docs/guides"))("%s", { timeout: 180_000 }, (page) => 
     const folder = join("examples", stepsOf(page)[0].command.replace("npx coppice example ", ""));
     const files = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile());
     const sources = files.map(({ name }) => readFileSync(join(folder, name), "utf8")).join("");
-    for (const { language, text } of blocksOf(page)) if (language !== "console") expect(sources).toContain(text);
+    for (const { language, text } of blocksOf(page))
+      if (language !== "console") expect(sources).toContain(text);
   });
 });
 
