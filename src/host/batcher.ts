@@ -20,8 +20,8 @@ export interface Company extends Pick<SubmitOptions, "user" | "database"> {
 /** How many batches run at once, and how much work goes into one. */
 const PACES = {
   queries: { atOnce: CORES, milliseconds: 2 },
-  // Each batch is a stand to merge, so they are better few and large.
-  updates: { atOnce: 1, milliseconds: 20 },
+  // Each batch is a stand to merge, so they are better few and large: one runs while another is synced.
+  updates: { atOnce: 2, milliseconds: 20 },
 };
 const MAX_BATCH = 128;
 /** A batch that has run for this long no longer holds up the next. */
