@@ -1,5 +1,5 @@
 import { CoppiceError } from "../model/errors.ts";
-import { MAX_SEALED_BYTES, seal } from "../store/seal.ts";
+import { MAX_SEALED_BYTES, sealJoined } from "../store/seal.ts";
 
 // Every stored value is a JSON header followed by typed arrays, which are read in place:
 //   the number of sections; for each, its type and length; then the sections, each on a multiple of 8 bytes.
@@ -8,27 +8,28 @@ export type Section = Uint8Array | Uint16Array | Int32Array | Float64Array;
 
 const SECTION_TYPES = [Uint8Array, Uint16Array, Int32Array, Float64Array] as const;
 
+const PADDINGS = Array.from({ length: 8 }, (_, length) => new Uint8Array(length));
+
 const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
 
 export function sealSections(header: unknown, arrays: readonly Section[] = []): Buffer {
   const sections = [Buffer.from(JSON.stringify(header)), ...arrays];
-  let offset = aligned(4 + 8 * sections.length);
-  const size = sections.reduce((sum, section) => sum + aligned(section.byteLength), offset);
+  const head = Buffer.allocUnsafe(aligned(4 + 8 * sections.length)).fill(0);
+  const size = sections.reduce((sum, section) => sum + aligned(section.byteLength), head.length);
   if (size > MAX_SEALED_BYTES) {
     throw new CoppiceError(
       "XDMP-FRAGTOOLARGE",
       `A stored document can take at most ${MAX_SEALED_BYTES} bytes`,
     );
   }
-  const bytes = Buffer.alloc(size);
-  bytes.writeUInt32LE(sections.length);
-  sections.forEach((section, index) => {
-    bytes.writeUInt32LE(Math.log2(section.BYTES_PER_ELEMENT), 4 + 8 * index);
-    bytes.writeUInt32LE(section.length, 8 + 8 * index);
-    bytes.set(new Uint8Array(section.buffer, section.byteOffset, section.byteLength), offset);
-    offset += aligned(section.byteLength);
+  const pieces: Uint8Array[] = [head];
+  head.writeUInt32LE(sections.length);
+  sections.forEach(({ buffer, byteOffset, byteLength, length, BYTES_PER_ELEMENT }, index) => {
+    head.writeUInt32LE(Math.log2(BYTES_PER_ELEMENT), 4 + 8 * index);
+    head.writeUInt32LE(length, 8 + 8 * index);
+    pieces.push(new Uint8Array(buffer, byteOffset, byteLength), PADDINGS[aligned(byteLength) - byteLength]);
   });
-  return seal(bytes);
+  return sealJoined(pieces, size);
 }
 
 /** Reads an unsealed value. Its checksum has held, so its shape is the one that was written. */

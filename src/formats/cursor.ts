@@ -18,7 +18,7 @@ export interface Source {
 
 const NO_INPUT = Buffer.alloc(1);
 const NO_SOURCE: Source = { start: { line: 1, column: 1 }, encoding: UTF8 };
-const MAX_KEPT_BYTES = 4 << 20;
+export const MAX_COPIED_BYTES = 4 << 20;
 
 /** A position in UTF-8 input. A zero byte follows the input, so that loops need not test for its end. */
 export class Cursor {
@@ -28,16 +28,21 @@ export class Cursor {
   source = NO_SOURCE;
   private kept: Buffer = NO_INPUT;
 
-  /** Starts on a copy of the input. */
+  /** Starts on a copy of the input, unless that is large and a zero follows it already. */
   load(input: Uint8Array, source: Source): void {
-    const { length } = input;
-    this.bytes = length < this.kept.length ? this.kept : Buffer.allocUnsafe(length + (length >> 3) + 1024);
-    if (length <= MAX_KEPT_BYTES) this.kept = this.bytes;
-    copyBytes(input, 0, length, this.bytes, 0);
-    this.bytes[length] = 0;
+    this.bytes = (input.length > MAX_COPIED_BYTES ? withFollowingZero(input) : undefined) ?? this.copyOf(input);
     this.position = 0;
-    this.end = length;
+    this.end = input.length;
     this.source = source;
+  }
+
+  private copyOf(input: Uint8Array): Buffer {
+    const { length } = input;
+    const copy = length < this.kept.length ? this.kept : Buffer.allocUnsafe(length + (length >> 3) + 1024);
+    if (length <= MAX_COPIED_BYTES) this.kept = copy;
+    copyBytes(input, 0, length, copy, 0);
+    copy[length] = 0;
+    return copy;
   }
 
   /** Lets go of a large input. */
@@ -127,4 +132,9 @@ export class Cursor {
   tooDeep(): CoppiceError {
     return this.error("XDMP-DOCTOODEEP", `The document nests deeper than the limit of ${MAX_DEPTH} levels`);
   }
+}
+
+function withFollowingZero({ buffer, byteOffset, length }: Uint8Array): Buffer | undefined {
+  const rest = Buffer.from(buffer, byteOffset);
+  return rest[length] === 0 ? rest : undefined;
 }

@@ -25,6 +25,7 @@ export function parseInto(
   format: Format,
   options: ParseOptions = NO_OPTIONS,
 ): number {
+  builder.reserve(likelyRows(input, format), 0);
   const root = builder.open(DOCUMENT);
   try {
     if (typeof input !== "string") addContent(builder, input, format, options);
@@ -43,11 +44,7 @@ export function parseInto(
 
 /** A document node in a table of its own. */
 export function parseDocument(input: Uint8Array | string, format: Format, options?: ParseOptions): XNode {
-  const isLeaf = format === "text" || format === "binary";
-  const builder = new TreeBuilder(
-    isLeaf ? 2 : 8 + Math.ceil(input.length / TYPICAL_BYTES_PER_ROW),
-    input.length,
-  );
+  const builder = new TreeBuilder(likelyRows(input, format), input.length);
   return new XNode(builder.table, parseInto(builder, input, format, options));
 }
 
@@ -57,6 +54,10 @@ export function parseXmlFragment(text: string, options: ParseOptions = NO_OPTION
   builder.open(DOCUMENT);
   (xmlParser ??= new XmlParser()).parseFragment(builder, encodeString(text), sourceOf(options, UTF8));
   return new XNode(builder.table, builder.close());
+}
+
+function likelyRows({ length }: Uint8Array | string, format: Format): number {
+  return format === "text" || format === "binary" ? 2 : 8 + Math.ceil(length / TYPICAL_BYTES_PER_ROW);
 }
 
 function addContent(builder: TreeBuilder, input: Uint8Array, format: Format, options: ParseOptions): void {

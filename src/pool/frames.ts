@@ -1,13 +1,16 @@
-import { deserialize, serialize } from "node:v8";
+import { DefaultSerializer, deserialize } from "node:v8";
 
 const HEADER_BYTES = 4;
+const BLANK_HEADER = new Uint8Array(HEADER_BYTES);
 
 /** A frame is a length and a structured clone. */
 export function encodeFrame(message: unknown): Buffer {
-  const body = serialize(message);
-  const frame = Buffer.allocUnsafe(HEADER_BYTES + body.length);
-  frame.writeUInt32LE(body.length);
-  body.copy(frame, HEADER_BYTES);
+  const serializer = new DefaultSerializer();
+  serializer.writeRawBytes(BLANK_HEADER);
+  serializer.writeHeader();
+  serializer.writeValue(message);
+  const frame = serializer.releaseBuffer();
+  frame.writeUInt32LE(frame.length - HEADER_BYTES);
   return frame;
 }
 

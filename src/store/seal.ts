@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { crc32 } from "node:zlib";
 import type * as Lz4 from "lz4-napi";
 import { CoppiceError } from "../model/errors.ts";
+import { lz4Bound, Lz4Joiner } from "./lz4-joiner.ts";
 
 // A sealed value is a CRC-32 of all that follows, one byte that names the encoding, and the payload.
 const ENCODING_AT = 4;
@@ -9,6 +10,9 @@ const PAYLOAD_AT = 5;
 const PLAIN = 0;
 const LZ4 = 1;
 const MIN_COMPRESSED_BYTES = 1024;
+const PIECE_BYTES = 2 ** 20;
+/** lz4-napi puts the uncompressed size before a block. */
+const SIZE_BYTES = 4;
 
 /** The most that LZ4 takes in one block. */
 export const MAX_SEALED_BYTES = 0x7e000000;
@@ -22,8 +26,28 @@ export function seal(bytes: Buffer): Buffer {
   const compress = bytes.length >= MIN_COMPRESSED_BYTES;
   const payload = compress ? lz4().compressSync(bytes) : bytes;
   const sealed = Buffer.allocUnsafe(PAYLOAD_AT + payload.length);
-  sealed[ENCODING_AT] = compress ? LZ4 : PLAIN;
   sealed.set(payload, PAYLOAD_AT);
+  return stamped(sealed, compress ? LZ4 : PLAIN);
+}
+
+/** Seals the arrays as one value. If that is large, it is compressed a piece at a time, and never put together. */
+export function sealJoined(arrays: readonly Uint8Array[], size: number): Buffer {
+  if (size <= PIECE_BYTES) return seal(Buffer.concat(arrays, size));
+  // The pages that stay unused take no memory.
+  const room = Buffer.allocUnsafe(PAYLOAD_AT + SIZE_BYTES + lz4Bound(size));
+  const blockAt = room.writeUInt32LE(size, PAYLOAD_AT);
+  const joiner = new Lz4Joiner(room.subarray(blockAt));
+  for (const { buffer, byteOffset, length } of arrays) {
+    for (let at = 0; at < length; at += PIECE_BYTES) {
+      const piece = Buffer.from(buffer, byteOffset + at, Math.min(PIECE_BYTES, length - at));
+      joiner.add(lz4().compressSync(piece).subarray(SIZE_BYTES));
+    }
+  }
+  return stamped(room.subarray(0, blockAt + joiner.finish()), LZ4);
+}
+
+function stamped(sealed: Buffer, encoding: number): Buffer {
+  sealed[ENCODING_AT] = encoding;
   sealed.writeUInt32LE(crc32(sealed.subarray(ENCODING_AT)));
   return sealed;
 }

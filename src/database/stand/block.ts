@@ -1,3 +1,4 @@
+import { asBuffer } from "../../formats/encoding.ts";
 import { KIND_BITS, KIND_MASK, tagOf } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, NO_NAME, prefixId, prefixText } from "../../model/nodes/names.ts";
 import type { Columns, NodeTable } from "../../model/nodes/table.ts";
@@ -17,6 +18,8 @@ interface Dictionary {
 }
 
 type BlockSections = [Section, Section, Section, Section, Section, Uint8Array];
+
+const MAX_COPIED_BYTES = 4 * 2 ** 20;
 
 /** Encodes the whole documents in rows `start` to `end`. */
 export function sealBlock(table: NodeTable, start: number, end: number): Buffer {
@@ -48,17 +51,20 @@ export function readBlock(part: Buffer): Block {
   const poolTags = dictionary.tags.map(([kind, namespace, local]) =>
     namespace === undefined || local === undefined ? kind : tagOf(kind, nameId(namespace, local)),
   );
-  const sizes = new Int32Array(storedSizes);
+  // Copies let the part be freed, but a large one has no room for them.
+  const isInPlace = part.length > MAX_COPIED_BYTES;
+  const widened = (section: Section): Int32Array =>
+    isInPlace && section instanceof Int32Array ? section : new Int32Array(section);
+  const sizes = widened(storedSizes);
   const roots: number[] = [];
   for (let row = 0; row < sizes.length; row += sizes[row]) roots.push(row);
   return {
     tags: fromIndexes(tags, new Int32Array(poolTags)),
-    parents: new Int32Array(parents),
+    parents: widened(parents),
     sizes,
     offsets: fromGaps(gaps),
     prefixes: fromIndexes(prefixes, Int32Array.from(dictionary.prefixes, prefixId)),
-    // A copy, so that the rest of the part can be freed.
-    bytes: Buffer.from(new Uint8Array(bytes).buffer),
+    bytes: asBuffer(isInPlace ? bytes : new Uint8Array(bytes)),
     roots: new Int32Array(roots),
   };
 }

@@ -10,6 +10,8 @@ export class PartCache {
   private readonly capacity: number;
   private readonly parts = new Set<CachedPart<unknown>>();
   private bytes = 0;
+  /** The last part that was too large to share the room. Small ones would push it out, and it costs most to read again. */
+  private giant: CachedPart<unknown> | undefined;
 
   constructor(capacity: number) {
     this.capacity = capacity;
@@ -17,8 +19,13 @@ export class PartCache {
 
   keep<T>(part: CachedPart<T>, value: T, bytes: number): T {
     if (this.capacity === 0) return value;
-    this.makeRoom(bytes);
     part.value = value;
+    if (bytes > this.capacity) {
+      if (this.giant && this.giant !== part) this.drop(this.giant);
+      this.giant = part;
+      return value;
+    }
+    this.makeRoom(bytes);
     part.bytes = bytes;
     this.parts.add(part);
     this.bytes += bytes;

@@ -31,7 +31,8 @@ export function writeItemPart(
   const headers = { "Content-Type": contentType, "X-Primitive": primitive };
   if (!isNode(item)) return response.write(partHead(framing, headers) + itemText(item));
   response.append(partHead(framing, Object.assign(headers, placeOf(item))));
-  response.write(item.kind === ATTRIBUTE || item.kind === NAMESPACE ? item.stringValue() : nodeBytes(item));
+  if (item.kind === ATTRIBUTE || item.kind === NAMESPACE) response.write(item.stringValue());
+  else response.write(nodeBytes(item, (piece) => response.write(piece)));
 }
 
 export function describePart(item: Item): Description {

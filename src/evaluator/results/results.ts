@@ -73,7 +73,8 @@ function itemsFor(
     return { add: (item) => response.write(`${serialize([item], { method: "json" })}\n`) };
   const parameters = staticContext && declaredParameters(staticContext, readModule);
   if (output === "page") return new PageOutput(web, response, parameters);
-  if (!parameters) return { add: (item) => response.write(`${itemText(item)}\n`) };
+  const drain = (piece: Buffer): void => response.write(piece.toString());
+  if (!parameters) return { add: (item) => response.write(`${itemText(item, drain)}\n`) };
   return { ...arraySink(items), finish: () => (response.append(`${serialize(items, parameters)}\n`), {}) };
 }
 

@@ -22,15 +22,22 @@ function wordsOf({ buffer, byteOffset, length }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, length);
 }
 
-/** A growing buffer of UTF-8. */
+/** Takes a piece of the output, which ends between two characters, and may keep it. */
+export type Drain = (piece: Buffer) => void;
+
+const PIECE_BYTES = 2 ** 20;
+
+/** A growing buffer of UTF-8. With a drain it holds only what has not gone there yet. */
 export class Sink {
   private buffer: Buffer;
   length = 0;
   private words: DataView | undefined = undefined;
   private source: { readonly bytes: Uint8Array; readonly words: DataView } | undefined = undefined;
+  private readonly drain: Drain | undefined;
 
-  constructor(expectedBytes: number) {
-    this.buffer = Buffer.allocUnsafe(expectedBytes);
+  constructor(expectedBytes: number, drain?: Drain) {
+    this.drain = drain;
+    this.buffer = Buffer.allocUnsafe(drain ? Math.min(expectedBytes, PIECE_BYTES) : expectedBytes);
   }
 
   byte(byte: number): void {
@@ -105,8 +112,17 @@ export class Sink {
   }
 
   private reserve(count: number): void {
-    if (this.length + count <= this.buffer.length) return;
-    const larger = Buffer.allocUnsafe(Math.max(this.length + count, this.buffer.length * 2));
+    if (this.length + count > this.buffer.length) this.makeRoom(count);
+  }
+
+  private makeRoom(count: number): void {
+    let size = this.buffer.length * 2;
+    if (this.drain && size > PIECE_BYTES) {
+      this.drain(this.toBuffer());
+      this.length = 0;
+      size = PIECE_BYTES;
+    }
+    const larger = Buffer.allocUnsafe(Math.max(this.length + count, size));
     this.buffer.copy(larger, 0, 0, this.length);
     this.buffer = larger;
     this.words = undefined;

@@ -14,7 +14,7 @@ import { addOwnBindings, inheritsNamespaces, inScopeNamespaces } from "../../mod
 import { stringValue } from "../../model/nodes/node.ts";
 import type { NodeTable } from "../../model/nodes/table.ts";
 import { COLON, EQUALS, GREATER_THAN, LESS_THAN, QUOTE, SLASH, SPACE } from "../ascii.ts";
-import { escapesOf, Sink } from "./sink.ts";
+import { type Drain, escapesOf, Sink } from "./sink.ts";
 
 export const TEXT_ESCAPES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#xD;" };
 export const ATTRIBUTE_ESCAPES = { ...TEXT_ESCAPES, '"': "&quot;", "\t": "&#x9;", "\n": "&#xA;" };
@@ -44,9 +44,9 @@ export class XmlWriter {
   private readonly bound: (string | undefined)[] = [undefined];
   private readonly hidden: HiddenBinding[] = [];
 
-  constructor(table: NodeTable, root: number) {
+  constructor(table: NodeTable, root: number, drain?: Drain) {
     const textBytes = table.offsets[table.end(root)] - table.offsets[root];
-    this.out = new Sink(textBytes + MARKUP_PER_ROW * table.sizes[root]);
+    this.out = new Sink(textBytes + MARKUP_PER_ROW * table.sizes[root], drain);
     this.table = table;
     this.root = root;
   }
