@@ -1,6 +1,6 @@
 import { isNameTestable, isTransparent } from "../model/nodes/axes.ts";
-import { ATTRIBUTE, BOOLEAN, ELEMENT, KIND_MASK, NUMBER, OBJECT, tagOf, TEXT } from "../model/nodes/kinds.ts";
-import { localOf, namespaceOf } from "../model/nodes/names.ts";
+import { ATTRIBUTE, BOOLEAN, ELEMENT, KIND_BITS, KIND_MASK, NUMBER, OBJECT, tagOf, TEXT } from "../model/nodes/kinds.ts";
+import { localOf, namespaceOf, NO_NAME } from "../model/nodes/names.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { PostingsBuilder } from "./postings-builder.ts";
 import { MAX_INDEXED_PATH_LENGTH, type Step } from "./query.ts";
@@ -22,6 +22,8 @@ export interface Labels {
 
 /** A name met in the documents so far. */
 interface NameUse {
+  readonly step: Step;
+  readonly term: Term;
   /** The last document that had it, and the last that had it at two paths. */
   seenIn: number;
   scatteredIn: number;
@@ -35,25 +37,24 @@ class Path {
   readonly tag: number;
   readonly length: number;
   readonly term: Term;
-  readonly name: Term;
+  /** Shared by the paths that end in one name. */
+  readonly name: NameUse;
   readonly seed: number;
-  readonly children = new Map<number, Path>();
+  children: Map<number, Path> | undefined = undefined;
   /** The path that came next last time. Documents repeat themselves, so this saves most lookups. */
   follower: Path = this;
   /** The last document that had this path, and the last that had it twice. */
   seenIn = -1;
   repeatedIn = -1;
-  /** Shared by the paths that end in one element name. */
-  use: NameUse | undefined = undefined;
   private repeatedTerm: Term | undefined;
 
-  constructor(parent: Path | undefined, tag: number, step: Step) {
+  constructor(parent: Path | undefined, tag: number, name: NameUse) {
     this.parent = parent;
     this.tag = tag;
     this.length = parent ? parent.length + 1 : 0;
-    this.term = parent ? pathTerm(parent.term, step) : ROOT_PATH;
-    this.name = nameTerm(step);
-    this.seed = valueSeed(this.name);
+    this.term = parent ? pathTerm(parent.term, name.step) : ROOT_PATH;
+    this.name = name;
+    this.seed = valueSeed(name.term);
   }
 
   get repeated(): Term {
@@ -65,7 +66,7 @@ class Path {
 export class Indexer {
   readonly postings = new PostingsBuilder();
   private readonly words = new WordIndexer(this.postings);
-  private readonly root = new Path(undefined, -1, { namespace: "", local: "", attribute: false });
+  private readonly root = new Path(undefined, -1, nameUse(tagOf(ELEMENT, NO_NAME)));
   private previous = this.root;
   private document = -1;
   private directory = { uri: "", terms: [] as Term[] };
@@ -93,7 +94,7 @@ export class Indexer {
 
   private addNamed(table: NodeTable, row: number, parent: Path): void {
     const kind = table.kind(row);
-    const path = this.visit(table, row, parent, tagOf(ELEMENT, table.name(row)));
+    const path = this.visit(parent, tagOf(ELEMENT, table.name(row)));
     if (kind === NUMBER || kind === BOOLEAN || kind === OBJECT) this.postings.add(jsonScalarTerm(path.seed));
     if (kind === NUMBER && isRespelled(table, row)) this.postings.add(anyValueTerm(path.seed));
     if (kind !== ELEMENT && kind !== OBJECT) return this.addValue(table, row, path.seed);
@@ -116,7 +117,7 @@ export class Indexer {
     const children = table.firstChild(element);
     for (let row = element + 1; row < children; row++) {
       if ((tags[row] & KIND_MASK) !== ATTRIBUTE) continue;
-      const { seed } = this.visit(table, row, parent, tags[row]);
+      const { seed } = this.visit(parent, tags[row]);
       this.postings.add(scanText(bytes, offsets[row], offsets[row + 1], seed));
     }
     return children;
@@ -131,20 +132,20 @@ export class Indexer {
     this.words.add(this.document, bytes, offsets[row], offsets[row + 1]);
   }
 
-  /** Posts the name and path of the row, and returns that path. */
-  private visit(table: NodeTable, row: number, parent: Path, tag: number): Path {
+  /** Posts the name and path of a child, and returns that path. */
+  private visit(parent: Path, tag: number): Path {
     // Paths too long to index all hang from one ancestor, so that deep documents make few of them.
     if (parent.length > MAX_INDEXED_PATH_LENGTH) parent = parent.parent ?? parent;
     let path = this.previous.follower;
     if (path.tag !== tag || path.parent !== parent) {
-      path = this.previous.follower = parent.children.get(tag) ?? newPath(parent, tag, table.name(row));
+      path = this.previous.follower = parent.children?.get(tag) ?? this.newPath(parent, tag);
     }
     this.previous = path;
 
     if (path.seenIn !== this.document) {
       path.seenIn = this.document;
-      this.postings.add(path.name);
-      if ((tag & KIND_MASK) === ELEMENT) this.noteNewPath(path);
+      this.postings.add(path.name.term);
+      if ((tag & KIND_MASK) === ELEMENT) this.noteNewPath(path.name);
       this.postings.add(path.term);
     } else if (path.repeatedIn !== this.document) {
       path.repeatedIn = this.document;
@@ -153,15 +154,18 @@ export class Indexer {
     return path;
   }
 
-  private noteNewPath(path: Path): void {
-    if (!path.use) {
-      path.use = this.uses.get(path.tag) ?? { seenIn: -1, scatteredIn: -1 };
-      this.uses.set(path.tag, path.use);
-    }
-    const { use } = path;
+  private newPath(parent: Path, tag: number): Path {
+    let name = this.uses.get(tag);
+    if (!name) this.uses.set(tag, (name = nameUse(tag)));
+    const path = new Path(parent, tag, name);
+    (parent.children ??= new Map()).set(tag, path);
+    return path;
+  }
+
+  private noteNewPath(use: NameUse): void {
     if (use.seenIn === this.document && use.scatteredIn !== this.document) {
       use.scatteredIn = this.document;
-      this.postings.add((use.scattered ??= scatteredNameTerm(path.name)));
+      this.postings.add((use.scattered ??= scatteredNameTerm(use.term)));
     }
     use.seenIn = this.document;
   }
@@ -202,9 +206,8 @@ function isRespelled({ bytes, offsets }: NodeTable, row: number): boolean {
   return end - offsets[row] > EXACT_DIGITS;
 }
 
-function newPath(parent: Path, tag: number, name: number): Path {
-  const attribute = (tag & KIND_MASK) === ATTRIBUTE;
-  const path = new Path(parent, tag, { namespace: namespaceOf(name), local: localOf(name), attribute });
-  parent.children.set(tag, path);
-  return path;
+function nameUse(tag: number): NameUse {
+  const name = tag >> KIND_BITS;
+  const step = { namespace: namespaceOf(name), local: localOf(name), attribute: (tag & KIND_MASK) === ATTRIBUTE };
+  return { step, term: nameTerm(step), seenIn: -1, scatteredIn: -1 };
 }

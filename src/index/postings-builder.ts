@@ -54,7 +54,8 @@ export class PostingsBuilder {
   private slotOf(term: Term): number {
     const { slots } = this;
     const mask = (slots.length >>> 1) - 1;
-    let slot = term & mask;
+    // Some kinds of term differ only in their high bits.
+    let slot = ((term | 0) + Math.imul(term / 2 ** 32, 0x9e3779b1)) & mask;
     while (slots[2 * slot] !== term + 1 && slots[2 * slot] !== 0) slot = (slot + 1) & mask;
     return slot;
   }

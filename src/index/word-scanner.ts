@@ -61,8 +61,10 @@ export class WordScanner {
         this.unfold();
         continue;
       }
-      if (letter > IGNORED) this.append(letter, from);
-      else if (letter === SEPARATOR && this.length > 0) return true;
+      if (letter > IGNORED) {
+        this.append(letter, from);
+        this.appendRun();
+      } else if (letter === SEPARATOR && this.length > 0) return true;
     }
   }
 
@@ -84,6 +86,19 @@ export class WordScanner {
       this.letters = Buffer.concat([this.letters], 2 * this.length);
     this.letters[this.length++] = letter;
     this.end = this.at;
+  }
+
+  /** Takes the plain letters that follow, while there is room. It only saves `next` its turns. */
+  private appendRun(): void {
+    const { bytes, folds, letters, folded } = this;
+    let { at, length, foldedAt: inFolded } = this;
+    while (inFolded < folded.length && folded[inFolded] >= 0x80 && length < letters.length)
+      letters[length++] = folded[inFolded++];
+    const limit = inFolded < folded.length ? at : Math.min(this.limit, at + letters.length - length);
+    while (at < limit && bytes[at] < 0x80 && folds[bytes[at]] > IGNORED) letters[length++] = folds[bytes[at++]];
+    this.foldedAt = inFolded;
+    this.at = this.end = at;
+    this.length = length;
   }
 
   private unfold(): void {

@@ -1,9 +1,10 @@
 // The documents that a caller gives to a pipeline.
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { toUtf8 } from "../formats/encoding.ts";
 import { checkDocumentSize } from "../formats/limits.ts";
 import { parseDocument } from "../formats/parse.ts";
+import { readSource } from "../formats/read-source.ts";
 import { xmlEncoding } from "../formats/xml/declaration.ts";
 import { withBaseUri } from "../model/nodes/build.ts";
 import type { InputDocument } from "../host/pipeline-requests.ts";
@@ -20,7 +21,7 @@ export function readInput(input: InputDocument, baseUri: string): XNode {
   if (!("file" in input)) return withBaseUri(parseDocument(input.content, "xml"), baseUri);
   const { file } = input;
   checkDocumentSize(statSync(file).size);
-  const bytes = readFileSync(file);
+  const bytes = readSource(file);
   try {
     return withBaseUri(parseDocument(bytes, "xml", { uri: file }), pathToFileURL(file).href);
   } catch (error) {

@@ -5,8 +5,9 @@ import type { Metadata } from "../../database/metadata.ts";
 import { type Directory, directoryOf } from "../../database/security/directory.ts";
 import type { StoredDocument } from "../../database/stored-block.ts";
 import { extensionOf } from "../../formats/mimetypes.ts";
-import { parseDocument, parseXmlFragment } from "../../formats/parse.ts";
+import { parseXmlFragment } from "../../formats/parse.ts";
 import { nodeBytes } from "../../formats/serialize/node.ts";
+import { checkWellFormed } from "../../formats/xml/well-formed.ts";
 import { EXPORT_LIST } from "../../host/load/batch.ts";
 import {
   EXPORT_VERSION,
@@ -130,7 +131,7 @@ function fileContent(node: XNode): { format: ExportedFormat; bytes: Uint8Array }
   if (format !== "xml") return { format, bytes };
   const roots = node.children().filter(({ kind }) => kind === ELEMENT || kind === TEXT);
   if (roots.length === 1 && roots[0].kind === ELEMENT) {
-    parseDocument(bytes, "xml");
+    checkWellFormed(bytes);
     return { format, bytes };
   }
   parseXmlFragment(bytes.toString());

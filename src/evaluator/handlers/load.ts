@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { Import } from "../../database/import.ts";
 import { distinctPermissions, type Metadata } from "../../database/metadata.ts";
@@ -7,6 +7,7 @@ import { decodeText, UTF8 } from "../../formats/encoding.ts";
 import { checkDocumentSize, documentTooLarge, MAX_DOCUMENT_BYTES } from "../../formats/limits.ts";
 import { formatOfUri, type Mimetype } from "../../formats/mimetypes.ts";
 import { parseInto, type ParseOptions, parseXmlFragment } from "../../formats/parse.ts";
+import { readSource } from "../../formats/read-source.ts";
 import {
   BATCH_BYTES,
   type Described,
@@ -161,7 +162,7 @@ function readFile(path: string): Buffer {
     const length = readSync(descriptor, readBuffer, 0, readBuffer.length, 0);
     if (length < readBuffer.length) return readBuffer.subarray(0, length);
     checkDocumentSize(fstatSync(descriptor).size);
-    return readFileSync(descriptor);
+    return readSource(descriptor);
   } finally {
     closeSync(descriptor);
   }

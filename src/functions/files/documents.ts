@@ -1,8 +1,9 @@
 // Documents from files and URLs, and to files.
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { encodeText } from "../../formats/encode-text.ts";
 import { formatOfUri } from "../../formats/mimetypes.ts";
+import { readSource } from "../../formats/read-source.ts";
 import { nodeBytes } from "../../formats/serialize/node.ts";
 import { serialize } from "../../formats/serialize/serialize.ts";
 import { decodePath, splitUrl } from "../../http/exchange.ts";
@@ -86,7 +87,7 @@ function documentAt(
 ): XNode {
   const given = readKnownOptions(options, [...HTTP_OPTIONS, ...more]);
   if (!/^https?:/i.test(location)) {
-    const bytes = withFile(context, location, "SVC-FILOPN", (file) => readFileSync(file));
+    const bytes = withFile(context, location, "SVC-FILOPN", readSource);
     return readContent(
       { bytes, uri: location, format: formatOfUri(location, configuredMimetypes(context)) },
       given,

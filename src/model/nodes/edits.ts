@@ -21,7 +21,7 @@ export class TreeEdits {
   readonly table: NodeTable;
   readonly root: number;
   private readonly byRow = new Map<number, Edit[]>();
-  /** For each row, how many edits change something inside it. */
+  /** For each row with a change inside, how many edits and changed children it has. */
   private readonly inside = new Map<number, number>();
   private readonly replaced = new Map<number, Edit>();
 
@@ -48,7 +48,8 @@ export class TreeEdits {
       const earlier = this.replaced.get(edit.row);
       if (this.inside.has(edit.row) || (earlier && earlier.nodes.length + edit.nodes.length > 0)) return true;
     }
-    for (let row = this.containerOf(edit); row >= 0; row = this.table.parent(row)) {
+    // Nothing is replaced above a change that has passed this test.
+    for (let row = this.containerOf(edit); row >= 0 && !this.inside.has(row); row = this.table.parent(row)) {
       if (this.replaced.has(row)) return true;
     }
     return false;
@@ -77,9 +78,10 @@ export class TreeEdits {
 
   private countInside(edit: Edit, step: number): void {
     for (let row = this.containerOf(edit); row >= 0; row = this.table.parent(row)) {
-      const count = (this.inside.get(row) ?? 0) + step;
-      if (count === 0) this.inside.delete(row);
-      else this.inside.set(row, count);
+      const before = this.inside.get(row) ?? 0;
+      if (before + step === 0) this.inside.delete(row);
+      else this.inside.set(row, before + step);
+      if (before > 0 && before + step > 0) return;
     }
   }
 }

@@ -1,7 +1,8 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { checkDocumentSize } from "../../../formats/limits.ts";
 import { mediaTypeOf, parameterOf } from "../../../formats/media-types.ts";
 import { type Part, readParts } from "../../../formats/multipart-reader.ts";
+import { readSource } from "../../../formats/read-source.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -21,7 +22,7 @@ export interface Entity {
 export function wholeBody({ type, data }: Body): Entity {
   if (!("file" in data)) return { type, bytes: data };
   checkDocumentSize(statSync(data.file).size);
-  return { type, bytes: readFileSync(data.file) };
+  return { type, bytes: readSource(data.file) };
 }
 
 export function isMultipart({ type }: Pick<Body, "type">): boolean {

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs"
 import { MAX_COPIED_BYTES } from "./cursor.ts";
 
 /** A file's bytes, for a parser. A zero follows those of a large one, so the parser needs no copy. */
-export function readInput(file: string | number): Buffer {
+export function readSource(file: string | number): Buffer {
   const descriptor = typeof file === "number" ? file : openSync(file, "r");
   try {
     const { size } = fstatSync(descriptor);
