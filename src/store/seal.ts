@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { crc32 } from "node:zlib";
 import type * as Lz4 from "lz4-napi";
 import { CoppiceError } from "../model/errors.ts";
+import { collectGarbageFor } from "../model/garbage.ts";
 import { lz4Bound, Lz4Joiner } from "./lz4-joiner.ts";
 
 // A sealed value is a CRC-32 of all that follows, one byte that names the encoding, and the payload.
@@ -66,6 +67,7 @@ export function checkSealed(sealed: Buffer | undefined, what: string): Buffer {
 export function unseal(value: Buffer | undefined, what: string): Buffer {
   const sealed = checkSealed(value, what);
   const payload = sealed.subarray(PAYLOAD_AT);
+  collectGarbageFor(payload.length);
   return sealed[ENCODING_AT] === LZ4 ? lz4().uncompressSync(payload) : payload;
 }
 

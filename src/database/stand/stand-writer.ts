@@ -2,6 +2,7 @@ import type { TermSource } from "../../index/merged-postings.ts";
 import { TermPageWriter } from "../../index/term-page.ts";
 import { isUriTerm, type Term } from "../../index/terms.ts";
 import { addUri, emptyUriFilter } from "../../index/uri-filter.ts";
+import { collectGarbageFor } from "../../model/garbage.ts";
 import { TreeBuilder } from "../../model/nodes/builder.ts";
 import type { Metadata } from "../metadata.ts";
 import { sealSections, toGaps } from "../sections.ts";
@@ -70,13 +71,14 @@ export class StandWriter {
 
   private closeBlock(start: number): void {
     this.writeBlock(start, this.builder.table.rowCount);
-    this.builder.truncate(0);
+    this.builder.clear();
   }
 
   private writeBlock(start: number, end: number): void {
     if (start === end) return;
     const { table } = this.builder;
     const { partCount: part, bytes: before } = this;
+    collectGarbageFor(decodedSize(table, start, end));
     this.write(sealBlock(table, start, end));
     this.write(sealCatalog(this.catalog));
     const full = decodedSize(table, start, end) >= BLOCK_BYTES / 2;

@@ -77,11 +77,11 @@ class BatchLoader {
 
   private addFile(file: string, uri: string, content: Uint8Array | undefined): void {
     try {
-      const bytes = content ?? readFile(file);
+      const bytes = (): Uint8Array => content ?? readFile(file);
       this.store(
         file,
         uri,
-        isGzipped(file) ? gunzip(bytes) : bytes,
+        () => (isGzipped(file) ? gunzip(bytes()) : bytes()),
         formatOfUri(uri, this.mimetypes),
         this.parseOptions,
       );
@@ -101,7 +101,7 @@ class BatchLoader {
       this.store(
         file,
         uri,
-        bytes ?? readFile(file),
+        () => bytes ?? readFile(file),
         format ?? formatOfUri(uri, this.mimetypes),
         this.parseOptions,
         metadata,
@@ -115,7 +115,7 @@ class BatchLoader {
     for (let index = 0, start = 0; index < lengths.length; start += lengths[index++]) {
       const uri = `${uriFolder}${firstNumber + index}.${format}`;
       try {
-        this.store(file, uri, bytes.subarray(start, start + lengths[index]), format, IN_UTF8);
+        this.store(file, uri, () => bytes.subarray(start, start + lengths[index]), format, IN_UTF8);
       } catch (error) {
         const failure = failureOf(error, file, uri);
         addFailure(this.report, { ...failure, line: lines[index], column: failure.column ?? 1 });
@@ -126,18 +126,19 @@ class BatchLoader {
   private store(
     file: string,
     uri: string,
-    bytes: Uint8Array,
+    read: () => Uint8Array,
     format: ExportedFormat,
     options: ParseOptions,
     metadata: Metadata = this.input.metadata,
   ): void {
     const { report } = this;
-    this.bytes += bytes.length;
-    const outcome = this.batch.add(uri, metadata, (builder) =>
-      format === "xml-fragment"
-        ? appendFragment(builder, decodeText(bytes, options), uri)
-        : parseInto(builder, bytes, format, options),
-    );
+    // Nothing holds the source once it is parsed, which leaves room to store a large document.
+    const outcome = this.batch.add(uri, metadata, (builder) => {
+      const bytes = read();
+      this.bytes += bytes.length;
+      if (format === "xml-fragment") appendFragment(builder, decodeText(bytes, options), uri);
+      else parseInto(builder, bytes, format, options);
+    });
     if (outcome === "duplicate") throw sameUriError(uri, "Another file");
     if (outcome === "refused") {
       const message = `${uri} is already stored with different content`;

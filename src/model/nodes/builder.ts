@@ -1,4 +1,5 @@
 import { CoppiceError } from "../errors.ts";
+import { collectGarbageFor, GIANT_BYTES } from "../garbage.ts";
 import { copyBytes, copyColumn, encodeUtf8, grown } from "./bytes.ts";
 import { ARRAY, ELEMENT, isJsonContainer, NAMESPACE, tagOf, TEXT } from "./kinds.ts";
 import { nameId, NO_NAME, NO_PREFIX } from "./names.ts";
@@ -21,15 +22,7 @@ export class TreeBuilder {
 
   /** V8 makes typed arrays of up to 64 bytes much more quickly, so the default stays within that. */
   constructor(rows: number = 15, bytes: number = 128) {
-    const columns = {
-      tags: new Int32Array(rows),
-      parents: new Int32Array(rows),
-      sizes: new Int32Array(rows),
-      offsets: new Int32Array(rows + 1),
-      prefixes: NO_PREFIXES,
-      bytes: Buffer.allocUnsafe(bytes),
-    };
-    this.table = new NodeTable(columns, 0);
+    this.table = new NodeTable(emptyColumns(rows, bytes), 0);
     this.parent = -1;
   }
 
@@ -159,6 +152,15 @@ export class TreeBuilder {
     this.parent = -1;
   }
 
+  /** Forgets all trees, and gives back the room of a giant. */
+  clear(): void {
+    const { tags, bytes } = this.table;
+    const room = 4 * tags.byteLength + bytes.length;
+    this.truncate(0);
+    if (room >= GIANT_BYTES) Object.assign(this.table, emptyColumns(0, 0));
+    collectGarbageFor(room);
+  }
+
   setPrefix(row: number, prefix: number): void {
     const { table } = this;
     if (row >= table.prefixes.length) table.prefixes = grown(table.prefixes, table.tags.length);
@@ -204,11 +206,23 @@ export class TreeBuilder {
 
   private growBytes(needed: number): void {
     const { table } = this;
+    collectGarbageFor(needed);
     const bytes = Buffer.allocUnsafe(capacityFor(needed, table.bytes.length, MAX_BYTES, "bytes of text"));
     // A parser may have written part of a value past the last offset.
     table.bytes.copy(bytes);
     table.bytes = bytes;
   }
+}
+
+function emptyColumns(rows: number, bytes: number): Columns {
+  return {
+    tags: new Int32Array(rows),
+    parents: new Int32Array(rows),
+    sizes: new Int32Array(rows),
+    offsets: new Int32Array(rows + 1),
+    prefixes: NO_PREFIXES,
+    bytes: Buffer.allocUnsafe(bytes),
+  };
 }
 
 function capacityFor(needed: number, current: number, limit: number, unit: string): number {
