@@ -38,6 +38,9 @@ const BULK_DOCUMENTS = 1000;
 const byQuery = (code: string) => async (data: string) => (await command("run", "-e", code)({ data })).output;
 const countNumbers = byQuery("count(//n)");
 
+/** A document is in memory before and after each edit, and the default limit holds a giant only once. */
+const roomToEdit = ({ megabytes }: Pick<Input, "megabytes">) => (megabytes > 200 ? ["--memory-limit", "6000"] : []);
+
 const countMarks: Reader = async (output) => {
   const mark = MARK.charCodeAt(0);
   let count = 0;
@@ -203,10 +206,11 @@ export const FEATURES: Record<string, Feature> = {
   },
   update: {
     after: "load",
-    ways: () =>
+    ways: (input) =>
       queries(
         `//n[. < ${LOW}] ! xdmp:node-delete(.)`,
         `declareUpdate(); for (const each of fn.doc()) for (const n of each.xpath("//n[. < ${LOW}]")) xdmp.nodeDelete(n);`,
+        roomToEdit(input),
       ),
     verify: countNumbers,
     expected: (input) => input.records - input.lowRecords,
@@ -223,8 +227,8 @@ export const FEATURES: Record<string, Feature> = {
   },
   "for-each": {
     after: "load",
-    ways: () => ({
-      command: command("for-each", own("each.xqy"), "--query", "cts:true-query()"),
+    ways: (input) => ({
+      command: command("for-each", own("each.xqy"), "--query", "cts:true-query()", ...roomToEdit(input)),
       xquery: xquery(`xdmp:spawn-for-each("/each.xqy", cts:true-query())`),
       javascript: javascript(`xdmp.spawnForEach("/each.sjs", cts.trueQuery())`),
     }),
@@ -232,7 +236,7 @@ export const FEATURES: Record<string, Feature> = {
     expected: (input) => input.records - input.documents,
   },
   pipeline: {
-    ways: ({ files, shape }) =>
+    ways: ({ files, shape, megabytes }) =>
       shape.format === "json"
         ? {}
         : {
@@ -240,6 +244,7 @@ export const FEATURES: Record<string, Feature> = {
               "pipeline",
               own("each.xpl"),
               ...files.flatMap((file) => ["-i", `source=${file}`]),
+...roomToEdit({ megabytes }),
             ),
             library: library(`coppice
               .runPipeline(db, ${literal(own("each.xpl"))}, { inputs: { source: ${literal(files)}.map((file) => ({ file })) } })

@@ -97,9 +97,9 @@ export function httpEval(code: string): Way {
 }
 
 /** The same query from the command, over HTTP, and in each language through the library. */
-export function queries(inXquery: string, inJavascript: string): Ways {
+export function queries(inXquery: string, inJavascript: string, flags: string[] = []): Ways {
   return {
-    command: command("run", "-e", inXquery),
+    command: command("run", "-e", inXquery, ...flags),
     http: httpEval(inXquery),
     xquery: xquery(inXquery),
     javascript: javascript(inJavascript),

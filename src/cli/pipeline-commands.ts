@@ -22,6 +22,7 @@ export function addPipelineCommands(program: Command): void {
       "write an output port to a file; - is standard output (repeatable)",
       repeated(nonEmpty),
     )
+    .option("--memory-limit <megabytes>", "for the run (default: 2048)", Number)
     .action(async (file: string, rest: string[], _, command: Command) =>
       (await import("./pipeline.ts")).pipeline([file, ...rest], command.optsWithGlobals()),
     );

@@ -16,6 +16,7 @@ export interface PipelineFlags extends DataOptions {
 interface Flags extends PipelineFlags {
   readonly input?: readonly string[];
   readonly output?: readonly string[];
+  readonly memoryLimit?: number;
 }
 
 // The namespace of a name in braces may itself hold an equals sign.
@@ -32,6 +33,7 @@ export async function pipeline(args: readonly string[], flags: Flags): Promise<v
     const destinations = destinationsOf(flags, ports);
     const { outputs, ...counts } = await runOnce(session, file, {
       ...options,
+      memoryLimit: flags.memoryLimit,
       inputs: await inputsOf(flags, ports),
     });
     for (const [port, destination] of destinations) await write(outputs[port], destination);

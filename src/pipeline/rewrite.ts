@@ -24,7 +24,8 @@ export type Edit = (node: XNode, output: Rewriter) => void;
 export function rewrite(document: XNode, matches: readonly XNode[], edit: Edit): XNode {
   if (matches.length === 0) return document;
   const { table, row } = document;
-  const builder = new TreeBuilder(table.sizes[row], table.offsets[table.end(row)] - table.offsets[row]);
+  const builder = new TreeBuilder();
+  builder.reserveForEdited(table, row);
   const output = new Rewriter(table, matches, edit, builder);
   const result = buildDocument(undefined, () => output.document(document), builder);
   if (isWellFormed(result)) return withBaseUri(result, baseUri(document), output.baseUris);
@@ -71,14 +72,14 @@ export class Rewriter {
   }
 
   children({ row }: XNode): void {
-    this.siblings(row, this.table.firstChild(row), this.table.end(row));
+    this.siblings(this.table.firstChild(row), this.table.end(row));
   }
 
   /** The children of an element that is dropped. They keep the namespaces that it declared. */
   orphans(element: XNode): void {
     for (const child of element.children()) {
       if (child.kind !== ELEMENT || this.matchFrom(child.row) === child.row) {
-        this.siblings(element.row, child.row, this.table.end(child.row));
+        this.siblings(child.row, this.table.end(child.row));
       } else this.element({ ...tagOf(child), namespaces: namespacesOf(child) }, child);
     }
   }
@@ -90,7 +91,7 @@ export class Rewriter {
     if (node.kind === ELEMENT) {
       this.keepBaseUri(node);
       builder.open(ELEMENT, table.name(row), table.prefix(row));
-      this.siblings(row, row + 1, table.end(row));
+      this.siblings(row + 1, table.end(row));
       builder.close();
     } else this.run(row, table.end(row));
     this.written = table.end(row);
@@ -103,11 +104,11 @@ export class Rewriter {
     return this.next < matches.length ? matches[this.next].row : Infinity;
   }
 
-  private siblings(parent: number, start: number, end: number): void {
+  private siblings(start: number, end: number): void {
     const { table } = this;
     for (let match = this.matchFrom(start); match < end; match = this.matchFrom(start)) {
-      let holder = match;
-      while (table.parent(holder) !== parent) holder = table.parent(holder);
+      let holder = start;
+      while (table.end(holder) <= match) holder = table.end(holder);
       this.run(start, holder);
       if (holder === match) this.edit(this.matches[this.next++], this);
       else this.keep(new XNode(table, holder));

@@ -11,6 +11,7 @@ import type {
 import type { Session } from "../host/session.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
+import { limitsOf } from "../pool/limits.ts";
 
 export interface PipelineOptions {
   /** Instead of the one given to `open`. */
@@ -31,6 +32,8 @@ export type PipelineDocument = { readonly file: string } | { readonly content: s
 export interface RunPipelineOptions extends PipelineOptions {
   /** By port. */
   readonly inputs?: Readonly<Record<string, PipelineDocument | readonly PipelineDocument[]>>;
+  /** In megabytes. 2048 by default. */
+  readonly memoryLimit?: number;
 }
 
 export interface PipelineReport extends InsertCounts {
@@ -74,7 +77,7 @@ export async function runOnce(
   options: RunPipelineOptions,
 ): Promise<PipelineReport> {
   const request = { ...requestFor(file, options), runs: [inputsOf(options)] };
-  const { runs } = await session.submit("pipeline", request, { database: options.database });
+  const { runs } = await session.submit("pipeline", request, { database: options.database, limits: limitsOf(options) });
   const [{ counts, outputs, error }] = runs;
   if (error) throw fromReport(error);
   return { ...counts, outputs: asBuffers(outputs) };

@@ -2,8 +2,8 @@ import { createRequire } from "node:module";
 import { crc32 } from "node:zlib";
 import type * as Lz4 from "lz4-napi";
 import { CoppiceError } from "../model/errors.ts";
-import { collectGarbageFor } from "../model/garbage.ts";
-import { lz4Bound, Lz4Joiner } from "./lz4-joiner.ts";
+import { collectGarbageFor, GIANT_BYTES } from "../model/garbage.ts";
+import { lz4Bound, Lz4Writer } from "./lz4-writer.ts";
 
 // A sealed value is a CRC-32 of all that follows, one byte that names the encoding, and the payload.
 const ENCODING_AT = 4;
@@ -11,7 +11,6 @@ const PAYLOAD_AT = 5;
 const PLAIN = 0;
 const LZ4 = 1;
 const MIN_COMPRESSED_BYTES = 1024;
-const PIECE_BYTES = 2 ** 20;
 /** lz4-napi puts the uncompressed size before a block. */
 const SIZE_BYTES = 4;
 
@@ -31,20 +30,16 @@ export function seal(bytes: Buffer): Buffer {
   return stamped(sealed, compress ? LZ4 : PLAIN);
 }
 
-/** Seals the arrays as one value. If that is large, it is compressed a piece at a time, and never put together. */
+/** Seals the arrays as one value. A giant is compressed without being put together first. */
 export function sealJoined(arrays: readonly Uint8Array[], size: number): Buffer {
-  if (size <= PIECE_BYTES) return seal(Buffer.concat(arrays, size));
+  if (size < GIANT_BYTES) return seal(Buffer.concat(arrays, size));
+  collectGarbageFor(size);
   // The pages that stay unused take no memory.
   const room = Buffer.allocUnsafe(PAYLOAD_AT + SIZE_BYTES + lz4Bound(size));
   const blockAt = room.writeUInt32LE(size, PAYLOAD_AT);
-  const joiner = new Lz4Joiner(room.subarray(blockAt));
-  for (const { buffer, byteOffset, length } of arrays) {
-    for (let at = 0; at < length; at += PIECE_BYTES) {
-      const piece = Buffer.from(buffer, byteOffset + at, Math.min(PIECE_BYTES, length - at));
-      joiner.add(lz4().compressSync(piece).subarray(SIZE_BYTES));
-    }
-  }
-  return stamped(room.subarray(0, blockAt + joiner.finish()), LZ4);
+  const writer = new Lz4Writer(room.subarray(blockAt));
+  for (const bytes of arrays) writer.add(bytes);
+  return stamped(room.subarray(0, blockAt + writer.finish()), LZ4);
 }
 
 function stamped(sealed: Buffer, encoding: number): Buffer {

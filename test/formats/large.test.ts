@@ -11,8 +11,9 @@ test("a document of several megabytes is printed and exported as it was loaded",
   const workspace = new Workspace({ "large.xml": LARGE });
   await workspace.coppice("load", "large.xml");
   expect((await workspace.coppice("run", "-e", "doc()")).stdout === `${LARGE}\n`).toBe(true);
-  await workspace.coppice("export", "out");
-  expect(readFileSync(path.join(workspace.folder, "out/large.xml"), "utf8") === LARGE).toBe(true);
+  const out = path.join(workspace.path, "out");
+  await workspace.coppice("export", out);
+  expect(readFileSync(path.join(out, "large.xml"), "utf8") === LARGE).toBe(true);
 });
 
 test.each([

@@ -82,12 +82,14 @@ function optionalUri(uri: string | undefined): AnyUri | undefined {
 }
 
 export function baseUri(node: XNode): string | undefined {
-  const lineage = lineageOf(node);
-  const [root] = lineage;
+  const root = node.root();
   if (node.kind === NAMESPACE || (root.kind !== DOCUMENT && root.kind !== ELEMENT)) return undefined;
+  const { origin, prefixes } = node.table;
+  // A table with no prefixes has no xml:base.
+  const lineage = prefixes.length > 0 || origin?.elementBaseUris?.size ? lineageOf(node) : [];
   return lineage.reduce((base, ancestor) => {
     const reference = ancestor.attributeValue(XML_NAMESPACE, "base");
     if (reference !== undefined) return resolveUri(reference, base);
-    return root.table.origin?.elementBaseUris?.get(ancestor.row) ?? base;
-  }, root.table.origin?.baseUri(root.row));
+    return origin?.elementBaseUris?.get(ancestor.row) ?? base;
+  }, origin?.baseUri(root.row));
 }

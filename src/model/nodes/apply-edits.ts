@@ -8,10 +8,7 @@ import { XNode } from "./node.ts";
 
 /** Appends the edited tree to the builder, or the part of it at `row`. */
 export function applyEdits(edits: TreeEdits, builder: TreeBuilder, row: number = edits.root): void {
-  // Growing by doubling would hold a large tree three times. The spare eighth is for what is inserted.
-  const { sizes, offsets } = edits.table;
-  const bytes = offsets[row + sizes[row]] - offsets[row];
-  builder.reserve(sizes[row] + (sizes[row] >> 3), bytes + (bytes >> 3));
+  builder.reserveForEdited(edits.table, row);
   rebuild(edits, row, builder);
 }
 

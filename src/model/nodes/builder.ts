@@ -37,6 +37,12 @@ export class TreeBuilder {
     if (this.byteCount + bytes > table.bytes.length) this.growBytes(this.byteCount + bytes);
   }
 
+  /** Makes room for a subtree and an eighth more. Growing by doubling would hold a large one three times. */
+  reserveForEdited({ sizes, offsets }: Columns, row: number): void {
+    const bytes = offsets[row + sizes[row]] - offsets[row];
+    this.reserve(sizes[row] + (sizes[row] >> 3), bytes + (bytes >> 3));
+  }
+
   /** Adds a row with an empty value, and returns it. */
   add(kind: number, name: number = NO_NAME, prefix: number = NO_PREFIX): number {
     const { table } = this;

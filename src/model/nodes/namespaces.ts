@@ -35,7 +35,7 @@ export function inScopeNamespaces(table: NodeTable, element: number): Map<string
 export function inheritsNamespaces(table: NodeTable, element: number): boolean {
   for (let row = table.parent(element); row >= 0 && table.kind(row) === ELEMENT; row = table.parent(row)) {
     if (table.kind(row + 1) === NAMESPACE || namespaceOf(table.name(row)) !== "") return true;
-    for (let next = row + 1; table.kind(next) === ATTRIBUTE; next++) {
+    for (let next = row + 1; next < table.prefixes.length && table.kind(next) === ATTRIBUTE; next++) {
       if (table.prefix(next) !== NO_PREFIX) return true;
     }
   }
