@@ -1,7 +1,7 @@
 // The items of a result as /v1/eval and XDBC send them: one part each, with its type.
 import { type Framing, partHead } from "../../formats/multipart.ts";
 import { itemText } from "../../formats/serialize/item-text.ts";
-import { nodeBytes } from "../../formats/serialize/node.ts";
+import { isLargeTree, nodeBytes, streamTree } from "../../formats/serialize/node.ts";
 import { lexicalName } from "../../functions/node-names.ts";
 import { readablePath } from "../../functions/xdmp/nodes.ts";
 import { Double } from "../../model/atomic/numbers.ts";
@@ -31,8 +31,8 @@ export function writeItemPart(
   const headers = { "Content-Type": contentType, "X-Primitive": primitive };
   if (!isNode(item)) return response.write(partHead(framing, headers) + itemText(item));
   response.append(partHead(framing, Object.assign(headers, placeOf(item))));
-  if (item.kind === ATTRIBUTE || item.kind === NAMESPACE) response.write(item.stringValue());
-  else response.write(nodeBytes(item, (piece) => response.write(piece)));
+  if (isLargeTree(item)) streamTree(item, (piece) => response.write(piece));
+  else response.write(item.kind === ATTRIBUTE || item.kind === NAMESPACE ? item.stringValue() : nodeBytes(item));
 }
 
 export function describePart(item: Item): Description {

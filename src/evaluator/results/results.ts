@@ -1,14 +1,15 @@
 import { itemText } from "../../formats/serialize/item-text.ts";
+import { isLargeTree, streamTree } from "../../formats/serialize/node.ts";
 import { parseParameter, type SerializationParameters } from "../../formats/serialize/parameters.ts";
 import { serialize } from "../../formats/serialize/serialize.ts";
 import { standardParameterName } from "../../functions/xdmp/quote.ts";
 import type { StatementInput, StatementResult } from "../../host/requests.ts";
-import type { Item } from "../../model/item.ts";
+import { isNode, type Item } from "../../model/item.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import type { Services, StaticContext } from "../../xquery/context.ts";
 import { outputParameters } from "../../xquery/output-parameters.ts";
 import type { Statement } from "../../xquery/program.ts";
-import type { Evaluation, Frame } from "../evaluation.ts";
+import type { Evaluation, Frame } from "./evaluation.ts";
 import { writeItemPart } from "./item-parts.ts";
 import { toPortableSequence } from "../portable/portable.ts";
 import { ResponseWriter } from "./response.ts";
@@ -73,9 +74,14 @@ function itemsFor(
     return { add: (item) => response.write(`${serialize([item], { method: "json" })}\n`) };
   const parameters = staticContext && declaredParameters(staticContext, readModule);
   if (output === "page") return new PageOutput(web, response, parameters);
-  const drain = (piece: Buffer): void => response.write(piece.toString());
-  if (!parameters) return { add: (item) => response.write(`${itemText(item, drain)}\n`) };
+  if (!parameters) return { add: (item) => writeLine(response, item) };
   return { ...arraySink(items), finish: () => (response.append(`${serialize(items, parameters)}\n`), {}) };
+}
+
+function writeLine(response: ResponseWriter, item: Item): void {
+  if (!isNode(item) || !isLargeTree(item)) return response.write(`${itemText(item)}\n`);
+  streamTree(item, (piece) => response.write(piece.toString()));
+  response.write("\n");
 }
 
 /** What the prolog says with `output:name "value"` or MarkLogic's `xdmp:output "name=value"`, if anything. */
