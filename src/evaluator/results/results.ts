@@ -9,7 +9,7 @@ import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import type { Services, StaticContext } from "../../xquery/context.ts";
 import { outputParameters } from "../../xquery/output-parameters.ts";
 import type { Statement } from "../../xquery/program.ts";
-import type { Evaluation, Frame } from "./evaluation.ts";
+import type { Evaluation, Frame } from "../evaluation.ts";
 import { writeItemPart } from "./item-parts.ts";
 import { toPortableSequence } from "../portable/portable.ts";
 import { ResponseWriter } from "./response.ts";
