@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { libraryFunctions } from "../src/compat/library-functions.ts";
 import { builtins } from "../src/functions/index.ts";
-import { LIBRARY_PATHS } from "../src/functions/libraries.ts";
+import { LIBRARY_PATHS } from "../src/functions/libraries/index.ts";
 import { camelCase } from "../src/model/name-case.ts";
 import { CONSTRUCTOR_NAMES, scriptRows } from "../src/javascript/functions/names.ts";
 import { globalNames } from "../src/javascript/globals.ts";
