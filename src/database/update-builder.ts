@@ -1,9 +1,11 @@
 import { Indexer } from "../index/indexer.ts";
 import type { Term } from "../index/terms.ts";
 import type { TreeBuilder } from "../model/nodes/builder.ts";
+import { decodedSize } from "../model/nodes/table.ts";
 import type { Configuration } from "./config/configuration.ts";
 import type { Deletion } from "./manifest.ts";
 import type { Metadata } from "./metadata.ts";
+import { checkCommitSize, checkStoredSize } from "./size-limits.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { StandShape } from "./stand/layout.ts";
 import { NewColumns } from "./stand/new-columns.ts";
@@ -29,7 +31,8 @@ export interface PreparedUpdate {
 export class UpdateBuilder {
   private readonly snapshot: Snapshot;
   private readonly parts: Buffer[] = [];
-  private readonly writer = new StandWriter((part) => this.parts.push(part));
+  private readonly writer = new StandWriter((part) => this.keep(part));
+  private bytes = 0;
   private readonly indexer = new Indexer();
   private readonly columns: NewColumns;
   private readonly deleted = new Map<number, number[]>();
@@ -54,14 +57,16 @@ export class UpdateBuilder {
 
   /** Stores the builder's last tree, which starts at `root`, in place of `old`. An index may refuse it. */
   write(uri: string, key: Term, metadata: Metadata, root: number, old: StoredDocument | undefined): void {
+    const { table } = this.builder;
     try {
-      this.columns.add(this.writer.documentCount, uri, this.builder.table, root);
+      checkStoredSize(uri, decodedSize(table, root, table.rowCount));
+      this.columns.add(this.writer.documentCount, uri, table, root);
     } catch (error) {
       this.builder.truncate(root);
       throw error;
     }
     try {
-      this.indexer.add(uri, key, metadata, this.builder.table, root);
+      this.indexer.add(uri, key, metadata, table, root);
       this.writer.add(uri, metadata, root);
     } catch (error) {
       throw (this.failure = error as Error);
@@ -96,6 +101,15 @@ export class UpdateBuilder {
 
   private finishStand(): PreparedUpdate["stand"] {
     const { writer, indexer, columns, parts } = this;
-    return { shape: { ...writer.finish(indexer.postings), columns: columns.finish(parts) }, parts };
+    const shape = writer.finish(indexer.postings);
+    return {
+      shape: { ...shape, columns: columns.finish(shape.partCount, (part) => this.keep(part)) },
+      parts,
+    };
+  }
+
+  private keep(part: Buffer): void {
+    checkCommitSize((this.bytes += part.length));
+    this.parts.push(part);
   }
 }

@@ -1,4 +1,5 @@
 import type { CheckReport } from "../database/check.ts";
+import { checkDocumentSize } from "../formats/limits.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";
 import { DEFAULT_LIMITS, limitsOf, NO_TIME_LIMIT } from "../pool/limits.ts";
@@ -127,6 +128,7 @@ export class Database {
           ? { content, format }
           : { content: JSON.stringify(content), format: format ?? "json" };
       const input: InsertInput = { uri, collections, ...source };
+      checkDocumentSize(Buffer.byteLength(input.content));
       const module = { operation: "insert", input, modules: { root: "/" } };
       const statement = { module, variables: [], output: "none", statement: 0 } as const;
       await this.session.statements.run(statement, { database, limits: DEFAULT_LIMITS });

@@ -29,11 +29,12 @@ export class NewColumns {
     }
   }
 
-  /** Appends their parts to those of the stand. */
-  finish(standParts: Buffer[]): ColumnInfo[] {
+  /** Gives out their parts, which follow the stand's own `partCount`. */
+  finish(partCount: number, emit: (part: Buffer) => void): ColumnInfo[] {
     return this.columns.map(({ writer, parts }) => {
-      const column = { ...writer.finish(), firstPart: standParts.length };
-      standParts.push(...parts);
+      const column = { ...writer.finish(), firstPart: partCount };
+      partCount += parts.length;
+      for (const part of parts) emit(part);
       return column;
     });
   }
