@@ -1,4 +1,4 @@
-export type { CheckReport } from "./database/check.ts";
+export type { CheckReport } from "./database/check/check.ts";
 export type { BackupSummary } from "./host/backup/catalog.ts";
 export { type BackupOptions, restore } from "./host/backup/library.ts";
 export type { RestoreOptions } from "./host/backup/restore.ts";

@@ -1,4 +1,4 @@
-import type { CheckReport } from "../database/check.ts";
+import type { CheckReport } from "../database/check/check.ts";
 import { printable } from "../host/log.ts";
 import { NO_TIME_LIMIT } from "../pool/limits.ts";
 import { counted, megabytes, print, printJson } from "./report.ts";

@@ -20,7 +20,7 @@ export interface Metadata {
 
 export const NO_METADATA: Metadata = { collections: [], permissions: [], quality: 0, values: [] };
 
-export const MAX_URI_LENGTH = 4096;
+const MAX_URI_LENGTH = 4096;
 
 export const CAPABILITIES: readonly string[] = ["read", "update", "insert", "node-update", "execute"];
 

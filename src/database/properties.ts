@@ -4,6 +4,7 @@ import { serializeNode } from "../formats/serialize/node.ts";
 import { PROPERTY_NAMESPACE } from "../model/namespaces.ts";
 import { applyEdits } from "../model/nodes/apply-edits.ts";
 import { TreeBuilder } from "../model/nodes/builder.ts";
+import { childElements } from "../model/nodes/children.ts";
 import type { TreeEdits } from "../model/nodes/edits.ts";
 import { ELEMENT } from "../model/nodes/kinds.ts";
 import { nameId, prefixId } from "../model/nodes/names.ts";
@@ -58,7 +59,5 @@ export function editedProperties(edits: TreeEdits): string | undefined {
 }
 
 export function elementsIn(propertiesDocument: XNode): XNode[] {
-  return propertiesDocument
-    .children()
-    .flatMap((root) => root.children().filter(({ kind }) => kind === ELEMENT));
+  return propertiesDocument.children().flatMap(childElements);
 }

@@ -1,6 +1,6 @@
 import { emptyBitmap, members, setBit, unite, type Bitmap } from "../index/bitmap.ts";
 import { uriTerm, type Term } from "../index/terms.ts";
-import { StoredDocument, type StandView } from "./stored-block.ts";
+import type { StandView } from "./stored-block.ts";
 
 /** The documents that an update has read, or looked for in vain. None may change before it commits. */
 export class ReadSet {
@@ -28,10 +28,10 @@ export class ReadSet {
   }
 
   /** For a search that began at an earlier version, and so may hand out what has been replaced since. */
-  addLate(document: StoredDocument, version: number): void {
-    const key = uriTerm(document.uri);
+  addLate(uri: string, version: number): void {
+    const key = uriTerm(uri);
     if ((this.changed.get(key) ?? version) <= version) this.lookedUp.add(key);
-    else if (this.writtenByEvals.has(document.uri)) this.superseded.add(document.uri);
+    else if (this.writtenByEvals.has(uri)) this.superseded.add(uri);
     else this.isOutdated = true;
   }
 
@@ -69,7 +69,7 @@ export class ReadSet {
   private scannedKeys(): Term[] {
     const keys: Term[] = [];
     for (const [view, numbers] of this.scanned) {
-      for (const number of members(numbers)) keys.push(uriTerm(new StoredDocument(view, number).uri));
+      for (const number of members(numbers)) keys.push(uriTerm(view.stand.uriOf(number)));
     }
     return keys;
   }

@@ -17,7 +17,7 @@ import { mayAccess, WriteChecks } from "./security/access.ts";
 import { checkConfiguring } from "./security/configuring.ts";
 import { OWNER, type Principal } from "./security/principal.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { StoredBlock, StoredDocument, type StandView } from "./stored-block.ts";
+import { StoredBlock, type StoredDocument, type StandView } from "./stored-block.ts";
 import type { DocumentChange } from "./triggers/events.ts";
 import { UpdateBuilder, type PreparedUpdate } from "./update-builder.ts";
 import { PendingDocument, type MetadataChange, type Undo } from "./updates/pending-document.ts";
@@ -285,7 +285,7 @@ export class Transaction implements Documents {
     if (!this.keepsReads) return;
     const version = view.snapshot === this.opened ? undefined : this.earlier.get(view.snapshot);
     if (version === undefined) this.reads.addDocument(view, number);
-    else this.reads.addLate(new StoredDocument(view, number), version);
+    else this.reads.addLate(view.stand.uriOf(number), version);
   }
 
   private pendingAt(uri: string, stored?: StoredDocument): PendingDocument {

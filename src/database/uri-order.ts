@@ -30,12 +30,12 @@ function* urisOf(
 ): Generator<string, undefined> {
   const numbers = countBits(chosen) < FEW * stand.documentCount ? sorted(stand, chosen) : wholeOrder(stand);
   const { low, high } = interval as { low?: string; high?: string };
-  const orderAt = (at: number, bound: string): number => compareCodepoints(uriOf(stand, numbers[at]), bound);
+  const orderAt = (at: number, bound: string): number => compareCodepoints(stand.uriOf(numbers[at]), bound);
   const start = low === undefined ? 0 : firstWhere(numbers.length, (at) => orderAt(at, low) >= 0);
   const end = high === undefined ? numbers.length : firstWhere(numbers.length, (at) => orderAt(at, high) > 0);
   for (let at = start; at < end; at++) {
     const number = numbers[descending ? start + end - 1 - at : at];
-    if (hasBit(chosen, number)) yield uriOf(stand, number);
+    if (hasBit(chosen, number)) yield stand.uriOf(number);
   }
 }
 
@@ -47,14 +47,9 @@ function wholeOrder(stand: Stand): Int32Array {
 
 function sorted(stand: Stand, documents: Bitmap): Int32Array {
   const numbers = members(documents);
-  const uris = Array.from(numbers, (number) => uriOf(stand, number));
+  const uris = Array.from(numbers, (number) => stand.uriOf(number));
   const places = Array.from(uris.keys()).sort((a, b) => compareCodepoints(uris[a], uris[b]));
   return Int32Array.from(places, (place) => numbers[place]);
-}
-
-function uriOf(stand: Stand, number: number): string {
-  const block = stand.blockOf(number);
-  return stand.catalog(block).uris[number - stand.blockStarts[block]];
 }
 
 function merged(

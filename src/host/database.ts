@@ -1,4 +1,4 @@
-import type { CheckReport } from "../database/check.ts";
+import type { CheckReport } from "../database/check/check.ts";
 import { checkDocumentSize } from "../formats/limits.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { fromReport } from "../pool/error-report.ts";

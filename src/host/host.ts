@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { type Commit, Committer, type Pin } from "../database/committer.ts";
 import { requireDatabase } from "../database/config/configuration.ts";
 import { EMPTY_SNAPSHOT } from "../database/manifest.ts";
-import { Throttle } from "../database/security/throttle.ts";
+import { Throttle } from "./throttle.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { toReport } from "../pool/error-report.ts";
 import type { Pool, Urgency } from "../pool/pool.ts";

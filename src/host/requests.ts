@@ -1,5 +1,5 @@
 import type { BuildJob, BuildResult } from "../database/build.ts";
-import type { CheckReport } from "../database/check.ts";
+import type { CheckReport } from "../database/check/check.ts";
 import type { Claim } from "../database/commit/locks.ts";
 import type { SnapshotRef } from "../database/manifest.ts";
 import type { MergeJob, MergeResult } from "../database/merge.ts";

@@ -1,4 +1,4 @@
-import type { Reference } from "../database/config/reference.ts";
+import type { Reference } from "./reference.ts";
 import { stringOf } from "../model/atomize.ts";
 import type { Sequence } from "../model/item.ts";
 import { MarkLogicValue } from "../model/marklogic-values.ts";

@@ -1,6 +1,6 @@
 // Finds the indexes that a range or geospatial cts:query names, and says what it asks of each.
 import { findIndexes, requireIndex } from "../database/config/find-index.ts";
-import type { Reference } from "../database/config/reference.ts";
+import type { Reference } from "./reference.ts";
 import {
   type IndexDefinition,
   isGeospatial,

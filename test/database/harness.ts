@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runBuild } from "../../src/database/build.ts";
-import { checkDatabase } from "../../src/database/check.ts";
+import { checkDatabase } from "../../src/database/check/check.ts";
 import { Committer } from "../../src/database/committer.ts";
 import { requireDatabase, withDatabase } from "../../src/database/config/configuration.ts";
 import { DATABASE_PROPERTIES } from "../../src/database/config/database-properties.ts";

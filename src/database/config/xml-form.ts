@@ -1,5 +1,5 @@
 // Properties as XML. A list is a wrapper, named in the plural, around an element for each member.
-import { ELEMENT } from "../../model/nodes/kinds.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { Outline } from "../../model/nodes/outline.ts";
@@ -44,7 +44,7 @@ export function propertiesOf(
   { table, kept }: Pick<ResourceKind, "table" | "kept">,
 ): Properties {
   const { properties: known = {} } = schemaOf(table);
-  const emptyLists = childrenOf(element).flatMap((child) => {
+  const emptyLists = childElements(element).flatMap((child) => {
     const name = localOf(child.name);
     const key = name.slice(0, -1);
     return kept?.test(key) && !kept.test(name) && pluralOf(key) === name ? [[key, []] as const] : [];
@@ -55,13 +55,13 @@ export function propertiesOf(
 
 function membersOf(element: XNode, known: Known = {}): Properties {
   const members = new Map<string, unknown>();
-  for (const child of childrenOf(element)) {
+  for (const child of childElements(element)) {
     const name = localOf(child.name);
     const wrapped = Object.hasOwn(known, name) ? undefined : keyWrappedBy(child, known);
     const key = wrapped ?? name;
     const own = Object.hasOwn(known, key) ? known[key] : undefined;
     if (wrapped !== undefined || own?.type === "array") {
-      const values = (wrapped === undefined ? [child] : childrenOf(child)).map((each) =>
+      const values = (wrapped === undefined ? [child] : childElements(child)).map((each) =>
         valueOf(each, own?.items),
       );
       members.set(key, [members.get(key) ?? [], values].flat());
@@ -80,16 +80,12 @@ function typed(value: unknown): unknown {
 
 function keyWrappedBy(element: XNode, known: Known): string | undefined {
   const lists = Object.keys(known).filter((key) => known[key].type === "array");
-  const inside = childrenOf(element).map((child) => localOf(child.name));
+  const inside = childElements(element).map((child) => localOf(child.name));
   return [...lists, ...inside].find((key) => pluralOf(key) === localOf(element.name));
 }
 
 function valueOf(element: XNode, schema: Schema | undefined): unknown {
-  if (schema?.type === "object" || childrenOf(element).length > 0)
+  if (schema?.type === "object" || childElements(element).length > 0)
     return membersOf(element, schema?.properties);
   return schema?.writeOnly ? element.stringValue() : element.stringValue().trim();
-}
-
-export function childrenOf(element: XNode): XNode[] {
-  return element.children().filter((child) => child.kind === ELEMENT);
 }

@@ -1,14 +1,18 @@
 import { CoppiceError } from "../../model/errors.ts";
 import type { Configuration } from "../config/configuration.ts";
-import { configurationError, isObject, readGiven, record } from "../config/property.ts";
+import {
+  configurationError,
+  isObject,
+  only,
+  type Properties,
+  readGiven,
+  record,
+} from "../config/property.ts";
 import { roleId } from "../metadata.ts";
 import { actionOf, builtInPrivileges, builtInRoles, NOBODY } from "./built-in.ts";
 import { type Directory, directoryOf, missing, NO_SECURITY, userId } from "./directory.ts";
 import { passwordDigest, SECURITY_PROPERTIES } from "./records.ts";
 import type { Privilege, PropertiesOf, Role, Security, SecurityKind } from "./records.ts";
-
-/** A record as the Management API's JSON. */
-export type Properties = Readonly<Record<string, unknown>>;
 
 interface Resource {
   /** The properties that tell one from another. The first is its name. */
@@ -30,7 +34,7 @@ export const SECURITY_RESOURCES: Readonly<Record<SecurityKind, Resource>> = {
   user: {
     key: ["user-name"],
     notFound: "SEC-USERDNE",
-    list: ({ users }) => [...users.values()].map((user) => without(user, "digest")),
+    list: ({ users }) => [...users.values()].map((user) => only(user, (key) => key !== "digest")),
     save(configuration, properties) {
       const old = directoryOf(configuration).users.get(String(properties["user-name"]));
       const { password, ...user } = read("user", old ? { password: "", ...properties } : properties);
@@ -165,10 +169,6 @@ function keyOf(kind: SecurityKind, properties: Properties): string[] {
 function hasKey(kind: SecurityKind, properties: Properties, key: Properties): boolean {
   const wanted = keyOf(kind, key);
   return keyOf(kind, properties).every((part, index) => part === wanted[index]);
-}
-
-function without(properties: Properties, name: string): Properties {
-  return Object.fromEntries(Object.entries(properties).filter(([key]) => key !== name));
 }
 
 function store<Kind extends SecurityKind>(

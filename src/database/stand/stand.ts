@@ -87,6 +87,11 @@ export class Stand implements Postings {
     return lastAtMost(this.blockStarts, document);
   }
 
+  uriOf(document: number): string {
+    const block = this.blockOf(document);
+    return this.catalog(block).uris[document - this.blockStarts[block]];
+  }
+
   block(index: number): Block {
     const { segment = this.id, part } = this.header.blocks[index];
     return this.read(BLOCK, this.blocks[index], segment, part);

@@ -1,11 +1,11 @@
 import type { XNode } from "../../model/nodes/node.ts";
 import {
   type Configuration,
+  type DatabaseConfiguration,
   databaseNames,
   databaseProperties,
   requireDatabase,
 } from "../config/configuration.ts";
-import type { DatabaseConfiguration } from "../config/configuration.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { EVERY_TRIGGER, readTrigger, type Trigger } from "./trigger.ts";
 

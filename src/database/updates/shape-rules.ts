@@ -9,8 +9,11 @@ import {
   ELEMENT,
   isAttached,
   KIND_NAMES,
+  NAMESPACE,
+  OBJECT,
+  PROCESSING_INSTRUCTION,
+  TEXT,
 } from "../../model/nodes/kinds.ts";
-import { NAMESPACE, OBJECT, PROCESSING_INSTRUCTION, TEXT } from "../../model/nodes/kinds.ts";
 import { NO_NAME } from "../../model/nodes/names.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import type { NodeTable } from "../../model/nodes/table.ts";

@@ -1,4 +1,4 @@
-import { checkDatabase, checkRecords } from "../../database/check.ts";
+import { checkDatabase, checkRecords } from "../../database/check/check.ts";
 import { databaseNames } from "../../database/config/configuration.ts";
 import { DatabaseReader } from "../../database/reader.ts";
 import type { Outcome } from "../../host/requests.ts";

@@ -1,4 +1,4 @@
-import { parseReference, Reference } from "../../database/config/reference.ts";
+import { parseReference, Reference } from "../../search/reference.ts";
 import { XArray } from "../../model/array.ts";
 import { QName } from "../../model/atomic/qname.ts";
 import { castText } from "../../model/cast.ts";

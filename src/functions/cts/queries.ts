@@ -1,5 +1,5 @@
 // The constructor and the accessors of each kind of query.
-import { parseReference } from "../../database/config/reference.ts";
+import { parseReference } from "../../search/reference.ts";
 import { Double } from "../../model/atomic/numbers.ts";
 import { typedValue } from "../../model/atomize.ts";
 import { queryFromJson } from "../../model/cts/json.ts";

@@ -1,4 +1,4 @@
-import type { Reference } from "../../database/config/reference.ts";
+import type { Reference } from "../../search/reference.ts";
 import { Float } from "../../model/atomic/numbers.ts";
 import type { XNode } from "../../model/nodes/node.ts";
 import { requireListedOptions } from "../../model/options.ts";

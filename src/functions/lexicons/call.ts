@@ -1,5 +1,5 @@
 // What the lexicon functions share: their last parameters, and the ways to name indexes.
-import { type IndexKind, Reference, REFERENCE_KINDS } from "../../database/config/reference.ts";
+import { type IndexKind, Reference, REFERENCE_KINDS } from "../../search/reference.ts";
 import type { CtsQuery } from "../../model/cts/query.ts";
 import type { Sequence } from "../../model/item.ts";
 import { type Builtin, builtin } from "../../xquery/builtin.ts";

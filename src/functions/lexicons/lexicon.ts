@@ -1,5 +1,5 @@
 // The sources of values: indexes, URIs and collections.
-import type { Reference } from "../../database/config/reference.ts";
+import type { Reference } from "../../search/reference.ts";
 import { distinctValues } from "../../database/lexicon.ts";
 import type { Snapshot } from "../../database/snapshot.ts";
 import { StoredDocument } from "../../database/stored-block.ts";

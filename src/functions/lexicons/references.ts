@@ -5,7 +5,7 @@ import {
   parseReference,
   Reference,
   REFERENCE_KINDS,
-} from "../../database/config/reference.ts";
+} from "../../search/reference.ts";
 import type { Name, Source } from "../../index/columns/definition.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import { CODEPOINT_COLLATION } from "../../model/collation.ts";

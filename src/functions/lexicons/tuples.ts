@@ -1,5 +1,5 @@
 // Values that occur together.
-import type { IndexKind } from "../../database/config/reference.ts";
+import type { IndexKind } from "../../search/reference.ts";
 import { addToGroup } from "../../model/grouping.ts";
 import type { Atomic, Item, Sequence } from "../../model/item.ts";
 import { JsonArray, MutableMap } from "../../model/marklogic-values.ts";

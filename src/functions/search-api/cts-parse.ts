@@ -1,5 +1,5 @@
 // cts:parse: query text whose tags are bound to references, fields or functions.
-import { type IndexKind, Reference } from "../../database/config/reference.ts";
+import { type IndexKind, Reference } from "../../search/reference.ts";
 import type { Name } from "../../index/columns/definition.ts";
 import { QName } from "../../model/atomic/qname.ts";
 import { textOf } from "../../model/atomic/strings.ts";

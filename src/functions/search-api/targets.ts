@@ -1,5 +1,5 @@
 // The element, property, field or index that a tag names, and the queries of it.
-import { type IndexKind, indexType, Reference } from "../../database/config/reference.ts";
+import { type IndexKind, indexType, Reference } from "../../search/reference.ts";
 import { QName } from "../../model/atomic/qname.ts";
 import { castText } from "../../model/cast.ts";
 import type { KindName } from "../../model/cts/kinds.ts";

@@ -1,13 +1,9 @@
 // What the sec: library is written on.
+import type { Properties } from "../../database/config/property.ts";
 import { parseProperties } from "../../database/config/apply.ts";
 import { configurationError, isObject } from "../../database/config/property.ts";
 import type { SecurityKind } from "../../database/security/records.ts";
-import {
-  describeResource,
-  findResource,
-  listResources,
-  type Properties,
-} from "../../database/security/resources.ts";
+import { describeResource, findResource, listResources } from "../../database/security/resources.ts";
 import {
   putResource,
   removeResource,

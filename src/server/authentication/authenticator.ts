@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import type { Configuration } from "../../database/config/configuration.ts";
 import { type Principal, principalOf } from "../../database/security/principal.ts";
-import { LONGEST_WAIT_SECONDS, Throttle } from "../../database/security/throttle.ts";
+import { LONGEST_WAIT_SECONDS, Throttle } from "../../host/throttle.ts";
 import type { Call } from "../call.ts";
 import { HttpError } from "../errors.ts";
 import { challenge, type Credentials, credentialsIn } from "./credentials.ts";

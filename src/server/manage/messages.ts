@@ -2,7 +2,8 @@
 import { parseProperties } from "../../database/config/apply.ts";
 import { configurationError, isObject, type Properties } from "../../database/config/property.ts";
 import type { ResourceKind } from "../../database/config/resource.ts";
-import { childrenOf, outlineOf, propertiesOf } from "../../database/config/xml-form.ts";
+import { outlineOf, propertiesOf } from "../../database/config/xml-form.ts";
+import { childElements } from "../../model/nodes/children.ts";
 import { parseDocument } from "../../formats/parse.ts";
 import { serializeNode } from "../../formats/serialize/node.ts";
 import { CoppiceError } from "../../model/errors.ts";
@@ -57,7 +58,7 @@ export async function readPayload(
 
 function rootOf(text: string): XNode {
   try {
-    return childrenOf(parseDocument(text, "xml", { uri: BODY }))[0];
+    return childElements(parseDocument(text, "xml", { uri: BODY }))[0];
   } catch (error) {
     // The line may hold a password.
     if (error instanceof CoppiceError) error.sourceLine = undefined;

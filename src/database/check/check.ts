@@ -1,11 +1,11 @@
-import { CoppiceError } from "../model/errors.ts";
-import { isSealed } from "../store/seal.ts";
-import type { BlobReader, StoredRecord } from "../store/store.ts";
-import { checkStand } from "./check-stand.ts";
-import type { StandState } from "./manifest.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { allBlobs, sealedPart } from "./stand/layout.ts";
-import { sizeOf } from "./status.ts";
+import { CoppiceError } from "../../model/errors.ts";
+import { isSealed } from "../../store/seal.ts";
+import type { BlobReader, StoredRecord } from "../../store/store.ts";
+import { checkStand } from "./stand.ts";
+import type { StandState } from "../manifest.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { allBlobs, sealedPart } from "../stand/layout.ts";
+import { sizeOf } from "../status.ts";
 
 export interface DatabaseCheck {
   readonly documents: number;

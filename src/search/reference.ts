@@ -3,22 +3,22 @@ import {
   isGeospatial,
   SCALAR_TYPES,
   type Source,
-} from "../../index/columns/definition.ts";
-import { stringOf, typedValue } from "../../model/atomize.ts";
-import { CoppiceError } from "../../model/errors.ts";
-import type { Item } from "../../model/item.ts";
-import { JsonObject, MarkLogicValue, MutableMap } from "../../model/marklogic-values.ts";
-import { camelCase, hyphenated } from "../../model/name-case.ts";
-import { CTS_NAMESPACE } from "../../model/namespaces.ts";
-import type { TreeBuilder } from "../../model/nodes/builder.ts";
-import { childElements } from "../../model/nodes/children.ts";
-import { ELEMENT } from "../../model/nodes/kinds.ts";
-import { localOf, nameId, prefixId } from "../../model/nodes/names.ts";
-import { contentRow, XNode } from "../../model/nodes/node.ts";
-import { stringLiteral } from "../../model/string-literal.ts";
-import { quote } from "../../model/types/describe.ts";
-import { requireIndex, sourceProperties, type WantedIndex } from "./find-index.ts";
-import { sourceOf } from "./indexes.ts";
+} from "../index/columns/definition.ts";
+import { stringOf, typedValue } from "../model/atomize.ts";
+import { CoppiceError } from "../model/errors.ts";
+import type { Item } from "../model/item.ts";
+import { JsonObject, MarkLogicValue, MutableMap } from "../model/marklogic-values.ts";
+import { camelCase, hyphenated } from "../model/name-case.ts";
+import { CTS_NAMESPACE } from "../model/namespaces.ts";
+import type { TreeBuilder } from "../model/nodes/builder.ts";
+import { childElements } from "../model/nodes/children.ts";
+import { ELEMENT } from "../model/nodes/kinds.ts";
+import { localOf, nameId, prefixId } from "../model/nodes/names.ts";
+import { contentRow, XNode } from "../model/nodes/node.ts";
+import { stringLiteral } from "../model/string-literal.ts";
+import { quote } from "../model/types/describe.ts";
+import { requireIndex, sourceProperties, type WantedIndex } from "../database/config/find-index.ts";
+import { sourceOf } from "../database/config/indexes.ts";
 
 /** What each kind of reference, named without "-reference", is to. */
 export const REFERENCE_KINDS = {

@@ -1,12 +1,12 @@
-import { hasBit, type Bitmap } from "../index/bitmap.ts";
-import { ChunkBuilder } from "../index/columns/chunk-builder.ts";
-import { Chunk, type ChunkSummary, type Column } from "../index/columns/chunk.ts";
-import { describeIndex } from "../index/columns/definition.ts";
-import { stirHigh, stirLow, uriTerm } from "../index/terms.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { addDocuments } from "./stand/build-column.ts";
-import { hasColumn } from "./stand/layout.ts";
-import type { Stand } from "./stand/stand.ts";
+import { hasBit, type Bitmap } from "../../index/bitmap.ts";
+import { ChunkBuilder } from "../../index/columns/chunk-builder.ts";
+import { Chunk, type ChunkSummary, type Column } from "../../index/columns/chunk.ts";
+import { describeIndex } from "../../index/columns/definition.ts";
+import { stirHigh, stirLow, uriTerm } from "../../index/terms.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { addDocuments } from "../stand/build-column.ts";
+import { hasColumn } from "../stand/layout.ts";
+import type { Stand } from "../stand/stand.ts";
 
 /** Finds the entries of each of the stand's columns again, and compares them with those stored. */
 export function checkColumns(snapshot: Snapshot, stand: Stand, deleted: Bitmap | undefined): string[] {

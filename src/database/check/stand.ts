@@ -1,11 +1,11 @@
-import { countBits, hasBit } from "../index/bitmap.ts";
-import { Indexer } from "../index/indexer.ts";
-import { forEachDocument } from "../index/term-page.ts";
-import { stirHigh, stirLow, uriTerm, type Term } from "../index/terms.ts";
-import { checkColumns } from "./check-columns.ts";
-import type { Snapshot } from "./snapshot.ts";
-import type { Stand } from "./stand/stand.ts";
-import { StoredBlock } from "./stored-block.ts";
+import { countBits, hasBit } from "../../index/bitmap.ts";
+import { Indexer } from "../../index/indexer.ts";
+import { forEachDocument } from "../../index/term-page.ts";
+import { stirHigh, stirLow, uriTerm, type Term } from "../../index/terms.ts";
+import { checkColumns } from "./columns.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Stand } from "../stand/stand.ts";
+import { StoredBlock } from "../stored-block.ts";
 
 type IsLive = (number: number) => boolean;
 
