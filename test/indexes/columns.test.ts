@@ -239,3 +239,15 @@ test("a missing index raises MarkLogic's error, with properties that add it", as
   await database.configure(JSON.parse(/\{.*\}$/.exec(error.message)[0]));
   expect(find()).toMatchObject(wanted);
 });
+
+// One table takes one document after another, so what is known about its rows must not outlast them.
+test.each([
+  ["/r/a[@k = 'x']/b", 17_000, ['<a k="x"><b>1</b></a>', '<a k="y"><b>2</b></a>'], ["1"]],
+  ["//b", 300, ["<a/><a/><b>1</b>", "<b>2</b><a/><a/>"], ["1", "2"]],
+])("documents of one size are each indexed at %s for themselves", async (path, count, items, expected) => {
+  const index = { "scalar-type": "string", "path-expression": path };
+  const fillsBlock = "c".repeat(140_000);
+  const documents = items.map((item, at) => [`/${at}.xml`, `<r>${item.repeat(count)}${fillsBlock}</r>`]);
+  const database = await databaseWith({ "range-path-index": [index] }, Object.fromEntries(documents));
+  expect(textsOf(database)).toEqual(expected);
+});

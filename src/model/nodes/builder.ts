@@ -154,6 +154,7 @@ export class TreeBuilder {
   truncate(root: number): void {
     this.table.prefixes.fill(NO_PREFIX, root, this.table.rowCount);
     this.table.rowCount = root;
+    this.table.lists?.expire();
     forgetResults(this.table);
     this.parent = -1;
   }

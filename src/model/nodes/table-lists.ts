@@ -14,22 +14,32 @@ const LEAST_SHARE = 1 / 4;
 const WALKED_SHARE = 1 / 128;
 /** The lists of paths may take as much memory as the table's rows do. */
 const BYTES_PER_ROW = 16;
+/** Then a new list drives the others out, so it must be much needed, or a loop over many paths would list each again and again. */
+const WALKED_SHARE_WHEN_FULL = 8;
 
 let nextSerial = 0;
 
 export class TableLists {
-  /** Changes whenever the slots do. */
+  /** Changes whenever slots are given up. */
   serial = nextSerial++;
   readonly byName = new Map<number, Int32Array>();
   /** By the key of a `ListedPath`. */
   readonly slots = new Map<string, number>();
   /** By slot. Undefined where the path cannot be listed. */
   readonly paths: (PathList | undefined)[] = [];
-  readonly rowCount: number;
+  /** That of the table that they describe. */
+  rowCount: number;
   bytes = 0;
 
   constructor(rowCount: number) {
     this.rowCount = rowCount;
+  }
+
+  /** For a table whose rows are about to be used again, perhaps by a tree of the same size. */
+  expire(): void {
+    this.rowCount = -1;
+    this.byName.clear();
+    this.forgetPaths();
   }
 
   forgetPaths(): void {
@@ -78,9 +88,10 @@ export class ListedPath extends PlainPath {
   }
 
   private listIfDue(table: NodeTable, lists: TableLists): PathList | undefined {
-    if (++this.walked < table.rowCount * WALKED_SHARE) return undefined;
-    if (lists.bytes > table.rowCount * BYTES_PER_ROW) lists.forgetPaths();
+    const isFull = lists.bytes > table.rowCount * BYTES_PER_ROW;
+    if (++this.walked < table.rowCount * (isFull ? WALKED_SHARE_WHEN_FULL : WALKED_SHARE)) return undefined;
     if (!lists.slots.has(this.key)) {
+      if (isFull) lists.forgetPaths();
       const list = listPath(table, this.tags, this.takesCopies);
       lists.slots.set(this.key, lists.paths.push(list) - 1);
       lists.bytes += list?.bytes ?? 0;

@@ -33,7 +33,9 @@ export function dropUnusedLet(expr: Expr): Expr | undefined {
 export function inlineLet(expr: Expr): Expr | undefined {
   for (const [{ variable, value }, index, flwor] of plainLets(expr)) {
     const rest = after(flwor, index);
-    const crossesEffect = hasEffect(value, MAY_READ_MUTABLE) && hasEffect(rest, SIDE_EFFECT);
+    // Past `order by`, it would also come after the earlier clauses' effects for all later tuples.
+    const crossed = rest.clauses.some(({ kind }) => kind === "order-by") ? flwor : rest;
+    const crossesEffect = hasEffect(value, MAY_READ_MUTABLE) && hasEffect(crossed, SIDE_EFFECT);
     if (crossesEffect || hasEffect(value, PINNED) || !isEvaluatedOnce(rest, variable)) continue;
     const { clauses, result } = substitute(rest, variable, value) as ExprOf<"flwor">;
     return withClauses({ ...flwor, result }, [...flwor.clauses.slice(0, index), ...clauses]);

@@ -33,6 +33,10 @@ describe("nothing moves across a change", () => {
       `${withMap} for $i in 1 to 2 return (map:put($m, string($i), 1), count(<a>{ $m }</a>//map:entry))`,
       "1 2",
     ],
+    [
+      `${withMap} for $i in (2, 1) let $_ := map:put($m, "k", $i) let $copy := <a>{ $m }</a> order by $i return string($copy)`,
+      "1 2",
+    ],
     ["for $i in 1 to 2 let $m := map:map() return (map:put($m, string($i), 1), map:count($m))", "1 1"],
     ["count(distinct-values(for $i in 1 to 20 return xdmp:random()))", "20"],
     ["count((for $i in 1 to 3 return <a/>) | ())", "3"],

@@ -1,6 +1,7 @@
 // A large table answers a path from a list once it has been walked often, so each path is followed several times.
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { parseDocument } from "../../../src/formats/parse.ts";
+import { TableLists } from "../../../src/model/nodes/table-lists.ts";
 import { run } from "./run.ts";
 
 const item = (n: number): string =>
@@ -41,4 +42,15 @@ test.each([
   const expected = answer(spelledOut(query));
   expect(expected).not.toMatch(/^(error|$)/);
   for (let round = 0; round < 3; round++) expect(answer(query) === expected).toBe(true);
+});
+
+test("a loop over more paths than there is room to list does not list them again and again", () => {
+  const names = Array.from({ length: 12 }, (_, n) => `f${n}`);
+  const record = `<a>${names.map((name) => `<${name}>${"v".repeat(40)}</${name}>`).join("")}</a>`;
+  const document = parseDocument(`<r>${record.repeat(3000)}</r>`, "xml");
+  const lengths = names.map((name) => `string-length($a/${name})`).join(" + ");
+  const forgetting = vi.spyOn(TableLists.prototype, "forgetPaths");
+  expect(run(`sum(for $a in ./r/a return ${lengths})`, {}, { contextItem: document }).text).toBe("1440000");
+  expect(document.table.lists?.paths.length).toBeGreaterThan(0);
+  expect(forgetting).not.toHaveBeenCalled();
 });
