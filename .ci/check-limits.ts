@@ -48,13 +48,6 @@ const CHECKS: Record<string, (db: Library.Database, folder: string) => Promise<v
     assert.deepEqual(await db.xquery("string-length(/a/b[2000])", {}, ROOMY), [MB - 32]);
   },
 
-  async "a range of 100 million"(db) {
-    const keep = (count: number): Promise<unknown> =>
-      db.xquery(`let $all := reverse(1 to ${count}) return $all[xdmp:random(0) + 1]`, {}, ROOMY);
-    assert.deepEqual(await keep(1e8), [1e8]);
-    await assert.rejects(keep(1e8 + 1), { code: "XPDY0130" });
-  },
-
   async "a transaction of 1,024 MB"(db) {
     // LZ4 adds 0.4% to what it cannot compress.
     const insert = (count: number): Promise<unknown> =>

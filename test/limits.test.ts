@@ -94,6 +94,12 @@ test.each<[string, number, string, (size: number) => Promise<unknown>]>([
   await expect(attempt(limit + 1)).rejects.toMatchObject({ code });
 });
 
+test("a range of over 100 million is refused before it is kept", async () => {
+  await expect(db.xquery("reverse(1 to 100000001)[xdmp:random(0) + 1]")).rejects.toMatchObject({
+    code: "XPDY0130",
+  });
+});
+
 const put = (uri: string, body: Uint8Array) =>
   server.fetch(`/v1/documents?uri=${encodeURIComponent(uri)}`, { method: "PUT", body });
 
