@@ -72,6 +72,8 @@ export class Merger {
   /** Resolves when the documents that are deleted now are in no stand. */
   async purge(signal: AbortSignal): Promise<void> {
     const stands = (): DatabaseStatus["stands"] => this.committer.statuses().flatMap(({ stands }) => stands);
+    // What made an earlier merge fail may have passed.
+    this.resting.clear();
     // A merge that is under way may keep some, so its stand gets a second round.
     for (let rounds = this.committer.isMerging ? 2 : 1; rounds > 0; rounds--) {
       let left = stands().filter(({ deletedDocuments }) => deletedDocuments > 0);

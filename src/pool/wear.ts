@@ -3,7 +3,7 @@
 import { pooledNames } from "../model/nodes/names.ts";
 
 const MANY_NAMES = 50_000;
-const MAX_GROWING_REQUESTS = 100;
+const MAX_GROWING_REQUESTS = 25;
 
 let mostNames = MANY_NAMES;
 let growingRequests = 0;

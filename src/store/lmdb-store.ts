@@ -5,6 +5,7 @@ import { keepPrivate, storeFile } from "./folder.ts";
 import { SOLE_HOST } from "./hosts.ts";
 import { OpeningLock } from "./opening-lock.ts";
 import { Replacement } from "./replacement.ts";
+import { corruption } from "./seal.ts";
 import { FORMAT_VERSION, formatError } from "./store.ts";
 import type { BlobKey, Owner, RecordKey, Store, StoredRecord, StoreReader, StoreWrite } from "./store.ts";
 
@@ -75,6 +76,12 @@ function generationOf(database: Database<Uint8Array, Key>): number {
   return database.getEntry(GENERATION)?.version ?? 0;
 }
 
+/** LMDB has no checksums, but notices some damage to its own pages. */
+function damageBehind(error: unknown): CoppiceError | undefined {
+  const { message } = error as Error;
+  return /^MDB_(CORRUPTED|PAGE_NOTFOUND|INVALID)/.test(message) ? corruption(message) : undefined;
+}
+
 interface Mode {
   readonly readOnly?: boolean;
   readonly noSync?: boolean;
@@ -116,6 +123,11 @@ class LmdbStore implements LocalCopy {
     return this.get(entryKey(position));
   }
 
+  hasEntries(): boolean {
+    const range = { start: entryKey(0), end: entryKey(Infinity), limit: 1 };
+    return this.read((database) => Array.from(database.getKeys(range)).length > 0);
+  }
+
   readRecord(key: RecordKey): Buffer | undefined {
     return this.get(recordKey(key));
   }
@@ -150,7 +162,11 @@ class LmdbStore implements LocalCopy {
       new Replacement(this.folder).discard();
       return true;
     };
-    return this.lock.during(() => this.current().transactionSync(claim));
+    try {
+      return this.lock.during(() => this.current().transactionSync(claim));
+    } catch (error) {
+      this.failToWrite(error);
+    }
   }
 
   async write(given: StoreWrite | (() => StoreWrite)): Promise<void> {
@@ -262,6 +278,8 @@ class LmdbStore implements LocalCopy {
   private read<T>(reading: (database: Database<Uint8Array, Key>) => T): T {
     try {
       return reading(this.current());
+    } catch (error) {
+      throw damageBehind(error) ?? error;
     } finally {
       this.database.resetReadTxn();
     }
@@ -279,8 +297,12 @@ class LmdbStore implements LocalCopy {
     const cause = await (error as { commitError?: Promise<never> }).commitError?.catch(
       (reason: unknown) => reason,
     );
-    const reason = ((cause ?? error) as Error).message;
-    this.fail(new CoppiceError("COPPICE-WRITE", `Could not write to ${this.folder}: ${reason}`, { cause }));
+    this.failToWrite(cause ?? error);
+  }
+
+  private failToWrite(cause: unknown): never {
+    const message = `Could not write to ${this.folder}: ${(cause as Error).message}`;
+    this.fail(damageBehind(cause) ?? new CoppiceError("COPPICE-WRITE", message, { cause }));
   }
 
   private failAsDeposed(): never {

@@ -66,6 +66,6 @@ export function unseal(value: Buffer | undefined, what: string): Buffer {
   return sealed[ENCODING_AT] === LZ4 ? lz4().uncompressSync(payload) : payload;
 }
 
-function corruption(problem: string): CoppiceError {
+export function corruption(problem: string): CoppiceError {
   return new CoppiceError("COPPICE-CORRUPT", `The database is damaged: ${problem}`);
 }

@@ -69,6 +69,8 @@ export interface Store extends StoreReader {
   fetchBlob(key: BlobKey): Promise<Buffer | undefined>;
   /** Call it around a write that may store these parts as blobs. Large ones then travel ahead of the turn. */
   withParts<Value>(parts: readonly Uint8Array[], write: () => Promise<Value>): Promise<Value>;
+  /** Whether the log has any entry. */
+  hasEntries(): boolean;
   /** The last process to claim the folder, alive or not. */
   owner(): Owner | undefined;
   /** Becomes the owner, unless someone else has since `previous` was read. */

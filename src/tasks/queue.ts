@@ -1,5 +1,6 @@
 import type { Commit, Committer } from "../database/committer.ts";
 import type { Hosts } from "../store/hosts.ts";
+import { corruption } from "../store/seal.ts";
 import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
 import { QueueEdit, type QueueNews } from "./edit.ts";
 import { jsonRecord, parseRecord, readJsonRecord, scanRecords } from "./records.ts";
@@ -212,7 +213,10 @@ export class TaskQueue {
     const name = key.join();
     let group = this.open.get(name);
     if (!group) {
-      this.open.set(name, (group = TaskGroup.decode(value, this.elsewhere)));
+      group = TaskGroup.decode(value, this.elsewhere);
+      // No checksum covers a key, and tasks that could not be removed would run for ever.
+      if (group.key.join() !== name) throw corruption("a key of the task queue does not match its tasks");
+      this.open.set(name, group);
       if (group.lines.length > 1) group.restoreDepartures(this.store.readRecord(group.goneKey));
     }
     this.unused.delete(group);

@@ -11,6 +11,7 @@ const ROUNDS_BETWEEN_CHECKS = 40;
 const UPKEEP: ((site: Site, user: User) => Promise<void>)[] = [
   (site, user) => site.backUp(user),
   (site, user) => site.toggleIndex(user),
+  (site, user) => site.compact(user),
 ];
 
 export interface Work {

@@ -62,6 +62,11 @@ export class Site {
     this.tally.add("backups");
   }
 
+  async compact(user: User): Promise<void> {
+    await user.call("compact");
+    this.tally.add("compactions");
+  }
+
   /** Call it when no step is under way. It works off the queue first. */
   async verify(user: User): Promise<void> {
     const { states, hasIndex } = await this.read(user);

@@ -118,6 +118,6 @@ onLinux.for([
     );
   await makeNames("1000000", 60_000);
   const [first] = childrenOf(process.pid).filter(isEvaluator);
-  for (let round = 0; round < 110; round++) expect(await makeNames(offset, 10, round)).toEqual([10]);
+  for (let round = 0; round < 30; round++) expect(await makeNames(offset, 10, round)).toEqual([10]);
   await until(() => expect(childrenOf(process.pid).includes(first)).toBe(!isReplaced));
 });

@@ -1,4 +1,4 @@
-import { unseal } from "../../store/seal.ts";
+import { corruption, unseal } from "../../store/seal.ts";
 import {
   type BlobKey,
   type RecordChange,
@@ -63,6 +63,9 @@ export class CommitLog {
     const { nextSegment, ...head } = readHead(store);
     this.store = store;
     this.garbage = new GarbageList(store);
+    // It would pass for a new database, and be overwritten. Only a restore writes entries ahead of the head.
+    if (!store.readRecord(HEAD) && store.hasEntries() && this.garbage.lastStaged === 0)
+      throw corruption("the head of the commit log is missing");
     this.durable = this.written = head;
     this.manifest = this.durableManifest = readManifest(store, head);
     this.nextSegment = this.storedSegment = nextSegment;

@@ -120,6 +120,10 @@ class ClusterStore implements Store {
     return this.cache.copy.readEntry(position);
   }
 
+  hasEntries(): boolean {
+    return this.cache.copy.hasEntries();
+  }
+
   readRecord(key: RecordKey): Buffer | undefined {
     return this.cache.copy.readRecord(key);
   }
