@@ -13,6 +13,8 @@ import { load, update } from "./workload.ts";
 const STEPS = 12;
 const CORRUPT = "COPPICE-CORRUPT";
 const RIGHT = "the right answer";
+const REPORTS = "reports it";
+const CHECK_ENDINGS: Record<string, string> = { 0: "passes", 1: REPORTS };
 const WEIGHTS: Record<keyof Places, number> = { stand: 5, log: 1, record: 1, structure: 3 };
 
 export async function flipBytes(site: Site, count: number): Promise<void> {
@@ -26,11 +28,11 @@ export async function flipBytes(site: Site, count: number): Promise<void> {
     const offsets = choose(places[kind], random);
     const mask = 1 + random.below(255);
     for (const offset of offsets) damaged[offset] ^= mask;
-    const { isReported, read } = await unlessStalled(() => tryOut(site, damaged));
-    const outcome = `${kind}: check ${isReported ? "reports it" : "passes"}, a read gives ${read}`;
+    const { check, read } = await unlessStalled(() => tryOut(site, damaged));
+    const outcome = `${kind}: check ${check}, a read gives ${read}`;
     site.tally.add(outcome);
     const where = `flip ${flip}, of bytes ${offsets} with ${mask}: ${outcome}`;
-    if (kind !== "structure") assert(isReported && [RIGHT, CORRUPT].includes(read), where);
+    if (kind !== "structure") assert(check === REPORTS && [RIGHT, CORRUPT].includes(read), where);
     else if (read !== RIGHT) console.log(where);
   }
 }
@@ -58,7 +60,7 @@ function choose(spans: Places[keyof Places], random: Random): number[] {
   return starts.map((start) => start + offset);
 }
 
-async function tryOut(site: Site, store: Buffer): Promise<{ isReported: boolean; read: string }> {
+async function tryOut(site: Site, store: Buffer): Promise<{ check: string; read: string }> {
   const data = join(site.scratch, "damaged");
   rmSync(data, { recursive: true, force: true, maxRetries: 3 });
   mkdirSync(data);
@@ -72,7 +74,7 @@ async function tryOut(site: Site, store: Buffer): Promise<{ isReported: boolean;
       .call("resumeTasks")
       .then(() => site.verify(user))
       .then(() => RIGHT, (error) => (error instanceof assert.AssertionError ? "A WRONG ANSWER" : codeOf(error)));
-    return { isReported: status !== 0, read };
+    return { check: CHECK_ENDINGS[status] ?? `ends with ${status}`, read };
   } finally {
     await user.kill();
   }

@@ -32,12 +32,13 @@ test("check finds damage in the queue, and in a document that the host's evaluat
 });
 
 test.for([
-  { key: "database\0head", message: "the head of the commit log is missing" },
-  { key: "\0normal", message: "a key of the task queue does not match its tasks" },
-])("a damaged key is reported: $message", async ({ key, message }) => {
+  { keyOf: () => "database\0head", message: "the head of the commit log is missing" },
+  { keyOf: (job: string) => `\0${job}`, message: "a key of the task queue does not match its tasks" },
+])("a damaged key is reported: $message", async ({ keyOf, message }) => {
   const { workspace, db } = await filled();
+  const [{ job }] = await db.listTasks();
   await db.close();
-  damage(workspace, key);
+  damage(workspace, keyOf(job));
   expect(await workspace.coppice("tasks", "list")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining(`COPPICE-CORRUPT: The database is damaged: ${message}`) as unknown,
