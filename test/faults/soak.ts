@@ -32,7 +32,10 @@ const lanes = site.lanes.map((lane): [string, Activity] => {
 });
 const activities = Object.entries<Activity>({
   ...work.activities(),
-  "rounds of upkeep": { period: 10, run: (round) => (round % 3 === 0 ? site.toggleIndex(guest) : site.backUp(guest)) },
+  "rounds of upkeep": {
+    period: 10,
+    run: (round) => (round % 3 === 0 ? site.toggleIndex(guest) : site.backUp(guest)),
+  },
   samples: { period: 2, run: async () => levels.sample(server.child?.pid as number, server.path) },
 });
 
@@ -47,6 +50,8 @@ try {
   await Promise.all([...lanes, ...activities].map(repeat));
   await site.verify(guest);
   await site.check();
+  // An earlier one may hold a job that was about to be cancelled.
+  await site.backUp(guest);
   await site.verifyBackup();
 } finally {
   await guest.kill();

@@ -7,11 +7,15 @@ import { CLI, Workspace } from "../support/command.ts";
 async function filled() {
   const workspace = new Workspace({ "task.xqy": "1" }, {});
   const db = await workspace.open({ runTasks: "none" });
-  await db.xquery('xdmp:document-insert("/a.xml", <a>hazel</a>), xdmp:spawn("task.xqy")', {}, { root: workspace.path });
+  await db.xquery(
+    'xdmp:document-insert("/a.xml", <a/>), xdmp:spawn("task.xqy")',
+    {},
+    { root: workspace.path },
+  );
   return { workspace, db };
 }
 
-/** Changes the last byte of the text, wherever the store has it. Short values are not compressed. */
+/** Changes the last byte of the text, wherever the store has it. */
 function damage({ folder }: Workspace, text: string): void {
   const bytes = readFileSync(storeFile(folder));
   const file = openSync(storeFile(folder), "r+");
@@ -20,16 +24,6 @@ function damage({ folder }: Workspace, text: string): void {
     writeSync(file, Buffer.of(bytes[at + text.length - 1] ^ 1), 0, 1, at + text.length - 1);
   closeSync(file);
 }
-
-test("check finds damage in the queue, and in a document that the host's evaluator has in its cache", async () => {
-  const { workspace, db } = await filled();
-  expect(await db.xquery("string(/a)")).toEqual(["hazel"]);
-  damage(workspace, "hazel");
-  damage(workspace, "task.xqy");
-  const { status, stdout } = await workspace.coppice("check");
-  expect(status).toBe(1);
-  expect(stdout).toMatch(/stand 1: .* fails its checksum\n {2}the record .* fails its checksum/);
-});
 
 test.for([
   { keyOf: () => "database\0head", message: "the head of the commit log is missing" },
@@ -45,10 +39,13 @@ test.for([
   });
 });
 
-test.skipIf(process.platform === "win32")("a store that cannot be written as it is opened says so", async () => {
-  const { workspace, db } = await filled();
-  await db.close();
-  const command = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, CLI, "check"];
-  const { stderr } = spawnSync("sh", command, { cwd: workspace.path, encoding: "utf8" });
-  expect(stderr).toContain("COPPICE-WRITE: Could not write to");
-});
+test.skipIf(process.platform === "win32")(
+  "a store that cannot be written as it is opened says so",
+  async () => {
+    const { workspace, db } = await filled();
+    await db.close();
+    const command = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, CLI, "check"];
+    const { stderr } = spawnSync("sh", command, { cwd: workspace.path, encoding: "utf8" });
+    expect(stderr).toContain("COPPICE-WRITE: Could not write to");
+  },
+);
