@@ -38,8 +38,9 @@ const BULK_DOCUMENTS = 1000;
 const byQuery = (code: string) => async (data: string) => (await command("run", "-e", code)({ data })).output;
 const countNumbers = byQuery("count(//n)");
 
-/** A document is in memory before and after each edit, and the default limit holds a giant only once. */
-const roomToEdit = ({ megabytes }: Pick<Input, "megabytes">) => (megabytes > 200 ? ["--memory-limit", "6000"] : []);
+/** For work that holds several copies of a document. The default limit has room for one giant. */
+const roomForCopies = ({ megabytes }: Pick<Input, "megabytes">) =>
+  megabytes > 200 ? ["--memory-limit", "6000"] : [];
 
 const countMarks: Reader = async (output) => {
   const mark = MARK.charCodeAt(0);
@@ -119,11 +120,11 @@ function writeTableAndJob(input: Input, files: string): void {
   writeFileSync(path.join(files, "job.json"), JSON.stringify({ driver: "sqlite:rows.db", ...JOB }));
 }
 
-function mrsql(_: Input, files: string): Ways {
+function mrsql(input: Input, files: string): Ways {
   const job = path.join(files, "job.json");
   const connection = { "connection-name": "rows", driver: `sqlite:${path.join(files, "rows.db")}` };
   return {
-    command: command("mrsql", job),
+    command: command("mrsql", job, ...roomForCopies(input)),
     library: script(`coppice.mrsql(${literal(job)})`),
     http: http(async (ask) => {
       await ask(withJson("POST", "/manage/v2/connections", connection));
@@ -210,7 +211,7 @@ export const FEATURES: Record<string, Feature> = {
       queries(
         `//n[. < ${LOW}] ! xdmp:node-delete(.)`,
         `declareUpdate(); for (const each of fn.doc()) for (const n of each.xpath("//n[. < ${LOW}]")) xdmp.nodeDelete(n);`,
-        roomToEdit(input),
+        roomForCopies(input),
       ),
     verify: countNumbers,
     expected: (input) => input.records - input.lowRecords,
@@ -228,7 +229,7 @@ export const FEATURES: Record<string, Feature> = {
   "for-each": {
     after: "load",
     ways: (input) => ({
-      command: command("for-each", own("each.xqy"), "--query", "cts:true-query()", ...roomToEdit(input)),
+      command: command("for-each", own("each.xqy"), "--query", "cts:true-query()", ...roomForCopies(input)),
       xquery: xquery(`xdmp:spawn-for-each("/each.xqy", cts:true-query())`),
       javascript: javascript(`xdmp.spawnForEach("/each.sjs", cts.trueQuery())`),
     }),
@@ -244,7 +245,7 @@ export const FEATURES: Record<string, Feature> = {
               "pipeline",
               own("each.xpl"),
               ...files.flatMap((file) => ["-i", `source=${file}`]),
-...roomToEdit({ megabytes }),
+              ...roomForCopies({ megabytes }),
             ),
             library: library(`coppice
               .runPipeline(db, ${literal(own("each.xpl"))}, { inputs: { source: ${literal(files)}.map((file) => ({ file })) } })

@@ -1,4 +1,4 @@
-// LZ4's block format, for values too large for lz4-napi. That needs its input in one piece, and frees its output only
+// LZ4's block format, for more data than lz4-napi should take. That needs its input in one piece, and frees its output only
 // when the event loop turns, so it would hold a large document three more times.
 import { copyBytes } from "../model/nodes/bytes.ts";
 
@@ -34,7 +34,7 @@ export class Lz4Writer {
     const lastSeen = new Int32Array(2 ** HASH_BITS);
     const limit = bytes.length - PLAIN_END;
     let written = 0;
-    for (let at = 1; at < limit; ) {
+    for (let at = 1; at < limit;) {
       const word = words.getInt32(at, true);
       const slot = Math.imul(word, 0x9e3779b1) >>> (32 - HASH_BITS);
       const offset = at - lastSeen[slot];
@@ -71,7 +71,8 @@ export class Lz4Writer {
   }
 
   private writeRestOf(length: number): void {
-    for (let rest = length - MORE; rest >= 0; rest -= MORE_AGAIN) this.target[this.length++] = Math.min(rest, MORE_AGAIN);
+    for (let rest = length - MORE; rest >= 0; rest -= MORE_AGAIN)
+      this.target[this.length++] = Math.min(rest, MORE_AGAIN);
   }
 
   private copy(bytes: Uint8Array, start: number, end: number): void {

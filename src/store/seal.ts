@@ -30,9 +30,19 @@ export function seal(bytes: Buffer): Buffer {
   return stamped(sealed, compress ? LZ4 : PLAIN);
 }
 
-/** Seals the arrays as one value. A giant is compressed without being put together first. */
+/** What lz4-napi has compressed in this turn of the event loop. It frees none of its output before the next. */
+let bytesThisTurn = 0;
+
+function fitsInTurn(size: number): boolean {
+  if (bytesThisTurn + size >= GIANT_BYTES) return false;
+  if (bytesThisTurn === 0) setImmediate(() => (bytesThisTurn = 0)).unref();
+  bytesThisTurn += size;
+  return true;
+}
+
+/** Seals the arrays as one value. A giant, and the later parts of a long merge, go to our own slower compressor. */
 export function sealJoined(arrays: readonly Uint8Array[], size: number): Buffer {
-  if (size < GIANT_BYTES) return seal(Buffer.concat(arrays, size));
+  if (size < MIN_COMPRESSED_BYTES || fitsInTurn(size)) return seal(Buffer.concat(arrays, size));
   collectGarbageFor(size);
   // The pages that stay unused take no memory.
   const room = Buffer.allocUnsafe(PAYLOAD_AT + SIZE_BYTES + lz4Bound(size));
