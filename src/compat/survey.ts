@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { decodeText } from "../formats/encoding.ts";
+import { decodeModule } from "../formats/module-text.ts";
 import { mimetypeOf } from "../formats/mimetypes.ts";
 import { type ErrorReport, toReport } from "../pool/error-report.ts";
 import { parseModules } from "../xquery/syntax/modules.ts";
@@ -39,7 +39,7 @@ export function survey(folder: string): Survey {
   for (const path of paths) {
     const file = relative(folder, path);
     try {
-      const uses = READERS[mimetypeOf(path).name](decodeText(readFileSync(path), { uri: file }), file);
+      const uses = READERS[mimetypeOf(path).name](decodeModule(readFileSync(path), file), file);
       for (const { kind, name, line, isThere } of uses.sort((a, b) => a.line - b.line)) {
         if (kind === "function") [calls, supported] = [calls + 1, supported + Number(isThere)];
         if (isThere) continue;

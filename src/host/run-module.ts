@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { decodeText } from "../formats/encoding.ts";
+import { decodeModule } from "../formats/module-text.ts";
 import type { Limits } from "../pool/limits.ts";
 import { OutputRelay, type TextSink } from "./output-relay.ts";
 import type { Language, MainModule, Modules, Runnable } from "../xquery/runnable.ts";
@@ -28,7 +28,7 @@ export function moduleInFile(file: string, place: ModulePlace): MainModule {
   const uri = resolve(file);
   if (modules.database === undefined) return { path: uri, modules };
   if (statSync(uri, { throwIfNoEntry: false })?.isFile())
-    return { code: decodeText(readFileSync(uri), { uri }), uri, modules };
+    return { code: decodeModule(readFileSync(uri), uri), uri, modules };
   return { path: modules.root.replace(/\/?$/, "/") + file.replace(/^\//, ""), modules };
 }
 

@@ -1,9 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Configuration, databaseNamed } from "../database/config/configuration.ts";
 import type { OperationInput, OperationName, OperationResult } from "../evaluator/operations/index.ts";
 import { parameterOf } from "../formats/media-types.ts";
 import { decodeText } from "../formats/encoding.ts";
+import { requireUtf8Escapes } from "../formats/form.ts";
 import { OutputRelay } from "../host/output-relay.ts";
 import type { StatementInput, StatementResult } from "../host/requests.ts";
 import type { Session, SubmitOptions } from "../host/session.ts";
@@ -173,14 +173,9 @@ export class Call {
     return decodeText(await this.bytes(), { encoding, uri: "the request's body" });
   }
 
-  /** URLSearchParams alone would turn the bytes of a file in another encoding into U+FFFD. */
   async form(): Promise<URLSearchParams> {
     const text = await this.text();
-    for (const [escapes] of text.matchAll(/(?:%[89a-f][\da-f])+/gi)) {
-      if (isUtf8(Buffer.from(escapes.replaceAll("%", ""), "hex"))) continue;
-      const message = `Convert the form's fields to UTF-8: ${escapes.slice(0, 12)} is not valid UTF-8`;
-      throw new HttpError(400, "XDMP-DOCUTF8SEQ", message);
-    }
+    requireUtf8Escapes(text);
     return new URLSearchParams(text);
   }
 

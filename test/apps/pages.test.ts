@@ -133,6 +133,11 @@ describe("requests", () => {
       "a=1,2 +\ndatabase=é\ntimestamp=x",
     ],
     [FIELDS, post("application/x-www-form-urlencoded; charset=iso-8859-1", "a=%E9"), "a=é"],
+    [
+      `xdmp:get-request-field("b"), try { xdmp:get-request-field("a") } catch ($e) { string($e/error:code) }`,
+      { query: "?a=%E9&b=%C3%A9" },
+      "é\nXDMP-DOCUTF8SEQ",
+    ],
     [`xdmp:get-request-field("a", "none"), count(xdmp:get-request-body())`, { form: { b: "1" } }, "none\n0"],
     [`xdmp:get-request-body()/a/string()`, post("text/xml", "<a>é</a>"), "é"],
     [

@@ -145,6 +145,17 @@ test.each(Object.entries(DOCUMENT))("XML that declares windows-1252, through %s"
   expect(await read(save("a.xml", Buffer.from(text, "latin1")))).toEqual(["€"]);
 });
 
+test.each(["run", "spawn"])("XQuery that declares windows-1252, through %s", async (way) => {
+  const text = '(: a note :) xquery version "1.0-ml" encoding "windows-1252"; "\x80"';
+  expect(await MAIN[way](save("a.xqy", Buffer.from(text, "latin1")))).toEqual(["€"]);
+});
+
+test("a query finds a file in a zip from macOS by the name that one would type", async () => {
+  const query =
+    'declare variable $zip external; string(xdmp:zip-get(binary { xs:hexBinary($zip) }, "é.xml"))';
+  expect(await db.xquery(query, { zip: zip({ "e\u0301.xml": "<a>b</a>" }, 0) })).toEqual(["b"]);
+});
+
 test.each([
   ["windows-1252", "xquery=%22%E9%22"],
   ["UTF-16", "xquery=%FF%FE1%00"],

@@ -3,7 +3,7 @@ import { mayAccess } from "../../database/security/access.ts";
 import type { Principal } from "../../database/security/principal.ts";
 import type { Snapshot } from "../../database/snapshot.ts";
 import { documentNotFound } from "../../database/transaction.ts";
-import { decodeText } from "../../formats/encoding.ts";
+import { decodeModule } from "../../formats/module-text.ts";
 import { itemText } from "../../formats/serialize/item-text.ts";
 import { BINARY } from "../../model/nodes/kinds.ts";
 import { contentRow } from "../../model/nodes/node.ts";
@@ -28,7 +28,7 @@ export function databaseShelf(root: string, snapshot: Snapshot, user: Principal)
       if (!node) throw documentNotFound(uri);
       const { table } = node;
       const content = contentRow(table, node.row);
-      return table.kind(content) === BINARY ? decodeText(table.valueBytes(content), { uri }) : itemText(node);
+      return table.kind(content) === BINARY ? decodeModule(table.valueBytes(content), uri) : itemText(node);
     },
     baseUriOf: (uri) => uri ?? prefix,
   };

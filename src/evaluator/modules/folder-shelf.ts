@@ -1,7 +1,7 @@
 import { readFileSync, type Stats, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { decodeText } from "../../formats/encoding.ts";
+import { decodeModule } from "../../formats/module-text.ts";
 import type { Shelf } from "./shelf.ts";
 
 /** File times are coarse: a file read this soon after a change can change again without showing it. */
@@ -24,7 +24,7 @@ export function folderShelf(root: string): Shelf {
       const isSettled = Math.abs(Date.now() - stats.ctimeMs) >= TIMESTAMP_MILLISECONDS;
       return isSettled ? `${stats.ctimeMs} ${stats.ino} ${stats.size}` : String(performance.now());
     },
-    read: (file) => decodeText(readFileSync(file), { uri: file }),
+    read: (file) => decodeModule(readFileSync(file), file),
     baseUriOf: (file) => pathToFileURL(file ?? root + sep).href,
   };
 }

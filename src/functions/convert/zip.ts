@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createRequire } from "node:module";
 import type * as Fflate from "fflate";
 import { checkDocumentSize } from "../../formats/limits.ts";
@@ -18,8 +19,16 @@ export function unzip(
 ): Map<string, Uint8Array> {
   let size = 0;
   const filter = (entry: Fflate.UnzipFileInfo): boolean =>
-    isWanted(entry) && (checkDocumentSize((size += entry.originalSize)), true);
-  return new Map(Object.entries(unpacking("zip", () => fflate().unzipSync(zip, { filter }))));
+    isWanted({ ...entry, name: nameOf(entry.name) }) &&
+    (checkDocumentSize((size += entry.originalSize)), true);
+  const files = unpacking("zip", () => fflate().unzipSync(zip, { filter }));
+  return new Map(Object.entries(files).map(([name, bytes]) => [nameOf(name), bytes]));
+}
+
+/** macOS writes names decomposed, and in UTF-8 without the flag that says so. fflate then reads them as Latin-1. */
+function nameOf(given: string): string {
+  const bytes = Buffer.from(given, "latin1");
+  return bytes.toString("latin1") === given && isUtf8(bytes) ? bytes.toString().normalize() : given;
 }
 
 export function unpacking<Result>(format: string, unpack: () => Result): Result {

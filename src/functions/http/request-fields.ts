@@ -1,5 +1,6 @@
 // The fields of a request: those of its query, and then those of a form in its body.
 import { createTranscoder, decodeText, isUtf8Label, UTF8 } from "../../formats/encoding.ts";
+import { requireUtf8Escapes } from "../../formats/form.ts";
 import { formatOfContentType, mediaTypeOf, parameterOf } from "../../formats/media-types.ts";
 import type { Mimetype } from "../../formats/mimetypes.ts";
 import { dispositionOf, readParts } from "../../formats/multipart-reader.ts";
@@ -56,8 +57,13 @@ function formFields(text: string, encoding: string): Field[] {
     const bytes = createTranscoder(encoding)(Buffer.from(escapes.replaceAll("%", ""), "hex"), true);
     return Buffer.from(bytes).toString("hex").replace(/../g, "%$&");
   };
-  const form = new URLSearchParams(isUtf8Label(encoding) ? text : text.replace(/(%[\da-f]{2})+/gi, inUtf8));
-  return Array.from(form, ([name, value]) => ({ name, value: () => value }));
+  const pairs = (isUtf8Label(encoding) ? text : text.replace(/(%[\da-f]{2})+/gi, inUtf8)).split("&");
+  return pairs.flatMap((pair) =>
+    Array.from(new URLSearchParams(`&${pair}`), ([name, value]) => ({
+      name,
+      value: () => (requireUtf8Escapes(pair), value),
+    })),
+  );
 }
 
 function uploads(body: Uint8Array, boundary: string): Field[] {
