@@ -24,6 +24,8 @@ const PACES = {
   updates: { atOnce: 2, milliseconds: 20 },
 };
 const MAX_BATCH = 128;
+/** A batch is one message, which has to fit in memory however small the last statements of its kind were. */
+const MAX_DATA_BYTES = 256 * 1024;
 /** A batch that has run for this long no longer holds up the next. */
 const PATIENCE_MILLISECONDS = 25;
 /** One of its statements has turned out not to be short. */
@@ -77,7 +79,7 @@ export class Batcher {
     const kind = this.kinds.get(likenessOf(input), () => ({ credit: 0, updates: false, milliseconds: 0 }));
     const alone = async (): Promise<StatementResult> =>
       noted(kind, await this.session.submit("statement", input, { ...company, ...own?.() }), "alone");
-    if (kind.credit <= 0) return alone();
+    if (kind.credit <= 0 || isBulky(input)) return alone();
     return new Promise((resolve, reject) => {
       const line = this.lineFor(company, kind);
       line.waiting.push({ input, kind, alone, resolve, reject });
@@ -88,7 +90,7 @@ export class Batcher {
   private lineFor(company: Company, { updates }: Kind): Line {
     const { database, limits, user } = company;
     // Queries should not wait for a sync.
-    const key = `${updates} ${limits.megabytes} ${limits.seconds} ${database}\0${user ?? ""}`;
+    const key = JSON.stringify([updates, limits.megabytes, limits.seconds, database, user]);
     const pace = updates ? PACES.updates : PACES.queries;
     const line = this.lines.get(key) ?? { key, company, pace, waiting: [], running: 0, isDue: false };
     this.lines.set(key, line);
@@ -185,6 +187,17 @@ function noted(kind: Kind, result: StatementResult, how: "alone" | "inCompany"):
 
 function earn(kind: Kind, reason: keyof typeof EARNINGS): void {
   kind.credit = Math.min(MAX_CREDIT, Math.max(-MAX_CREDIT, kind.credit + EARNINGS[reason]));
+}
+
+function isBulky({ module, variables }: StatementInput): boolean {
+  return bytesIn("operation" in module ? module.input : variables) > MAX_DATA_BYTES;
+}
+
+/** Roughly: only text and bytes count. */
+function bytesIn(value: unknown): number {
+  if (typeof value === "string" || value instanceof Uint8Array) return value.length;
+  if (typeof value !== "object" || value === null) return 0;
+  return Object.values(value).reduce((sum: number, part) => sum + bytesIn(part), 0);
 }
 
 /** Programs that differ only in their literals look alike. */

@@ -100,3 +100,12 @@ test("calls that overlap share commits, and each gets its own answer", async () 
   expect((await timestamp()) - before).toBeLessThan(numbers.length - 1);
   expect(await Promise.all(numbers.map(read))).toEqual(numbers.map((n) => (n === 7 ? [] : [String(n)])));
 });
+
+test("large documents do not travel together, however small the last ones were", async () => {
+  const db = await new Workspace().open();
+  const timestamp = async () => Number((await db.xquery("xdmp:request-timestamp()"))[0]);
+  for (let n = 0; n < 10; n++) await db.insert(`/small/${n}.bin`, Uint8Array.of(n));
+  const before = await timestamp();
+  await Promise.all([1, 2, 3, 4].map((n) => db.insert(`/large/${n}.bin`, new Uint8Array(300_000))));
+  expect((await timestamp()) - before).toBeGreaterThanOrEqual(4);
+});
