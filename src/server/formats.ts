@@ -10,10 +10,10 @@ export function contentFormat({ headers }: IncomingMessage, query: URLSearchPara
 
 /** JSON, unless XML is the first choice. */
 export function errorFormat(request: IncomingMessage, query: URLSearchParams): "json" | "xml" {
-  return firstErrorChoice(request, query).includes("xml") ? "xml" : "json";
+  return firstErrorChoice(request, query.get("format")).includes("xml") ? "xml" : "json";
 }
 
 /** A media type, or the name of a format. Empty if the client has no wish. */
-export function firstErrorChoice({ headers }: IncomingMessage, query: URLSearchParams): string {
-  return String(headers["x-error-accept"] ?? query.get("format") ?? headers.accept ?? "").split(",")[0];
+export function firstErrorChoice({ headers }: IncomingMessage, named?: string | null): string {
+  return String(headers["x-error-accept"] ?? named ?? headers.accept ?? "").split(",")[0];
 }

@@ -180,6 +180,12 @@ test("an XDBC server has no pages", async () => {
   await serve({ "server-type": "http" });
 });
 
+test("a page's own parameter format does not choose the form of its error", async () => {
+  await serve({});
+  const failed = await visit("/fails.xqy?format=csv", { headers: { Accept: "application/json" } });
+  expect(failed.headers.get("content-type")).toContain("json");
+});
+
 test("an error handler answers in place of the page", async () => {
   await serve({ "error-handler": "/handler.xqy" });
   const failed = await visit("/fails.xqy");

@@ -42,7 +42,8 @@ function startOver({ responder, web }: Call, status: number): void {
 function describedError(call: Call, { modules }: Target, error: CoppiceError): Reply {
   hideSource(error, call, modules);
   const format = call.web.state.errorFormat ?? call.site.properties["default-error-format"];
-  const chosen = /html|xml|json/.exec(firstErrorChoice(call.request, call.query))?.[0] ?? format;
+  // A parameter named format is the application's own.
+  const chosen = /html|xml|json/.exec(firstErrorChoice(call.request))?.[0] ?? format;
   return chosen === "xml" || chosen === "json" ? errorReply(error, chosen) : errorPage(error);
 }
 
