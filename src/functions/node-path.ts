@@ -3,12 +3,10 @@ import { addToGroup } from "../model/grouping.ts";
 import { KIND_NAMES, OBJECT, PROCESSING_INSTRUCTION } from "../model/nodes/kinds.ts";
 import { localOf, NO_NAME } from "../model/nodes/names.ts";
 import type { XNode } from "../model/nodes/node.ts";
-import { rememberedByNode } from "../model/nodes/remembered-by-node.ts";
+import { rememberedIfLarge } from "../model/nodes/remembered-by-node.ts";
 import { stringLiteral } from "../model/string-literal.ts";
 
-/** The children of a larger parent are counted once, as each of them may be asked for its path. */
-const FEW_ROWS = 64;
-const rememberedChildren = rememberedByNode(childrenByTag);
+const rememberedChildren = rememberedIfLarge(childrenByTag);
 
 /** The node's ancestors, from the root down, and then the node. */
 export function lineageOf(node: XNode): XNode[] {
@@ -21,9 +19,7 @@ export function lineageOf(node: XNode): XNode[] {
 export function rankOf(node: XNode): { position: number; count: number } {
   const parent = node.parent();
   if (parent === undefined) return { position: 1, count: 1 };
-  const { sizes, tags } = node.table;
-  const groups = sizes[parent.row] > FEW_ROWS ? rememberedChildren(parent) : childrenByTag(parent);
-  const alike = groups.get(tags[node.row]) ?? [];
+  const alike = rememberedChildren(parent).get(node.table.tags[node.row]) ?? [];
   return { position: lastAtMost(alike, node.row) + 1, count: alike.length };
 }
 

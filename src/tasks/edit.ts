@@ -1,4 +1,5 @@
 import { CoppiceError } from "../model/errors.ts";
+import { addToGroup } from "../model/grouping.ts";
 import type { PortableSequence } from "../model/portable.ts";
 import { type ErrorReport, toReport } from "../pool/error-report.ts";
 import type { RecordChange } from "../store/store.ts";
@@ -214,11 +215,6 @@ function dueAfter(seconds: number | undefined): number | undefined {
 
 function splitByQueue(lines: readonly SpawnLine[]): SpawnLine[][] {
   const parts = new Map<string, SpawnLine[]>();
-  for (const line of lines) {
-    const name = queueOf(line);
-    const part = parts.get(name);
-    if (part) part.push(line);
-    else parts.set(name, [line]);
-  }
+  for (const line of lines) addToGroup(parts, queueOf(line), line);
   return [...parts.values()];
 }

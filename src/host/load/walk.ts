@@ -2,6 +2,7 @@ import { type Dirent, readFileSync, realpathSync, type Stats, statSync } from "n
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, sep } from "node:path";
 import { CoppiceError } from "../../model/errors.ts";
+import { addToGroup } from "../../model/grouping.ts";
 import { isSealed } from "../../store/seal.ts";
 import { backupError, CATALOG, PACKS } from "../backup/catalog.ts";
 import { EXPORT_LIST, type Files, unpackedName } from "./batch.ts";
@@ -81,7 +82,7 @@ class Level {
     const owner = this.owners.get(documentName);
     if (owner === undefined) {
       this.owners.set(documentName, folder + name);
-      append(this.namesByFolder, folder, name);
+      addToGroup(this.namesByFolder, folder, name);
     } else if (owner !== folder + name) {
       throw sameUriError(this.uriFolder + documentName, owner);
     }
@@ -95,7 +96,7 @@ class Level {
       return [];
     });
     if (entries.some(({ name }) => name === EXPORT_LIST))
-      return append(this.namesByFolder, folder.path, EXPORT_LIST);
+      return addToGroup(this.namesByFolder, folder.path, EXPORT_LIST);
     if (isBackup(folder.path, entries)) return onFailure(failureOf(backupError(IS_BACKUP), folder.path));
     for (const entry of entries) {
       try {
@@ -110,7 +111,7 @@ class Level {
     const type = entry.isSymbolicLink() ? statSync(parent.path + entry.name) : entry;
     if (!type.isDirectory()) return this.addFile(parent.path, entry.name, type);
     const folder = folderAt(parent.path + entry.name, parent);
-    if (!leadsBack(folder)) append(this.subfolders, entry.name.normalize(), folder);
+    if (!leadsBack(folder)) addToGroup(this.subfolders, entry.name.normalize(), folder);
   }
 }
 
@@ -137,10 +138,4 @@ function leadsBack({ realPath, parent }: Folder): boolean {
 
 function withSeparator(path: string): string {
   return join(path, sep);
-}
-
-function append<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [value]);
-  else list.push(value);
 }

@@ -4,24 +4,19 @@ import { lexicalName, nodeName } from "../../functions/node-names.ts";
 import { CODEPOINT_COLLATION } from "../../model/collation.ts";
 import { deepEqual } from "../../model/deep-equal.ts";
 import { XML_NAMESPACE } from "../../model/namespaces.ts";
-import { firstOnAxis, nextOnAxis, type RowAxis } from "../../model/nodes/axes.ts";
+import { firstOnAxis, type RowAxis } from "../../model/nodes/axes.ts";
+import { descendantElements } from "../../model/nodes/children.ts";
 import { ATTRIBUTE, DOCUMENT, ELEMENT, KIND_NAMES, TEXT } from "../../model/nodes/kinds.ts";
 import { localOf, namespaceOf } from "../../model/nodes/names.ts";
 import { sameNode, uriOfNode, XNode } from "../../model/nodes/node.ts";
+import { rememberedIfLarge } from "../../model/nodes/remembered-by-node.ts";
 import type { Crossing } from "../../sandbox/sandbox.ts";
 import { heldBy, type Member, type Members, type Realm } from "../realm.ts";
-import { NodeMemo } from "./node-memo.ts";
 import { wrapNode } from "./nodes.ts";
 
 type NameTest = (node: XNode) => boolean;
 
-const childLists = new WeakMap<Realm, NodeMemo<Crossing>>();
-
-function* along(axis: RowAxis, { table, row: origin }: XNode): Generator<XNode> {
-  for (let row = firstOnAxis(axis, table, origin); row >= 0; row = nextOnAxis(axis, table, origin, row)) {
-    yield new XNode(table, row);
-  }
-}
+const childLists = new WeakMap<Realm, (node: XNode) => Crossing>();
 
 function orNull(realm: Realm, node: XNode | undefined): Crossing {
   return node ? wrapNode(realm, node) : null;
@@ -53,9 +48,9 @@ function nodeList(realm: Realm, nodes: readonly XNode[]): Crossing {
 }
 
 function childNodes(node: XNode, realm: Realm): Crossing {
-  const memo = childLists.get(realm) ?? new NodeMemo<Crossing>();
-  childLists.set(realm, memo);
-  return memo.get(node, () => nodeList(realm, node.children()));
+  const listOf = childLists.get(realm) ?? rememberedIfLarge((parent) => nodeList(realm, parent.children()));
+  childLists.set(realm, listOf);
+  return listOf(node);
 }
 
 function withOtherNode(test: (a: XNode, b: XNode) => boolean): Member<XNode> {
@@ -82,8 +77,7 @@ export const XML_NODE = {
     lastChild: (node, realm) => orNull(realm, node.children().at(-1)),
     previousSibling: first("preceding-sibling"),
     nextSibling: first("following-sibling"),
-    attributes: (node, realm) =>
-      node.kind === ELEMENT ? nodeList(realm, [...along("attribute", node)]) : null,
+    attributes: (node, realm) => (node.kind === ELEMENT ? nodeList(realm, node.attributes()) : null),
     ownerDocument(node, realm) {
       const root = node.root();
       return root.kind === DOCUMENT && node.kind !== DOCUMENT ? wrapNode(realm, root) : null;
@@ -97,18 +91,11 @@ export const XML_NODE = {
   } satisfies Members<XNode>,
 };
 
-function elementsBelow(node: XNode, test: NameTest): XNode[] {
-  const elements: XNode[] = [];
-  for (const below of along("descendant", node))
-    if (below.kind === ELEMENT && test(below)) elements.push(below);
-  return elements;
-}
-
 const getElements: Member<XNode> = (node, realm, ...names) =>
-  nodeList(realm, elementsBelow(node, nameTest(realm, names)));
+  nodeList(realm, descendantElements(node).filter(nameTest(realm, names)));
 
 function withAttribute(use: (attribute: XNode | undefined, realm: Realm) => Crossing): Member<XNode> {
-  return (node, realm, ...names) => use([...along("attribute", node)].find(nameTest(realm, names)), realm);
+  return (node, realm, ...names) => use(node.attributes().find(nameTest(realm, names)), realm);
 }
 
 /** Each method also has a form that ends in NS, and takes a namespace first. */
@@ -148,7 +135,7 @@ export const DOCUMENT_MEMBERS = {
     getElementById(node, realm, id) {
       const wanted = realm.text(id);
       const hasId = (element: XNode): boolean => element.attributeValue(XML_NAMESPACE, "id") === wanted;
-      return orNull(realm, elementsBelow(node, hasId).at(0));
+      return orNull(realm, descendantElements(node).find(hasId));
     },
   } satisfies Members<XNode>,
 };

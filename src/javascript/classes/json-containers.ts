@@ -2,22 +2,18 @@
 import { ARRAY } from "../../model/nodes/kinds.ts";
 import { localOf } from "../../model/nodes/names.ts";
 import { XNode } from "../../model/nodes/node.ts";
+import { rememberedIfLarge } from "../../model/nodes/remembered-by-node.ts";
 import { heldBy, type Members, type Realm, type ScriptClass, tie } from "../realm.ts";
 import type { Crossing } from "../../sandbox/sandbox.ts";
-import { NodeMemo } from "./node-memo.ts";
 import { wrapNode } from "./nodes.ts";
 import { ItemList } from "./sequence.ts";
 
-const memo = new NodeMemo<ReadonlyMap<string, number>>();
-
 /** The row of each member, by its key. */
-function membersOf(container: XNode): ReadonlyMap<string, number> {
-  return memo.get(container, () => {
-    const keyOf = (child: XNode, index: number): string =>
-      container.kind === ARRAY ? String(index) : localOf(child.name);
-    return new Map(container.children().map((child, index) => [keyOf(child, index), child.row]));
-  });
-}
+const membersOf = rememberedIfLarge((container): ReadonlyMap<string, number> => {
+  const keyOf = (child: XNode, index: number): string =>
+    container.kind === ARRAY ? String(index) : localOf(child.name);
+  return new Map(container.children().map((child, index) => [keyOf(child, index), child.row]));
+});
 
 function member(realm: Realm, proxy: Crossing, key: Crossing): Crossing {
   const node = heldBy(proxy) as XNode;

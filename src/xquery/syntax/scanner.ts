@@ -1,3 +1,4 @@
+import { lastAtMost } from "../../index/sorted.ts";
 import { NAME_CHARACTERS, NAME_START_CHARACTERS } from "../../model/atomic/lexical.ts";
 import { CoppiceError, type Location } from "../../model/errors.ts";
 import { describeCharacter, isXmlSpace, remarkOnInvisible } from "../../model/characters.ts";
@@ -170,14 +171,8 @@ export class Scanner {
   }
 
   locationAt(position: number): Location {
-    let low = 0;
-    let high = this.lineStarts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (this.lineStarts[middle] <= position) low = middle;
-      else high = middle - 1;
-    }
-    return { uri: this.uri, line: low + 1, column: position - this.lineStarts[low] + 1 };
+    const index = lastAtMost(this.lineStarts, position);
+    return { uri: this.uri, line: index + 1, column: position - this.lineStarts[index] + 1 };
   }
 
   syntaxError(message: string, location: Location = this.locationAt(this.position)): CoppiceError {
