@@ -20,7 +20,7 @@ export interface Survey {
   readonly unreadable: readonly { readonly file: string; readonly error: ErrorReport }[];
 }
 
-export interface Missing extends Pick<Use, "kind" | "name"> {
+interface Missing extends Pick<Use, "kind" | "name"> {
   readonly places: { readonly file: string; readonly line: number }[];
 }
 

@@ -4,7 +4,7 @@ import { mergeValues, type DistinctValue, type ValueOrder } from "../index/colum
 import { EVERYTHING } from "../index/query.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-export interface LexiconOptions extends ValueOrder {
+interface LexiconOptions extends ValueOrder {
   /** The live documents to take from each stand, or undefined for none. By default, all. */
   readonly documents?: (standIndex: number) => Bitmap | undefined;
 }

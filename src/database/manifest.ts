@@ -51,7 +51,7 @@ export interface Deletion {
 /** A log entry is a list of these. */
 export type Change = StandChange | { readonly configuration: Configuration };
 
-export interface StandChange {
+interface StandChange {
   readonly database: string;
   readonly add?: StandInfo;
   /** The stand that `add` goes before. With none, it goes last. */

@@ -10,7 +10,7 @@ import type { Snapshot } from "./snapshot.ts";
 import { type StandView, StoredBlock } from "./stored-block.ts";
 
 /** Told of each document that an answer rests on, and whether its nodes were read. */
-export type DocumentListener = (view: StandView, number: number, isRead: boolean) => void;
+type DocumentListener = (view: StandView, number: number, isRead: boolean) => void;
 
 /** The matching entries of one stand, and the part of them that is in the current document. */
 interface Entries {

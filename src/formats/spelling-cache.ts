@@ -1,6 +1,6 @@
 const SLOTS = 4096;
 
-export interface Spelled {
+interface Spelled {
   /** In UTF-8. */
   readonly spelling: Uint8Array;
 }

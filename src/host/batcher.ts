@@ -13,7 +13,7 @@ import type { SharedAnswer, StatementInput, StatementResult } from "./requests.t
 import type { Session, SubmitOptions } from "./session.ts";
 
 /** Only statements that agree in these share a batch. */
-export interface Company extends Pick<SubmitOptions, "user" | "database"> {
+interface Company extends Pick<SubmitOptions, "user" | "database"> {
   readonly limits: Limits;
 }
 

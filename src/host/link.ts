@@ -8,7 +8,7 @@ import { type DataFolder, noFolderError } from "./data-folder.ts";
 const REJOIN_MILLISECONDS = 15;
 const RETRY_MILLISECONDS = 1000;
 
-export interface LinkOptions {
+interface LinkOptions {
   readonly session: string;
   readonly runTasks: TaskScope;
   readonly folder: DataFolder;

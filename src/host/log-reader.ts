@@ -10,7 +10,7 @@ const MAX_WINDOWS = 128;
 const NEWLINE = 10;
 const LINE = /^(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{3}) (\w+):([ +])(.*)/s;
 
-export interface LogQuery {
+interface LogQuery {
   /** The `next` of an earlier page. Without it, the page is the end of the log. */
   readonly after?: string;
   readonly limit: number;
@@ -19,13 +19,13 @@ export interface LogQuery {
   readonly text?: string;
 }
 
-export interface LoggedEntry {
+interface LoggedEntry {
   readonly time: string;
   readonly level: string;
   readonly message: string;
 }
 
-export interface LogPage {
+interface LogPage {
   readonly entries: readonly LoggedEntry[];
   readonly next: string;
 }

@@ -4,7 +4,7 @@ import type { HostCalls, OutputChunk, ResponsePiece, StatementResult } from "./r
 
 /** Resolves when it can take more, to false if no more is wanted. */
 export type TextSink = (text: string) => Promise<boolean>;
-export type PieceSink = (piece: ResponsePiece) => Promise<boolean> | boolean;
+type PieceSink = (piece: ResponsePiece) => Promise<boolean> | boolean;
 
 /** Passes on a query's output once, even if the query is run again because the folder's owner died. */
 export class OutputRelay {

@@ -30,7 +30,7 @@ export interface TransactionCalls {
   release(depth: number): void;
 }
 
-export interface LockRequest {
+interface LockRequest {
   readonly claim: Claim;
   readonly depth: number;
 }

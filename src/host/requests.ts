@@ -22,7 +22,7 @@ import type { TaskCalls } from "./tasks/calls.ts";
 import type { BatchResult } from "./tasks/run-batch.ts";
 import type { PipelineInput, PipelineResult } from "./pipeline-requests.ts";
 
-/** Every kind of work that an evaluator does. src/evaluator/main.ts names the handler of each. */
+/** Every kind of work that an evaluator does, to which mrsql/ adds its own. src/evaluator/main.ts names the handler of each. */
 export interface RequestKinds {
   statement: { input: StatementInput; result: StatementResult };
   /** An answer for each statement that was begun, and nothing for one that must run alone. */

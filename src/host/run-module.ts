@@ -7,7 +7,7 @@ import type { Language, MainModule, Modules, Runnable } from "../xquery/runnable
 import type { StatementInput, StatementResult } from "./requests.ts";
 import type { Session } from "./session.ts";
 
-export interface ModuleRun extends Runnable {
+interface ModuleRun extends Runnable {
   readonly limits: Limits;
   readonly database?: string;
 }

@@ -8,7 +8,7 @@ export interface ServerField {
   readonly privilege?: string;
 }
 
-export interface FieldKey {
+interface FieldKey {
   readonly server: string;
   readonly name: string;
 }

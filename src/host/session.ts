@@ -16,7 +16,7 @@ import { formatLogEntry } from "./log.ts";
 import type { HostCalls, InputOf, Kind, LogEntry, ResultOf } from "./requests.ts";
 import type { TaskCommand, TaskCommands } from "./tasks/manage.ts";
 
-export interface SessionOptions {
+interface SessionOptions {
   /** Or a postgres:// URL. */
   readonly folder: string;
   /** An s3:// URL, for the large stands of data in PostgreSQL. */

@@ -10,7 +10,7 @@ export interface Credentials {
 }
 
 /** As node:tls names them. */
-export interface TlsOptions {
+interface TlsOptions {
   readonly rejectUnauthorized?: boolean;
   readonly cert?: string;
   readonly key?: string;

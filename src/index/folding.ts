@@ -44,7 +44,7 @@ export const ASCII_FOLDS = Int32Array.from({ length: 0x80 }, (_, code) => {
   return /[\t-\r -~]/.test(character) ? SEPARATOR : IGNORED;
 });
 
-export interface Folded {
+interface Folded {
   /** UTF-8, in which every character past ASCII is a folded letter. */
   readonly bytes: Buffer;
   readonly length: number;

@@ -1,5 +1,15 @@
 import { isNameTestable, isTransparent } from "../model/nodes/axes.ts";
-import { ATTRIBUTE, BOOLEAN, ELEMENT, KIND_BITS, KIND_MASK, NUMBER, OBJECT, tagOf, TEXT } from "../model/nodes/kinds.ts";
+import {
+  ATTRIBUTE,
+  BOOLEAN,
+  ELEMENT,
+  KIND_BITS,
+  KIND_MASK,
+  NUMBER,
+  OBJECT,
+  tagOf,
+  TEXT,
+} from "../model/nodes/kinds.ts";
 import { localOf, namespaceOf, NO_NAME } from "../model/nodes/names.ts";
 import type { NodeTable } from "../model/nodes/table.ts";
 import { PostingsBuilder } from "./postings-builder.ts";
@@ -13,7 +23,7 @@ const [POINT, ZERO, NINE] = Buffer.from(".09");
 const EXACT_DIGITS = 15;
 
 /** What is indexed about a document beside its nodes and URI. */
-export interface Labels {
+interface Labels {
   readonly collections: readonly string[];
   readonly permissions: readonly { readonly role: string; readonly capability: string }[];
   readonly quality: number;
@@ -208,6 +218,10 @@ function isRespelled({ bytes, offsets }: NodeTable, row: number): boolean {
 
 function nameUse(tag: number): NameUse {
   const name = tag >> KIND_BITS;
-  const step = { namespace: namespaceOf(name), local: localOf(name), attribute: (tag & KIND_MASK) === ATTRIBUTE };
+  const step = {
+    namespace: namespaceOf(name),
+    local: localOf(name),
+    attribute: (tag & KIND_MASK) === ATTRIBUTE,
+  };
   return { step, term: nameTerm(step), seenIn: -1, scatteredIn: -1 };
 }

@@ -7,7 +7,7 @@ export interface TermSource {
   forEach(visit: (term: Term, documents: Int32Array, start: number, end: number) => void): void;
 }
 
-export interface MergeInput {
+interface MergeInput {
   readonly stand: {
     readonly documentCount: number;
     readonly pageCount: number;

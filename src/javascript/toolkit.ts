@@ -28,7 +28,7 @@ export type Tool =
   | "defineLazily";
 
 /** What `plain` leaves of an object. */
-export type Shape = "array" | "date" | "bytes" | "function" | "object";
+type Shape = "array" | "date" | "bytes" | "function" | "object";
 
 export function createToolkit(): Callable {
   const { create, defineProperty, keys } = Object;

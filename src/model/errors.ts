@@ -14,7 +14,7 @@ export interface StackFrame extends Location {
   readonly function?: string;
 }
 
-export interface ErrorDetails {
+interface ErrorDetails {
   readonly location?: Location;
   /** MarkLogic's code, where it is not the usual one for the W3C code. */
   readonly markLogicCode?: string;

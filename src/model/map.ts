@@ -7,8 +7,8 @@ import { convert } from "./types/convert.ts";
 import { matchesEntry } from "./types/match.ts";
 import { Vector } from "./vector.ts";
 
-export type MapEntry = readonly [key: Atomic, value: Sequence];
-export type LooseEntry = readonly [key: Atomic, value: Loose];
+type MapEntry = readonly [key: Atomic, value: Sequence];
+type LooseEntry = readonly [key: Atomic, value: Loose];
 
 const KEY_TYPE = atomicType("xs:anyAtomicType");
 const SIGNATURE: Signature = { parameters: [KEY_TYPE], result: ANY_SEQUENCE };

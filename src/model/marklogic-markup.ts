@@ -17,7 +17,7 @@ const NAMESPACES = { map: MARKLOGIC_MAP_NAMESPACE, json: JSON_NAMESPACE };
 
 type Prefix = keyof typeof NAMESPACES;
 
-export type Container = MutableMap | JsonArray;
+type Container = MutableMap | JsonArray;
 
 export function isContainer(item: Item): item is Container {
   return item instanceof MutableMap || item instanceof JsonArray;

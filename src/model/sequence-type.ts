@@ -44,7 +44,7 @@ export interface Signature {
   readonly result: SequenceType;
 }
 
-export interface FunctionType {
+interface FunctionType {
   readonly kind: "function";
   /** Absent in function(*). */
   readonly signature?: Signature;

@@ -12,7 +12,7 @@ import type { Into, Plan } from "./job.ts";
 import type { Shape } from "./protocol.ts";
 import { type RunContext, runPlan } from "./run.ts";
 
-export type StoredCounts = Pick<LoadReport, "created" | "unchanged" | "replaced" | "skipped">;
+type StoredCounts = Pick<LoadReport, "created" | "unchanged" | "replaced" | "skipped">;
 
 export async function runInto(plan: Plan, into: Into, context: RunContext): Promise<StoredCounts> {
   const { session, signal } = context;

@@ -14,9 +14,9 @@ import { checkJob } from "./job-check.ts";
 import type { Functions, OutputFormat } from "./protocol.ts";
 
 /** The text itself, or the file that holds it. */
-export type Text = string | { readonly file: string };
+type Text = string | { readonly file: string };
 
-export interface Emit {
+interface Emit {
   (value: unknown): void;
   (key: unknown, value: unknown): void;
 }
@@ -51,7 +51,7 @@ export interface Job {
   readonly into?: string | Into;
 }
 
-export interface JobOrigin {
+interface JobOrigin {
   /** What errors call the job. */
   readonly name: string;
   /** What its relative paths start from. */

@@ -55,7 +55,7 @@ export interface WireColumn extends Column {
 }
 
 /** Takes the chunk at once, and resolves when there is room for another. */
-export type ChunkSink = (chunk: Chunk) => Promise<void>;
+type ChunkSink = (chunk: Chunk) => Promise<void>;
 
 /** Sends all of a job's rows, and stops when the signal aborts. */
 export type Source = (send: ChunkSink, signal: AbortSignal) => Promise<void>;

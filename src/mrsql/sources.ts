@@ -10,7 +10,7 @@ import { createRowEncoder } from "./json-rows.ts";
 import type { MapReduceInput, Source } from "./protocol.ts";
 
 /** Either the host sends the rows to the evaluator that maps them, or that fetches them itself. */
-export interface Rows extends Pick<MapReduceInput, "postgres"> {
+interface Rows extends Pick<MapReduceInput, "postgres"> {
   readonly source?: Source;
 }
 

@@ -40,7 +40,7 @@ export interface OptionDeclaration {
   readonly isRequired: boolean;
 }
 
-export interface Signature {
+interface Signature {
   readonly inputs: readonly PortDeclaration[];
   readonly outputs: readonly PortDeclaration[];
   readonly options: readonly OptionDeclaration[];

@@ -16,7 +16,7 @@ import type { ValueSource } from "./values.ts";
 type Definition = DatabaseProperties["field"][number];
 type RowTest = (table: NodeTable, row: number) => boolean;
 
-export interface Field {
+interface Field {
   readonly text: TextSource;
   readonly values: ValueSource;
   /** The greatest of its parts' weights. */

@@ -27,7 +27,7 @@ export interface Match {
 }
 
 /** Matching text: bytes of the table that are part of a text node. */
-export interface Hit {
+interface Hit {
   readonly row: number;
   readonly start: number;
   readonly end: number;

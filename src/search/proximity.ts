@@ -6,7 +6,7 @@ import { allOf, type Match, type Matcher, matchesIfAny } from "./matcher.ts";
 import type { Tree } from "./tree.ts";
 
 /** Distances are in words: neighbours are 1 apart, and matches that overlap 0. */
-export interface Nearness {
+interface Nearness {
   readonly least: number;
   readonly most: number;
   readonly ordered: boolean;

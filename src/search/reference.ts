@@ -38,7 +38,7 @@ export const REFERENCE_KINDS = {
 } as const satisfies Record<string, Source["kind"]>;
 
 export type IndexKind = keyof typeof REFERENCE_KINDS;
-export type ReferenceKind = IndexKind | "uri" | "collection";
+type ReferenceKind = IndexKind | "uri" | "collection";
 
 type Fields = Readonly<Record<string, string>>;
 

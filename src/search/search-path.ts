@@ -12,7 +12,7 @@ import type { NodeTable } from "../model/nodes/table.ts";
 import { allOf, anyOf } from "./matcher.ts";
 
 /** The nodes that a path selects from the document node at the row. */
-export type Selector = (table: NodeTable, row: number) => readonly XNode[];
+type Selector = (table: NodeTable, row: number) => readonly XNode[];
 
 /** The path that cts:search is given, not yet evaluated. The compiler passes it in place of the nodes. */
 export class SearchPath extends MarkLogicValue {

@@ -13,7 +13,7 @@ import type { SearchPath } from "./search-path.ts";
 import { type Candidates, Tree } from "./tree.ts";
 
 /** The candidates of one stand. */
-export interface StandCandidates extends Candidates {
+interface StandCandidates extends Candidates {
   readonly index: number;
   readonly view: StandView;
   /** Those whose document node is known to match, once that has been asked. */

@@ -13,7 +13,7 @@ export interface Sensitivity {
 }
 
 /** What the database's configuration turns on for queries that do not say. */
-export type TextDefaults = Pick<Sensitivity, "stemmed" | "wildcarded">;
+type TextDefaults = Pick<Sensitivity, "stemmed" | "wildcarded">;
 
 const WILDCARD_SETTINGS = [
   "trailing-wildcard-searches",

@@ -31,7 +31,7 @@ export interface QueueMark {
   readonly failures: number;
 }
 
-export interface Totals extends Record<Priority, Counts> {
+interface Totals extends Record<Priority, Counts> {
   tasks: number;
   failures: number;
   paused?: boolean;

@@ -14,7 +14,7 @@ export interface PriorityStatus {
   readonly rate: number;
 }
 
-export interface HostStatus {
+interface HostStatus {
   /** Its machine's name and the id of its process. */
   readonly name: string;
   readonly running: number;

@@ -59,7 +59,7 @@ export interface GroupPlace extends Pick<GroupHeader, "job" | "priority" | "firs
 }
 
 /** The ids of the tasks that other hosts are running. */
-export type Elsewhere = Pick<ReadonlySet<number>, "has">;
+type Elsewhere = Pick<ReadonlySet<number>, "has">;
 
 /**
  * Tasks that were queued together share one record, which never changes. A second, small one lists

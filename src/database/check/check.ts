@@ -7,14 +7,14 @@ import type { Snapshot } from "../snapshot.ts";
 import { allBlobs, sealedPart } from "../stand/layout.ts";
 import { sizeOf } from "../status.ts";
 
-export interface DatabaseCheck {
+interface DatabaseCheck {
   readonly documents: number;
   readonly stands: number;
   readonly bytes: number;
   readonly problems: string[];
 }
 
-export interface RecordsCheck {
+interface RecordsCheck {
   readonly count: number;
   readonly problems: string[];
 }

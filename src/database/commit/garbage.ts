@@ -10,7 +10,7 @@ import { readSections, sealSections } from "../sections.ts";
 
 export const GARBAGE: RecordKey = ["database", "garbage"];
 
-export interface Garbage {
+interface Garbage {
   readonly blobs: readonly BlobKey[];
   /** Positions in the commit log. */
   readonly entries: readonly number[];

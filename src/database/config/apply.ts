@@ -11,7 +11,7 @@ import { isKept, type ResourceKind } from "./resource.ts";
 import { kindNamed, RESOURCE_KINDS } from "./resources.ts";
 import { TASK_SERVERS } from "./task-server.ts";
 
-export interface Applied {
+interface Applied {
   readonly configuration: Configuration;
   /** The names of the databases that the properties were for. */
   readonly databases: string[];

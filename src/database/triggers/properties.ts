@@ -49,7 +49,7 @@ export const TRIGGER_PROPERTIES = {
   permission: PERMISSIONS,
 };
 
-export type TriggerProperties = ValuesOf<typeof TRIGGER_PROPERTIES>;
+type TriggerProperties = ValuesOf<typeof TRIGGER_PROPERTIES>;
 
 /** All but its permissions, which are those of its document. */
 export function propertiesOfTrigger(configuration: Configuration, trigger: Trigger): Properties {

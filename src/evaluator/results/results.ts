@@ -19,7 +19,7 @@ import { typedLine } from "./typed-item.ts";
 import { PageOutput } from "../web/page-output.ts";
 import { Web } from "../web/web.ts";
 
-export interface Results extends Sink {
+interface Results extends Sink {
   finish(): Omit<StatementResult, "next" | "options">;
 }
 

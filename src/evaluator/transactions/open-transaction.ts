@@ -12,7 +12,7 @@ import { host } from "../host-calls.ts";
 import { Restart } from "./interruptions.ts";
 import type { Snapshots } from "./snapshots.ts";
 
-export interface Placement {
+interface Placement {
   readonly database: string;
   /** The transaction of the statement that called the eval. */
   readonly outer: OpenTransaction | undefined;

@@ -43,7 +43,7 @@ export interface Completion {
   readonly rerun?: undefined;
 }
 
-export type Ending = Completion | { readonly rerun: Claim };
+type Ending = Completion | { readonly rerun: Claim };
 
 const MODE_OPTIONS = ["transaction-mode", "commit", "update"];
 

@@ -1,7 +1,7 @@
 import { copyBytes, encodeUtf8 } from "../../model/nodes/bytes.ts";
 
 /** By byte. */
-export interface Escapes {
+interface Escapes {
   readonly isEscaped: Uint8Array;
   readonly replacements: readonly Uint8Array[];
 }

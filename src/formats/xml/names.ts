@@ -3,7 +3,7 @@ import { XML_NAMESPACE, XMLNS_NAMESPACE } from "../../model/namespaces.ts";
 import { nameId, NO_NAME, prefixId } from "../../model/nodes/names.ts";
 
 /** A prefix, with the namespace that it stands for where the parser is now. */
-export interface Prefix {
+interface Prefix {
   readonly text: string;
   readonly id: number;
   uri: string | undefined;

@@ -11,7 +11,7 @@ import { XNode } from "../../model/nodes/node.ts";
 
 export type HtmlNode = Parse5.DefaultTreeAdapterTypes.ChildNode;
 
-export interface HtmlSettings {
+interface HtmlSettings {
   /** What stands in the result for a node. */
   readonly rewrite?: (node: HtmlNode) => readonly HtmlNode[];
   readonly onParseError?: Parse5.ParserErrorHandler;

@@ -8,7 +8,7 @@ import { MONTHS, WEEKDAYS } from "./english.ts";
 import { writeInteger } from "./integer.ts";
 import { atPlace, writeTimezone } from "./timezone.ts";
 
-export interface DateOptions {
+interface DateOptions {
   readonly language?: string;
   readonly calendar?: QName;
   readonly place?: string;

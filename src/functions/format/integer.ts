@@ -71,7 +71,7 @@ function kanji(value: number): string | undefined {
   return places.join("") || "〇";
 }
 
-export interface NumberStyle {
+interface NumberStyle {
   /** A digit pattern, or the first of a sequence: "001", "a", "I", "Ww". */
   readonly token: string;
   readonly isOrdinal: boolean;

@@ -65,7 +65,7 @@ export function combinations<Member>(lists: readonly (readonly Member[])[]): Mem
   );
 }
 
-export interface LexiconRow {
+interface LexiconRow {
   readonly name: string;
   readonly naming: Naming;
   /** The parameter between the names and the options. */

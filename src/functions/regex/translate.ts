@@ -3,7 +3,7 @@ import { CoppiceError } from "../../model/errors.ts";
 import { quote } from "../../model/types/describe.ts";
 import { caseVariants, multiCharacterEscape, propertyEscape } from "./character-sets.ts";
 
-export interface PatternOptions {
+interface PatternOptions {
   readonly dotAll: boolean;
   readonly multiline: boolean;
   readonly ignoreWhitespace: boolean;
@@ -11,7 +11,7 @@ export interface PatternOptions {
   readonly spellOutCases: boolean;
 }
 
-export interface Translation {
+interface Translation {
   /** For a JavaScript RegExp with the u flag. */
   readonly source: string;
   /** For each capturing group, the one that encloses it. Group 0 is the whole match. */

@@ -9,7 +9,7 @@ import type { CallContext } from "../../xquery/context.ts";
 import { invalid, type Tag } from "./tag.ts";
 import { rangeTypeOf } from "./targets.ts";
 
-export interface Bucket {
+interface Bucket {
   readonly name: string;
   readonly label: string;
   /** It holds the values from `low` up to, but not including, `high`. */

@@ -22,7 +22,7 @@ import { definitionOf } from "./options.ts";
 import { inScope, referenceOf } from "./targets.ts";
 import { invalid, isSearchElement, Tag, tagFromXml, tagToXml, unsupported } from "./tag.ts";
 
-export interface Label {
+interface Label {
   readonly name: string;
   readonly label: string;
 }

@@ -19,7 +19,7 @@ interface Place {
   readonly flags: ReadonlyMap<string, string>;
 }
 
-export interface TranslatedExample {
+interface TranslatedExample {
   readonly query: Tag;
   readonly options: Tag;
 }

@@ -22,7 +22,7 @@ export const RANGE_OPERATORS: Readonly<Record<string, string>> = {
   GE: ">=",
 };
 
-export interface Target {
+interface Target {
   readonly kind: IndexKind;
   /** A list for each part of the name, as the constructors of queries take them. */
   readonly names: readonly (readonly NameArgument[])[];

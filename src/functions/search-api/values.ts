@@ -33,7 +33,7 @@ export interface ValuesRequest extends Paging {
   readonly aggregates?: readonly string[];
 }
 
-export interface ValuesResponse {
+interface ValuesResponse {
   readonly name: string;
   readonly types: readonly string[];
   readonly isTuples: boolean;

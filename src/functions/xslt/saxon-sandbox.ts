@@ -12,7 +12,7 @@ import { type Answer, type Parameter, startSaxon } from "./saxon-inside.ts";
 export type TextReader = (uri: string) => string;
 
 /** What one transformation can ask for. */
-export interface Outside {
+interface Outside {
   readonly read: TextReader;
   /** It takes a call and gives its result, as JSON. */
   readonly callOut: (call: string) => string;

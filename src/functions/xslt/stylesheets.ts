@@ -19,7 +19,7 @@ import { transform } from "./saxon.ts";
 /** Saxon-JS needs an absolute URI to resolve that of each xsl:result-document against. */
 const NO_BASE = "file:///";
 
-export interface Transformation {
+interface Transformation {
   readonly stylesheet: XNode;
   /** Those that it calls out to. */
   readonly functions?: readonly FunctionItem[];

@@ -14,7 +14,7 @@ import { Reception } from "./reception.ts";
 /** A service that refuses one write will often refuse the next. */
 const REST_MILLISECONDS = 1000;
 
-export interface Joining {
+interface Joining {
   readonly folder: DataFolder;
   readonly opening: Opening;
   readonly pool: Pool;

@@ -8,7 +8,7 @@ import { backupError, CATALOG, PACKS } from "../backup/catalog.ts";
 import { EXPORT_LIST, type Files, unpackedName } from "./batch.ts";
 import { failureOf, type LoadFailure } from "./report.ts";
 
-export interface WalkOptions {
+interface WalkOptions {
   /** Ends in a slash. */
   readonly uriFolder: string;
   /** The database's own files are never loaded. */

@@ -24,7 +24,7 @@ const ROOM_SHARE = 1 / 64;
 const FIRST_REQUEST_ID = 2 ** 50;
 
 /** A run of a request that is under way in an evaluator. */
-export interface RunningRequest {
+interface RunningRequest {
   readonly state: RequestState;
   readonly spawner: Spawner;
   readonly cancel: () => unknown;

@@ -19,7 +19,7 @@ const CHUNK_TEXT_BYTES = 2 ** 20;
 const LEFT_OUT = -1;
 
 /** The extremes are spellings. */
-export type ChunkListener = (summary: ChunkSummary<string>, arrays: ChunkArrays) => void;
+type ChunkListener = (summary: ChunkSummary<string>, arrays: ChunkArrays) => void;
 
 /** The last dictionary of each index, while no builder is using it. A load's values recur from commit to commit. */
 const spareDictionaries = new WeakMap<IndexDefinition, Dictionary>();

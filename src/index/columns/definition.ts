@@ -19,10 +19,10 @@ export const SCALAR_TYPES = [
   "anyURI",
 ] as const;
 
-export type ScalarType = (typeof SCALAR_TYPES)[number];
+type ScalarType = (typeof SCALAR_TYPES)[number];
 
 /** How a point is written as text: with its latitude first, or its longitude. Pairs are "point". */
-export type PointFormat = "point" | "long-lat-point";
+type PointFormat = "point" | "long-lat-point";
 
 export interface Name {
   readonly namespace: string;

@@ -14,7 +14,7 @@ export type PathMatcher = (table: NodeTable, root: number) => readonly number[];
 export type PathCompiler = (path: IndexPath) => PathMatcher;
 
 /** An entry for `node`. Its text is that of the row `first`, joined by a comma to that of `second` unless that is -1. */
-export type EntryListener = (node: number, first: number, second: number) => void;
+type EntryListener = (node: number, first: number, second: number) => void;
 
 /** Finds an index's entries in the subtree at `top`, in the order of their nodes. */
 export type Extractor = (table: NodeTable, top: number, found: EntryListener) => void;

@@ -13,7 +13,7 @@ import type { Crossing } from "../../sandbox/sandbox.ts";
 import { toScript } from "../to-script.ts";
 
 /** An atomic value that JavaScript has no type for. */
-export type Wrapped = Extract<Atomic, object>;
+type Wrapped = Extract<Atomic, object>;
 
 function operand(realm: Realm, value: Crossing): Atomic {
   const atomic = atomizeOptional(toItems(realm, value));

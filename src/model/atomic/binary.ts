@@ -1,4 +1,4 @@
-export type BinaryType = "xs:hexBinary" | "xs:base64Binary";
+type BinaryType = "xs:hexBinary" | "xs:base64Binary";
 
 export class Binary {
   readonly family = "binary";

@@ -30,7 +30,7 @@ export const REFERENCE_YEAR = 1972;
 export const MAX_YEAR = 99_999_999;
 export const MAX_TIMEZONE_MINUTES = 14 * 60;
 
-export interface DateTimeFields extends CalendarDate {
+interface DateTimeFields extends CalendarDate {
   readonly hour: number;
   readonly minute: number;
   readonly second: number;

@@ -10,7 +10,7 @@ const NANOSECONDS_PER_DAY = 24n * NANOSECONDS_PER_HOUR;
 const MAX_NANOSECONDS = 2n ** 63n * NANOSECONDS_PER_DAY;
 
 /** Each field has the duration's sign. */
-export interface DurationFields {
+interface DurationFields {
   readonly years: number;
   readonly months: number;
   readonly days: bigint;

@@ -32,7 +32,7 @@ export type Role =
   | "options"
   | "weight";
 
-export interface QueryKind {
+interface QueryKind {
   readonly parts: readonly Part[];
   /** Completes "Returns a query that matches". */
   readonly matches: string;

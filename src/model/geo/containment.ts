@@ -3,7 +3,7 @@ import { Box, type Circle, type ComplexPolygon, Point, type Polygon, type Region
 import { Ring } from "./ring.ts";
 import { type GeoSettings, normalLatitude, normalLongitude } from "./settings.ts";
 
-export type PointTest = (latitude: number, longitude: number) => boolean;
+type PointTest = (latitude: number, longitude: number) => boolean;
 
 /** Prepares a region for testing many points, whose coordinates need not be normalized. */
 export function containment(region: Region, settings: GeoSettings): PointTest {

@@ -2,7 +2,7 @@ import { CoppiceError } from "../errors.ts";
 import { quote } from "../types/describe.ts";
 import { Point } from "./regions.ts";
 
-export type Boundary = "south" | "west" | "north" | "east" | "circle" | "polygon";
+type Boundary = "south" | "west" | "north" | "east" | "circle" | "polygon";
 
 /** How a geospatial operation reads coordinates and distances. */
 export interface GeoSettings {

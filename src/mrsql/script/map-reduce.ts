@@ -18,7 +18,7 @@ const [EXACT_JSON, JSON_WRITER, OUTPUT, ENGINE] = [
 const MEMBER = scriptOf((engine: Engine, name: keyof Engine) => engine[name]);
 const FUNCTION_NAMES = ["map", "combine", "reduce"] as const;
 
-export interface JobHost {
+interface JobHost {
   readonly output: (bytes: Uint8Array) => void;
   readonly log: (text: string) => void;
 }

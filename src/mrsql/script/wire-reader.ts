@@ -2,15 +2,15 @@
 import type { ExactJson } from "../exact-json.ts";
 
 /** Gives the value of the cell between two offsets of the chunk, or for JSON and arrays its JSON. */
-export type ConvertCell = (column: number, start: number, end: number) => unknown;
+type ConvertCell = (column: number, start: number, end: number) => unknown;
 
 export type CellReader = "text" | "number" | "boolean" | "json" | "other";
 
 /** Each reader takes the next cell of the row. */
-export type RowBuilder = (read: Record<CellReader, (column: number) => unknown>) => unknown;
+type RowBuilder = (read: Record<CellReader, (column: number) => unknown>) => unknown;
 
 /** Copies the chunk into an array of its length. */
-export type FillChunk = (target: Uint8Array) => void;
+type FillChunk = (target: Uint8Array) => void;
 
 /** Makes a function that maps a chunk of PostgreSQL's rows. It reads common cells, and leaves the rest to `convert`. */
 export function createWireReader(

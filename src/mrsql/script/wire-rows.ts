@@ -13,7 +13,7 @@ const READER = scriptOf(createWireReader);
 const ARRAY_TOKEN = /[{}]|"([^"\\]*(?:\\.[^"\\]*)*)"|[^{},]+/gs;
 const ARRAY_BOUNDS = /^\[[^=]*=/;
 
-export interface WireTarget {
+interface WireTarget {
   readonly sandbox: Sandbox;
   readonly json: Crossing;
   readonly mapRow: Crossing;

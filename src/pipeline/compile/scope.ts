@@ -9,7 +9,7 @@ export interface Port extends PortDeclaration {
   isRead?: boolean;
 }
 
-export interface NamedStep {
+interface NamedStep {
   readonly element: Element;
   readonly ports: readonly Port[];
 }

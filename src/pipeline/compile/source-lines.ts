@@ -9,7 +9,7 @@ import { isFileUri, type Resource } from "../resources.ts";
 /** A start tag, or markup in which a "<" starts none. */
 const MARKUP = /<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|<!(?:[^"'>[]|"[^"]*"|'[^']*')*|(<)[^/]/gs;
 
-export interface Place {
+interface Place {
   readonly location: Location;
   readonly sourceLine: string;
 }

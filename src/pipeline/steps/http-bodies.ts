@@ -19,7 +19,7 @@ const BODY_HEADERS = {
   disposition: "Content-Disposition",
 };
 
-export interface Entity {
+interface Entity {
   readonly headers: readonly (readonly [name: string, value: string])[];
   readonly bytes: Buffer;
 }

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { administratorOf } from "../../database/security/credentials.ts";
 import type { Session } from "../../host/session.ts";
 
-export interface Administrator {
+interface Administrator {
   readonly name: string;
   /** Only if it has just been made up. */
   readonly password?: string;

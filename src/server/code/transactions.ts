@@ -13,7 +13,7 @@ const SHARE_OF_ONE_USER = 3 / 4;
 const IDLE_SECONDS = 60;
 export const MAX_SECONDS = 3600;
 
-export interface TransactionSettings {
+interface TransactionSettings {
   readonly name?: string;
   readonly seconds?: number;
   readonly update?: boolean;

@@ -16,7 +16,7 @@ export const MANAGE_NAMESPACE = "http://marklogic.com/manage";
 
 const BODY = "the request's body";
 
-export interface Measure {
+interface Measure {
   readonly units: string;
   readonly value: unknown;
 }

@@ -16,7 +16,7 @@ export interface Body {
   readonly notes?: ReadonlyMap<string, unknown[]>;
 }
 
-export interface Written {
+interface Written {
   readonly version: string;
   readonly host: string;
   /** Null for the one that was asked from. */

@@ -15,7 +15,7 @@ const AFTER_SWEEP = `
     where id = any ($1) and object = any ($2) and host is not null and listed > now() - interval '1 day' returning id)
   delete from loose_objects where id = any ($1) and id not in (select id from again)`;
 
-export interface Location {
+interface Location {
   readonly object: string;
   readonly start: number;
 }

@@ -8,7 +8,7 @@ export interface Outgoing {
   readonly onCommit: () => void;
 }
 
-export interface Writer {
+interface Writer {
   /** Whether it has something to write. */
   isWaiting(): boolean;
   /** Called at the end of each turn. */

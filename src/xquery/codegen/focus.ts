@@ -39,7 +39,7 @@ export function asNode(scope: Scope, value: Value, errorCode: string): Value {
   );
 }
 
-export interface FocusedLoop {
+interface FocusedLoop {
   /** The expression that is evaluated with each item as its focus. */
   readonly user: Expr;
   readonly sink: Sink;

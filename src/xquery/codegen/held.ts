@@ -24,7 +24,7 @@ export interface HeldValue {
   readonly value: Value;
 }
 
-export interface HeldMany {
+interface HeldMany {
   readonly shape: "many";
   /** Names a `Loose`. */
   readonly items: string;
@@ -34,7 +34,7 @@ export interface HeldMany {
 }
 
 /** Variables that any sequence of some type can be assigned to. */
-export interface Slot {
+interface Slot {
   readonly held: Held;
   assign(source: Held): void;
 }

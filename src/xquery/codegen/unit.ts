@@ -10,7 +10,7 @@ import type { Held } from "./held.ts";
 import type { Scope } from "./scope.ts";
 import type { Stream } from "./stream.ts";
 
-export interface Binding {
+interface Binding {
   readonly held: Held;
   readonly place: Place;
   /** Of a variable that xdmp:set changes: the JavaScript variable that has its packed value. */

@@ -7,7 +7,7 @@ export const CONTEXT_POSITION = 2;
 export const CONTEXT_SIZE = 4;
 
 /** What an expression takes from its surroundings. */
-export interface Dependencies {
+interface Dependencies {
   /** The local variables that it reads or assigns but does not bind. */
   readonly variables: ReadonlySet<Variable>;
   /** A set of the flags above. */

@@ -6,7 +6,7 @@ import type { Types } from "./types.ts";
  * "sorted" nodes are in document order, without duplicates. "disjoint" ones are sorted, and none
  * lies inside another, so whatever is found below each of them in turn is sorted too.
  */
-export type NodeOrder = "unknown" | "sorted" | "disjoint";
+type NodeOrder = "unknown" | "sorted" | "disjoint";
 
 const DISJOINT_AXES: readonly Axis[] = [
   "child",

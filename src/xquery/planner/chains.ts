@@ -6,7 +6,7 @@ import type { Expr, ExprOf } from "../syntax/tree.ts";
 export type Link = ExprOf<"path" | "filter">;
 
 /** `a/b[c]/d` and `(a/b)[c]/d` seen as a start and the links that follow it, in order. */
-export interface Chain {
+interface Chain {
   readonly start: Expr;
   readonly links: readonly Link[];
 }

@@ -14,7 +14,7 @@ import { DOCUMENT_PLACE, isSingle, type Place } from "./places.ts";
 import { allOf } from "./query-template.ts";
 import { Translator } from "./translator.ts";
 
-export interface PlanOptions {
+interface PlanOptions {
   readonly functions: FunctionTable;
   /** False makes each path read every document of its source, which must not change an answer. */
   readonly useIndexes?: boolean;

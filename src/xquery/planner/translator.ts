@@ -8,13 +8,13 @@ import { DOCUMENT_PLACE, isSingle, nameOf, type Place, placeAfter } from "./plac
 import { allOf, conjunctsOf, type QueryTemplate } from "./query-template.ts";
 
 /** The node that a condition is about: the context item, or else a variable's value. */
-export interface Subject {
+interface Subject {
   readonly place: Place;
   readonly variable?: Variable;
 }
 
 /** Whether a path selects anything in a document, and where it ends. */
-export interface Selection {
+interface Selection {
   readonly query: QueryTemplate;
   readonly place: Place;
 }

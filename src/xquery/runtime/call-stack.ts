@@ -4,7 +4,7 @@ import { RecentlyUsed } from "../../model/recently-used.ts";
 import type { Module } from "../syntax/declarations.ts";
 
 /** A statement's JavaScript, in which `(at = N, call)` says that the call is that at `locations[N]`. */
-export interface GeneratedScript {
+interface GeneratedScript {
   readonly name: string;
   readonly lines: readonly string[];
   readonly locations: readonly Location[];

@@ -20,7 +20,7 @@ import { fail, failWithoutFocus } from "./errors.ts";
 import { globalsOfNamed, predefinedOrigin, recipeOf } from "./origins.ts";
 import type { Run } from "./run.ts";
 
-export interface CapturedFocus {
+interface CapturedFocus {
   readonly item: Item | undefined;
   readonly position: number;
   readonly size: number;

@@ -75,7 +75,7 @@ function compareKeys(a: Key, b: Key, { emptyGreatest, collation }: Ordering): nu
 }
 
 /** The tuples that share their first keys, or all of their keys. */
-export interface Group {
+interface Group {
   readonly keys: readonly Key[];
   /** For each variable that is carried through, its items so far, or their number. */
   readonly values: (Item[] | number)[];

@@ -10,7 +10,7 @@ import type { Prolog } from "./prolog.ts";
 import { knownCollation } from "./static-context.ts";
 
 /** Parses what follows `declare` and the declaration's first word. */
-export type DeclarationParser = (prolog: Prolog, location: Location) => void;
+type DeclarationParser = (prolog: Prolog, location: Location) => void;
 
 export const SETTERS: ReadonlyMap<string, DeclarationParser> = new Map([
   ["namespace", parseNamespaceDeclaration],

@@ -6,7 +6,7 @@ import { Parser } from "./parser.ts";
 import { initialContext } from "./static-context.ts";
 import { parseTypeDeclaration, parseTypedVariable } from "./types.ts";
 
-export interface ParsedSignature {
+interface ParsedSignature {
   readonly name: QName;
   readonly parameters: readonly { readonly name: string; readonly type: SequenceType }[];
   readonly returnType: SequenceType;

@@ -11,7 +11,7 @@ import { parseContent, type ParseSettings } from "./content.ts";
 import type { TransformCall, VersionCheck } from "./settings.ts";
 import { checkVersion } from "./versions.ts";
 
-export interface ContentWrite extends ParseSettings, VersionCheck {
+interface ContentWrite extends ParseSettings, VersionCheck {
   readonly uri: string;
   readonly transform?: TransformCall;
 }

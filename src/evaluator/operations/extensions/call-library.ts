@@ -10,7 +10,7 @@ import type { Library } from "./library.ts";
 import { transactionOf } from "../../../functions/database-access.ts";
 import { REST_NAMESPACE, XDMP_NAMESPACE } from "../../../model/namespaces.ts";
 
-export interface LibraryFunction extends Library {
+interface LibraryFunction extends Library {
   /** Below the root. Its extension tells the language. */
   readonly path: string;
   /** That of an XQuery library. */

@@ -39,7 +39,7 @@ export function storedOptions(place: OptionsPlace, name: string, context: CallCo
   return stored && new CombinedQuery(context).add(stored.node()).options.at(0);
 }
 
-export interface Asked {
+interface Asked {
   readonly criteria: Criteria;
   readonly options: QueryOptions;
 }

@@ -22,7 +22,7 @@ import type { Operation, OperationContext } from "../operation.ts";
 import { answer, askedBy, contentIn, readBodies } from "./request.ts";
 import type { QueryInput } from "./settings.ts";
 
-export interface SearchInput extends QueryInput, Paging {
+interface SearchInput extends QueryInput, Paging {
   readonly views: readonly string[];
   readonly transform?: TransformCall;
   /** Present if the documents themselves are wanted. */

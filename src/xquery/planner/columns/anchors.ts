@@ -35,7 +35,7 @@ export function anchorOf(links: readonly Link[]): Anchor {
 }
 
 /** A predicate that some node of a document must meet for the links to select anything, and the child steps to that node. */
-export interface Requirement {
+interface Requirement {
   readonly steps: readonly PatternStep[];
   readonly predicate: Expr;
 }

@@ -11,7 +11,7 @@ import { type Comparand, comparandOf, pathOf, type Subject } from "./comparands.
 import type { Fields, Located } from "./fields.ts";
 import { comparedAs, type Comparison, fitOf, isNumberType, type TestTemplate } from "./tests.ts";
 
-export interface Condition {
+interface Condition {
   readonly value: Expr;
   readonly subject: Subject;
 }

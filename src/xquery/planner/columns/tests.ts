@@ -20,7 +20,7 @@ export interface Field {
 }
 
 /** How a query reads the values of a field before it compares them. */
-export interface Reading {
+interface Reading {
   /** Absent if they stay untyped. */
   readonly cast?: AtomicType;
   readonly collation: string;
@@ -63,7 +63,7 @@ export interface Selection {
 }
 
 /** Whether an index decides a comparison, or only rules values out. */
-export type Fit = "exact" | "loose";
+type Fit = "exact" | "loose";
 
 const TIMES = ["xs:dateTime", "xs:date", "xs:time", "xs:dayTimeDuration", "xs:yearMonthDuration"];
 
