@@ -108,6 +108,11 @@ export class Committer {
     return this.log.durable;
   }
 
+  /** The position of the oldest snapshot that this host has pinned, or else of the latest. */
+  get oldestUsed(): number {
+    return this.log.pins.oldestUsed;
+  }
+
   /** Nothing unless the position lies between the oldest snapshot in use and the latest. */
   pinAt(position: number): Pin | undefined {
     return this.log.pinAt(position);

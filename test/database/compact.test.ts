@@ -47,6 +47,16 @@ test("compact frees the space of deleted documents, while the folder's owner rea
   expect(await workspace.query(SUM)).toBe(String(4000 + added + 1));
 });
 
+test("compact waits for a query that still reads the deleted documents", async () => {
+  const { db } = await filled("false()");
+  const reading = db.xquery(`xdmp:spawn-function(function () { /r ! xdmp:document-delete(base-uri(.)) },
+    map:entry("update", "true")), xdmp:sleep(2000), count(/r)`);
+  await expect.poll(() => db.xquery("count(/r)"), { timeout: 60_000 }).toEqual([0]);
+  const { bytesBefore, bytesAfter } = await db.compact();
+  expect(bytesAfter).toBeLessThanOrEqual(IN_FOLDERS ? bytesBefore / 3 : 0);
+  expect(await reading).toEqual([2000]);
+});
+
 test.runIf(IN_FOLDERS)(
   "a compact that is killed as it copies loses nothing, and leaves nothing",
   async () => {
