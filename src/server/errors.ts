@@ -92,7 +92,8 @@ export function describe(error: CoppiceError): Description {
   const code = qname ? qname.local : error.markLogicCode;
   const listed = STATUSES.find(([, codes]) => codes.test(code))?.[0] ?? 500;
   const w3cCode = qname || error.code === code ? "" : `(err:${error.code}) `;
-  const place = location ? ` at ${location.uri ?? "line "}:${location.line}:${location.column}` : "";
+  const source = location?.uri === undefined ? "line " : `${location.uri}:`;
+  const place = location ? ` at ${source}${location.line}:${location.column}` : "";
   // The stack of a fault of ours is for the log.
   const text = code === "COPPICE-INTERNAL" ? "The server's log has the cause" : error.message;
   return {

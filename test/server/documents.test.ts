@@ -62,6 +62,11 @@ describe("content", () => {
     expect([response.status, await response.text()]).toEqual([status, expect.stringContaining(code)]);
   });
 
+  test("a fault in text that has no URI is placed by line and column", async () => {
+    const body = new URLSearchParams({ xquery: 'xdmp:unquote("<a></b>")' });
+    expect(await (await server.fetch("/v1/eval", { method: "POST", body })).text()).toContain(" at line 1:4");
+  });
+
   test.each([
     ["bytes=2-4", 206, "234"],
     ["bytes=8-", 206, "89"],

@@ -29,6 +29,12 @@ test("tasks can be listed, paused, cancelled, retried and purged from the comman
   expect(await counts()).toMatchObject({ queued: 0, done: 1, failed: 0 });
 });
 
+test("the log names the module of a task that fails on text that it parses", async () => {
+  const space = new Workspace({ "parse.xqy": 'xdmp:unquote("<a></b>")' });
+  const { stderr } = await space.coppice("run", "-e", 'xdmp:spawn("parse.xqy")');
+  expect(stderr).toMatch(/Task 1 failed at \S*parse.xqy: XDMP-DOCNOENDTAG/);
+});
+
 test("cancelling a job stops a task that respawns for ever", async () => {
   const space = new Workspace({ "again.xqy": 'xdmp:log("again"), (1 to 2) ! xdmp:spawn("again.xqy")' });
   const running = space.start("run", "again.xqy");

@@ -111,6 +111,6 @@ function interruption(): ErrorReport {
 }
 
 function describe({ id, spec }: Task, { code, message, location }: ErrorReport): string {
-  const place = location ? `${location.uri}:${location.line}:${location.column}` : nameOf(spec.module);
+  const place = location?.uri ? `${location.uri}:${location.line}:${location.column}` : nameOf(spec.module);
   return `Task ${id} failed at ${place}: ${code}: ${message}`;
 }
