@@ -117,10 +117,13 @@ export class Database {
       const { database, collections = [], format, ...unknown } = options;
       for (const name of Object.keys(unknown))
         throw new CoppiceError("XDMP-OPTION", `insert() has no option "${name}"`);
-      if (typeof uri !== "string" || content === undefined || !Array.isArray(collections)) {
+      const texts = Array.isArray(collections)
+        ? [uri, format ?? "", ...(collections as unknown[])]
+        : [undefined];
+      if (content === undefined || texts.some((text) => typeof text !== "string")) {
         throw new CoppiceError(
           "XDMP-ARG",
-          "insert() needs a URI, the content, and any collections as an array",
+          "insert() needs a URI, the content, and any collections as an array of strings",
         );
       }
       const source =

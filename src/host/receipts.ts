@@ -5,7 +5,7 @@ import { deserialize, serialize } from "node:v8";
 import { seal, unseal } from "../store/seal.ts";
 import type { RecordChange, RecordKey, StoreReader } from "../store/store.ts";
 import { requestsWithLedgers } from "../tasks/ledger.ts";
-import { scanRecords } from "../tasks/records.ts";
+import { scanRecords } from "../store/records.ts";
 import type { Answer } from "./connection.ts";
 import type { Host } from "./host.ts";
 

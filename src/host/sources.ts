@@ -2,7 +2,7 @@
 import { seal, unseal } from "../store/seal.ts";
 import type { StoreReader } from "../store/store.ts";
 import { requestsWithLedgers } from "../tasks/ledger.ts";
-import { removalsUnder } from "../tasks/records.ts";
+import { removalsUnder } from "../store/records.ts";
 import type { Host } from "./host.ts";
 
 const SOURCE = "source";

@@ -5,7 +5,7 @@ import { type ErrorReport, toReport } from "../pool/error-report.ts";
 import type { RecordChange } from "../store/store.ts";
 import { ledgerRemovals, type Result, resultKey } from "./ledger.ts";
 import type { Counts, TaskQueue } from "./queue.ts";
-import { jsonRecord } from "./records.ts";
+import { jsonRecord } from "../store/records.ts";
 import { type SpawnLine, specOf } from "./spawn.ts";
 import {
   type GroupHeader,

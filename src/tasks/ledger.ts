@@ -4,7 +4,7 @@ import type { PortableSequence } from "../model/portable.ts";
 import type { ErrorReport } from "../pool/error-report.ts";
 import { seal, unseal } from "../store/seal.ts";
 import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
-import { jsonRecord, removalsUnder, scanRecords } from "./records.ts";
+import { jsonRecord, removalsUnder, scanRecords } from "../store/records.ts";
 import { spawnHash, type SpawnLine, specOf } from "./spawn.ts";
 import type { TaskGroup } from "./task.ts";
 

@@ -3,7 +3,7 @@ import type { Hosts } from "../store/hosts.ts";
 import { corruption } from "../store/seal.ts";
 import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
 import { QueueEdit, type QueueNews } from "./edit.ts";
-import { jsonRecord, parseRecord, readJsonRecord, scanRecords } from "./records.ts";
+import { jsonRecord, parseRecord, readJsonRecord, scanRecords } from "../store/records.ts";
 import type { Priority } from "./spawn.ts";
 import { DELAYED, FAILED, type GroupPlace, QUEUED, type Task, TaskGroup } from "./task.ts";
 

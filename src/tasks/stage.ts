@@ -3,7 +3,7 @@ import { seal, unseal } from "../store/seal.ts";
 import type { RecordKey } from "../store/store.ts";
 import type { QueueEdit } from "./edit.ts";
 import type { TaskQueue } from "./queue.ts";
-import { jsonRecord, parseRecord, readJsonRecord, removalsUnder, scanRecords } from "./records.ts";
+import { jsonRecord, parseRecord, readJsonRecord, removalsUnder, scanRecords } from "../store/records.ts";
 import { CHUNK_LENGTH, type SpawnLine } from "./spawn.ts";
 import type { Origin } from "./task.ts";
 

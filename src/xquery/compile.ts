@@ -10,7 +10,7 @@ import { deferFutures } from "./futures.ts";
 import { effectsOfStatement, UPDATES } from "./inference/effects.ts";
 import { Imports, writeListing } from "./listing.ts";
 import { optimize } from "./optimizer/optimize.ts";
-import { unshare } from "./optimizer/tree-edits.ts";
+import { unshare } from "./inference/tree-edits.ts";
 import { dropUnusedFunctions } from "./optimizer/unused-functions.ts";
 import { hasDatabasePath, planColumns } from "./planner/columns/plan.ts";
 import { explainStatement } from "./planner/explain.ts";

@@ -21,6 +21,9 @@ test("documents are stored, and are there after reopening", async () => {
   await expect(again.insert("/bad.xml", "<a>\n</b>")).rejects.toMatchObject({
     location: { uri: "/bad.xml", line: 2 },
   });
+  await expect(again.insert("/a.xml", "<a/>", { collections: [String as never] })).rejects.toMatchObject({
+    code: "XDMP-ARG",
+  });
   await expect(library.open(join(space.path, "none"), { create: false })).rejects.toBeInstanceOf(
     library.CoppiceError,
   );

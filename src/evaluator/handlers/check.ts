@@ -2,7 +2,7 @@ import { checkDatabase, checkRecords } from "../../database/check/check.ts";
 import { databaseNames } from "../../database/config/configuration.ts";
 import { DatabaseReader } from "../../database/reader.ts";
 import type { Outcome } from "../../host/requests.ts";
-import { scanRecords } from "../../tasks/records.ts";
+import { scanRecords } from "../../store/records.ts";
 import type { RequestContext } from "../context.ts";
 
 export function handle(_input: undefined, context: RequestContext): Outcome<"check"> {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { RecordChange, RecordKey, StoreReader } from "../../store/store.ts";
-import { jsonRecord, readJsonRecord } from "../../tasks/records.ts";
+import { jsonRecord, readJsonRecord } from "../../store/records.ts";
 import type { Host } from "../host.ts";
 
 const IDENTITY: RecordKey = ["identity"];

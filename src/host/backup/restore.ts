@@ -6,7 +6,7 @@ import { GARBAGE, GarbageList } from "../../database/commit/garbage.ts";
 import { inTurn } from "../../store/hosts.ts";
 import { type BlobKey, startsWith, type Store, type StoreWrite } from "../../store/store.ts";
 import { pausingRecord } from "../../tasks/queue.ts";
-import { scanRecords } from "../../tasks/records.ts";
+import { scanRecords } from "../../store/records.ts";
 import { DataFolder } from "../data-folder.ts";
 import { claimOrDial } from "../hand-over/claim.ts";
 import { Reception } from "../hand-over/reception.ts";

@@ -2,7 +2,7 @@
 import { CoppiceError } from "../../model/errors.ts";
 import type { RecordKey } from "../../store/store.ts";
 import type { TaskQueue } from "../../tasks/queue.ts";
-import { scanRecords } from "../../tasks/records.ts";
+import { scanRecords } from "../../store/records.ts";
 import { PRIORITIES, type Priority } from "../../tasks/spawn.ts";
 import { DELAYED, FAILED, QUEUED, type Task } from "../../tasks/task.ts";
 import { nameOf } from "../../xquery/runnable.ts";

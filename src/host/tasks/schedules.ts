@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { ScheduledTask } from "../../database/config/scheduled-task.ts";
 import { DEFAULT_LIMITS } from "../../pool/limits.ts";
 import { startsWith } from "../../store/store.ts";
-import { jsonRecord, readJsonRecord } from "../../tasks/records.ts";
+import { jsonRecord, readJsonRecord } from "../../store/records.ts";
 import { type SpawnLine, spawnLine } from "../../tasks/spawn.ts";
 import { nextTime } from "../../tasks/timetable.ts";
 import type { TaskServer } from "./task-server.ts";

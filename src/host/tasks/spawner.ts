@@ -8,7 +8,7 @@ import {
   resultKey,
   type Ticket,
 } from "../../tasks/ledger.ts";
-import { readJsonRecord } from "../../tasks/records.ts";
+import { readJsonRecord } from "../../store/records.ts";
 import type { Awaited } from "../../tasks/scheduler.ts";
 import { type Priority, type SpawnLine, specOf } from "../../tasks/spawn.ts";
 import { Stage } from "../../tasks/stage.ts";

@@ -62,12 +62,14 @@ function listsOf(table: NodeTable): TableLists {
 /** A path that finds its list in a table. It holds no list itself, since a compiled query outlives the data. */
 export class ListedPath extends PlainPath {
   private readonly takesCopies: boolean;
+  private readonly key: string;
   private serial = -1;
   private slot = -1;
 
   constructor(tags: readonly number[], takesCopies: boolean) {
     super(tags);
     this.takesCopies = takesCopies;
+    this.key = `${tags.join()} ${takesCopies}`;
   }
 
   /** For a large table. Undefined if it is to be walked. */
@@ -75,10 +77,6 @@ export class ListedPath extends PlainPath {
     const lists = listsOf(table);
     if (lists.serial !== this.serial) this.turnTo(lists);
     return this.slot < 0 ? this.listIfDue(table, lists) : lists.paths[this.slot];
-  }
-
-  private get key(): string {
-    return `${this.tags.join()} ${this.takesCopies}`;
   }
 
   private turnTo(lists: TableLists): void {

@@ -3,7 +3,7 @@ import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
 import { usesFocus } from "../inference/dependencies.ts";
 import { isOfType, mayBeMany, mayBeNumeric, optional } from "../inference/static-type.ts";
 import { isSameForEachItem, isSameInSequence } from "../inference/types.ts";
-import { searchesDatabase } from "../optimizer/tree-edits.ts";
+import { searchesDatabase } from "../inference/tree-edits.ts";
 import { positionOf, predicateHolds, selectByValue } from "../runtime/sequences.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { converted, truthOf } from "./conversion.ts";

@@ -3,7 +3,7 @@ import type { SequenceType } from "../../model/sequence-type.ts";
 import { usesVariable, variablesOfClause } from "../inference/dependencies.ts";
 import { ANY_ATOMIC, optional } from "../inference/static-type.ts";
 import { Grouper, Sorter } from "../runtime/tuples.ts";
-import { expressionsOfClause } from "../optimizer/tree-edits.ts";
+import { expressionsOfClause } from "../inference/tree-edits.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import { optionalAtomic, truthOf, valueStream } from "./conversion.ts";
 import { positionBound } from "./filters.ts";

@@ -4,7 +4,7 @@ import { dependenciesOf } from "../inference/dependencies.ts";
 import { hasEffect, READS_DATABASE, WRITES } from "../inference/effects.ts";
 import { mayBeMany } from "../inference/static-type.ts";
 import { isWorthKeeping } from "../optimizer/hoisting.ts";
-import { searchesDatabase } from "../optimizer/tree-edits.ts";
+import { searchesDatabase } from "../inference/tree-edits.ts";
 import type { Expr } from "../syntax/tree.ts";
 import type { Place } from "./code.ts";
 import { pack, unpack } from "./held.ts";

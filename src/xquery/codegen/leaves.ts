@@ -1,7 +1,7 @@
 // String functions of an attribute or text node, which read only the bytes that they need.
 import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
 import { isOneLeaf } from "../inference/static-type.ts";
-import { integerOf } from "../optimizer/tree-edits.ts";
+import { integerOf } from "../inference/tree-edits.ts";
 import { leafSlice, leafStartsWith } from "../runtime/leaves.ts";
 import type { Expr } from "../syntax/tree.ts";
 import { defaultCollation } from "./comparison.ts";

@@ -1,7 +1,7 @@
 import { usesVariable } from "../inference/dependencies.ts";
 import { children, mapChildren } from "../syntax/traverse.ts";
 import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
-import { isCall } from "./tree-edits.ts";
+import { isCall } from "../inference/tree-edits.ts";
 
 /** After `group by`, a variable that is only counted keeps a count, not its items. */
 export function countWhileGrouping(expr: Expr): Expr | undefined {

@@ -13,7 +13,7 @@ import { isTextual, mayBeMany, mayBeNumeric } from "../inference/static-type.ts"
 import { children } from "../syntax/traverse.ts";
 import type { Clause, ClauseOf, Comparator, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import type { RewriteContext } from "./optimize.ts";
-import { isCall, MAX_CLAUSES, substitute } from "./tree-edits.ts";
+import { isCall, MAX_CLAUSES, substitute } from "../inference/tree-edits.ts";
 
 export const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
 

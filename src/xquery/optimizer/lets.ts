@@ -3,7 +3,7 @@ import { hasOwnFocus, usesVariable } from "../inference/dependencies.ts";
 import { hasEffect, MAY_READ_MUTABLE, PINNED, SIDE_EFFECT, WRITES } from "../inference/effects.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
-import { expressionsOfClause, MAX_CLAUSES, substitute, withClauses } from "./tree-edits.ts";
+import { expressionsOfClause, MAX_CLAUSES, substitute, withClauses } from "../inference/tree-edits.ts";
 
 type Let = Extract<Clause, { kind: "let" }>;
 

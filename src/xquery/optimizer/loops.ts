@@ -2,7 +2,7 @@
 import { usesFocus } from "../inference/dependencies.ts";
 import { hasEffect, PINNED } from "../inference/effects.ts";
 import type { Clause, Expr } from "../syntax/tree.ts";
-import { isCall, withClauses } from "./tree-edits.ts";
+import { isCall, withClauses } from "../inference/tree-edits.ts";
 
 /** `where A and B` becomes `where A where B`. */
 export function splitWhere(expr: Expr): Expr | undefined {

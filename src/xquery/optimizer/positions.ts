@@ -4,7 +4,7 @@ import { isOne, isOfType } from "../inference/static-type.ts";
 import { isSameForEachItem, isSameInSequence, type Types } from "../inference/types.ts";
 import type { Expr } from "../syntax/tree.ts";
 import type { RewriteContext } from "./optimize.ts";
-import { integerLiteral, integerOf, isCall } from "./tree-edits.ts";
+import { integerLiteral, integerOf, isCall } from "../inference/tree-edits.ts";
 
 /** head(E) becomes E[1]. */
 export function headToPosition(expr: Expr): Expr | undefined {

@@ -2,7 +2,7 @@ import type { Step } from "../../index/query.ts";
 import type { Location } from "../../model/errors.ts";
 import { describeStep } from "../../search/describe.ts";
 import type { Statement } from "../analysis/program.ts";
-import { isCall } from "../optimizer/tree-edits.ts";
+import { isCall } from "../inference/tree-edits.ts";
 import { children, rewriteModule } from "../syntax/traverse.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { chainOf } from "./chains.ts";

@@ -3,7 +3,7 @@ import type { Statement } from "../analysis/program.ts";
 import type { FunctionTable } from "../function-table.ts";
 import { variablesOfClause } from "../inference/dependencies.ts";
 import { hasEffect, WRITES } from "../inference/effects.ts";
-import { expressionsOfClause } from "../optimizer/tree-edits.ts";
+import { expressionsOfClause } from "../inference/tree-edits.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
 import { mapChildren, mapClause, rewriteModule } from "../syntax/traverse.ts";
 import type { Clause, ClauseOf, DatabaseSearch, Expr, ExprOf, Variable } from "../syntax/tree.ts";

@@ -3,7 +3,7 @@ import type { Name } from "../../../index/columns/definition.ts";
 import type { PatternStep } from "../../../index/node-pattern.ts";
 import { type AtomicType, isListType } from "../../../model/atomic/types.ts";
 import type { Types } from "../../inference/types.ts";
-import { isCall } from "../../optimizer/tree-edits.ts";
+import { isCall } from "../../inference/tree-edits.ts";
 import type { Expr, ExprOf, Variable } from "../../syntax/tree.ts";
 import type { RelativePath } from "./fields.ts";
 

@@ -4,7 +4,7 @@ import { SCALAR_TYPES } from "../../../index/columns/definition.ts";
 import { derivesFrom } from "../../../model/atomic/types.ts";
 import { atomizedType } from "../../inference/static-type.ts";
 import { MIRRORED } from "../../optimizer/joins.ts";
-import { isCall } from "../../optimizer/tree-edits.ts";
+import { isCall } from "../../inference/tree-edits.ts";
 import type { Comparator, Expr } from "../../syntax/tree.ts";
 import type { Operands } from "../operands.ts";
 import { type Comparand, comparandOf, pathOf, type Subject } from "./comparands.ts";

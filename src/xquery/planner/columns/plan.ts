@@ -2,7 +2,7 @@
 import type { IndexDefinition } from "../../../index/columns/definition.ts";
 import type { Statement } from "../../analysis/program.ts";
 import { Types } from "../../inference/types.ts";
-import { integerLiteral } from "../../optimizer/tree-edits.ts";
+import { integerLiteral } from "../../inference/tree-edits.ts";
 import { containsExpr, mapChildren, mapClause, rewriteModule } from "../../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf } from "../../syntax/tree.ts";
 import { chainOf, joinChain } from "../chains.ts";

@@ -1,5 +1,5 @@
 import type { Location } from "../../model/errors.ts";
-import { usesVariable } from "../inference/dependencies.ts";
+import { usesVariable } from "./dependencies.ts";
 import type { Module } from "../syntax/declarations.ts";
 import { containsExpr, mapChildren, mapClause, rewriteModule } from "../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";

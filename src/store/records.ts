@@ -1,5 +1,5 @@
-import { seal, unseal } from "../store/seal.ts";
-import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "../store/store.ts";
+import { seal, unseal } from "./seal.ts";
+import type { RecordChange, RecordKey, StoredRecord, StoreReader } from "./store.ts";
 
 const PAGE_SIZE = 64;
 
