@@ -35,7 +35,8 @@ export async function failedCallRound(rounds: Rounds, choices: Random): Promise<
     strace.stderr.on("data", (chunk) => (trace += chunk));
     for (let step = 0; step < MAX_STEPS && !hasInjected(); step++) await work.progress(1);
     await work.progress(5);
-    strace.kill("SIGTERM");
+    // Asked to detach, it can wait for ever for a process that is starting another.
+    strace.kill("SIGKILL");
     await closed;
   });
   if (hasInjected()) tally.add(`rounds in which ${isLasting ? `every ${kind}` : `a ${kind}`} failed`);

@@ -1,5 +1,5 @@
 // Samples what a server uses, and judges whether that is level.
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { childrenOf, megabytesOf, openFilesOf } from "./processes.ts";
 
@@ -16,7 +16,9 @@ const sum = (figures: number[]) => figures.reduce((total, figure) => total + fig
 const family = (pid: number) => [pid, ...childrenOf(pid)];
 
 const GAUGES: Record<string, Gauge> = {
-  "MB of the server": { slack: 0, read: megabytesOf },
+  "MB of the server's live objects": { slack: 0, read: (_, folder) => Number(readFileSync(join(folder, "heap"), "utf8")) },
+  // V8's space for new objects swings between 2 and 32 MB.
+  "MB of the server": { slack: 30, read: megabytesOf },
   "MB of its largest evaluator": { slack: 0, read: (pid) => Math.max(0, ...childrenOf(pid).map(megabytesOf)) },
   "MB of all its processes": { slack: 30, read: (pid) => sum(family(pid).map(megabytesOf)) },
   "files open in the server": { slack: 3, read: openFilesOf },

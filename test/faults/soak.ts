@@ -16,7 +16,8 @@ const { minutes, seed } = new Command("npm run soak --")
   .parse()
   .opts<Record<"minutes" | "seed", number>>();
 
-const server = new TestServer({ args: ["--root", MODULES] });
+const NODE_OPTIONS = `--expose-gc --import ${new URL("report-heap.js", import.meta.url)}`;
+const server = new TestServer({ args: ["--root", MODULES], env: { NODE_OPTIONS } });
 await server.create();
 const site = new Site(join(server.path, "scratch"), new Random(seed), server.path);
 const guest = new User(site.data);

@@ -15,6 +15,7 @@ export const PASSWORD = "a long secret";
 export interface ServerSetup {
   /** For `coppice serve`, which runs in the folder of `files`. */
   readonly args?: readonly string[];
+  readonly env?: NodeJS.ProcessEnv;
   readonly files?: Record<string, string | Uint8Array>;
   /** The roles of each user besides admin. */
   readonly users?: Record<string, readonly string[]>;
@@ -70,7 +71,7 @@ export class TestServer {
     const args = [CLI, "serve", "--port", String(this.port), ...(this.setup.args ?? [])];
     const child = spawn(process.execPath, args, {
       cwd: this.path,
-      env: { COPPICE_ADMIN_PASSWORD: PASSWORD },
+      env: { COPPICE_ADMIN_PASSWORD: PASSWORD, ...this.setup.env },
     });
     [this.child, this.stdout] = [child, ""];
     child.stderr.setEncoding("utf8").on("data", (text: string) => (this.stderr += text));
