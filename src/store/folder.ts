@@ -5,6 +5,11 @@ export function storeFile(folder: string): string {
   return join(folder, "store.mdb");
 }
 
+/** Where LMDB keeps its locks and its table of readers. */
+export function lockOf(file: string): string {
+  return `${file}-lock`;
+}
+
 export function storeExists(folder: string): boolean {
   return existsSync(storeFile(folder));
 }

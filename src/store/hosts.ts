@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { RecordChange } from "./store.ts";
 
 /** Values that the other hosts see for as long as this one holds them, and has not been evicted. */
@@ -64,8 +65,17 @@ export const SOLE_HOST: Hosts = {
 
 export function isAlive(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    return process.kill(pid, 0) && !isZombie(pid);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
+}
+
+/** A process that has ended with its parent keeps its id until `init` collects it, which in a container can be never. */
+function isZombie(pid: number): boolean {
+  try {
+    return /^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
+  } catch {
+    return false;
   }
 }

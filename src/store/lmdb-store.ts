@@ -1,7 +1,7 @@
-import { mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { open, type Database, type RootDatabase } from "lmdb";
 import { CoppiceError } from "../model/errors.ts";
-import { keepPrivate, storeFile } from "./folder.ts";
+import { keepPrivate, lockOf, storeFile } from "./folder.ts";
 import { SOLE_HOST } from "./hosts.ts";
 import { OpeningLock } from "./opening-lock.ts";
 import { Replacement } from "./replacement.ts";
@@ -19,6 +19,10 @@ const GENERATION: Key = ["generation"];
 const blobKey = (key: BlobKey): Key => ["blob", ...key];
 const entryKey = (position: number): Key => ["log", position];
 const recordKey = (key: RecordKey): Key => ["record", ...key];
+
+const MAX_READERS = 1024;
+/** LMDB gives each reader a line of the processor's cache, after a header. */
+const LOCK_BYTES = 64 * MAX_READERS + 4096;
 
 /** Sorts after every string and number. */
 const LAST_ELEMENT = Buffer.from([0xff]);
@@ -45,17 +49,35 @@ export interface LocalCopy extends Store {
 }
 
 function openLmdb(path: string, mode: Mode = {}): RootDatabase<Uint8Array, Key> {
+  if (!mode.readOnly) allocateLock(lockOf(path));
   return open<Uint8Array, Key>({
     path,
     noSubdir: true,
     ...mode,
     encoding: "binary",
     useVersions: true,
-    maxReaders: 1024,
+    maxReaders: MAX_READERS,
     // A commit is then on disk before anyone can read it.
     overlappingSync: false,
     // Otherwise a failed commit also rejects a promise that nobody can catch.
     eventTurnBatching: false,
+  });
+}
+
+/** LMDB would leave holes in the file and map it. On a full disk, the first touch of one kills the process with SIGBUS. */
+function allocateLock(file: string): void {
+  if (existsSync(file)) return;
+  try {
+    writeFileSync(file, Buffer.alloc(LOCK_BYTES), { flag: "wx" });
+  } catch (cause) {
+    rmSync(file, { force: true });
+    throw writeError(file, cause);
+  }
+}
+
+function writeError(place: string, cause: unknown): CoppiceError {
+  return new CoppiceError("COPPICE-WRITE", `Could not write to ${place}: ${(cause as Error).message}`, {
+    cause,
   });
 }
 
@@ -279,6 +301,8 @@ class LmdbStore implements LocalCopy {
     try {
       return reading(this.current());
     } catch (error) {
+      // Once the last write of a commit has failed, LMDB refuses reads too, even before the writer is told.
+      if ((error as Error).message.includes("MDB_PANIC")) this.failToWrite(error);
       throw damageBehind(error) ?? error;
     } finally {
       this.database.resetReadTxn();
@@ -301,8 +325,7 @@ class LmdbStore implements LocalCopy {
   }
 
   private failToWrite(cause: unknown): never {
-    const message = `Could not write to ${this.folder}: ${(cause as Error).message}`;
-    this.fail(damageBehind(cause) ?? new CoppiceError("COPPICE-WRITE", message, { cause }));
+    this.fail(damageBehind(cause) ?? writeError(this.folder, cause));
   }
 
   private failAsDeposed(): never {

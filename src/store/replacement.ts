@@ -1,9 +1,7 @@
 // LMDB never shrinks its file, so a smaller copy takes its place. All of this needs the opening lock.
 import { chmodSync, chownSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { storeFile, syncPath } from "./folder.ts";
-
-const lockOf = (file: string): string => `${file}-lock`;
+import { lockOf, storeFile, syncPath } from "./folder.ts";
 
 export class Replacement {
   /** Where the copy is to be written. */

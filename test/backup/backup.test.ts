@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -99,7 +101,10 @@ test("a backup that is cut short leaves the last one whole, and the next tidies 
 
   expect(await library.restore(at("backup"), at("restored"))).toMatchObject({ documents: 2000 });
   await expect(db.backup(at("backup"))).rejects.toThrow("Another backup is writing");
-  workspace.write("backup/lock", `${2 ** 22 + 1} ${hostname()}`);
+  const ending = spawn(process.execPath, ["-e", "process.stdin.resume()"]);
+  await once(ending, "spawn");
+  workspace.write("backup/lock", `${ending.pid} ${hostname()}`);
+  setTimeout(() => ending.kill(), 100);
   expect(await db.backup(at("backup"))).toMatchObject({ documents: 2100 });
   expect(readdirSync(at("backup")).sort()).toEqual(["catalog", "packs"]);
   expect(readdirSync(at("backup/packs"))).toHaveLength(readdirSync(at("later/packs")).length);

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
+import { closeSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
 import { expect, test } from "vitest";
-import { storeFile } from "../../src/store/folder.ts";
+import { lockOf, storeFile } from "../../src/store/folder.ts";
 import { CLI, Workspace } from "../support/command.ts";
 
 async function filled() {
@@ -47,5 +47,15 @@ test.skipIf(process.platform === "win32")(
     const command = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, CLI, "check"];
     const { stderr } = spawnSync("sh", command, { cwd: workspace.path, encoding: "utf8" });
     expect(stderr).toContain("COPPICE-WRITE: Could not write to");
+  },
+);
+
+test.runIf(process.platform === "linux")(
+  "the lock file has no holes, which a full disk could not fill",
+  async () => {
+    const workspace = new Workspace({}, {});
+    await workspace.open();
+    const { blocks, size } = statSync(lockOf(storeFile(workspace.folder)));
+    expect(blocks * 512).toBeGreaterThanOrEqual(size);
   },
 );

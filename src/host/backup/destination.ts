@@ -9,6 +9,8 @@ const OURS = [CATALOG, NEXT_CATALOG, PACKS, LOCK];
 /** What a freshly formatted volume holds. */
 const HARMLESS = /^(?:lost\+found|\..*)$/;
 const PACK_NAME = /^\d+-[\da-f-]{36}\.pack$/;
+const POLL_MILLISECONDS = 20;
+const MAX_POLLS = 100;
 
 /** Two backups at once would remove each other's packs. A backup holds credentials, so it is private. */
 export function whileLocked<Result>(folder: string, work: () => Result): Result {
@@ -17,8 +19,7 @@ export function whileLocked<Result>(folder: string, work: () => Result): Result 
   if (other !== undefined) throw backupError(`${folder} is neither empty nor a backup: it holds ${other}`);
   const file = join(folder, LOCK);
   const [pid, machine = hostname()] = unlessMissing(() => readFileSync(file, "utf8"))?.split(" ") ?? [];
-  if (pid !== undefined && machine === hostname() && !(Number(pid) > 0 && isAlive(Number(pid))))
-    rmSync(file, { force: true });
+  if (pid !== undefined && machine === hostname() && endsSoon(Number(pid))) rmSync(file, { force: true });
   try {
     writeFileSync(file, `${process.pid} ${hostname()}`, { flag: "wx", mode: 0o600 });
   } catch (error) {
@@ -31,6 +32,15 @@ export function whileLocked<Result>(folder: string, work: () => Result): Result 
   } finally {
     rmSync(file, { force: true });
   }
+}
+
+/** The evaluator of a host that was killed lives a moment longer, while the next host repeats its request. */
+function endsSoon(pid: number): boolean {
+  for (let polls = 0; pid > 0 && isAlive(pid); polls++) {
+    if (polls === MAX_POLLS) return false;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MILLISECONDS);
+  }
+  return true;
 }
 
 /** Removes the packs of earlier backups, and of those that were cut short. */
