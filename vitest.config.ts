@@ -8,6 +8,9 @@ export default defineConfig({
     hookTimeout: 60_000,
     // The default leaves a core free, which on two cores runs one file at a time.
     maxWorkers: "100%",
+    // Otherwise each file loads the whole source again.
+    isolate: false,
+    unstubEnvs: true,
     experimental: { fsModuleCache: true },
   },
 });
