@@ -18,6 +18,8 @@ const sources = ["src", "console"].flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((file) => path.join(folder, file)),
 );
 // The declarations are written last, so they also show that the build finished.
-if (isStale("dist/types/javascript.d.ts", [...sources, "package.json", "package-lock.json", "tsdown.config.ts"])) {
+if (
+  isStale("dist/types/javascript.d.ts", [...sources, "package.json", "package-lock.json", "tsdown.config.ts"])
+) {
   run("npm run build");
 }

@@ -30,7 +30,8 @@ export class Cursor {
 
   /** Starts on a copy of the input, unless that is large and a zero follows it already. */
   load(input: Uint8Array, source: Source): void {
-    this.bytes = (input.length > MAX_COPIED_BYTES ? withFollowingZero(input) : undefined) ?? this.copyOf(input);
+    this.bytes =
+      (input.length > MAX_COPIED_BYTES ? withFollowingZero(input) : undefined) ?? this.copyOf(input);
     this.position = 0;
     this.end = input.length;
     this.source = source;

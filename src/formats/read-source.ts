@@ -9,7 +9,8 @@ export function readSource(file: string | number): Buffer {
     if (size <= MAX_COPIED_BYTES) return readFileSync(descriptor);
     const bytes = Buffer.alloc(size + 1);
     let length = 0;
-    for (let count = 1; count > 0; length += count) count = readSync(descriptor, bytes, length, size - length, length);
+    for (let count = 1; count > 0; length += count)
+      count = readSync(descriptor, bytes, length, size - length, length);
     return bytes.subarray(0, length);
   } finally {
     if (descriptor !== file) closeSync(descriptor);

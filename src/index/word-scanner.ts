@@ -95,7 +95,8 @@ export class WordScanner {
     while (inFolded < folded.length && folded[inFolded] >= 0x80 && length < letters.length)
       letters[length++] = folded[inFolded++];
     const limit = inFolded < folded.length ? at : Math.min(this.limit, at + letters.length - length);
-    while (at < limit && bytes[at] < 0x80 && folds[bytes[at]] > IGNORED) letters[length++] = folds[bytes[at++]];
+    while (at < limit && bytes[at] < 0x80 && folds[bytes[at]] > IGNORED)
+      letters[length++] = folds[bytes[at++]];
     this.foldedAt = inFolded;
     this.at = this.end = at;
     this.length = length;

@@ -22,7 +22,9 @@ const DIGITS = Uint8Array.from({ length: 256 }, (_, byte) =>
 
 /** A document has a further term for a word each time that its count reaches one of these. */
 export const FREQUENCIES: readonly number[] = [2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128, 256];
-const IS_FREQUENCY = Array.from({ length: Math.max(...FREQUENCIES) + 1 }, (_, count) => FREQUENCIES.includes(count));
+const IS_FREQUENCY = Array.from({ length: Math.max(...FREQUENCIES) + 1 }, (_, count) =>
+  FREQUENCIES.includes(count),
+);
 
 /** Whether no other word has the term of these folded letters. */
 export function isSpelledOut(letters: Uint8Array, length: number): boolean {

@@ -77,7 +77,10 @@ export async function runOnce(
   options: RunPipelineOptions,
 ): Promise<PipelineReport> {
   const request = { ...requestFor(file, options), runs: [inputsOf(options)] };
-  const { runs } = await session.submit("pipeline", request, { database: options.database, limits: limitsOf(options) });
+  const { runs } = await session.submit("pipeline", request, {
+    database: options.database,
+    limits: limitsOf(options),
+  });
   const [{ counts, outputs, error }] = runs;
   if (error) throw fromReport(error);
   return { ...counts, outputs: asBuffers(outputs) };

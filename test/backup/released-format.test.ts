@@ -58,15 +58,22 @@ async function restored(): Promise<Workspace> {
 }
 
 const ADMIN = 'import module namespace admin = "http://marklogic.com/xdmp/admin" at "/MarkLogic/admin.xqy";';
-const asAnn = (code: string) => `xdmp:invoke-function(function () { ${code} }, map:entry("userId", xdmp:user("ann")))`;
+const asAnn = (code: string) =>
+  `xdmp:invoke-function(function () { ${code} }, map:entry("userId", xdmp:user("ann")))`;
 
 const SERVER_ANSWERS: [string, unknown[]][] = [
-  ['count(doc()), count(/large/e), string(doc("/a.bin")), string(doc("/a.txt"))', [12, 9000, "00FF", "plain text"]],
+  [
+    'count(doc()), count(/large/e), string(doc("/a.bin")), string(doc("/a.txt"))',
+    [12, 9000, "00FF", "plain text"],
+  ],
   ['xdmp:document-properties("/a.bin")//note/string()', ["kept"]],
   ['"/staff.xml" ! (xdmp:document-get-quality(.), xdmp:document-get-metadata-value(., "key"))', [3, "value"]],
   [asAnn('doc() ! string(), xdmp:has-privilege("urn:audit", "execute")'), ["Tórshavn", true]],
   ['xdmp:login("ann", "a long secret", false()), xdmp:login("ann", "another", false())', [true, false]],
-  ['cts:sum-aggregate(cts:element-reference(xs:QName("n"))), cts:max(cts:field-reference("words"))', [36, "word8"]],
+  [
+    'cts:sum-aggregate(cts:element-reference(xs:QName("n"))), cts:max(cts:field-reference("words"))',
+    [36, "word8"],
+  ],
   ['string(cts:min(cts:element-attribute-reference(xs:QName("r"), xs:QName("on"))))', ["2020-01-01"]],
   ['cts:estimate(cts:element-geospatial-query(xs:QName("at"), cts:box(0, 0, 5, 5)))', [5]],
   [`${ADMIN} admin:appserver-get-port(admin:get-configuration(), xdmp:server("shop"))`, [8010]],
@@ -88,7 +95,13 @@ test.each([
   expect(await db.configuration()).toMatchObject({ threads: 3, "scheduled-task": [{ "task-type": "once" }] });
   const kept = [
     { "connection-name": "till", driver: "sqlite:/srv/till.db" },
-    { "local-name": "peek", namespace: "urn:lib", "document-uri": "/lib.xqy", "modules-database": "Modules", role: ["staff"] },
+    {
+      "local-name": "peek",
+      namespace: "urn:lib",
+      "document-uri": "/lib.xqy",
+      "modules-database": "Modules",
+      role: ["staff"],
+    },
     { collection: "guarded", permission: [{ "role-name": "staff", capability: "update" }] },
   ];
   expect(await db.configure(kept, { dryRun: true })).toMatchObject({ changes: [] });
@@ -98,7 +111,9 @@ test("a backup of a later format is neither restored nor overwritten", async () 
   const workspace = released();
   const [backup, target] = [join(workspace.path, "backup"), join(workspace.path, "target")];
   cpSync(BACKUP, backup, { recursive: true });
-  const [header, ...values] = readSections<object>(unseal(readFileSync(join(backup, "catalog")), "the catalog"));
+  const [header, ...values] = readSections<object>(
+    unseal(readFileSync(join(backup, "catalog")), "the catalog"),
+  );
   const later = sealSections({ ...header, format: 2 }, values);
   workspace.write("backup/catalog", later);
 

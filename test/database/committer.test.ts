@@ -154,20 +154,23 @@ test.each(["count", "exists"])(
 test.each([
   ["has changed", "/counted.xml", true],
   ["is as it was", "/other.xml", false],
-])("a count of an earlier snapshot outdates an update only if its document %s", async (_, uri, isOutdated) => {
-  await database.update(put("/counted.xml"));
-  const { transaction, release } = database.begin();
-  const earlier = transaction.snapshot;
-  await database.update(put(uri, "<b/>"));
-  const { committer, reader } = database;
-  transaction.moveTo(
-    reader.snapshot(committer.latest, "Documents"),
-    committer.writtenSince("Documents", earlier.position),
-  );
-  earlier.partition(EVERYTHING, "count", transaction.onCounted);
-  expect(transaction.reads.isOutdated).toBe(isOutdated);
-  release();
-});
+])(
+  "a count of an earlier snapshot outdates an update only if its document %s",
+  async (_, uri, isOutdated) => {
+    await database.update(put("/counted.xml"));
+    const { transaction, release } = database.begin();
+    const earlier = transaction.snapshot;
+    await database.update(put(uri, "<b/>"));
+    const { committer, reader } = database;
+    transaction.moveTo(
+      reader.snapshot(committer.latest, "Documents"),
+      committer.writtenSince("Documents", earlier.position),
+    );
+    earlier.partition(EVERYTHING, "count", transaction.onCounted);
+    expect(transaction.reads.isOutdated).toBe(isOutdated);
+    release();
+  },
+);
 
 test("a document that cannot be compared with its stored version does not disturb the rest of an import", async () => {
   await database.update(put("/a.xml"));

@@ -149,4 +149,3 @@ test("the command runs a file or code, and shows where it failed", async () => {
   expect(bad.status).toBe(1);
   expect(bad.stderr).toMatch(/JS-JAVASCRIPT.*none is not defined[^]*bad\.sjs:2:3[^]*none\(\)/);
 });
-

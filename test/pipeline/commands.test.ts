@@ -46,4 +46,3 @@ test("pipeline replaces a different document only when told to, and needs no val
   );
   expect(await workspace.query("doc()")).toBe("<new/>");
 });
-

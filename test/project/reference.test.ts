@@ -9,7 +9,8 @@ import { RESOURCE_KINDS } from "../../src/database/config/resources.ts";
 import { library } from "../support/command.ts";
 
 const read = (file: string): string => readFileSync(file, "utf8");
-const captures = (text: string, pattern: RegExp): string[] => Array.from(text.matchAll(pattern), (match) => match[1]);
+const captures = (text: string, pattern: RegExp): string[] =>
+  Array.from(text.matchAll(pattern), (match) => match[1]);
 
 const PAGES = [
   ...["README.md", "CONTRIBUTING.md", "CHANGELOG.md"],
@@ -17,7 +18,11 @@ const PAGES = [
 ].filter((file) => file.endsWith(".md"));
 
 function sectionOfCommands(heading: string): string {
-  return read("docs/commands.md").split(/^## /m).find((section) => section.startsWith(`${heading}\n`)) ?? "";
+  return (
+    read("docs/commands.md")
+      .split(/^## /m)
+      .find((section) => section.startsWith(`${heading}\n`)) ?? ""
+  );
 }
 
 function optionsOf(command: Command): string[] {
@@ -33,13 +38,16 @@ test.each([
     options: [command, ...command.commands].flatMap(optionsOf),
     subcommands: command.commands.map((each) => each.name()),
   })),
-])("docs/commands.md has the section $heading, with a row for each option", ({ heading, options, subcommands }) => {
-  const section = sectionOfCommands(heading);
-  expect(section).not.toBe("");
-  const firstColumn = captures(section, /^\| ([^|]*)/gm).join();
-  expect(new Set(captures(firstColumn, /(--[a-z][a-z-]*)/g))).toEqual(new Set(options));
-  for (const name of subcommands) expect(section).toContain(`${heading} ${name}`);
-});
+])(
+  "docs/commands.md has the section $heading, with a row for each option",
+  ({ heading, options, subcommands }) => {
+    const section = sectionOfCommands(heading);
+    expect(section).not.toBe("");
+    const firstColumn = captures(section, /^\| ([^|]*)/gm).join();
+    expect(new Set(captures(firstColumn, /(--[a-z][a-z-]*)/g))).toEqual(new Set(options));
+    for (const name of subcommands) expect(section).toContain(`${heading} ${name}`);
+  },
+);
 
 test("docs/library.md has every function and method", () => {
   const methods = captures(read("src/host/database.ts"), /^ {2}(?:async )?(?!constructor)(\w+)[<(]/gm);
@@ -50,7 +58,9 @@ test("docs/library.md has every function and method", () => {
 });
 
 function keysOf({ items, properties = {} }: Schema): string[] {
-  return items ? keysOf(items) : Object.entries(properties).flatMap(([key, schema]) => [key, ...keysOf(schema)]);
+  return items
+    ? keysOf(items)
+    : Object.entries(properties).flatMap(([key, schema]) => [key, ...keysOf(schema)]);
 }
 
 test("docs/configuration.md has every property", () => {
@@ -68,7 +78,10 @@ const proseOf = (page: string): string => read(page).replace(/^```.*?^```/gms, "
 /** As GitHub makes them. */
 function anchorsOf(page: string): string[] {
   return captures(proseOf(page), /^#+ (.*)/gm).map((heading) =>
-    heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
 }
 

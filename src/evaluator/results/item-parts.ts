@@ -32,7 +32,8 @@ export function writeItemPart(
   if (!isNode(item)) return response.write(partHead(framing, headers) + itemText(item));
   response.append(partHead(framing, Object.assign(headers, placeOf(item))));
   if (isLargeTree(item)) streamTree(item, (piece) => response.write(piece));
-  else response.write(item.kind === ATTRIBUTE || item.kind === NAMESPACE ? item.stringValue() : nodeBytes(item));
+  else
+    response.write(item.kind === ATTRIBUTE || item.kind === NAMESPACE ? item.stringValue() : nodeBytes(item));
 }
 
 export function describePart(item: Item): Description {

@@ -46,7 +46,16 @@ import {
   sizeOf,
 } from "./held.ts";
 import type { Scope } from "./scope.ts";
-import { computed, holdLoose, holdSingle, produced, type Sink, type Stream, streamOf, valuesOf } from "./stream.ts";
+import {
+  computed,
+  holdLoose,
+  holdSingle,
+  produced,
+  type Sink,
+  type Stream,
+  streamOf,
+  valuesOf,
+} from "./stream.ts";
 import {
   asBare,
   asItem,

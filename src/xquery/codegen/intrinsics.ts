@@ -25,7 +25,8 @@ function single(write: (scope: Scope, args: readonly Expr[]) => string): Intrins
 
 function countCheck(expectation: Expectation): Intrinsic {
   return (scope, [input], type) => {
-    const checking = (items: () => Stream): Stream => computed(scope.code, type, () => counted(scope, items(), expectation));
+    const checking = (items: () => Stream): Stream =>
+      computed(scope.code, type, () => counted(scope, items(), expectation));
     const stream = (): Stream => scope.stream(input);
     return { ...checking(stream), copies: () => checking(() => valuesOf(stream())) };
   };

@@ -41,22 +41,27 @@ export function step(scope: Scope, expr: ExprOf<"step">, type: SequenceType): St
   const { axis, test } = expr;
   const unfiltered = { ...stepType(expr, ANY_NODE), item: type.item };
   const tag = tagOfStep(expr);
-  const walked = (takesCopies: boolean): Stream => produced(code, unfiltered, (sink) => {
-    const node = asNode(scope, contextItem(scope), "XPTY0020");
-    const visit = (row: Row): void => sink.item(rowValue(row, type.item));
-    if (tag !== undefined) return followSteps(code, asRow(node), [tag], takesCopies, visit);
-    if (axis !== "property") return walkAxis(scope, node, axis, test, visit);
-    const parents = scope.attempt(
-      propertiesElements,
-      contextOfCall(scope, scope.context),
-      asItem(code, node),
-    );
-    forEachHeld(code, heldArray(code.define(parents), ANY_NODE), (parent) =>
-      walkAxis(scope, parent, "child", test, visit),
-    );
-  });
-  if (tag !== undefined && expr.predicates.length === 0) return { ...walked(false), copies: () => walked(true) };
-  const selected = expr.predicates.reduce((base, predicate) => filtered(scope, base, predicate), walked(false));
+  const walked = (takesCopies: boolean): Stream =>
+    produced(code, unfiltered, (sink) => {
+      const node = asNode(scope, contextItem(scope), "XPTY0020");
+      const visit = (row: Row): void => sink.item(rowValue(row, type.item));
+      if (tag !== undefined) return followSteps(code, asRow(node), [tag], takesCopies, visit);
+      if (axis !== "property") return walkAxis(scope, node, axis, test, visit);
+      const parents = scope.attempt(
+        propertiesElements,
+        contextOfCall(scope, scope.context),
+        asItem(code, node),
+      );
+      forEachHeld(code, heldArray(code.define(parents), ANY_NODE), (parent) =>
+        walkAxis(scope, parent, "child", test, visit),
+      );
+    });
+  if (tag !== undefined && expr.predicates.length === 0)
+    return { ...walked(false), copies: () => walked(true) };
+  const selected = expr.predicates.reduce(
+    (base, predicate) => filtered(scope, base, predicate),
+    walked(false),
+  );
   if (!REVERSE_AXES.includes(axis) || !mayBeMany(selected.type)) return selected;
   const reversed = computed(code, type, () =>
     heldArray(code.define(`${holdArray(code, selected)}.toReversed()`), type.item),
@@ -79,7 +84,9 @@ export function path(scope: Scope, expr: ExprOf<"path">, type: SequenceType): St
     plain
       ? produced(code, type, (sink) => {
           const visit = (row: Row): void => sink.item(rowValue(row, type.item));
-          origins.each(feeding(sink, (node) => followSteps(code, asRow(node), plain.tags, takesCopies, visit)));
+          origins.each(
+            feeding(sink, (node) => followSteps(code, asRow(node), plain.tags, takesCopies, visit)),
+          );
         })
       : simpleMap(scope, origins, expr, type);
   const concatenated = followed(false);
