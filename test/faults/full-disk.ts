@@ -9,7 +9,7 @@ import type { Rounds } from "./rounds.ts";
 import { KILLED } from "./user.ts";
 
 const PAGE = 4096;
-const MAX_STEPS = 150;
+const MAX_STEPS = 40;
 
 /** Returns the reason if it cannot. */
 export function mountDisk(folder: string): string | undefined {
@@ -29,7 +29,9 @@ export async function fullDiskRound(rounds: Rounds, disk: string, choices: Rando
   const killsHost = choices.below(3) === 0;
   let hasFailed = false;
   await rounds.run(["COPPICE-WRITE", "COPPICE-IO", KILLED], async (work) => {
-    await work.progress(choices.below(10));
+    // Otherwise the store has room within its file.
+    await rounds.site.compact(rounds.host);
+    await work.progress(choices.below(4));
     fill(filler, statfsSync(disk).bavail - choices.below(3) * choices.below(20));
     await work.progress(MAX_STEPS);
     hasFailed = work.hasFailed;

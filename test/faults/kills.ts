@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { watch } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { storeFile } from "../../src/store/folder.ts";
-import { evaluatorsOf, isComputing } from "./processes.ts";
+import { childrenOf, evaluatorsOf, isComputing } from "./processes.ts";
 import type { Random } from "./random.ts";
 import type { Rounds, Work } from "./rounds.ts";
 import { KILLED } from "./user.ts";
@@ -54,9 +54,15 @@ export async function killRound(rounds: Rounds, choices: Random): Promise<void> 
 async function killEvaluator(rounds: Rounds, work: Work, random: Random): Promise<void> {
   while (!work.hasFailed) {
     const busy = evaluatorsOf(rounds.host.pid).filter(isComputing);
-    if (busy.length > 0 && kill(random.pick(busy))) return;
+    const victim = busy.length > 0 && random.pick(busy);
+    if (victim && kill(victim)) return untilCollected(rounds.host.pid, victim);
     await delay(1);
   }
+}
+
+/** Until then the host may give it a request, which would fail after the round. */
+async function untilCollected(host: number, evaluator: number): Promise<void> {
+  while (childrenOf(host).includes(evaluator)) await delay(1);
 }
 
 /** False if it has just ended by itself. */
