@@ -7,6 +7,8 @@ import { type DataFolder, noFolderError } from "./data-folder.ts";
 
 const REJOIN_MILLISECONDS = 15;
 const RETRY_MILLISECONDS = 1000;
+/** On a full disk, a task or a merge may break each new host before it answers. */
+const MAX_FAILED_WRITES = 3;
 
 interface LinkOptions {
   readonly session: string;
@@ -64,7 +66,7 @@ export class Link {
 
   /** Puts a question to the owner, and to each later one until it is answered. */
   async ask<Value>(question: (owner: Connection) => Promise<Value>): Promise<Value> {
-    for (;;) {
+    for (let failedWrites = 0; ;) {
       const connection = await this.connect();
       try {
         this.options.signal.throwIfAborted();
@@ -72,6 +74,8 @@ export class Link {
       } catch (error) {
         if (!(error instanceof ConnectionLost)) throw error;
         this.forget(connection);
+        const cause = error.cause as { code?: string } | undefined;
+        if (cause?.code === "COPPICE-WRITE" && ++failedWrites === MAX_FAILED_WRITES) throw cause;
       }
     }
   }

@@ -80,7 +80,7 @@ export class Owner extends Visit {
       if ((broken.reason as CoppiceError).code === "COPPICE-UNAVAILABLE") throw broken.reason;
     }
     await this.close(false);
-    throw new ConnectionLost();
+    throw new ConnectionLost(undefined, { cause: broken.reason });
   }
 
   private async giveUp(): Promise<void> {
