@@ -11,7 +11,9 @@ const SYNCS = "fsync,fdatasync";
 const MAX_STEPS = 60;
 
 export function whyCallsCannotFail(): string | undefined {
-  const { error, status, stderr } = spawnSync("strace", ["-qq", "-e", "trace=none", "true"], { encoding: "utf8" });
+  const { error, status, stderr } = spawnSync("strace", ["-qq", "-e", "trace=none", "true"], {
+    encoding: "utf8",
+  });
   return status === 0 ? undefined : `strace does not run: ${error?.message ?? stderr}`;
 }
 
@@ -23,14 +25,17 @@ export async function failedCallRound(rounds: Rounds, choices: Random): Promise<
   const calls = kind === "write" ? WRITES : SYNCS;
   const inject = `${calls}:error=${choices.pick(["EIO", "ENOSPC"])}:when=${1 + choices.below(6)}${isLasting ? "+" : ""}`;
   // Pipes and sockets are written with the same calls.
-  const files = kind === "write" ? ["store.mdb", "Logs/ErrorLog.txt"].flatMap((name) => ["-P", join(data, name)]) : [];
+  const files =
+    kind === "write" ? ["store.mdb", "Logs/ErrorLog.txt"].flatMap((name) => ["-P", join(data, name)]) : [];
   let trace = "";
   const hasInjected = () => trace.includes("(INJECTED)");
 
   await rounds.run(["COPPICE-WRITE", "COPPICE-IO"], async (work) => {
     const pids = rounds.users.flatMap(({ pid }) => [pid, ...evaluatorsOf(pid)]);
     const options = ["-f", "-qq", "-e", `trace=${calls}`, "-e", `inject=${inject}`, "-e", "status=failed"];
-    const strace = spawn("strace", [...options, ...files, "-p", pids.join(",")], { stdio: ["ignore", "ignore", "pipe"] });
+    const strace = spawn("strace", [...options, ...files, "-p", pids.join(",")], {
+      stdio: ["ignore", "ignore", "pipe"],
+    });
     const closed = once(strace, "close");
     strace.stderr.on("data", (chunk) => (trace += chunk));
     for (let step = 0; step < MAX_STEPS && !hasInjected(); step++) await work.progress(1);

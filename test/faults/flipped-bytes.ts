@@ -73,7 +73,10 @@ async function tryOut(site: Site, store: Buffer): Promise<{ check: string; read:
     const read = await user
       .call("resumeTasks")
       .then(() => site.verify(user))
-      .then(() => RIGHT, (error) => (error instanceof assert.AssertionError ? "A WRONG ANSWER" : codeOf(error)));
+      .then(
+        () => RIGHT,
+        (error) => (error instanceof assert.AssertionError ? "A WRONG ANSWER" : codeOf(error)),
+      );
     return { check: CHECK_ENDINGS[status] ?? `ends with ${status}`, read };
   } finally {
     await user.kill();

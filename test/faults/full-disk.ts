@@ -14,7 +14,9 @@ const MAX_STEPS = 40;
 /** Returns the reason if it cannot. */
 export function mountDisk(folder: string): string | undefined {
   mkdirSync(folder, { recursive: true });
-  const { error, status, stderr } = spawnSync("mount", ["-t", "tmpfs", "-o", "size=48m", "tmpfs", folder], { encoding: "utf8" });
+  const { error, status, stderr } = spawnSync("mount", ["-t", "tmpfs", "-o", "size=48m", "tmpfs", folder], {
+    encoding: "utf8",
+  });
   return status === 0 ? undefined : `a tmpfs cannot be mounted: ${error?.message ?? stderr}`;
 }
 
@@ -40,7 +42,8 @@ export async function fullDiskRound(rounds: Rounds, disk: string, choices: Rando
     await delay(300);
     rmSync(filler);
   });
-  if (hasFailed) rounds.site.tally.add(`rounds on a full disk${killsHost ? ", with a kill of the host" : ""}`);
+  if (hasFailed)
+    rounds.site.tally.add(`rounds on a full disk${killsHost ? ", with a kill of the host" : ""}`);
   return hasFailed;
 }
 

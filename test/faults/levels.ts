@@ -16,10 +16,16 @@ const sum = (figures: number[]) => figures.reduce((total, figure) => total + fig
 const family = (pid: number) => [pid, ...childrenOf(pid)];
 
 const GAUGES: Record<string, Gauge> = {
-  "MB of the server's live objects": { slack: 0, read: (_, folder) => Number(readFileSync(join(folder, "heap"), "utf8")) },
+  "MB of the server's live objects": {
+    slack: 0,
+    read: (_, folder) => Number(readFileSync(join(folder, "heap"), "utf8")),
+  },
   // V8's space for new objects swings between 2 and 32 MB.
   "MB of the server": { slack: 30, read: megabytesOf },
-  "MB of its largest evaluator": { slack: 0, read: (pid) => Math.max(0, ...childrenOf(pid).map(megabytesOf)) },
+  "MB of its largest evaluator": {
+    slack: 0,
+    read: (pid) => Math.max(0, ...childrenOf(pid).map(megabytesOf)),
+  },
   "MB of all its processes": { slack: 30, read: (pid) => sum(family(pid).map(megabytesOf)) },
   "files open in the server": { slack: 3, read: openFilesOf },
   "files open in all": { slack: 25, read: (pid) => sum(family(pid).map(openFilesOf)) },
@@ -50,5 +56,7 @@ function median(figures: number[]): number {
 
 function bytesIn(folder: string): number {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
-  return sum(names.map((name) => (statSync(join(folder, name), { throwIfNoEntry: false })?.blocks ?? 0) * 512));
+  return sum(
+    names.map((name) => (statSync(join(folder, name), { throwIfNoEntry: false })?.blocks ?? 0) * 512),
+  );
 }

@@ -38,7 +38,7 @@ async function repeat(
   const rounds = new Rounds(new Site(join(root, name), random.for(name), disk));
   const choices = random.for(`${name} faults`);
   try {
-    for (let struck = 0, misses = 0; struck < count; ) {
+    for (let struck = 0, misses = 0; struck < count;) {
       misses = (await round(rounds, choices)) === false ? misses + 1 : 0;
       assert(misses < MAX_MISSES, `${name}: the fault does not strike`);
       if (misses === 0 && ++struck % 20 === 0) console.log(`${name}: ${struck} of ${count}`);

@@ -27,15 +27,32 @@ export async function observe(
     items.filter(([uri, n]) => holds(n, uri)).map(([uri]) => uri);
 
   assert.equal(new Set(urisWhere(() => true)).size, items.length, "A URI is stored twice");
-  assertSame(found.tagged, urisWhere((n) => n % TAGS === tag), "word");
-  if (hasIndex) assertSame(found.above, urisWhere((n) => n > bound), "range");
-  assert.equal(found.xmlAbove, urisWhere((n, uri) => n > bound && uri.endsWith(".xml")).length, "A count is wrong");
+  assertSame(
+    found.tagged,
+    urisWhere((n) => n % TAGS === tag),
+    "word",
+  );
+  if (hasIndex)
+    assertSame(
+      found.above,
+      urisWhere((n) => n > bound),
+      "range",
+    );
+  assert.equal(
+    found.xmlAbove,
+    urisWhere((n, uri) => n > bound && uri.endsWith(".xml")).length,
+    "A count is wrong",
+  );
   const updates = found.lanes.reduce((sum, lane) => sum + lane.updates, 0);
   assert.equal(found.updates, updates, "The shared counter has missed an update, or has one twice");
 
   return found.lanes.map(({ updates, sum, collection }, index) => {
     const own = items.filter(([uri]) => uri.startsWith(`/${lanes[index].name}/`));
-    assertSame(collection, own.map(([uri]) => uri), "collection");
+    assertSame(
+      collection,
+      own.map(([uri]) => uri),
+      "collection",
+    );
     return { items: Object.fromEntries(own), updates, sum };
   });
 }

@@ -33,7 +33,9 @@ export async function placesIn(data: string, file: Buffer): Promise<Places> {
   const records = store.readRecords([]);
   const { checkpoint, position } = headAmong(records);
   const values = {
-    stand: spansOf(upTo(SEGMENTS).flatMap((segment) => upTo(PARTS).map((part) => store.readBlob([segment, part])))),
+    stand: spansOf(
+      upTo(SEGMENTS).flatMap((segment) => upTo(PARTS).map((part) => store.readBlob([segment, part]))),
+    ),
     log: spansOf(upTo(position - checkpoint + 1).map((index) => store.readEntry(checkpoint + index))),
     record: spansOf(records.map(({ value }) => value)),
   };

@@ -36,7 +36,10 @@ export class Rounds {
   }
 
   /** `fault` runs beside the work. A call may fail only with one of the codes `expected`. */
-  async run(expected: readonly string[], fault: (work: Work, random: Random) => Promise<void>): Promise<void> {
+  async run(
+    expected: readonly string[],
+    fault: (work: Work, random: Random) => Promise<void>,
+  ): Promise<void> {
     const random = this.site.random.for(`round ${++this.count}`);
     await unlessStalled(async () => {
       await this.startUsers();
@@ -63,7 +66,11 @@ export class Rounds {
     await Promise.all(this.users.map((user) => user.call("taskStatus")));
   }
 
-  private async work(random: Random, expected: readonly string[], fault: (work: Work) => Promise<void>): Promise<void> {
+  private async work(
+    random: Random,
+    expected: readonly string[],
+    fault: (work: Work) => Promise<void>,
+  ): Promise<void> {
     const { site } = this;
     const errors: unknown[] = [];
     let steps = 0;
@@ -80,7 +87,7 @@ export class Rounds {
         return errors.length > 0;
       },
       async progress(more: number) {
-        for (const target = steps + more; steps < target && !work.hasFailed; ) await delay(2);
+        for (const target = steps + more; steps < target && !work.hasFailed;) await delay(2);
       },
     };
     await fault(work).finally(() => (isOver = true));

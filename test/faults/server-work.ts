@@ -80,7 +80,9 @@ export class ServerWork implements Runner {
   /** One of its tasks runs, and the others are delayed. */
   private async cancelJob(): Promise<void> {
     await this.evaluate({ xquery: '(0 to 9) ! xdmp:spawn("/idle.xqy", (), map:entry("delay", . * 600))' });
-    const { tasks } = JSON.parse(await this.text("/coppice/v1/tasks?module=idle.xqy")) as { tasks: TaskInfo[] };
+    const { tasks } = JSON.parse(await this.text("/coppice/v1/tasks?module=idle.xqy")) as {
+      tasks: TaskInfo[];
+    };
     await this.text("/coppice/v1/tasks/cancel", { json: { job: tasks[0].job } });
   }
 

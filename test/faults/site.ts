@@ -21,7 +21,9 @@ export class Tally extends Map<string, number> {
   }
 
   override toString(): string {
-    return Array.from([...this].sort(), ([what, count]) => `${String(count).padStart(8)}  ${what}`).join("\n");
+    return Array.from([...this].sort(), ([what, count]) => `${String(count).padStart(8)}  ${what}`).join(
+      "\n",
+    );
   }
 }
 
@@ -109,13 +111,17 @@ export class Site {
     const hasIndex = ((await user.call("configuration"))[INDEXES] as unknown[]).length > 0;
     // This waits for a build that was cut short.
     if (hasIndex) await user.call("configure", { [INDEXES]: [INDEX] });
-    return { hasIndex, states: await observe(user, this.lanes, hasIndex, this.random.for(this.lanes[0].state.sum)) };
+    return {
+      hasIndex,
+      states: await observe(user, this.lanes, hasIndex, this.random.for(this.lanes[0].state.sum)),
+    };
   }
 
   private async retryTasks(user: User): Promise<boolean> {
     const failed = await user.call("listTasks", { state: "failed" });
     for (const { error } of failed) {
-      if (error && error.code !== "COPPICE-CRASH") throw failure(error.code, `A task failed: ${error.message}`);
+      if (error && error.code !== "COPPICE-CRASH")
+        throw failure(error.code, `A task failed: ${error.message}`);
       this.tally.add("tasks that were retried after three crashes");
     }
     return failed.length > 0 && (await user.call("retryTasks")) > 0;
@@ -127,9 +133,20 @@ function unlessTaskFailed(error: { code: string }): void {
 }
 
 /** Runs a command of coppice to its end. */
-export async function command(data: string, ...args: string[]): Promise<{ status: number | string; output: string }> {
+export async function command(
+  data: string,
+  ...args: string[]
+): Promise<{ status: number | string; output: string }> {
   const [program, ...rest] = coppiceCommand(data, ...args);
-  const child = spawn(program, rest, { stdio: ["ignore", "pipe", "pipe"], timeout: 120_000, killSignal: "SIGKILL" });
-  const [[status, signal], ...texts] = await Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
+  const child = spawn(program, rest, {
+    stdio: ["ignore", "pipe", "pipe"],
+    timeout: 120_000,
+    killSignal: "SIGKILL",
+  });
+  const [[status, signal], ...texts] = await Promise.all([
+    once(child, "close"),
+    text(child.stdout),
+    text(child.stderr),
+  ]);
   return { status: status ?? signal, output: texts.join("") };
 }

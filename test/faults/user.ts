@@ -40,7 +40,10 @@ export class User {
     this.child.stderr?.on("data", (chunk) => (this.stderr = (this.stderr + chunk).slice(-2000)));
     this.child.on("message", (answer: Answer) => this.waiting.get(answer.id)?.(answer));
     this.ended = once(this.child, "close").then(([status, signal]) => {
-      this.ending = { code: this.child.killed ? KILLED : DIED, message: `${signal ?? status} ${this.stderr}` };
+      this.ending = {
+        code: this.child.killed ? KILLED : DIED,
+        message: `${signal ?? status} ${this.stderr}`,
+      };
       for (const [id, answer] of this.waiting) answer({ id, error: this.ending });
     });
   }

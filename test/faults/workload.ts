@@ -31,7 +31,12 @@ export function update(lane: Lane, random: Random, runner: Runner): Promise<void
       items[uri] = n;
     }
   }
-  const task = { lane: lane.name, amount: 1 + random.below(NUMBERS), depth: random.below(3), slot: random.below(16) };
+  const task = {
+    lane: lane.name,
+    amount: 1 + random.below(NUMBERS),
+    depth: random.below(3),
+    slot: random.below(16),
+  };
   const tasks = random.below(4) === 0 ? [task] : [];
   const sum = lane.state.sum + tasks.length * task.amount * (2 ** (task.depth + 1) - 1);
   return lane.step({ items, sum, updates: lane.state.updates + 1 }, () =>
