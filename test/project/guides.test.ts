@@ -34,7 +34,8 @@ function patternOf(output: string): RegExp {
 describe.each(readdirSync("docs/guides"))("%s", { timeout: 180_000 }, (page) => {
   test("works as typed", async () => {
     let cwd = PROJECT ?? new Workspace().path;
-    const env = { PATH: process.env.PATH, HOME: process.env.HOME, CLI };
+    // npm's warnings about its own settings are no part of a guide.
+    const env = { PATH: process.env.PATH, HOME: process.env.HOME, CLI, npm_config_loglevel: "error" };
     if (!PROJECT) symlinkSync(resolve("node_modules"), join(cwd, "node_modules"));
     expect(stepsOf(page).length).toBeGreaterThan(3);
     for (const { command, output } of stepsOf(page)) {
