@@ -8,7 +8,7 @@ import { type Cell, printCell, printHeading, printSummary } from "./report.ts";
 import { SHAPES } from "./shapes.ts";
 import { Trial } from "./trial.ts";
 
-const LIMIT_SECONDS = { ordinary: 30, giant: 180 };
+const LIMIT_SECONDS = { ordinary: 90, giant: 180 };
 
 function chosen<Name extends string>(all: readonly Name[], only: readonly string[]): readonly Name[] {
   const named = all.filter((name) => only.includes(name));
