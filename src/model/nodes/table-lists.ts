@@ -14,8 +14,8 @@ const LEAST_SHARE = 1 / 4;
 const WALKED_SHARE = 1 / 128;
 /** The lists of paths may take as much memory as the table's rows do. */
 const BYTES_PER_ROW = 16;
-/** Then a new list drives the others out, so it must be much needed, or a loop over many paths would list each again and again. */
-const WALKED_SHARE_WHEN_FULL = 8;
+/** A list must be much needed if it drives the others out, or if its table is not stored and so may be read only once. */
+const WALKED_SHARE_IF_COSTLY = 8;
 
 let nextSerial = 0;
 
@@ -87,7 +87,8 @@ export class ListedPath extends PlainPath {
 
   private listIfDue(table: NodeTable, lists: TableLists): PathList | undefined {
     const isFull = lists.bytes > table.rowCount * BYTES_PER_ROW;
-    if (++this.walked < table.rowCount * (isFull ? WALKED_SHARE_WHEN_FULL : WALKED_SHARE)) return undefined;
+    const share = isFull || table.order < 0 ? WALKED_SHARE_IF_COSTLY : WALKED_SHARE;
+    if (++this.walked < table.rowCount * share) return undefined;
     if (!lists.slots.has(this.key)) {
       if (isFull) lists.forgetPaths();
       const list = listPath(table, this.tags, this.takesCopies);

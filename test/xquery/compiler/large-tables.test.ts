@@ -2,7 +2,15 @@
 import { expect, test, vi } from "vitest";
 import { parseDocument } from "../../../src/formats/parse.ts";
 import { TableLists } from "../../../src/model/nodes/table-lists.ts";
+import { XNode } from "../../../src/model/nodes/node.ts";
+import { NodeTable } from "../../../src/model/nodes/table.ts";
 import { run } from "./run.ts";
+
+/** With the order of a stored table, which is listed soonest. */
+function stored(text: string, format: "xml" | "json"): XNode {
+  const { table, row } = parseDocument(text, format);
+  return new XNode(new NodeTable(table, table.rowCount, 1), row);
+}
 
 const item = (n: number): string =>
   n % 7 === 0
@@ -12,8 +20,8 @@ const member = (n: number): unknown =>
   n % 7 === 0 ? [{ b: [n, [n]] }, { a: { b: "x" } }] : { b: `${n % 10}` };
 const numbers = Array.from({ length: 20_000 }, (_, n) => n);
 const documents = {
-  XML: parseDocument(`<r>${numbers.map(item).join("")}</r>`, "xml"),
-  JSON: parseDocument(JSON.stringify({ r: { a: [...numbers, ...numbers].map(member) } }), "json"),
+  XML: stored(`<r>${numbers.map(item).join("")}</r>`, "xml"),
+  JSON: stored(JSON.stringify({ r: { a: [...numbers, ...numbers].map(member) } }), "json"),
 };
 
 /** The same steps with a wildcard, which is never listed. */
@@ -47,7 +55,7 @@ test.each([
 test("a loop over more paths than there is room to list does not list them again and again", () => {
   const names = Array.from({ length: 12 }, (_, n) => `f${n}`);
   const record = `<a>${names.map((name) => `<${name}>${"v".repeat(40)}</${name}>`).join("")}</a>`;
-  const document = parseDocument(`<r>${record.repeat(3000)}</r>`, "xml");
+  const document = stored(`<r>${record.repeat(3000)}</r>`, "xml");
   const lengths = names.map((name) => `string-length($a/${name})`).join(" + ");
   const forgetting = vi.spyOn(TableLists.prototype, "forgetPaths");
   expect(run(`sum(for $a in ./r/a return ${lengths})`, {}, { contextItem: document }).text).toBe("1440000");
