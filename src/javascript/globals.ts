@@ -14,7 +14,7 @@ import { sequenceToScript } from "./to-script.ts";
 import { UNSUPPORTED_PREFIXES } from "../xquery/unsupported-areas.ts";
 import { createUnsupportedNamespace } from "./functions/unsupported.ts";
 
-interface Run {
+export interface Run {
   readonly realm: Realm;
   readonly modules: ModuleLoader;
   readonly variables: Variables;
@@ -26,7 +26,7 @@ let globals: readonly Global[] | undefined;
 
 function listGlobals(): Global[] {
   const classes: ScriptClass<never>[] = [SEQUENCE, VALUE, NODE_BUILDER, ...NODE_CLASSES];
-  return [
+  const lasting: Global[] = [
     ...Array.from(scriptNamespaces(), ([prefix, names]): Global => [
       prefix,
       ({ realm }) => createNamespace(realm, prefix, names),
@@ -40,6 +40,9 @@ function listGlobals(): Global[] {
     ["xs", ({ realm }) => createConstructors(realm)],
     ["console", ({ realm }) => createConsole(realm)],
     ["declareUpdate", ({ realm }) => realm.sandbox.expose((options) => declareUpdate(realm, options))],
+  ];
+  return [
+    ...lasting.map(([name, create]): Global => [name, (run) => run.realm.once(create, () => create(run))]),
     ["require", ({ modules }) => modules.requireFrom()],
     ["module", ({ modules }) => modules.mainModule()],
     ["exports", ({ realm, modules }) => realm.use("get", modules.mainModule(), "exports")],
@@ -55,18 +58,17 @@ export function globalNames(): string[] {
   return listGlobals().map(([name]) => name);
 }
 
-/** Each is built when a script first uses it. */
-export function defineGlobals(run: Run): void {
+/** Each is built when a script first uses it, for the run that is then going on. */
+export function defineGlobals(realm: Realm, current: () => Run): void {
   const all = (globals ??= listGlobals());
-  const { realm } = run;
-  const create = realm.sandbox.expose((index) => all[realm.number(index)][1](run));
+  const create = realm.sandbox.expose((index) => all[realm.number(index)][1](current()));
   realm.use("defineLazily", realm.use("global"), all.map(([name]) => name).join(" "), create);
 }
 
-/** In a script that is no ES module, external variables are also globals. */
-export function defineVariables({ realm, variables }: Run): void {
+/** In a script that is no ES module, external variables are also globals, unless its own names hide them. */
+export function defineVariables(realm: Realm, variables: Variables, hidden: readonly string[]): void {
   for (const [name, value] of variables)
-    realm.use("put", realm.use("global"), name, sequenceToScript(realm, value));
+    if (!hidden.includes(name)) realm.use("put", realm.use("global"), name, sequenceToScript(realm, value));
 }
 
 function declareUpdate(realm: Realm, options: Crossing): void {

@@ -1,16 +1,19 @@
+import type { Item } from "../model/item.ts";
+import type { Crossing } from "../sandbox/sandbox.ts";
+import { SandboxScript } from "../sandbox/script.ts";
 import type { ModuleAccess, ModuleSource, Program, Statement } from "../xquery/program.ts";
 import { callContext } from "../xquery/runtime/function-items.ts";
 import { foreignLinker } from "../xquery/runtime/run.ts";
 import { initialContext } from "../xquery/syntax/static-context.ts";
+import { ScriptSequence } from "./classes/sequence.ts";
 import { toItems } from "./from-script.ts";
-import { defineGlobals, defineVariables } from "./globals.ts";
+import { defineVariables } from "./globals.ts";
 import { compileEsModule } from "./modules/es-module.ts";
 import { ModuleLoader } from "./modules/loader.ts";
+import { compileRepeatable } from "./modules/repeatable.ts";
 import { type CompileXQuery, XQueryLibraries } from "./modules/xquery-libraries.ts";
-import { heldBy, isObject, Realm } from "./realm.ts";
-import type { Crossing } from "../sandbox/sandbox.ts";
-import { SandboxScript } from "../sandbox/script.ts";
-import { ScriptSequence } from "./classes/sequence.ts";
+import { heldBy, isObject, type Realm } from "./realm.ts";
+import { Realms } from "./realms.ts";
 
 /** A main module in JavaScript is one statement. Only running it shows whether it updates. */
 export function compileJavaScript(
@@ -19,7 +22,10 @@ export function compileJavaScript(
   kind: "script" | "module",
   compileXQuery: CompileXQuery,
 ): Program {
-  const script = kind === "module" ? compileEsModule(main) : new SandboxScript(main);
+  const compiled = kind === "module" ? compileEsModule(main) : new SandboxScript(main);
+  const realms = new Realms(compiled, () =>
+    kind === "module" ? { script: compiled, hidden: [] } : compileRepeatable(main),
+  );
   const staticContext = initialContext({
     uri: main.uri,
     baseUri: access.baseUri,
@@ -30,16 +36,18 @@ export function compileJavaScript(
 
   const run: Statement["run"] = (context, input, emit) => {
     const variables = new Map(input.variables?.entries?.());
-    const realm = new Realm(
-      callContext({ context, input, linker, declared: new Map(), globals: new Map() }, staticContext),
-    );
-    const modules = new ModuleLoader(realm, main, access, libraries);
-    defineGlobals({ realm, modules, variables });
-    if (kind === "script") defineVariables({ realm, modules, variables });
-    const value = settled(realm, kind === "module" ? modules.runMain(script) : realm.sandbox.run(script));
-    const held = heldBy(value);
-    for (const item of held instanceof ScriptSequence ? held.stream(realm) : toItems(realm, value))
-      emit(item);
+    realms.run(input.batch, {
+      context: callContext(
+        { context, input, linker, declared: new Map(), globals: new Map() },
+        staticContext,
+      ),
+      prepare: (realm) => ({ realm, variables, modules: new ModuleLoader(realm, main, access, libraries) }),
+      evaluate({ realm, modules }, { script, hidden }) {
+        if (kind === "script") defineVariables(realm, variables, hidden);
+        const value = kind === "module" ? modules.runMain(script) : realm.sandbox.run(script);
+        for (const item of itemsOf(realm, settled(realm, value))) emit(item);
+      },
+    });
   };
   const plan = { scans: [], rewrites: [] };
   return {
@@ -53,4 +61,9 @@ function settled(realm: Realm, value: Crossing): Crossing {
   const outcome = isObject(value) ? realm.use("watch", value) : undefined;
   realm.sandbox.settle();
   return outcome ? realm.sandbox.call(outcome) : value;
+}
+
+function itemsOf(realm: Realm, value: Crossing): Iterable<Item> {
+  const held = heldBy(value);
+  return held instanceof ScriptSequence ? held.stream(realm) : toItems(realm, value);
 }

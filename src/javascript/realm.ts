@@ -52,10 +52,11 @@ export function tie(target: Crossing, held: unknown): Crossing {
   return new Tie(target as Opaque, held) as unknown as Opaque;
 }
 
-/** One run of a script: its sandbox, and the means to build and read values in there. */
+/** Where a script runs: its sandbox, and the means to build and read values in there. */
 export class Realm {
   readonly sandbox = new Sandbox();
-  readonly context: CallContext;
+  /** That of the present run. */
+  context: CallContext;
   private readonly toolkit = this.sandbox.call(this.sandbox.run(scriptOf(createToolkit)));
   private readonly made = new Map<object, Crossing>();
 
@@ -67,10 +68,14 @@ export class Realm {
     return this.sandbox.call(this.toolkit, tool, ...args);
   }
 
-  /** Makes something once in this run. */
+  /** Makes something once in this realm. */
   once(key: object, make: () => Crossing): Crossing {
     if (!this.made.has(key)) this.made.set(key, make());
     return this.made.get(key);
+  }
+
+  lazyObject(known: ReadonlySet<string>, make: (name: string) => Crossing): Crossing {
+    return this.sandbox.lazyObject(known, make);
   }
 
   /** As `String` converts it. */

@@ -25,6 +25,7 @@ export type Tool =
   | "defineClass"
   | "defineMembers"
   | "defineGetter"
+  | "defineAccessor"
   | "defineLazily";
 
 /** What `plain` leaves of an object. */
@@ -150,6 +151,8 @@ export function createToolkit(): Callable {
     },
     defineGetter: (target: object, name: string, get: Callable) =>
       defineProperty(target, name, { get, enumerable: true, configurable: true }),
+    defineAccessor: (target: object, name: string, touch: Callable) =>
+      defineProperty(target, name, { get: touch, set: touch, configurable: true }),
   };
   return (tool, ...args) => apply(tools[tool as Tool], undefined, args) as unknown;
 }

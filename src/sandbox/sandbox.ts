@@ -19,6 +19,7 @@ export interface Opaque {
 export type Primitive = string | number | bigint | boolean | null | undefined;
 export type Crossing = Primitive | Opaque;
 
+const EVALUATED = "<eval>";
 const QUIETLY = { displayErrors: false };
 const CONTEXT_OPTIONS = {
   codeGeneration: { strings: false, wasm: false },
@@ -43,8 +44,13 @@ export class Sandbox {
     this.kernel = (scriptOf(createKernel).runInContext(this.context) as typeof createKernel)();
     trackRejections(this.kernel.promisePrototype);
     const evaluate = (text: Crossing): Crossing =>
-      typeof text === "string" ? this.run(new SandboxScript({ uri: "<eval>", text })) : undefined;
+      typeof text === "string" ? this.run(new SandboxScript({ uri: EVALUATED, text })) : undefined;
     this.kernel.confine(this.expose(evaluate) as never, this.kernel.expose(mayScriptsRun));
+  }
+
+  /** Whether a script has used `eval` or `Function`. */
+  get hasEvaluatedText(): boolean {
+    return this.sources.has(EVALUATED);
   }
 
   /** Returns the value of the script's last expression. A `Script` is our own code, from `scriptOf`. */
@@ -92,12 +98,12 @@ export class Sandbox {
     return this.enter(() => this.kernel.expose(guarded)) as Opaque;
   }
 
-  /** An object of hundreds of members costs a script only those that it uses. */
-  lazyObject(known: ReadonlySet<string>, make: (name: string) => Crossing): Opaque {
+  /** An object of hundreds of members costs a script only those that it uses, until it does more than read one. */
+  lazyObject(known: ReadonlySet<string>, make: (name: string) => Crossing, onComplete?: () => void): Opaque {
     const member = this.expose((name) =>
       mayScriptsRun() && known.has(name as string) ? make(name as string) : undefined,
     );
-    const names = this.expose(() => JSON.stringify([...known]));
+    const names = this.expose(() => (onComplete?.(), JSON.stringify([...known])));
     return this.enter(() => this.kernel.lazyObject(member as never, names as never)) as Opaque;
   }
 

@@ -1,5 +1,6 @@
 import type { IndexDefinition } from "../index/columns/definition.ts";
 import type { Item } from "../model/item.ts";
+import type { Batch } from "./batch.ts";
 import type { Builtin } from "./builtin.ts";
 import type { Dialect, DynamicContext, StaticContext, Variables } from "./context.ts";
 import type { Defaults, Language } from "./runnable.ts";
@@ -55,6 +56,7 @@ export interface RunInput {
   /** Converted to their declared types, so an xs:untypedAtomic is cast. JavaScript declares none, and lists them. */
   readonly variables?: Pick<Variables, "get"> & Partial<Pick<Variables, "entries">>;
   readonly contextItem?: Item;
+  readonly batch?: Batch;
 }
 
 export interface Plan {

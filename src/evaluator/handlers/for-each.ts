@@ -1,4 +1,5 @@
 import { CoppiceError } from "../../model/errors.ts";
+import { Batch } from "../../xquery/batch.ts";
 import { EACH_VARIABLE } from "../../xquery/task-services.ts";
 import type { Evaluation } from "../evaluation.ts";
 import { LastingEffect, Rollback } from "../transactions/interruptions.ts";
@@ -13,17 +14,19 @@ export function forEachDocument(statements: readonly Runs[], evaluation: Evaluat
   if (statements.length > 1) throw notTogether();
   evaluation.staysUndoable = true;
   const run: Runs["run"] = (context, { variables }, emit) => {
+    const batch = new Batch();
     try {
       for (const uri of variables?.get(EACH_VARIABLE) ?? []) {
         statement.run(
           context,
-          { variables: new Map(variables?.entries?.()).set(EACH_VARIABLE, [uri]) },
+          { variables: new Map(variables?.entries?.()).set(EACH_VARIABLE, [uri]), batch },
           emit,
         );
       }
     } catch (thrown) {
       throw thrown instanceof Rollback || thrown instanceof LastingEffect ? notTogether() : thrown;
     }
+    if (!batch.isSound()) throw notTogether();
   };
   return [{ isUpdate: true, options: statement.options, run }];
 }

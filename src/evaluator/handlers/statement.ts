@@ -48,7 +48,7 @@ export function withScript<Result>(
     if (input.statement >= statements.length)
       throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
     return use({
-      statements: input.forEach ? forEachDocument(statements, evaluation) : statements,
+      statements: input.forEach ? forEachDocument(statements, evaluation) : inBatch(statements, context),
       sources,
       database: context.database,
       modules: module.modules,
@@ -60,6 +60,13 @@ export function withScript<Result>(
   if ("function" in module) return withCall(module.function, (call) => start([call]));
   const compiled = input.options?.profile ? { ...module, profile: true } : module;
   return withProgram(compiled, context, ({ statements }, sources) => start(statements, sources));
+}
+
+/** Only the request's own module is part of its batch. What that invokes may run as another user. */
+function inBatch(statements: readonly Runs[], { batch }: RequestContext): readonly Runs[] {
+  const [first] = statements;
+  if (!batch || !first.mayBecomeUpdate) return statements;
+  return [{ ...first, run: (context, input, emit) => first.run(context, { ...input, batch }, emit) }];
 }
 
 function runScript(script: Script, input: StatementInput, evaluation: Evaluation): Ending {

@@ -4,17 +4,25 @@ import type { BatchResult } from "../../host/tasks/run-batch.ts";
 import { speculate } from "../../pool/channel.ts";
 import { BATCH_MILLISECONDS } from "../../tasks/pace.ts";
 import { type SpawnLine, type Spec, specOf, variablesOf } from "../../tasks/spawn.ts";
+import { Batch } from "../../xquery/batch.ts";
 import type { RequestContext } from "../context.ts";
 import { host } from "../host-calls.ts";
 import { withProgram } from "../modules/programs.ts";
 import * as statement from "./statement.ts";
+
+type Batched = RequestContext & { readonly batch: Batch };
 
 /** Runs a batch's tasks, a line for each, until the deadline or one that must run alone. */
 export function handle(input: string, context: RequestContext): Outcome<"tasks"> {
   const lines = input.split("\n");
   const effects = new Map<number, NonNullable<ReturnType<BatchResult["effects"]["get"]>>>();
   const { module } = specOf(lines[0]);
-  const contextOf = (line: SpawnLine): RequestContext => (context = contextFor(specOf(line), context));
+  const batches = new Set<Batch>();
+  const contextOf = (line: SpawnLine): RequestContext => {
+    const next = contextFor(specOf(line), context);
+    batches.add(next.batch);
+    return (context = next);
+  };
   if (!("function" in module)) speculate(() => withProgram(module, contextOf(lines[0]), () => {}));
   host.batchStarted();
   const start = performance.now();
@@ -27,7 +35,10 @@ export function handle(input: string, context: RequestContext): Outcome<"tasks">
     const { update } = run.value as Outcome<"statement">;
     if (update || run.notices.length > 0) effects.set(finished, { update, notices: run.notices });
   } while (++finished < lines.length && performance.now() - start < BATCH_MILLISECONDS);
-  return { result: { finished, isStuck, effects, milliseconds: performance.now() - start } };
+  const isSound = speculate(() => [...batches].every((batch) => batch.isSound()))?.value;
+  const milliseconds = performance.now() - start;
+  if (!isSound) return { result: { finished: 0, isStuck: true, effects: new Map(), milliseconds } };
+  return { result: { finished, isStuck, effects, milliseconds } };
 }
 
 function runTask(line: SpawnLine, context: RequestContext): Outcome<"statement"> | Rerun {
@@ -37,8 +48,8 @@ function runTask(line: SpawnLine, context: RequestContext): Outcome<"statement">
 }
 
 /** The same object for as long as the database and the user stay, so that modules are checked once. */
-function contextFor({ database, user }: Spec, last: RequestContext): RequestContext {
-  if (database === last.database && user === last.principal.user) return last;
+function contextFor({ database, user }: Spec, last: RequestContext): Batched {
+  if (last.batch && database === last.database && user === last.principal.user) return last as Batched;
   const { configuration } = last.reader.manifest(last.pinned);
-  return { ...last, database, principal: principalOf(configuration, user) };
+  return { ...last, database, principal: principalOf(configuration, user), batch: new Batch() };
 }

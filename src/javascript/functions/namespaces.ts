@@ -25,7 +25,7 @@ const memberNames = new Map<string, ReadonlySet<string>>();
 export function createNamespace(realm: Realm, prefix: string, supported: readonly string[]): Crossing {
   const names = memberNames.get(prefix) ?? new Set([...supported, ...unsupportedMembers(prefix)]);
   memberNames.set(prefix, names);
-  return realm.sandbox.lazyObject(names, (name) => {
+  return realm.lazyObject(names, (name) => {
     if (!supported.includes(name)) return realm.function(name, () => refuseMember(prefix, name));
     const builtin = scriptFunction(`${prefix}.${name}`);
     const member = realm.function(name, (...args) => builtin.call(realm, args));
@@ -34,7 +34,7 @@ export function createNamespace(realm: Realm, prefix: string, supported: readonl
 }
 
 export function createConstructors(realm: Realm): Crossing {
-  return realm.sandbox.lazyObject(CONSTRUCTORS, (name) => {
+  return realm.lazyObject(CONSTRUCTORS, (name) => {
     const type = `xs:${name}` as AtomicType;
     return actAsClass(
       realm,

@@ -3,6 +3,7 @@ import type * as Acorn from "acorn";
 import type { ModuleSource } from "../../xquery/program.ts";
 import { loadAcorn } from "../../sandbox/acorn.ts";
 import { SandboxScript, syntaxError } from "../../sandbox/script.ts";
+import { boundNames } from "./bound-names.ts";
 
 const LINKER = "coppice$linker";
 const DEFAULT = "coppice$default";
@@ -130,23 +131,4 @@ function nameOf(node: Acorn.Identifier | Acorn.Literal): string {
 function importedName(specifier: Acorn.ImportDeclaration["specifiers"][number]): string {
   if (specifier.type === "ImportSpecifier") return nameOf(specifier.imported);
   return specifier.type === "ImportDefaultSpecifier" ? "default" : "*";
-}
-
-function boundNames(pattern: Acorn.Pattern | Acorn.AssignmentProperty | null | undefined): string[] {
-  switch (pattern?.type) {
-    case "Identifier":
-      return [pattern.name];
-    case "ObjectPattern":
-      return pattern.properties.flatMap(boundNames);
-    case "ArrayPattern":
-      return pattern.elements.flatMap(boundNames);
-    case "Property":
-      return boundNames(pattern.value);
-    case "AssignmentPattern":
-      return boundNames(pattern.left);
-    case "RestElement":
-      return boundNames(pattern.argument);
-    default:
-      return [];
-  }
 }

@@ -1,0 +1,16 @@
+/**
+ * Runs that follow one another for one user, and that can all be taken back. So a program may take a short cut
+ * in them, and say only at the end whether that was right.
+ */
+export class Batch {
+  private readonly assumptions: (() => boolean)[] = [];
+
+  assume(assumption: () => boolean): void {
+    this.assumptions.push(assumption);
+  }
+
+  /** If not, none of the runs may take effect. */
+  isSound(): boolean {
+    return this.assumptions.every((holds) => holds());
+  }
+}

@@ -1,0 +1,98 @@
+import { expect, test } from "vitest";
+import { openQueue } from "../tasks/queue.ts";
+
+const COUNT = 120;
+/** Late enough that the runs before it have shared a realm. */
+const LATE = 'external.uri === "/70.xml"';
+
+// Each module's last line is what it would find in a realm of its own, whatever ran before it.
+const MODULES: Record<string, [code: string, expected: string]> = {
+  "declarations.sjs": [
+    "let a; const b = []; class C {}; var d; a ??= 0; d ??= 0; b.push(1); [++a, b.length, ++d]",
+    "1,1,1",
+  ],
+  "strict.sjs": ['"use strict"; function f() { return typeof this } f()', "undefined"],
+  "implicit-global.sjs": ["count = (globalThis.count ?? 0) + 1; count", "1"],
+  "replaced-global.sjs": [
+    "const was = typeof Date + typeof sem; Date = 1; delete globalThis.sem; was",
+    "functionobject",
+  ],
+  "fixed-global.sjs": [
+    'const was = "k" in globalThis; Object.defineProperty(globalThis, "k", { value: 1 }); was',
+    "false",
+  ],
+  "library-state.sjs": ['require("counter.sjs").next() + require("counter.sjs").next()', "3"],
+  "library-reads-main.sjs": ['const DEBUG = "on"; require("counter.sjs").debug()', "on"],
+  "library-writes-main.sjs": ['let hook; require("counter.sjs").hook(); typeof hook', "function"],
+  "inner-function.sjs": ["function f() { return 1 } { function f() { return 2 } } f()", "2"],
+  "variable-and-function.sjs": ["var f; function f() { return 1 } f()", "1"],
+  "hidden-variable.sjs": ["const uri = 1; uri + typeof globalThis.uri", "1string"],
+  "latest-match.sjs": ['const was = RegExp.$1; /(a)/.test("a"); was + "."', "."],
+  "evaluated.sjs": [`const was = typeof q; if (${LATE}) eval("let q = 1"); was`, "undefined"],
+  "always-patches.sjs": ["Math.count = (Math.count ?? 0) + 1; Math.count", "1"],
+  "patches-prototype.sjs": [
+    `const was = [].mark; if (${LATE}) Array.prototype.mark = 1; typeof was`,
+    "undefined",
+  ],
+  "patches-iterator.sjs": [
+    `const p = Object.getPrototypeOf([].keys()), was = p.mark; if (${LATE}) p.mark = 1; typeof was`,
+    "undefined",
+  ],
+  "patches-namespace.sjs": [`const was = fn.abs(-1); if (${LATE}) fn.abs = () => 5; was`, "1"],
+  "patches-function.sjs": [`const was = fn.abs.mark; if (${LATE}) fn.abs.mark = 1; typeof was`, "undefined"],
+  "patches-class.sjs": [
+    `const was = cts.doc(uri).mark; if (${LATE}) Node.prototype.mark = 1; typeof was`,
+    "undefined",
+  ],
+  "module.mjs": ['import { next } from "counter.sjs"; let a = next(); a++;\na', "2"],
+};
+
+const COUNTER = `let count = 0; exports.next = () => ++count;
+  exports.debug = () => (typeof DEBUG === "undefined" ? "off" : DEBUG);
+  exports.hook = () => { hook = () => {} };`;
+
+function storingItsValue(code: string): string {
+  const [, before, last] = /^(.*[;}\n] ?)([^;}\n]+)$/s.exec(code) ?? ["", "", code];
+  return `${before} declareUpdate(); xdmp.documentInsert("/found" + external.uri + ".json", { found: String(${last}) })`;
+}
+
+test("runs that share a batch find what they would find alone", { timeout: 120_000 }, async () => {
+  const files = Object.entries(MODULES).map(([name, [code]]) => [name, storingItsValue(code)]);
+  const { run, db } = await openQueue({ ...Object.fromEntries(files), "counter.sjs": COUNTER });
+  const uris = `(1 to ${COUNT}) ! concat("/", ., ".xml")`;
+  await run(`${uris} ! xdmp:document-insert(., <a/>)`);
+  for (const [name, [, expected]] of Object.entries(MODULES)) {
+    const ways = [
+      `xdmp:spawn-for-each("${name}", ${uris})`,
+      `${uris} ! xdmp:spawn("${name}", map:entry("uri", .))`,
+    ];
+    for (const way of ways) {
+      await run(way);
+      await db.waitForTasks();
+      const found = await run('count(/found), distinct-values(/found), xdmp:directory-delete("/found/")');
+      expect(found, way).toEqual([COUNT, expected]);
+    }
+  }
+});
+
+test("an error in a shared run fails only its document, and has its place", async () => {
+  const { run, db, counts } = await openQueue({
+    "fails.sjs":
+      "declareUpdate();\nconst n = Number(uri);\nif (n === 7) null.x;\nxdmp.documentInsert(uri, { n });",
+  });
+  await run('xdmp:spawn-for-each("fails.sjs", (1 to 20) ! string())');
+  await expect(db.waitForTasks()).rejects.toThrow("Cannot read properties of null");
+  expect(await db.listTasks({ state: "failed" })).toMatchObject([{ error: { location: { line: 3 } } }]);
+  expect([await run("count(/n)"), await counts()]).toMatchObject([[19], { failed: 1 }]);
+});
+
+test("a module that leaves the built-ins alone keeps its batch", async () => {
+  const { run, db, counts } = await openQueue({
+    "plain.sjs": `declareUpdate(); const doc = cts.doc(uri); console.assert(doc.root.n > 0 && xs.date("2020-01-01"));
+      for (const n of doc.xpath("/n")) xdmp.nodeReplace(n, new NodeBuilder().addNumber(0).toNode());`,
+  });
+  await run('(1 to 50) ! xdmp:document-insert("/" || ., object-node { "n": . })');
+  await run('xdmp:spawn-for-each("plain.sjs", cts:true-query())');
+  await db.waitForTasks();
+  expect([await run("sum(/n)"), await counts()]).toMatchObject([[0], { done: 1 }]);
+});
