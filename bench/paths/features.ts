@@ -9,6 +9,8 @@ import {
   command,
   http,
   httpEval,
+  type Interface,
+  INTERFACES,
   javascript,
   library,
   literal,
@@ -26,6 +28,8 @@ export interface Feature {
   /** `files` is a folder for whatever else the work reads or writes. */
   readonly prepare?: (input: Input, files: string) => void;
   readonly ways: (input: Input, files: string) => Ways;
+  /** The interfaces through which it holds several copies of a document. The default memory has room for one giant. */
+  readonly copiesIn?: readonly Interface[];
   readonly read?: Reader;
   /** Gives the answer afterwards, where the work's own output does not. It is not timed. */
   readonly verify?: (data: string, files: string) => Promise<string>;
@@ -37,10 +41,6 @@ const INDEX = JSON.parse(readFileSync(own("index.json"), "utf8")) as object;
 const BULK_DOCUMENTS = 1000;
 const byQuery = (code: string) => async (data: string) => (await command("run", "-e", code)({ data })).output;
 const countNumbers = byQuery("count(//n)");
-
-/** For work that holds several copies of a document. The default limit has room for one giant. */
-const roomForCopies = ({ megabytes }: Pick<Input, "megabytes">) =>
-  megabytes > 200 ? ["--memory-limit", "6000"] : [];
 
 const countMarks: Reader = async (output) => {
   const mark = MARK.charCodeAt(0);
@@ -120,12 +120,12 @@ function writeTableAndJob(input: Input, files: string): void {
   writeFileSync(path.join(files, "job.json"), JSON.stringify({ driver: "sqlite:rows.db", ...JOB }));
 }
 
-function mrsql(input: Input, files: string): Ways {
+function mrsql(_: Input, files: string): Ways {
   const job = path.join(files, "job.json");
   const connection = { "connection-name": "rows", driver: `sqlite:${path.join(files, "rows.db")}` };
   return {
-    command: command("mrsql", job, ...roomForCopies(input)),
-    library: script(`coppice.mrsql(${literal(job)})`),
+    command: command("mrsql", job),
+    library: script(`coppice.mrsql(${literal(job)}, limits)`),
     http: http(async (ask) => {
       await ask(withJson("POST", "/manage/v2/connections", connection));
       return (await ask(withJson("POST", "/coppice/v1/mrsql/run", { connection: "rows", ...JOB }))).trim();
@@ -150,6 +150,7 @@ export const FEATURES: Record<string, Feature> = {
       xquery: xquery("doc() ! xdmp:quote(.)"),
       javascript: javascript("Sequence.from(fn.doc().toArray().map((each) => xdmp.quote(each)))"),
     }),
+    copiesIn: ["library", "xquery", "javascript"],
     read: countMarks,
     expected: (input) => input.records,
   },
@@ -207,11 +208,11 @@ export const FEATURES: Record<string, Feature> = {
   },
   update: {
     after: "load",
-    ways: (input) =>
+    copiesIn: INTERFACES,
+    ways: () =>
       queries(
         `//n[. < ${LOW}] ! xdmp:node-delete(.)`,
         `declareUpdate(); for (const each of fn.doc()) for (const n of each.xpath("//n[. < ${LOW}]")) xdmp.nodeDelete(n);`,
-        roomForCopies(input),
       ),
     verify: countNumbers,
     expected: (input) => input.records - input.lowRecords,
@@ -228,8 +229,9 @@ export const FEATURES: Record<string, Feature> = {
   },
   "for-each": {
     after: "load",
-    ways: (input) => ({
-      command: command("for-each", own("each.xqy"), "--query", "cts:true-query()", ...roomForCopies(input)),
+    copiesIn: INTERFACES,
+    ways: () => ({
+      command: command("for-each", own("each.xqy"), "--query", "cts:true-query()"),
       xquery: xquery(`xdmp:spawn-for-each("/each.xqy", cts:true-query())`),
       javascript: javascript(`xdmp.spawnForEach("/each.sjs", cts.trueQuery())`),
     }),
@@ -237,7 +239,8 @@ export const FEATURES: Record<string, Feature> = {
     expected: (input) => input.records - input.documents,
   },
   pipeline: {
-    ways: ({ files, shape, megabytes }) =>
+    copiesIn: INTERFACES,
+    ways: ({ files, shape }) =>
       shape.format === "json"
         ? {}
         : {
@@ -245,10 +248,9 @@ export const FEATURES: Record<string, Feature> = {
               "pipeline",
               own("each.xpl"),
               ...files.flatMap((file) => ["-i", `source=${file}`]),
-              ...roomForCopies({ megabytes }),
             ),
             library: library(`coppice
-              .runPipeline(db, ${literal(own("each.xpl"))}, { inputs: { source: ${literal(files)}.map((file) => ({ file })) } })
+              .runPipeline(db, ${literal(own("each.xpl"))}, { inputs: { source: ${literal(files)}.map((file) => ({ file })) }, ...limits })
               .then(({ outputs }) => outputs.result.map(String))`),
           },
     read: countMarks,
@@ -292,5 +294,5 @@ export const FEATURES: Record<string, Feature> = {
     verify: () => Promise.resolve("sound"),
     expected: () => "sound",
   },
-  mrsql: { prepare: writeTableAndJob, ways: mrsql, expected: (input) => input.records },
+  mrsql: { prepare: writeTableAndJob, copiesIn: INTERFACES, ways: mrsql, expected: (input) => input.records },
 };

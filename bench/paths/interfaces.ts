@@ -13,6 +13,8 @@ export interface Setting {
   readonly data: string;
   readonly read?: Reader;
   readonly limitSeconds?: number;
+  /** In place of the default. */
+  readonly memoryLimit?: number;
 }
 
 export type Way = (setting: Setting) => Promise<Usage & { readonly output: string }>;
@@ -23,16 +25,19 @@ const LIBRARY = pathToFileURL(path.join(CLI, "../index.js")).href;
 
 export const literal = JSON.stringify;
 
+const flagsOf = ({ memoryLimit }: Setting) => (memoryLimit ? ["--memory-limit", String(memoryLimit)] : []);
+
 export function command(...args: string[]): Way {
-  return (setting) => measure(coppiceCommand(setting.data, ...args), setting);
+  return (setting) => measure(coppiceCommand(setting.data, ...args, ...flagsOf(setting)), setting);
 }
 
-/** Prints the items of an expression, in which `coppice` is the package and `data` the folder. */
+/** Prints the items of an expression, in which `coppice` is the package, `data` the folder, and `limits` are options. */
 export function script(expression: string): Way {
   return (setting) => {
     const program = `
       import * as coppice from ${literal(LIBRARY)};
       const data = ${literal(setting.data)};
+      const limits = ${literal({ memoryLimit: setting.memoryLimit })};
       try {
         const items = [(await (${expression})) ?? []].flat();
         console.log(items.map((item) => (typeof item === "string" ? item : JSON.stringify(item))).join("\\n"));
@@ -54,17 +59,18 @@ export function library(expression: string): Way {
   })`);
 }
 
-const ROOT = { root: import.meta.dirname };
-export const xquery = (code: string) => library(`db.xquery(${literal(code)}, {}, ${literal(ROOT)})`);
-export const javascript = (code: string) => library(`db.javascript(${literal(code)}, {}, ${literal(ROOT)})`);
+const OPTIONS = `{ root: ${literal(import.meta.dirname)}, ...limits }`;
+export const xquery = (code: string) => library(`db.xquery(${literal(code)}, {}, ${OPTIONS})`);
+export const javascript = (code: string) => library(`db.javascript(${literal(code)}, {}, ${OPTIONS})`);
 
 /** Sends a request, and gives what the feature's reader makes of the response. */
 type Ask = (request: Sent) => Promise<string>;
 
 /** Only the exchange is timed, and only the server's use of memory and processor counted. */
 export function http(exchange: (ask: Ask) => Promise<string>): Way {
-  return async ({ data, read = text, limitSeconds }) => {
-    const server = await startCoppice(data);
+  return async (setting) => {
+    const { data, read = text, limitSeconds } = setting;
+    const server = await startCoppice(data, ...flagsOf(setting));
     const ask: Ask = async (request) => {
       const response = await send(server, request);
       if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
@@ -97,9 +103,9 @@ export function httpEval(code: string): Way {
 }
 
 /** The same query from the command, over HTTP, and in each language through the library. */
-export function queries(inXquery: string, inJavascript: string, flags: string[] = []): Ways {
+export function queries(inXquery: string, inJavascript: string): Ways {
   return {
-    command: command("run", "-e", inXquery, ...flags),
+    command: command("run", "-e", inXquery),
     http: httpEval(inXquery),
     xquery: xquery(inXquery),
     javascript: javascript(inJavascript),

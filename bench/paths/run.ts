@@ -56,7 +56,7 @@ export async function everyPath(
     for (const feature of chosen(Object.keys(FEATURES), only)) {
       const ways = FEATURES[feature].ways(inputs[0], folder);
       const offered = interfaces.filter((each) => each in ways);
-      for (const through of shape.isGiant && interfaces === INTERFACES ? offered.slice(0, 1) : offered) {
+      for (const through of offered) {
         const small = await trials[0].run(FEATURES[feature], through);
         const large = await trials[1].run(FEATURES[feature], through);
         const cell = { shape: name, feature, through, megabytes, small, large, start: starts.get(through)! };

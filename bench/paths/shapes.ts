@@ -20,7 +20,7 @@ export interface Shape {
   readonly alphabets?: readonly (readonly [number, number])[];
   /** The documents are the lines of one file, to be split. */
   readonly isSplit?: boolean;
-  /** Unless interfaces are named, each feature goes through just one. */
+  /** It gets more time. */
   readonly isGiant?: boolean;
 }
 

@@ -9,6 +9,8 @@ import type { Interface } from "./interfaces.ts";
 /** What the work used, or why it failed. */
 export type Outcome = Usage | string;
 
+const GIANT_MEGABYTES = 200;
+const ROOM_FOR_COPIES = 6000;
 const STARTING_POINTS = new Set(Object.values(FEATURES).map(({ after }) => after && FEATURES[after]));
 
 function reasonOf({ cause, message }: Error): string {
@@ -58,7 +60,14 @@ export class Trial {
     }
     feature.prepare?.(this.input, files);
     const way = feature.ways(this.input, files)[through];
-    const { output, ...usage } = await way!({ data, read: feature.read, limitSeconds: this.limitSeconds });
+    const needsRoom = this.input.megabytes > GIANT_MEGABYTES && feature.copiesIn?.includes(through);
+    const memoryLimit = needsRoom ? ROOM_FOR_COPIES : undefined;
+    const { output, ...usage } = await way!({
+      data,
+      read: feature.read,
+      limitSeconds: this.limitSeconds,
+      memoryLimit,
+    });
     const answer = feature.verify ? await feature.verify(data, files) : output;
     const expected = String(feature.expected(this.input));
     return answer === expected ? usage : `The answer is ${answer.slice(0, 80)}, not ${expected}`;

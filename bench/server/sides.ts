@@ -41,9 +41,12 @@ export async function send(
   return fetch(`http://127.0.0.1:${port}${path}`, { method, headers, body });
 }
 
-export async function startCoppice(folder: string): Promise<Side & { readonly pid: number }> {
+export async function startCoppice(
+  folder: string,
+  ...flags: string[]
+): Promise<Side & { readonly pid: number }> {
   const port = await freePort();
-  const [node, ...args] = coppiceCommand(folder, "serve", "--port", String(port));
+  const [node, ...args] = coppiceCommand(folder, "serve", "--port", String(port), ...flags);
   const env = { ...process.env, COPPICE_ADMIN_PASSWORD: PASSWORD };
   const child = spawn(node, args, { env, stdio: "ignore" });
   return {

@@ -38,10 +38,11 @@ export class Import {
     const old = this.snapshot.find(uri, key);
     const { builder } = this.update;
     const root = builder.table.rowCount;
+    const node = (): XNode => new XNode(builder.table, root);
     let outcome: ImportOutcome | undefined;
     try {
       build(builder);
-      outcome = importOutcome(old, { node: () => new XNode(builder.table, root), metadata }, this.policy);
+      outcome = importOutcome(old, { node, metadata }, this.policy);
     } finally {
       if (!isWritten(outcome)) builder.truncate(root);
     }
@@ -51,7 +52,7 @@ export class Import {
         uri,
         key,
         old && metadata.properties === undefined ? keepingProperties(metadata, old.metadata) : metadata,
-        root,
+        node(),
         old,
       );
     }

@@ -100,10 +100,7 @@ function copyDocuments(
       const { uris, metadata } = stand.catalog(index);
       for (const offset of live) {
         numbers[first + offset] = writer.documentCount;
-        const root = writer.builder.table.rowCount;
-        const row = block.roots[offset];
-        writer.builder.copyRows(block, row, row + block.sizes[row]);
-        writer.add(uris[offset], metadata[offset], root);
+        writer.add(uris[offset], metadata[offset], block, block.roots[offset]);
       }
     }
   });

@@ -120,8 +120,5 @@ export class PrivateStands {
 }
 
 function copy(document: StoredDocument, update: UpdateBuilder, old?: StoredDocument): void {
-  const { table, row } = document.node();
-  const root = update.builder.table.rowCount;
-  update.builder.copy(table, row);
-  update.write(document.uri, uriTerm(document.uri), document.metadata, root, old);
+  update.write(document.uri, uriTerm(document.uri), document.metadata, document.node(), old);
 }

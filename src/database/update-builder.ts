@@ -1,6 +1,7 @@
 import { Indexer } from "../index/indexer.ts";
 import type { Term } from "../index/terms.ts";
 import type { TreeBuilder } from "../model/nodes/builder.ts";
+import type { XNode } from "../model/nodes/node.ts";
 import { decodedSize } from "../model/nodes/table.ts";
 import type { Configuration } from "./config/configuration.ts";
 import type { Deletion } from "./manifest.ts";
@@ -45,7 +46,7 @@ export class UpdateBuilder {
     this.columns = new NewColumns(snapshot.indexes, (index) => snapshot.extractor(index));
   }
 
-  /** Append a document's tree to this, then call `write`. */
+  /** A document that is built here needs no copy. Call `write` before the next. */
   get builder(): TreeBuilder {
     return this.writer.builder;
   }
@@ -55,19 +56,19 @@ export class UpdateBuilder {
     return this.writes.length > 0 || this.failure !== undefined;
   }
 
-  /** Stores the builder's last tree, which starts at `root`, in place of `old`. An index may refuse it. */
-  write(uri: string, key: Term, metadata: Metadata, root: number, old: StoredDocument | undefined): void {
-    const { table } = this.builder;
+  /** Stores a document node in place of `old`. An index may refuse it. */
+  write(uri: string, key: Term, metadata: Metadata, document: XNode, old: StoredDocument | undefined): void {
+    const { table, row: root } = document;
     try {
-      checkStoredSize(uri, decodedSize(table, root, table.rowCount));
+      checkStoredSize(uri, decodedSize(table, root, table.end(root)));
       this.columns.add(this.writer.documentCount, uri, table, root);
     } catch (error) {
-      this.builder.truncate(root);
+      if (table === this.builder.table) this.builder.truncate(root);
       throw error;
     }
     try {
       this.indexer.add(uri, key, metadata, table, root);
-      this.writer.add(uri, metadata, root);
+      this.writer.add(uri, metadata, table, root);
     } catch (error) {
       throw (this.failure = error as Error);
     }

@@ -1,7 +1,7 @@
 import { asBuffer } from "../../formats/encoding.ts";
 import { KIND_BITS, KIND_MASK, tagOf } from "../../model/nodes/kinds.ts";
 import { localOf, nameId, namespaceOf, NO_NAME, prefixId, prefixText } from "../../model/nodes/names.ts";
-import type { Columns, NodeTable } from "../../model/nodes/table.ts";
+import type { Columns } from "../../model/nodes/table.ts";
 import { grown } from "../../model/nodes/bytes.ts";
 import { fromGaps, narrowed, readSections, sealSections, toGaps, type Section } from "../sections.ts";
 
@@ -22,7 +22,7 @@ type BlockSections = [Section, Section, Section, Section, Section, Uint8Array];
 const MAX_COPIED_BYTES = 4 * 2 ** 20;
 
 /** Encodes the whole documents in rows `start` to `end`. */
-export function sealBlock(table: NodeTable, start: number, end: number): Buffer {
+export function sealBlock(table: Columns, start: number, end: number): Buffer {
   const tags = toIndexes(table.tags.subarray(start, end));
   const prefixes = toIndexes(table.prefixes.subarray(start, end));
   const dictionary: Dictionary = {

@@ -6,7 +6,7 @@ import { collectGarbageFor } from "../../model/garbage.ts";
 import { TreeBuilder } from "../../model/nodes/builder.ts";
 import type { Metadata } from "../metadata.ts";
 import { sealSections, toGaps } from "../sections.ts";
-import { decodedSize } from "../../model/nodes/table.ts";
+import { type Columns, decodedSize } from "../../model/nodes/table.ts";
 import { sealBlock } from "./block.ts";
 import { sealCatalog, type Catalog } from "./catalog.ts";
 import type { BlockInfo, StandHeader, StandShape } from "./layout.ts";
@@ -16,7 +16,7 @@ const BLOCK_BYTES = 128 * 1024;
 
 /** Lays out a stand: first its documents, then its terms. Parts are given out as they are finished. */
 export class StandWriter {
-  /** Append a document's tree to this, then call `add`. */
+  /** The open block. A document that is built here needs no copy. */
   readonly builder = new TreeBuilder();
   readonly blocks: BlockInfo[] = [];
   documentCount = 0;
@@ -29,29 +29,32 @@ export class StandWriter {
     this.emit = emit;
   }
 
-  /** Takes the builder's last tree, which starts at `root`, as the next document. */
-  add(uri: string, metadata: Metadata, root: number): void {
+  /** Takes the tree at `root` as the next document. If `source` is the builder's table, that must be its last tree. */
+  add(uri: string, metadata: Metadata, source: Columns, root: number): void {
     const { table } = this.builder;
+    const end = root + source.sizes[root];
     // A large document gets a block to itself, so that reading its small neighbours stays cheap.
-    const start = decodedSize(table, root, table.rowCount) >= BLOCK_BYTES ? root : 0;
-    this.writeBlock(0, start);
+    const isLarge = decodedSize(source, root, end) >= BLOCK_BYTES;
+    if (isLarge) this.writeBlock(table, 0, source === table ? root : table.rowCount);
+    else if (source !== table) this.builder.copyRows(source, root, end);
 
     this.catalog.uris.push(uri);
     this.catalog.metadata.push(metadata);
     this.documentCount++;
-    if (decodedSize(table, start, table.rowCount) >= BLOCK_BYTES) this.closeBlock(start);
+    if (isLarge) this.closeBlock(source, root, end);
+    else if (decodedSize(table, 0, table.rowCount) >= BLOCK_BYTES) this.closeOpenBlock();
   }
 
   /** Takes a block of an earlier segment, where it is, as the next documents. */
   borrow(block: Required<BlockInfo>): void {
-    this.closeBlock(0);
+    this.closeOpenBlock();
     this.blocks.push(block);
     this.documentCount += block.documentCount;
     this.bytes += block.bytes;
   }
 
   finish(terms: TermSource): Omit<StandShape, "columns"> {
-    this.closeBlock(0);
+    this.closeOpenBlock();
     const header = { blocks: this.blocks, pageTerms: [] as Term[], firstPage: this.partCount };
     const filter = emptyUriFilter(this.documentCount);
     const pages = new TermPageWriter(this.documentCount, (page) => {
@@ -69,14 +72,18 @@ export class StandWriter {
     return { partCount, documentCount, bytes, sharesBlocks: this.blocks.some((block) => "segment" in block) };
   }
 
-  private closeBlock(start: number): void {
-    this.writeBlock(start, this.builder.table.rowCount);
+  private closeOpenBlock(): void {
+    const { table } = this.builder;
+    this.closeBlock(table, 0, table.rowCount);
+  }
+
+  private closeBlock(table: Columns, start: number, end: number): void {
+    this.writeBlock(table, start, end);
     this.builder.clear();
   }
 
-  private writeBlock(start: number, end: number): void {
+  private writeBlock(table: Columns, start: number, end: number): void {
     if (start === end) return;
-    const { table } = this.builder;
     const { partCount: part, bytes: before } = this;
     collectGarbageFor(decodedSize(table, start, end));
     this.write(sealBlock(table, start, end));

@@ -97,14 +97,24 @@ export class PendingDocument {
   writeTo(update: UpdateBuilder): void {
     const key: Term = uriTerm(this.uri);
     if (this.deletions > 0) return update.remove(key, this.old);
-    const { builder } = update;
-    const root = builder.table.rowCount;
-    if (this.nodeEdits && !this.content) applyEdits(this.nodeEdits, builder);
-    else copyAsDocument(this.content?.node ?? this.old?.node(), builder);
-    checkRoot(builder.table, root, this.uri);
+    const document = this.newDocument(update.builder);
+    checkRoot(document.table, document.row, this.uri);
     // One that cannot be read would stop every update that it might be for.
-    if (this.uri.startsWith(TRIGGERS_DIRECTORY)) readTrigger(new XNode(builder.table, root));
-    update.write(this.uri, key, this.newMetadata(), root, this.old);
+    if (this.uri.startsWith(TRIGGERS_DIRECTORY)) readTrigger(document);
+    update.write(this.uri, key, this.newMetadata(), document, this.old);
+  }
+
+  private newDocument(builder: TreeBuilder): XNode {
+    const root = builder.table.rowCount;
+    if (this.nodeEdits && !this.content) {
+      applyEdits(this.nodeEdits, builder);
+      return new XNode(builder.table, root);
+    }
+    const node = this.content?.node ?? this.old?.node();
+    if (node?.kind === DOCUMENT) return node;
+    builder.open(DOCUMENT);
+    if (node) builder.copy(node.table, node.row);
+    return new XNode(builder.table, builder.close());
   }
 
   private get isWritten(): boolean {
@@ -144,11 +154,4 @@ function hasEdits(edits: TreeEdits | undefined): edits is TreeEdits {
 
 function editsOfTree({ table, row }: XNode): TreeEdits {
   return new TreeEdits(table, table.root(row));
-}
-
-function copyAsDocument(node: XNode | undefined, builder: TreeBuilder): void {
-  if (node?.kind === DOCUMENT) return builder.copy(node.table, node.row);
-  builder.open(DOCUMENT);
-  if (node) builder.copy(node.table, node.row);
-  builder.close();
 }
