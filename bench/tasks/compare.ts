@@ -6,13 +6,7 @@ import { measure, median } from "../measure.ts";
 
 const CONTESTS = [
   { name: "XQuery tasks, spawn to done", mode: "bulk", count: 100_000, module: "empty.xqy" },
-  {
-    name: "JavaScript tasks, spawn to done",
-    mode: "bulk",
-    count: 5000,
-    peerCount: 100_000,
-    module: "empty.sjs",
-  },
+  { name: "JavaScript tasks, spawn to done", mode: "bulk", count: 100_000, module: "empty.sjs" },
   { name: "single spawns, 16 callers", mode: "single", count: 10_000, module: "empty.xqy" },
 ];
 
@@ -34,12 +28,12 @@ export async function compareTasks(
     console.log(name.padEnd(32) + cells.map((cell) => cell.padStart(18)).join(""));
   print(`\nper second, medians of ${runs}`.padEnd(33), "coppice", "graphile-worker", "ratio");
   try {
-    for (const { name, mode, count, peerCount = count, module } of CONTESTS) {
+    for (const { name, mode, count, module } of CONTESTS) {
       const rates: number[][] = [[], []];
       for (let round = 0; round < runs; round++) {
         rmSync(folder, { recursive: true, force: true });
         rates[0].push(await rateOf(mode, scaled(count), folder, module));
-        rates[1].push(await rateOf(mode, scaled(peerCount), postgres.url));
+        rates[1].push(await rateOf(mode, scaled(count), postgres.url));
       }
       const [ours, theirs] = rates.map(median);
       print(name, ours.toFixed(0), theirs.toFixed(0), `${(ours / theirs).toFixed(2)}×`);

@@ -5,22 +5,24 @@ import type { Crossing } from "../sandbox/sandbox.ts";
 import { scriptOf } from "../sandbox/script.ts";
 import type { CallContext } from "../xquery/context.ts";
 import { defineGlobals, type Run } from "./globals.ts";
+import type { Repeatable } from "./modules/repeatable.ts";
 import { Realm } from "./realm.ts";
 
 export class SharedRealm extends Realm {
+  readonly module: Repeatable;
+  runs = 0;
+  /** Something has reached for one of the module's hidden names. */
+  wasMisled = false;
   private readonly ledger = this.sandbox.call(this.sandbox.run(scriptOf(createLedger)));
   private current: Run | undefined;
-  private runs = 0;
-  /** A run did not see all that it would have seen in a realm of its own. */
-  private wasMisled = false;
   private isOutOfSight = false;
 
-  /** `hidden` names what the module would declare globally, but here declares in a block. */
-  constructor(context: CallContext, hidden: readonly string[]) {
+  constructor(context: CallContext, module: Repeatable) {
     super(context);
+    this.module = module;
     defineGlobals(this, () => this.current as Run);
     const touch = this.sandbox.expose(() => void (this.wasMisled = true));
-    for (const name of hidden) this.use("defineAccessor", this.use("global"), name, touch);
+    for (const name of module.hidden) this.use("defineAccessor", this.use("global"), name, touch);
     this.tell("open");
     this.tell(
       "note",
@@ -37,16 +39,17 @@ export class SharedRealm extends Realm {
   /** Leaves no callback and no global for the next run. */
   end(): void {
     this.sandbox.settle();
-    this.tell("tidy");
+    this.tidy();
   }
 
-  /** Whether every run so far went as it would have in a realm of its own. */
-  wasFaithful(): boolean {
-    return this.runs === 1 ? !this.wasMisled : this.isAsNew();
+  /** Lets go of the latest run's data. */
+  rest(): this {
+    this.context = this.current = undefined as never;
+    return this;
   }
 
   isAsNew(): boolean {
-    this.tell("tidy");
+    this.tidy();
     // Code made from a string can declare a global that nothing lists.
     const isKnown = !this.isOutOfSight && !this.sandbox.hasEvaluatedText;
     return isKnown && !this.wasMisled && this.tell("isIntact") === true;
@@ -62,6 +65,11 @@ export class SharedRealm extends Realm {
     const object = this.sandbox.lazyObject(known, (name) => this.noted(make(name)), onComplete);
     this.tell("skip", object);
     return object;
+  }
+
+  private tidy(): void {
+    this.use("makeLazyAgain");
+    this.tell("tidy");
   }
 
   private noted(value: Crossing): Crossing {

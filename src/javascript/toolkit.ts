@@ -26,7 +26,8 @@ export type Tool =
   | "defineMembers"
   | "defineGetter"
   | "defineAccessor"
-  | "defineLazily";
+  | "defineLazily"
+  | "makeLazyAgain";
 
 /** What `plain` leaves of an object. */
 type Shape = "array" | "date" | "bytes" | "function" | "object";
@@ -98,10 +99,19 @@ export function createToolkit(): Callable {
     });
   }
 
+  /** Each makes a member lazy again. */
+  const undos: (() => unknown)[] = [];
+
   function defineLazily(target: object, names: string, make: Callable): void {
     split(names).forEach((name, index) => {
-      const set = (value: unknown): unknown => (put(target, name, value, false), value);
-      defineProperty(target, name, { get: () => set(make(index)), set, configurable: true });
+      const set = (value: unknown): unknown => (
+        put(target, name, value, false),
+        (undos[undos.length] = define),
+        value
+      );
+      const get = (): unknown => set(make(index));
+      const define = (): unknown => defineProperty(target, name, { get, set, configurable: true });
+      define();
     });
   }
 
@@ -132,6 +142,7 @@ export function createToolkit(): Callable {
     defineClass,
     defineMembers,
     defineLazily,
+    makeLazyAgain: () => undos.splice(0).forEach((undo) => undo()),
     create: (prototype: object | null = Object.prototype) => create(prototype) as unknown,
     global: () => globalThis,
     array: () => [],

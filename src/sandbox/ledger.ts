@@ -2,23 +2,20 @@
 
 export type LedgerAction = "open" | "note" | "skip" | "tidy" | "isIntact";
 
-type Accessors = Record<"__lookupGetter__", (key: PropertyKey) => unknown>;
-
 /** Knows the objects that outlast a run as they were made, and so whether a script has changed one. */
 export function createLedger(): (action: LedgerAction, argument?: never) => unknown {
   const { defineProperty, deleteProperty, getOwnPropertyDescriptor, getPrototypeOf, isExtensible, ownKeys } =
     Reflect;
   const { is } = Object;
-  const globals = globalThis as unknown as Record<PropertyKey, unknown> & Accessors;
+  const globals = globalThis;
   const seen = new Set<unknown>([globals]);
   const states = new Map<object, unknown[]>();
-  const firstGlobals = new Map<PropertyKey, PropertyDescriptor>();
+  const firstGlobals = new Set<PropertyKey>();
   let isTidy = true;
 
   function stateOf(object: object): unknown[] {
     const state: unknown[] = [getPrototypeOf(object), isExtensible(object)];
-    for (const key of object === globals ? firstGlobals.keys() : ownKeys(object)) {
-      // eslint-disable-next-line @typescript-eslint/unbound-method
+    for (const key of object === globals ? firstGlobals : ownKeys(object)) {
       const { value, get, set, writable, enumerable, configurable } =
         getOwnPropertyDescriptor(object, key) ?? {};
       state.push(key, value, get, set, writable, enumerable, configurable);
@@ -39,7 +36,7 @@ export function createLedger(): (action: LedgerAction, argument?: never) => unkn
   }
 
   function open(): void {
-    for (const key of ownKeys(globals)) firstGlobals.set(key, getOwnPropertyDescriptor(globals, key)!);
+    for (const key of ownKeys(globals)) firstGlobals.add(key);
     record(globals);
     // No global leads to the prototypes of these.
     const iterators = [
@@ -58,12 +55,8 @@ export function createLedger(): (action: LedgerAction, argument?: never) => unkn
       deleteProperty(globals, key) || defineProperty(globals, key, { value: undefined, writable: true });
   }
 
-  /** Puts the global object back as it was. */
+  /** Removes the globals that a run has added. */
   function tidy(): void {
-    firstGlobals.forEach((first, key) => {
-      const isSame = first.get ? globals.__lookupGetter__(key) === first.get : is(globals[key], first.value);
-      if (!isSame) defineProperty(globals, key, first);
-    });
     const keys = ownKeys(globals);
     if (keys.length > firstGlobals.size) for (const key of keys) if (!firstGlobals.has(key)) remove(key);
     // RegExp.$1 and its like tell of the latest match.

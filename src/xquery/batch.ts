@@ -3,7 +3,13 @@
  * in them, and say only at the end whether that was right.
  */
 export class Batch {
+  /** Undefined for the owner. */
+  readonly user: string | undefined;
   private readonly assumptions: (() => boolean)[] = [];
+
+  constructor(user: string | undefined) {
+    this.user = user;
+  }
 
   assume(assumption: () => boolean): void {
     this.assumptions.push(assumption);

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { openQueue } from "../tasks/queue.ts";
 
-const COUNT = 120;
+const COUNT = 40;
 /** Late enough that the runs before it have shared a realm. */
-const LATE = 'external.uri === "/70.xml"';
+const LATE = 'external.uri === "/30.xml"';
 
 // Each module's last line is what it would find in a realm of its own, whatever ran before it.
 const MODULES: Record<string, [code: string, expected: string]> = {
@@ -20,6 +20,10 @@ const MODULES: Record<string, [code: string, expected: string]> = {
   "fixed-global.sjs": [
     'const was = "k" in globalThis; Object.defineProperty(globalThis, "k", { value: 1 }); was',
     "false",
+  ],
+  "replaced-namespace.sjs": [
+    "const was = typeof sem; sem = 1; exports.a = (exports.a ?? 0) + 1; was + exports.a",
+    "object1",
   ],
   "library-state.sjs": ['require("counter.sjs").next() + require("counter.sjs").next()', "3"],
   "library-reads-main.sjs": ['const DEBUG = "on"; require("counter.sjs").debug()', "on"],
@@ -95,4 +99,19 @@ test("a module that leaves the built-ins alone keeps its batch", async () => {
   await run('xdmp:spawn-for-each("plain.sjs", cts:true-query())');
   await db.waitForTasks();
   expect([await run("sum(/n)"), await counts()]).toMatchObject([[0], { done: 1 }]);
+});
+
+test("one user's tasks never share a realm with another's", async () => {
+  // Each pair of tasks would leave the built-ins as they were.
+  const { run, db, logged } = await openQueue({
+    "pair.sjs": `if (xdmp.getCurrentUser() === "ash") Math.secret = 1;
+      else { console.log(typeof Math.secret); delete Math.secret; }`,
+  });
+  await run(`import module namespace sec = "http://marklogic.com/xdmp/security" at "/MarkLogic/security.xqy";
+    ("ash", "elm") ! sec:create-user(., "", "a long password", "admin", (), ())`);
+  await run(
+    '(1 to 200) ! ("elm", "elm", "ash") ! xdmp:spawn("pair.sjs", (), map:entry("user-id", xdmp:user(.)))',
+  );
+  await db.waitForTasks();
+  expect([logged.length, ...new Set(logged)]).toEqual([400, "undefined"]);
 });

@@ -14,7 +14,7 @@ export function forEachDocument(statements: readonly Runs[], evaluation: Evaluat
   if (statements.length > 1) throw notTogether();
   evaluation.staysUndoable = true;
   const run: Runs["run"] = (context, { variables }, emit) => {
-    const batch = new Batch();
+    const batch = new Batch(evaluation.snapshots.context.principal.user);
     try {
       for (const uri of variables?.get(EACH_VARIABLE) ?? []) {
         statement.run(

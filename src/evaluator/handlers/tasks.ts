@@ -51,5 +51,5 @@ function runTask(line: SpawnLine, context: RequestContext): Outcome<"statement">
 function contextFor({ database, user }: Spec, last: RequestContext): Batched {
   if (last.batch && database === last.database && user === last.principal.user) return last as Batched;
   const { configuration } = last.reader.manifest(last.pinned);
-  return { ...last, database, principal: principalOf(configuration, user), batch: new Batch() };
+  return { ...last, database, principal: principalOf(configuration, user), batch: new Batch(user) };
 }
