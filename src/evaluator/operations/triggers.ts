@@ -1,5 +1,4 @@
 // The Management API's triggers. They are configuration to it, so their documents' permissions do not count.
-import { randomBytes } from "node:crypto";
 import { configurationError, type Properties, record } from "../../database/config/property.ts";
 import { NO_METADATA, permission } from "../../database/metadata.ts";
 import { directoryOf } from "../../database/security/directory.ts";
@@ -16,6 +15,7 @@ import {
   TRIGGERS_DIRECTORY,
   TRIGGERS_NAMESPACE,
 } from "../../database/triggers/trigger.ts";
+import { random64 } from "../../functions/xdmp/random.ts";
 import { CoppiceError } from "../../model/errors.ts";
 import type { Operation } from "./operation.ts";
 
@@ -35,7 +35,7 @@ export const editTrigger: Operation<{ name?: string; properties?: Properties }, 
       if (!properties) return transaction.delete(TRIGGERS_DIRECTORY + String(old?.id));
       if (all.some((each) => each !== old && each.name === properties.name))
         throw configurationError(`The trigger ${JSON.stringify(properties.name)} exists already`);
-      save(transaction, { ...old, ...properties, id: old?.id ?? String(randomBytes(8).readBigUInt64BE()) });
+      save(transaction, { ...old, ...properties, id: old?.id ?? String(random64()) });
     });
   },
 };

@@ -31,7 +31,7 @@ function randomBelow(bound: bigint): bigint {
   return bits % bound;
 }
 
-function random64(): bigint {
+export function random64(): bigint {
   if (unused === 0) unused = nodeCrypto().randomFillSync(pool).length;
   return pool[--unused];
 }

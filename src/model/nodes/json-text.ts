@@ -2,6 +2,8 @@ import { ARRAY, NULL, OBJECT, TEXT } from "./kinds.ts";
 import { localOf } from "./names.ts";
 import type { NodeTable } from "./table.ts";
 
+const LARGE_ROWS = 1000;
+
 /** A JSON node as compact JSON. */
 export function jsonText(table: NodeTable, row: number): string {
   const kind = table.kind(row);
@@ -11,9 +13,12 @@ export function jsonText(table: NodeTable, row: number): string {
 
   let members = "";
   for (let child = row + 1; child < table.end(row); child = table.end(child)) {
-    if (child > row + 1) members += ",";
-    if (kind === OBJECT) members += `${JSON.stringify(localOf(table.name(child)))}:`;
-    members += jsonText(table, child);
+    const comma = child > row + 1 ? "," : "";
+    const key = kind === OBJECT ? `${JSON.stringify(localOf(table.name(child)))}:` : "";
+    const value = jsonText(table, child);
+    // `+` keeps every piece alive, which in a large text costs more than a copy of each small member.
+    const isCopied = table.sizes[row] > LARGE_ROWS && table.sizes[child] <= LARGE_ROWS;
+    members += isCopied ? [comma, key, value].join("") : comma + key + value;
   }
   return kind === OBJECT ? `{${members}}` : `[${members}]`;
 }

@@ -1,8 +1,8 @@
 // What single and bulk writes have in common.
-import { randomBytes } from "node:crypto";
 import type { Metadata } from "../../../database/metadata.ts";
 import type { StoredDocument } from "../../../database/stored-block.ts";
 import { setFacet } from "../../../functions/database-access.ts";
+import { random64 } from "../../../functions/xdmp/random.ts";
 import { CoppiceError } from "../../../model/errors.ts";
 import { applyTransform } from "../extensions/transforms.ts";
 import type { OperationContext } from "../operation.ts";
@@ -52,7 +52,7 @@ export function storeContent(
 
 export function generatedUri(extension: string, directory: string = ""): string {
   const slash = directory === "" || directory.endsWith("/") ? "" : "/";
-  return `${directory}${slash}${randomBytes(8).readBigUInt64BE()}.${extension.replace(/^\./, "")}`;
+  return `${directory}${slash}${random64()}.${extension.replace(/^\./, "")}`;
 }
 
 export function asksRepair(level: string = "none"): boolean {
