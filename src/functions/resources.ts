@@ -1,5 +1,5 @@
 import { decodeText } from "../formats/encoding.ts";
-import { CoppiceError } from "../model/errors.ts";
+import { CoppiceError, messageWithPlace } from "../model/errors.ts";
 import { quote } from "../model/types/describe.ts";
 import { isUriReference, resolveUri } from "../model/uri.ts";
 import type { CallContext } from "../xquery/context.ts";
@@ -23,9 +23,6 @@ export function withErrorCode<T>(code: string, parse: () => T): T {
     return parse();
   } catch (cause) {
     if (!(cause instanceof CoppiceError)) throw cause;
-    const { location, message, markLogicCode } = cause;
-    const place =
-      location === undefined ? "" : ` (line ${location.line}, column ${location.column} of the input)`;
-    throw new CoppiceError(code, message + place, { markLogicCode, cause });
+    throw new CoppiceError(code, messageWithPlace(cause), { markLogicCode: cause.markLogicCode, cause });
   }
 }

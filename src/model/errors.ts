@@ -71,6 +71,11 @@ export class CoppiceError extends Error {
   }
 }
 
+/** For an error in some input, when its location is about to become that of the code that read the input. */
+export function messageWithPlace({ message, location }: CoppiceError): string {
+  return location ? `${message} (line ${location.line}, column ${location.column} of the input)` : message;
+}
+
 export function divisionByZero(): CoppiceError {
   return new CoppiceError("FOAR0001", "Division by zero");
 }

@@ -1,7 +1,7 @@
 import { types } from "node:util";
 import { constants, type Context, createContext, Script } from "node:vm";
 import { itemText } from "../formats/serialize/item-text.ts";
-import { CoppiceError } from "../model/errors.ts";
+import { CoppiceError, messageWithPlace } from "../model/errors.ts";
 import { formatString } from "../xquery/runtime/error-element.ts";
 import { isCatchable, locatedError } from "../xquery/runtime/errors.ts";
 import { hardenHost, isHostOverflow, mayScriptsRun, withoutStackHook } from "./host-realm.ts";
@@ -160,7 +160,9 @@ export class Sandbox {
     // V8 leaves out the line in code that comes before the source's first.
     for (const [, frame, line = 1, column = 1] of stack.matchAll(/^ {4}at (.*?)(?::(\d+):(\d+))?\)?$/gm)) {
       const source = this.sources.get(frame) ?? this.sources.get(frame.slice(frame.indexOf(" (") + 2));
-      if (source) return locate(error, source, { line: Number(line), column: Number(column) });
+      if (!source) continue;
+      error.message = messageWithPlace(error);
+      return locate(error, source, { line: Number(line), column: Number(column) });
     }
     return error;
   }

@@ -64,7 +64,9 @@ describe("content", () => {
 
   test("a fault in text that has no URI is placed by line and column", async () => {
     const body = new URLSearchParams({ xquery: 'xdmp:unquote("<a></b>")' });
-    expect(await (await server.fetch("/v1/eval", { method: "POST", body })).text()).toContain(" at line 1:4");
+    expect(await (await server.fetch("/v1/eval", { method: "POST", body })).text()).toContain(
+      "(line 1, column 4 of the input) at <query>:1:1",
+    );
   });
 
   test.each([

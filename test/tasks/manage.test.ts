@@ -32,7 +32,7 @@ test("tasks can be listed, paused, cancelled, retried and purged from the comman
 test("the log names the module of a task that fails on text that it parses", async () => {
   const space = new Workspace({ "parse.xqy": 'xdmp:unquote("<a></b>")' });
   const { stderr } = await space.coppice("run", "-e", 'xdmp:spawn("parse.xqy")');
-  expect(stderr).toMatch(/Task 1 failed at \S*parse.xqy: XDMP-DOCNOENDTAG/);
+  expect(stderr).toMatch(/Task 1 failed at \S*parse.xqy:1:1: XDMP-DOCNOENDTAG/);
 });
 
 test("cancelling a job stops a task that respawns for ever", async () => {

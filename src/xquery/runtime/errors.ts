@@ -1,5 +1,5 @@
 import { QName } from "../../model/atomic/qname.ts";
-import { CoppiceError, type Location } from "../../model/errors.ts";
+import { CoppiceError, type Location, messageWithPlace } from "../../model/errors.ts";
 import { EMPTY, type Sequence } from "../../model/item.ts";
 import { ERR_NAMESPACE, ERROR_NAMESPACE } from "../../model/namespaces.ts";
 import type { CatchClause, ErrorPart } from "../syntax/tree.ts";
@@ -20,7 +20,13 @@ export function failWithoutFocus(): never {
 /** Gives an error the location if it has none, and turns the engine's limits into errors of the query. */
 export function locatedError(thrown: unknown, location: Location | undefined): unknown {
   const error = thrown instanceof RangeError ? limitError(thrown) : thrown;
-  if (error instanceof CoppiceError) error.location ??= location;
+  if (!(error instanceof CoppiceError)) return error;
+  // A place in a nameless text, such as that of xdmp:unquote, would not lead to the call.
+  if (location?.uri !== undefined && error.location?.uri === undefined) {
+    error.message = messageWithPlace(error);
+    error.location = location;
+  }
+  error.location ??= location;
   return error;
 }
 
