@@ -8,7 +8,7 @@ import { builtins } from "../functions/index.ts";
 import type { EvaluatorRequest } from "../host/requests.ts";
 import type { PathCompiler } from "../index/columns/extract.ts";
 import type { StoreReader } from "../store/store.ts";
-import type { Batch } from "../xquery/batch.ts";
+import type { Series } from "../xquery/series.ts";
 import { host } from "./host-calls.ts";
 
 export interface RequestContext {
@@ -24,8 +24,8 @@ export interface RequestContext {
   readonly room: { spawns: number };
   /** Takes the request's update, to make one stand of it and others. */
   readonly keepUpdate?: (statement: Transaction) => void;
-  /** The batch of tasks that the request runs in. */
-  readonly batch?: Batch;
+  /** For a task in a batch: those of its user. */
+  readonly series?: Series;
   /** The request's database, or another, as the host has pinned it. */
   snapshot(database?: string): Snapshot;
 }

@@ -3,10 +3,12 @@ import type { ServerProperties } from "../database/config/server-properties.ts";
 import type { Documents } from "../database/documents.ts";
 import type { Transaction } from "../database/transaction.ts";
 import { noFolderError } from "../host/data-folder.ts";
+import type { LogEntry } from "../host/requests.ts";
 import type { Item } from "../model/item.ts";
 import type { DynamicContext, Variables } from "../xquery/context.ts";
 import type { Modules, RunOptions } from "../xquery/runnable.ts";
 import type { RequestContext } from "./context.ts";
+import { host } from "./host-calls.ts";
 import type { Caller } from "./invocations.ts";
 import { ResponseWriter } from "./results/response.ts";
 import { RequestServices } from "./services.ts";
@@ -55,6 +57,7 @@ export class Evaluation {
   web = new Web(this, undefined);
   /** What an operation has returned. */
   value: unknown;
+  private heldLog: LogEntry[] | undefined;
   private readonly documents: Documents = new CurrentDocuments(this);
   private readonly services = new RequestServices(this);
 
@@ -111,6 +114,21 @@ export class Evaluation {
       restoreWeb();
       this.snapshots.principal = principal;
     };
+  }
+
+  log(entry: LogEntry): void {
+    if (this.heldLog) this.heldLog.push(entry);
+    else host.log(entry);
+  }
+
+  /** For code that may have to run again. */
+  holdLog(): void {
+    this.heldLog = [];
+  }
+
+  releaseLog(isKept: boolean): void {
+    for (const entry of (isKept && this.heldLog) || []) host.log(entry);
+    this.heldLog = undefined;
   }
 
   beforeLastingEffect(): void {

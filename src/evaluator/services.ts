@@ -59,7 +59,8 @@ export class RequestServices implements Services {
   }
 
   log(level: string, message: string): void {
-    if (LOG_LEVELS.indexOf(level) <= LOG_LEVELS.indexOf(this.tasks.logLevel())) host.log({ level, message });
+    if (LOG_LEVELS.indexOf(level) <= LOG_LEVELS.indexOf(this.tasks.logLevel()))
+      this.evaluation.log({ level, message });
   }
 
   sleep(milliseconds: number): void {

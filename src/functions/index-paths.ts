@@ -3,6 +3,7 @@ import type { PathMatcher } from "../index/columns/extract.ts";
 import { CoppiceError } from "../model/errors.ts";
 import { isNode } from "../model/item.ts";
 import { XNode } from "../model/nodes/node.ts";
+import { NodeTable } from "../model/nodes/table.ts";
 import type { Builtin } from "../xquery/builtin.ts";
 import { compile } from "../xquery/compile.ts";
 import type { DynamicContext } from "../xquery/context.ts";
@@ -24,7 +25,9 @@ export function compileIndexPath({ path, namespaces }: IndexPath, builtins: read
     );
   };
   if (statements.length > 1) notAPath();
-  return (table, root) => {
+  return (source, root) => {
+    // The path sees no URI and no DTD, which the same nodes may have at one time and lack at another.
+    const table = new NodeTable(source, source.rowCount, source.order);
     const rows: number[] = [];
     statements[0].run(NO_CONTEXT, { contextItem: new XNode(table, root) }, (item) => {
       rows.push(isNode(item) && item.table === table ? item.row : notAPath());

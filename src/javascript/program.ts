@@ -36,7 +36,7 @@ export function compileJavaScript(
 
   const run: Statement["run"] = (context, input, emit) => {
     const variables = new Map(input.variables?.entries?.());
-    realms.run(input.batch, {
+    realms.run(input.series, {
       context: callContext(
         { context, input, linker, declared: new Map(), globals: new Map() },
         staticContext,
@@ -51,7 +51,17 @@ export function compileJavaScript(
   };
   const plan = { scans: [], rewrites: [] };
   return {
-    statements: [{ isUpdate: false, mayBecomeUpdate: true, staticContext, options: new Map(), plan, run }],
+    statements: [
+      {
+        isUpdate: false,
+        mayBecomeUpdate: true,
+        takesShortCuts: true,
+        staticContext,
+        options: new Map(),
+        plan,
+        run,
+      },
+    ],
     modules: [],
   };
 }

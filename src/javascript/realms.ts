@@ -1,10 +1,13 @@
 import type { SandboxScript } from "../sandbox/script.ts";
-import type { Batch } from "../xquery/batch.ts";
 import type { CallContext } from "../xquery/context.ts";
+import { type Series, SeriesSpoilt } from "../xquery/series.ts";
 import { defineGlobals, type Run } from "./globals.ts";
 import type { Repeatable } from "./modules/repeatable.ts";
 import { Realm } from "./realm.ts";
 import { SharedRealm } from "./shared-realm.ts";
+
+/** A shared realm costs as much as three others, so a series gets a new one only at this run. */
+const FIRST_SHARED_RUN = 3;
 
 interface Work {
   readonly context: CallContext;
@@ -12,15 +15,20 @@ interface Work {
   readonly evaluate: (run: Run, module: Repeatable) => void;
 }
 
-/** Finds a realm for each run of one main module: a new one, or one that it shares with others in batches. */
+/** A module's part in a series. */
+interface Part {
+  runs: number;
+  realm?: SharedRealm;
+}
+
+/** Finds a realm for each run of one main module: a new one, or one that it shares with others in a series. */
 export class Realms {
   private readonly script: SandboxScript;
   private readonly compileRepeatable: () => Repeatable | undefined;
   private repeatable: Repeatable | undefined;
   private mayShare = true;
-  /** The batches that the module has run in, and the realm that is ready for its next run there. */
-  private readonly ready = new WeakMap<Batch, SharedRealm | undefined>();
-  /** From an earlier batch. V8 optimizes code anew in each realm. */
+  private readonly parts = new WeakMap<Series, Part>();
+  /** From an earlier series. V8 optimizes code anew in each realm. */
   private idle: { readonly user: string | undefined; readonly realm: SharedRealm } | undefined;
 
   constructor(script: SandboxScript, compileRepeatable: () => Repeatable | undefined) {
@@ -28,51 +36,46 @@ export class Realms {
     this.compileRepeatable = compileRepeatable;
   }
 
-  run(batch: Batch | undefined, work: Work): void {
-    const realm = batch && this.mayShare ? this.sharedRealm(batch, work.context) : undefined;
-    if (batch && realm) return this.runShared(batch, realm, work);
-    const run = work.prepare(new Realm(work.context));
+  run(series: Series | undefined, { context, prepare, evaluate }: Work): void {
+    const shared = series && this.mayShare ? this.realmIn(series, context) : undefined;
+    if (shared && !shared.isBusy) return shared.serve(context, prepare(shared), evaluate);
+    const run = prepare(new Realm(context));
     defineGlobals(run.realm, () => run);
-    work.evaluate(run, { script: this.script, hidden: [] });
+    evaluate(run, { script: this.script, hidden: [] });
   }
 
-  private sharedRealm(batch: Batch, context: CallContext): SharedRealm | undefined {
-    const isFirstRun = !this.ready.has(batch);
-    const used = this.ready.get(batch);
-    // A run that throws may leave callbacks behind, so only one that ends makes its realm ready again.
-    this.ready.set(batch, undefined);
-    if (used) return used;
-    let realm = this.idle?.user === batch.user ? this.idle?.realm : undefined;
+  private realmIn(series: Series, context: CallContext): SharedRealm | undefined {
+    const part = this.parts.get(series) ?? { runs: 0 };
+    this.parts.set(series, part);
+    if (part.realm) return part.realm;
+    const realm =
+      this.takeIdle(series) ?? (++part.runs < FIRST_SHARED_RUN ? undefined : this.create(context));
+    if (realm) series.atEnd(() => this.conclude(series, realm));
+    return (part.realm = realm);
+  }
+
+  private takeIdle({ user }: Series): SharedRealm | undefined {
+    const { idle } = this;
+    if (!idle || idle.user !== user) return undefined;
     this.idle = undefined;
-    // A new one does not pay for a single run.
-    if (!realm && !isFirstRun) realm = this.newSharedRealm(context);
-    if (realm) batch.assume(() => this.conclude(batch, realm));
-    return realm;
+    return idle.realm;
   }
 
-  private newSharedRealm(context: CallContext): SharedRealm | undefined {
+  private create(context: CallContext): SharedRealm | undefined {
     this.repeatable ??= this.compileRepeatable();
     this.mayShare = this.repeatable !== undefined;
-    return this.repeatable && new SharedRealm(context, this.repeatable);
-  }
-
-  private runShared(batch: Batch, realm: SharedRealm, { context, prepare, evaluate }: Work): void {
-    const run = prepare(realm);
-    realm.begin(context, run);
-    evaluate(run, realm.module);
-    realm.end();
-    this.ready.set(batch, realm);
-    // Most modules that change a built-in do so every time. This finds them before a batch is lost.
-    if (realm.runs === 1) this.mayShare = realm.isAsNew();
-  }
-
-  /** Whether the batch's runs went as they would have in realms of their own. */
-  private conclude(batch: Batch, realm: SharedRealm): boolean {
-    if (!realm.isAsNew()) {
+    const giveUp = (): never => {
       this.mayShare = false;
-      return realm.runs === 1 && !realm.wasMisled;
-    }
-    if (this.ready.get(batch) === realm) this.idle = { user: batch.user, realm: realm.rest() };
-    return true;
+      throw new SeriesSpoilt();
+    };
+    return this.repeatable && new SharedRealm(context, this.repeatable, giveUp);
+  }
+
+  /** Whether the runs went as they would have in realms of their own. */
+  private conclude({ user }: Series, realm: SharedRealm): boolean {
+    const isIntact = realm.finish();
+    if (!isIntact) this.mayShare = false;
+    else if (!realm.isBusy) this.idle = { user, realm };
+    return isIntact;
   }
 }

@@ -1,4 +1,4 @@
-// A new realm costs many times what a short script does. So the runs of one module in a batch share one, on the
+// A new realm costs many times what a short script does. So the runs of one module in a series share one, on the
 // assumption that they leave the built-in objects alone. Everything else is made afresh for each run.
 import { createLedger, type LedgerAction } from "../sandbox/ledger.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
@@ -9,50 +9,47 @@ import type { Repeatable } from "./modules/repeatable.ts";
 import { Realm } from "./realm.ts";
 
 export class SharedRealm extends Realm {
-  readonly module: Repeatable;
-  runs = 0;
-  /** Something has reached for one of the module's hidden names. */
-  wasMisled = false;
+  private readonly module: Repeatable;
+  private readonly giveUp: () => never;
   private readonly ledger = this.sandbox.call(this.sandbox.run(scriptOf(createLedger)));
   private current: Run | undefined;
-  private isOutOfSight = false;
 
-  constructor(context: CallContext, module: Repeatable) {
+  /** `giveUp` ends a run that is about to do what only a realm of its own would get right. */
+  constructor(context: CallContext, module: Repeatable, giveUp: () => never) {
     super(context);
     this.module = module;
+    this.giveUp = giveUp;
+    this.sandbox.beforeEvaluatingText = giveUp;
     defineGlobals(this, () => this.current as Run);
-    const touch = this.sandbox.expose(() => void (this.wasMisled = true));
-    for (const name of module.hidden) this.use("defineAccessor", this.use("global"), name, touch);
+    // The global object would show that the names of the module are not on it.
+    const trap = this.sandbox.expose(giveUp);
+    for (const name of [...module.hidden, "globalThis"])
+      this.use("defineAccessor", this.use("global"), name, trap);
     this.tell("open");
-    this.tell(
-      "note",
-      this.iterator(() => undefined),
-    );
+    // Our iterators share a prototype that no global leads to.
+    this.noted(this.iterator(() => undefined));
   }
 
-  begin(context: CallContext, run: Run): void {
+  /** For good, once a run has thrown: it may have left callbacks behind. */
+  get isBusy(): boolean {
+    return this.current !== undefined;
+  }
+
+  serve(context: CallContext, run: Run, evaluate: (run: Run, module: Repeatable) => void): void {
     this.context = context;
     this.current = run;
-    this.runs++;
-  }
-
-  /** Leaves no callback and no global for the next run. */
-  end(): void {
+    evaluate(run, this.module);
     this.sandbox.settle();
     this.tidy();
+    this.current = undefined;
   }
 
-  /** Lets go of the latest run's data. */
-  rest(): this {
-    this.context = this.current = undefined as never;
-    return this;
-  }
-
-  isAsNew(): boolean {
+  /** Ends a series, and tells whether the built-in objects are as they were made. */
+  finish(): boolean {
     this.tidy();
-    // Code made from a string can declare a global that nothing lists.
-    const isKnown = !this.isOutOfSight && !this.sandbox.hasEvaluatedText;
-    return isKnown && !this.wasMisled && this.tell("isIntact") === true;
+    // It would keep the last run's documents alive.
+    this.context = {} as CallContext;
+    return this.tell("isIntact") === true;
   }
 
   override once(key: object, make: () => Crossing): Crossing {
@@ -61,8 +58,7 @@ export class SharedRealm extends Realm {
 
   /** The ledger cannot look at one without making all its members. Nor can a script change one without that. */
   override lazyObject(known: ReadonlySet<string>, make: (name: string) => Crossing): Crossing {
-    const onComplete = (): void => void (this.isOutOfSight = true);
-    const object = this.sandbox.lazyObject(known, (name) => this.noted(make(name)), onComplete);
+    const object = this.sandbox.lazyObject(known, (name) => this.noted(make(name)), this.giveUp);
     this.tell("skip", object);
     return object;
   }

@@ -33,14 +33,16 @@ export type Tool =
 type Shape = "array" | "date" | "bytes" | "function" | "object";
 
 export function createToolkit(): Callable {
-  const { create, defineProperty, keys } = Object;
+  const { create, defineProperty, getOwnPropertyDescriptor, keys } = Object;
   const { apply } = Reflect;
-  const { Array, Date, Error, JSON, Promise, Proxy, String } = globalThis;
+  const globals = globalThis;
+  const { Array, Date, Error, JSON, Promise, Proxy, String } = globals;
   const split = (names: string): string[] => (names === "" ? [] : names.split(" "));
 
-  /** Assigning is many times quicker than defining, and the same where nothing has the key yet. */
+  /** Assigning is many times quicker than defining, and the same where nothing has the key yet. A `var` cannot be redefined. */
   function put(target: object, key: PropertyKey, value: unknown, enumerable = true): void {
-    if (enumerable && !(key in target)) (target as Target)[key] = value;
+    if (enumerable && (!(key in target) || getOwnPropertyDescriptor(target, key)?.writable))
+      (target as Target)[key] = value;
     else defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
   }
 
@@ -144,7 +146,7 @@ export function createToolkit(): Callable {
     defineLazily,
     makeLazyAgain: () => undos.splice(0).forEach((undo) => undo()),
     create: (prototype: object | null = Object.prototype) => create(prototype) as unknown,
-    global: () => globalThis,
+    global: () => globals,
     array: () => [],
     text: String,
     parse: JSON.parse,

@@ -19,7 +19,6 @@ export interface Opaque {
 export type Primitive = string | number | bigint | boolean | null | undefined;
 export type Crossing = Primitive | Opaque;
 
-const EVALUATED = "<eval>";
 const QUIETLY = { displayErrors: false };
 const CONTEXT_OPTIONS = {
   codeGeneration: { strings: false, wasm: false },
@@ -29,6 +28,8 @@ const CONTEXT_OPTIONS = {
 
 /** A fresh JavaScript world that holds only the language's own globals. Every method throws CoppiceErrors. */
 export class Sandbox {
+  /** Called when a script uses `eval` or `Function`. */
+  beforeEvaluatingText: (() => void) | undefined;
   private readonly context: Context;
   private readonly kernel: Kernel;
   private readonly sources = new Map<string, ScriptSource>();
@@ -43,14 +44,11 @@ export class Sandbox {
     this.context = createContext(constants.DONT_CONTEXTIFY, CONTEXT_OPTIONS);
     this.kernel = (scriptOf(createKernel).runInContext(this.context) as typeof createKernel)();
     trackRejections(this.kernel.promisePrototype);
-    const evaluate = (text: Crossing): Crossing =>
-      typeof text === "string" ? this.run(new SandboxScript({ uri: EVALUATED, text })) : undefined;
+    const evaluate = (text: Crossing): Crossing => {
+      this.beforeEvaluatingText?.();
+      return typeof text === "string" ? this.run(new SandboxScript({ uri: "<eval>", text })) : undefined;
+    };
     this.kernel.confine(this.expose(evaluate) as never, this.kernel.expose(mayScriptsRun));
-  }
-
-  /** Whether a script has used `eval` or `Function`. */
-  get hasEvaluatedText(): boolean {
-    return this.sources.has(EVALUATED);
   }
 
   /** Returns the value of the script's last expression. A `Script` is our own code, from `scriptOf`. */

@@ -1,8 +1,8 @@
 import type { IndexDefinition } from "../index/columns/definition.ts";
 import type { Item } from "../model/item.ts";
-import type { Batch } from "./batch.ts";
 import type { Builtin } from "./builtin.ts";
 import type { Dialect, DynamicContext, StaticContext, Variables } from "./context.ts";
+import type { Series } from "./series.ts";
 import type { Defaults, Language } from "./runnable.ts";
 
 export interface ModuleSource {
@@ -56,7 +56,7 @@ export interface RunInput {
   /** Converted to their declared types, so an xs:untypedAtomic is cast. JavaScript declares none, and lists them. */
   readonly variables?: Pick<Variables, "get"> & Partial<Pick<Variables, "entries">>;
   readonly contextItem?: Item;
-  readonly batch?: Batch;
+  readonly series?: Series;
 }
 
 export interface Plan {
@@ -70,6 +70,8 @@ export interface Statement {
   readonly isUpdate: boolean;
   /** It is JavaScript, where only running it tells. */
   readonly mayBecomeUpdate?: boolean;
+  /** It runs sooner in a `Series`. */
+  readonly takesShortCuts?: boolean;
   readonly staticContext: StaticContext;
   /** The prolog's options by Clark name, serialization parameters among them. */
   readonly options: ReadonlyMap<string, string>;

@@ -12,9 +12,9 @@ const MODULES: Record<string, [code: string, expected: string]> = {
     "1,1,1",
   ],
   "strict.sjs": ['"use strict"; function f() { return typeof this } f()', "undefined"],
-  "implicit-global.sjs": ["count = (globalThis.count ?? 0) + 1; count", "1"],
+  "implicit-global.sjs": ["count = typeof count === 'number' ? count + 1 : 1; count", "1"],
   "replaced-global.sjs": [
-    "const was = typeof Date + typeof sem; Date = 1; delete globalThis.sem; was",
+    "const was = typeof Date + typeof sem; Date = 1; delete sem; was",
     "functionobject",
   ],
   "fixed-global.sjs": [
@@ -48,6 +48,9 @@ const MODULES: Record<string, [code: string, expected: string]> = {
     `const was = cts.doc(uri).mark; if (${LATE}) Node.prototype.mark = 1; typeof was`,
     "undefined",
   ],
+  "lists-globals.sjs": ['function stepA() {} Object.keys(globalThis).includes("stepA")', "true"],
+  "lists-this.sjs": ['function stepA() {} Object.keys(this).includes("stepA")', "true"],
+  "evaluates-function.sjs": ['function f() { return 1 } eval("function f() { return 2 }"); f()', "2"],
   "module.mjs": ['import { next } from "counter.sjs"; let a = next(); a++;\na', "2"],
 };
 
@@ -114,4 +117,33 @@ test("one user's tasks never share a realm with another's", async () => {
   );
   await db.waitForTasks();
   expect([logged.length, ...new Set(logged)]).toEqual([400, "undefined"]);
+});
+
+test("a for-each that has to start again without sharing logs, spawns and updates once", async () => {
+  const { run, db, logged, counts } = await openQueue({
+    "late.sjs": `declareUpdate(); console.log(uri); xdmp.spawn("empty.xqy"); xdmp.documentInsert(uri, { n: 1 });
+      if (uri === "9") eval("1")`,
+    "patch.sjs": "declareUpdate(); console.log('p' + uri); xdmp.documentDelete(uri); Math.mark = 1",
+    "empty.xqy": "()",
+  });
+  for (const name of ["late.sjs", "patch.sjs"]) {
+    await run(`xdmp:spawn-for-each("${name}", (1 to 12) ! string())`);
+    await db.waitForTasks();
+  }
+  expect([logged.length, new Set(logged).size, await counts()]).toMatchObject([24, 24, { done: 14 }]);
+});
+
+test("a run sees neither the lists nor the variables of an earlier one", async () => {
+  const { run, db, logged } = await openQueue({
+    "shift.sjs": "console.log(external.t.childNodes.shift().textContent)",
+    "optional.sjs": "var limit; console.log(limit ?? 'none')",
+  });
+  await run(
+    'xdmp:spawn-for-each("shift.sjs", (1 to 9) ! string(), map:entry("t", <t>{ (1 to 50) ! <r>{ . }</r> }</t>))',
+  );
+  await db.waitForTasks();
+  expect(logged.splice(0).join("")).toBe("111111111");
+  await run('(1 to 100) ! xdmp:spawn("optional.sjs", if (. mod 10) then () else map:entry("limit", 5))');
+  await db.waitForTasks();
+  expect([logged.length, logged.filter((entry) => entry === "5").length]).toEqual([100, 10]);
 });

@@ -48,7 +48,7 @@ export function withScript<Result>(
     if (input.statement >= statements.length)
       throw new CoppiceError("XDMP-MODNOTFOUND", "The module lost statements while it was running");
     return use({
-      statements: input.forEach ? forEachDocument(statements, evaluation) : inBatch(statements, context),
+      statements: input.forEach ? forEachDocument(statements, evaluation) : inSeries(statements, context),
       sources,
       database: context.database,
       modules: module.modules,
@@ -62,11 +62,11 @@ export function withScript<Result>(
   return withProgram(compiled, context, ({ statements }, sources) => start(statements, sources));
 }
 
-/** Only the request's own module is part of its batch. What that invokes may run as another user. */
-function inBatch(statements: readonly Runs[], { batch }: RequestContext): readonly Runs[] {
+/** Only the request's own module is part of its series. What that invokes may run as another user. */
+function inSeries(statements: readonly Runs[], { series }: RequestContext): readonly Runs[] {
   const [first] = statements;
-  if (!batch || !first.mayBecomeUpdate) return statements;
-  return [{ ...first, run: (context, input, emit) => first.run(context, { ...input, batch }, emit) }];
+  if (!series || !first.takesShortCuts) return statements;
+  return [{ ...first, run: (context, input, emit) => first.run(context, { ...input, series }, emit) }];
 }
 
 function runScript(script: Script, input: StatementInput, evaluation: Evaluation): Ending {

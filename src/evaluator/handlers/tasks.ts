@@ -4,25 +4,20 @@ import type { BatchResult } from "../../host/tasks/run-batch.ts";
 import { speculate } from "../../pool/channel.ts";
 import { BATCH_MILLISECONDS } from "../../tasks/pace.ts";
 import { type SpawnLine, type Spec, specOf, variablesOf } from "../../tasks/spawn.ts";
-import { Batch } from "../../xquery/batch.ts";
+import { Series } from "../../xquery/series.ts";
 import type { RequestContext } from "../context.ts";
 import { host } from "../host-calls.ts";
 import { withProgram } from "../modules/programs.ts";
 import * as statement from "./statement.ts";
-
-type Batched = RequestContext & { readonly batch: Batch };
 
 /** Runs a batch's tasks, a line for each, until the deadline or one that must run alone. */
 export function handle(input: string, context: RequestContext): Outcome<"tasks"> {
   const lines = input.split("\n");
   const effects = new Map<number, NonNullable<ReturnType<BatchResult["effects"]["get"]>>>();
   const { module } = specOf(lines[0]);
-  const batches = new Set<Batch>();
-  const contextOf = (line: SpawnLine): RequestContext => {
-    const next = contextFor(specOf(line), context);
-    batches.add(next.batch);
-    return (context = next);
-  };
+  const series = new Map<string | undefined, Series>();
+  const contextOf = (line: SpawnLine): RequestContext =>
+    (context = contextFor(specOf(line), context, series));
   if (!("function" in module)) speculate(() => withProgram(module, contextOf(lines[0]), () => {}));
   host.batchStarted();
   const start = performance.now();
@@ -35,7 +30,7 @@ export function handle(input: string, context: RequestContext): Outcome<"tasks">
     const { update } = run.value as Outcome<"statement">;
     if (update || run.notices.length > 0) effects.set(finished, { update, notices: run.notices });
   } while (++finished < lines.length && performance.now() - start < BATCH_MILLISECONDS);
-  const isSound = speculate(() => [...batches].every((batch) => batch.isSound()))?.value;
+  const isSound = speculate(() => [...series.values()].every((each) => each.conclude()))?.value;
   const milliseconds = performance.now() - start;
   if (!isSound) return { result: { finished: 0, isStuck: true, effects: new Map(), milliseconds } };
   return { result: { finished, isStuck, effects, milliseconds } };
@@ -48,8 +43,14 @@ function runTask(line: SpawnLine, context: RequestContext): Outcome<"statement">
 }
 
 /** The same object for as long as the database and the user stay, so that modules are checked once. */
-function contextFor({ database, user }: Spec, last: RequestContext): Batched {
-  if (last.batch && database === last.database && user === last.principal.user) return last as Batched;
+function contextFor(
+  { database, user }: Spec,
+  last: RequestContext,
+  byUser: Map<string | undefined, Series>,
+): RequestContext {
+  if (last.series && database === last.database && user === last.principal.user) return last;
   const { configuration } = last.reader.manifest(last.pinned);
-  return { ...last, database, principal: principalOf(configuration, user), batch: new Batch(user) };
+  const series = byUser.get(user) ?? new Series(user);
+  byUser.set(user, series);
+  return { ...last, database, principal: principalOf(configuration, user), series };
 }

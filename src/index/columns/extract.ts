@@ -136,12 +136,11 @@ function childrenNamed(table: NodeTable, parent: number, name: number): number[]
 
 function inPath(match: PathMatcher, emit: Extractor): Extractor {
   // A search asks about one subtree of a document after another.
-  let last: { table: NodeTable; root: number; rows: readonly number[] } | undefined;
+  const latest = new WeakMap<NodeTable, { root: number; rows: readonly number[] }>();
   return (table, top, found) => {
     const root = table.root(top);
-    if (top === root || last?.table !== table || last.root !== root) {
-      last = { table, root, rows: match(table, root) };
-    }
+    let last = latest.get(table);
+    if (top === root || last?.root !== root) latest.set(table, (last = { root, rows: match(table, root) }));
     const { rows } = last;
     for (let at = lastAtMost(rows, top - 1) + 1; at < rows.length && rows[at] < table.end(top); at++) {
       emit(table, rows[at], found);

@@ -16,7 +16,8 @@ import { wrapNode } from "./nodes.ts";
 
 type NameTest = (node: XNode) => boolean;
 
-const childLists = new WeakMap<Realm, (node: XNode) => Crossing>();
+/** For each run, as a script can change a list. */
+const childLists = new WeakMap<Realm["context"], (node: XNode) => Crossing>();
 
 function orNull(realm: Realm, node: XNode | undefined): Crossing {
   return node ? wrapNode(realm, node) : null;
@@ -48,8 +49,9 @@ function nodeList(realm: Realm, nodes: readonly XNode[]): Crossing {
 }
 
 function childNodes(node: XNode, realm: Realm): Crossing {
-  const listOf = childLists.get(realm) ?? rememberedIfLarge((parent) => nodeList(realm, parent.children()));
-  childLists.set(realm, listOf);
+  const listOf =
+    childLists.get(realm.context) ?? rememberedIfLarge((parent) => nodeList(realm, parent.children()));
+  childLists.set(realm.context, listOf);
   return listOf(node);
 }
 

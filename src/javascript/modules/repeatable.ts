@@ -15,10 +15,13 @@ export interface Repeatable {
 export function compileRepeatable(source: ModuleSource): Repeatable | undefined {
   const text = source.text.replace(/^#!/, "//");
   try {
-    const body = loadAcorn().parse(text, { ecmaVersion: "latest" }).body as Acorn.Statement[];
+    const tokens: Acorn.Token[] = [];
+    const body = loadAcorn().parse(text, { ecmaVersion: "latest", onToken: tokens })
+      .body as Acorn.Statement[];
     const isStrict = body.some((node) => "directive" in node && node.directive === "use strict");
     const hidden = body.flatMap(blockScopedNames);
-    if (declaresAgain(text, hidden)) return undefined;
+    // `this` may be the global object, which would show that the names are not on it.
+    if (tokens.some(({ type }) => type.keyword === "this") || declaresAgain(text, hidden)) return undefined;
     // The outer block keeps the functions from being hoisted to the global object.
     const outer = `${isStrict ? '"use strict";' : ""} { ${hidden.map((name) => `let ${name};`).join("")}`;
     return { script: new SandboxScript(source, `${outer} {\n${text}\n} }`, 1), hidden };
