@@ -6,19 +6,14 @@ import type { Repeatable } from "./modules/repeatable.ts";
 import { Realm } from "./realm.ts";
 import { SharedRealm } from "./shared-realm.ts";
 
-/** A shared realm costs as much as three others, so a series gets a new one only at this run. */
-const FIRST_SHARED_RUN = 3;
+/** A shared realm costs as much as ten others, and is lost when a run throws. So few are made. */
+const RUNS_BETWEEN_NEW = 200;
+const MAX_IDLE = 4;
 
 interface Work {
   readonly context: CallContext;
   readonly prepare: (realm: Realm) => Run;
   readonly evaluate: (run: Run, module: Repeatable) => void;
-}
-
-/** A module's part in a series. */
-interface Part {
-  runs: number;
-  realm?: SharedRealm;
 }
 
 /** Finds a realm for each run of one main module: a new one, or one that it shares with others in a series. */
@@ -27,9 +22,11 @@ export class Realms {
   private readonly compileRepeatable: () => Repeatable | undefined;
   private repeatable: Repeatable | undefined;
   private mayShare = true;
-  private readonly parts = new WeakMap<Series, Part>();
-  /** From an earlier series. V8 optimizes code anew in each realm. */
-  private idle: { readonly user: string | undefined; readonly realm: SharedRealm } | undefined;
+  private runsUntilNew = 0;
+  /** For each series that the module has run in, its realm there, if it has one yet. */
+  private readonly bySeries = new WeakMap<Series, SharedRealm | undefined>();
+  /** By user, from earlier series. V8 optimizes code anew in each realm. */
+  private readonly idle = new Map<string | undefined, SharedRealm>();
 
   constructor(script: SandboxScript, compileRepeatable: () => Repeatable | undefined) {
     this.script = script;
@@ -45,23 +42,20 @@ export class Realms {
   }
 
   private realmIn(series: Series, context: CallContext): SharedRealm | undefined {
-    const part = this.parts.get(series) ?? { runs: 0 };
-    this.parts.set(series, part);
-    if (part.realm) return part.realm;
-    const realm =
-      this.takeIdle(series) ?? (++part.runs < FIRST_SHARED_RUN ? undefined : this.create(context));
+    this.runsUntilNew--;
+    const known = this.bySeries.get(series);
+    if (known) return known;
+    // A module that runs once in each series would never repay a new one.
+    const mayCreate = this.bySeries.has(series) && this.runsUntilNew <= 0;
+    const realm = this.idle.get(series.user) ?? (mayCreate ? this.create(context) : undefined);
+    this.idle.delete(series.user);
+    this.bySeries.set(series, realm);
     if (realm) series.atEnd(() => this.conclude(series, realm));
-    return (part.realm = realm);
-  }
-
-  private takeIdle({ user }: Series): SharedRealm | undefined {
-    const { idle } = this;
-    if (!idle || idle.user !== user) return undefined;
-    this.idle = undefined;
-    return idle.realm;
+    return realm;
   }
 
   private create(context: CallContext): SharedRealm | undefined {
+    this.runsUntilNew = RUNS_BETWEEN_NEW;
     this.repeatable ??= this.compileRepeatable();
     this.mayShare = this.repeatable !== undefined;
     const giveUp = (): never => {
@@ -75,7 +69,7 @@ export class Realms {
   private conclude({ user }: Series, realm: SharedRealm): boolean {
     const isIntact = realm.finish();
     if (!isIntact) this.mayShare = false;
-    else if (!realm.isBusy) this.idle = { user, realm };
+    else if (!realm.isBusy && this.idle.size < MAX_IDLE) this.idle.set(user, realm);
     return isIntact;
   }
 }

@@ -11,6 +11,7 @@ import { hasEffect, WRITES } from "./inference/effects.ts";
 import { type Entry, readListing } from "./listing.ts";
 import type { CompileOptions, Program } from "./program.ts";
 import { capturedName } from "./runtime/origins.ts";
+import { literal } from "./syntax/build.ts";
 import { children } from "./syntax/traverse.ts";
 import type { Clause, Expr } from "./syntax/tree.ts";
 
@@ -50,7 +51,7 @@ function expressionAt({ main, modules }: Analyzed, entry: Entry, functions: Func
     const { context } = modules.find((module) => module.context.moduleUri === entry.module) ?? main;
     const values = [QName.fromClarkName(entry.name), ...(entry.path === undefined ? [] : [entry.path])];
     const builtin = functions.find(XDMP_NAMESPACE, "function", values.length);
-    const args = values.map((value): Expr => ({ kind: "literal", value, location }));
+    const args = values.map((value): Expr => literal(value, location));
     return builtin && { kind: "builtin-call", builtin, args, context, location };
   }
   const isThere = ({ uri, line, column }: Location): boolean =>

@@ -17,6 +17,7 @@ import { children } from "./syntax/traverse.ts";
 import type { Expr, Variable } from "./syntax/tree.ts";
 import { XDMP_NAMESPACE } from "../model/namespaces.ts";
 import { fail } from "./runtime/errors.ts";
+import { emptySequence, literal } from "./syntax/build.ts";
 
 const URI = "<value>";
 const programs = new RecentlyUsed<Program>(256);
@@ -82,7 +83,7 @@ export function withScope(call: Expr, visible: () => readonly Variable[]): Expr 
   inScope.set(signature, entry);
   const byName = new Map(visible().map((variable) => [variable.name.clarkName, variable]));
   const entries = Array.from(byName, ([name, variable]): { key: Expr; value: Expr } => ({
-    key: { kind: "literal", value: name, location },
+    key: literal(name, location),
     value: {
       kind: "inline-function",
       annotations: [],
@@ -91,7 +92,7 @@ export function withScope(call: Expr, visible: () => readonly Variable[]): Expr 
       location,
     },
   }));
-  const nothing: Expr = { kind: "sequence", items: [], location };
+  const nothing: Expr = emptySequence(location);
   const [expression, namespaces = nothing, item = nothing] = call.args;
   return {
     ...call,

@@ -10,6 +10,7 @@ import { searchOptions } from "../../src/search/options.ts";
 import { SearchPath } from "../../src/search/search-path.ts";
 import { Search } from "../../src/search/search.ts";
 import { TestDatabase } from "../database/harness.ts";
+import { Workspace } from "../support/command.ts";
 
 async function databaseWith(properties, documents = {}) {
   const database = new TestDatabase();
@@ -250,4 +251,20 @@ test.each([
   const documents = items.map((item, at) => [`/${at}.xml`, `<r>${item.repeat(count)}${fillsBlock}</r>`]);
   const database = await databaseWith({ "range-path-index": [index] }, Object.fromEntries(documents));
   expect(textsOf(database)).toEqual(expected);
+});
+
+test("an index's path sees neither a DTD nor a URI, which a stored copy may lack", async () => {
+  const db = await new Workspace().open();
+  const paths = ["/r/i[id('k1')]/@n", "/r[contains(base-uri(.), 'first')]/i/@n"];
+  await db.configure({
+    "range-path-index": paths.map((path) => ({ "scalar-type": "int", "path-expression": path })),
+  });
+  await db.insert("/first.xml", '<!DOCTYPE r [<!ATTLIST i k ID #IMPLIED>]><r><i k="k1" n="1"/></r>');
+  await db.xquery('xdmp:document-insert("/second.xml", doc("/first.xml"))');
+  expect(
+    await db.xquery("declare variable $paths external; count($paths ! cts:values(cts:path-reference(.)))", {
+      paths,
+    }),
+  ).toEqual([0]);
+  expect(await db.check()).toMatchObject({ ok: true });
 });

@@ -69,6 +69,8 @@ const READERS = new Map<string, Reader>([
   ["version", (text) => ({ version: nameToken(text) })],
 ]);
 
+export const PARAMETER_NAMES: readonly string[] = [...READERS.keys()];
+
 /** Reads one parameter from its text. `resolvePrefix("")` gives the default namespace. */
 export function parseParameter(
   name: string,
@@ -79,7 +81,7 @@ export function parseParameter(
   if (read === undefined)
     throw new CoppiceError(
       "SEPM0017",
-      `There is no serialization parameter ${name}.${suggestion(name, READERS.keys())}`,
+      `There is no serialization parameter ${name}.${suggestion(name, PARAMETER_NAMES)}`,
     );
   try {
     return read(value, resolvePrefix);

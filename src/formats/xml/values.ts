@@ -16,7 +16,7 @@ const HEX_DIGIT = byteSet(/[\da-f]/i);
 
 const MAX_REPAIRED_REFERENCE = 100;
 
-const PREDEFINED_ENTITIES = new Map([
+export const PREDEFINED_ENTITIES = new Map([
   ["lt", "<"],
   ["gt", ">"],
   ["amp", "&"],

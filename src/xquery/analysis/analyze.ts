@@ -3,7 +3,7 @@ import { CoppiceError, type Location } from "../../model/errors.ts";
 import type { Module, VariableDeclaration } from "../syntax/declarations.ts";
 import { parseModules } from "../syntax/modules.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
-import { isUpdatingFunction } from "../syntax/updates.ts";
+import { isUpdatingFunction } from "../syntax/update-names.ts";
 import { linkModules } from "./imports.ts";
 import type { AnalysisOptions, Statement } from "./program.ts";
 import { resolveModule } from "./resolver.ts";

@@ -2,6 +2,7 @@
 import { QName } from "../../model/atomic/qname.ts";
 import { CTS_NAMESPACE, FN_NAMESPACE, XDMP_NAMESPACE, XS_NAMESPACE } from "../../model/namespaces.ts";
 import { atomicType, type SequenceType } from "../../model/sequence-type.ts";
+import { localVariable } from "../syntax/build.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
 import type { Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import type { Symbols } from "./symbols.ts";
@@ -79,7 +80,7 @@ export function withResultInVariable(filter: ExprOf<"filter">, symbols: Symbols)
   if (!target || target.kind === "constructor") return undefined;
   if (!allowsArray(target.kind === "builtin" ? target.builtin.result : target.declaration.returnType))
     return undefined;
-  const variable: Variable = { name: RESULT, location, global: false, assigned: false };
+  const variable = localVariable(RESULT, location);
   const result: Expr = { ...filter, base: { ...base, name: RESULT, use: { as: "variable" } } };
   return { kind: "flwor", clauses: [{ kind: "let", variable, value: base }], result, location };
 }

@@ -3,7 +3,7 @@ import { CoppiceError, type Location } from "../../model/errors.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
 import type { Rewrite } from "../syntax/traverse.ts";
 import type { Expr, ExprOf, FunctionTarget, NameUse } from "../syntax/tree.ts";
-import { isUpdatingFunction, UPDATE_NAMESPACE, type UpdateOperation } from "../syntax/updates.ts";
+import { isUpdatingFunction, UPDATE_NAMESPACE, type UpdateOperation } from "../syntax/update-names.ts";
 import { operationOf, updateBuiltin } from "../update/operations.ts";
 import type { Symbols } from "./symbols.ts";
 import { unknownFunction } from "./unknown-names.ts";

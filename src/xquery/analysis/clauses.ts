@@ -1,5 +1,6 @@
 import { CoppiceError } from "../../model/errors.ts";
 import { variablesOfClause } from "../inference/dependencies.ts";
+import { localVariable } from "../syntax/build.ts";
 import { windowVariables } from "../syntax/flwor.ts";
 import { mapClause } from "../syntax/traverse.ts";
 import type {
@@ -11,7 +12,6 @@ import type {
   Variable,
   WindowCondition,
 } from "../syntax/tree.ts";
-import { localVariable } from "../syntax/types.ts";
 import type { Resolver } from "./resolver.ts";
 
 export function resolveFlwor(expr: ExprOf<"flwor">, resolver: Resolver): Expr {

@@ -2,6 +2,7 @@
 import { QName } from "../../model/atomic/qname.ts";
 import type { Location } from "../../model/errors.ts";
 import { FN_NAMESPACE } from "../../model/namespaces.ts";
+import { emptySequence, localVariable } from "../syntax/build.ts";
 import type { StaticContext } from "../syntax/static-context.ts";
 import type { Clause, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 
@@ -74,7 +75,7 @@ export function asGeneralComparison(
     kind: "if",
     condition: { kind: "and", operands: operands().map((operand) => call("exists", operand)), location },
     then: { ...expr, kind: "general-comparison", left, right },
-    otherwise: { kind: "sequence", items: [], location },
+    otherwise: emptySequence(location),
     location,
   };
   const clauses = [expr.left, expr.right].map((value, index): Clause => ({
@@ -86,10 +87,5 @@ export function asGeneralComparison(
 }
 
 function operandVariable(index: number, location: Location): Variable {
-  return {
-    name: new QName("urn:coppice:operand", `operand${index}`),
-    location,
-    global: false,
-    assigned: false,
-  };
+  return localVariable(new QName("urn:coppice:operand", `operand${index}`), location);
 }

@@ -1,7 +1,8 @@
 // Calls of MarkLogic's functions that do not evaluate an argument where it stands.
 import { QName } from "../../model/atomic/qname.ts";
 import { CTS_NAMESPACE, XDMP_NAMESPACE } from "../../model/namespaces.ts";
-import type { Expr, ExprOf, NameUse, Variable } from "../syntax/tree.ts";
+import { localVariable } from "../syntax/build.ts";
+import type { Expr, ExprOf, NameUse } from "../syntax/tree.ts";
 
 /** What cts:highlight and cts:walk tell their expression, which may set the last. */
 const MATCH_VARIABLES = ["text", "node", "queries", "start", "action"];
@@ -20,12 +21,9 @@ export function withMatchFunction<Use extends NameUse>(
   const visitsMatches =
     name.namespace === CTS_NAMESPACE && (name.local === "highlight" || name.local === "walk");
   if (!visitsMatches || use.as !== "call" || use.args.length !== 3 || !use.args[2]) return use;
-  const parameters = MATCH_VARIABLES.map((local): Variable => ({
-    name: new QName(CTS_NAMESPACE, local, "cts"),
-    location,
-    global: false,
-    assigned: false,
-  }));
+  const parameters = MATCH_VARIABLES.map((local) =>
+    localVariable(new QName(CTS_NAMESPACE, local, "cts"), location),
+  );
   const action: Expr = {
     kind: "unresolved",
     name: parameters[4].name,

@@ -5,7 +5,7 @@ import { branchesOf } from "../inference/tail-calls.ts";
 import type { Module } from "../syntax/declarations.ts";
 import { children } from "../syntax/traverse.ts";
 import type { Expr } from "../syntax/tree.ts";
-import { isUpdatingFunction } from "../syntax/updates.ts";
+import { isUpdatingFunction } from "../syntax/update-names.ts";
 import { operationOf, updateBuiltin } from "../update/operations.ts";
 import { ampedBody } from "./amps.ts";
 

@@ -4,7 +4,7 @@ import { branchesOf, isTailCall, tailCallCycle } from "../inference/tail-calls.t
 import { TailCall } from "../runtime/function-items.ts";
 import type { FunctionDeclaration } from "../syntax/declarations.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
-import { isUpdatingFunction } from "../syntax/updates.ts";
+import { isUpdatingFunction } from "../syntax/update-names.ts";
 import { declaredArguments, forEachArgumentList } from "./calls.ts";
 import { writeBranches } from "./control.ts";
 import { converted } from "./conversion.ts";

@@ -1,4 +1,3 @@
-import type { Location } from "../../model/errors.ts";
 import { usesVariable } from "./dependencies.ts";
 import type { Module } from "../syntax/declarations.ts";
 import { containsExpr, mapChildren, mapClause, rewriteModule } from "../syntax/traverse.ts";
@@ -21,10 +20,6 @@ export function searchesDatabase(expr: Expr): boolean {
 /** The value of an integer literal. */
 export function integerOf(expr: Expr | undefined): number | undefined {
   return expr?.kind === "literal" && typeof expr.value === "number" ? expr.value : undefined;
-}
-
-export function integerLiteral(value: number, location: Location): Expr {
-  return { kind: "literal", value, location };
 }
 
 export function expressionsOfClause(clause: Clause): Expr[] {

@@ -14,6 +14,7 @@ import { children } from "../syntax/traverse.ts";
 import type { Clause, ClauseOf, Comparator, Expr, ExprOf, Variable } from "../syntax/tree.ts";
 import type { RewriteContext } from "./optimize.ts";
 import { isCall, MAX_CLAUSES, substitute } from "../inference/tree-edits.ts";
+import { literal } from "../syntax/build.ts";
 
 export const MIRRORED = { eq: "eq", ne: "ne", lt: "gt", le: "ge", gt: "lt", ge: "le" } as const;
 
@@ -84,7 +85,7 @@ export function someToJoin(expr: Expr, { call }: RewriteContext): Expr | undefin
   return call("exists", {
     kind: "flwor",
     clauses,
-    result: { kind: "literal", value: 1, location },
+    result: literal(1, location),
     location,
   });
 }

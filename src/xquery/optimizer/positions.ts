@@ -4,7 +4,8 @@ import { isOne, isOfType } from "../inference/static-type.ts";
 import { isSameForEachItem, isSameInSequence, type Types } from "../inference/types.ts";
 import type { Expr } from "../syntax/tree.ts";
 import type { RewriteContext } from "./optimize.ts";
-import { integerLiteral, integerOf, isCall } from "../inference/tree-edits.ts";
+import { integerOf, isCall } from "../inference/tree-edits.ts";
+import { literal } from "../syntax/build.ts";
 
 /** head(E) becomes E[1]. */
 export function headToPosition(expr: Expr): Expr | undefined {
@@ -12,7 +13,7 @@ export function headToPosition(expr: Expr): Expr | undefined {
   return {
     kind: "filter",
     base: expr.args[0],
-    predicate: integerLiteral(1, expr.location),
+    predicate: literal(1, expr.location),
     location: expr.location,
   };
 }
@@ -30,7 +31,7 @@ export function subsequenceToRange(expr: Expr, { types }: RewriteContext): Expr 
       : {
           kind: "arithmetic",
           operator: "+",
-          left: integerLiteral(start - 1, location),
+          left: literal(start - 1, location),
           right: length,
           location,
         };
@@ -61,16 +62,12 @@ function asRange(test: Expr, types: Types): Expr | undefined {
     kind: "arithmetic",
     operator: sign,
     left: right,
-    right: integerLiteral(1, location),
+    right: literal(1, location),
     location,
   });
-  const from = operator === "gt" ? beside("+") : operator === "ge" ? right : integerLiteral(1, location);
+  const from = operator === "gt" ? beside("+") : operator === "ge" ? right : literal(1, location);
   const to =
-    operator === "lt"
-      ? beside("-")
-      : operator === "le"
-        ? right
-        : integerLiteral(Number.MAX_SAFE_INTEGER, location);
+    operator === "lt" ? beside("-") : operator === "le" ? right : literal(Number.MAX_SAFE_INTEGER, location);
   return { kind: "position-range", from, to, location };
 }
 

@@ -1,6 +1,6 @@
 import { dependenciesOf, usesFocus } from "../inference/dependencies.ts";
 import { hasEffect, PINNED } from "../inference/effects.ts";
-import { literal } from "../syntax/literals.ts";
+import { literal } from "../syntax/build.ts";
 import { containsExpr } from "../syntax/traverse.ts";
 import type { Expr, Variable } from "../syntax/tree.ts";
 

@@ -1,7 +1,7 @@
 // The first argument of cts:search and its kin is a path that they evaluate themselves.
 import { takesPath } from "../analysis/special-forms.ts";
 import { BuiltinEntry } from "../function-table.ts";
-import { literal } from "../syntax/literals.ts";
+import { literal } from "../syntax/build.ts";
 import type { Expr, ExprOf } from "../syntax/tree.ts";
 import { chainOf, joinChain, type Link, staysInDocument } from "./chains.ts";
 

@@ -1,6 +1,6 @@
 import type { QName } from "../../model/atomic/qname.ts";
-import { parseEnclosed, parseEnclosedContent, parseExpr, parseSingle } from "./expressions.ts";
-import { emptySequence, literal } from "./literals.ts";
+import { emptySequence, literal } from "./build.ts";
+import { parseEnclosed, parseEnclosedContent, parseOperand, parseSingle } from "./expressions.ts";
 import { defaultElementNamespace, parseName, peekAfterName } from "./names.ts";
 import type { Parser } from "./parser.ts";
 import type { Entry, Expr, Form, NodeName, ValueNodeKind } from "./tree.ts";
@@ -93,19 +93,12 @@ function parseAttribute(parser: Parser): Form {
 
 function parseQualifiedName(parser: Parser, defaultNamespace: string): NodeName<QName> {
   return parser.at("{")
-    ? { computed: parseNameExpr(parser) }
+    ? { computed: parseOperand(parser, "{", "}") }
     : { fixed: parseName(parser, defaultNamespace) };
 }
 
 function parseLocalName(parser: Parser): NodeName<string> {
   return parser.at("{") ? { computed: parseEnclosed(parser) } : { fixed: parser.takeWord("a name") };
-}
-
-function parseNameExpr(parser: Parser): Expr {
-  parser.expect("{");
-  const name = parseExpr(parser);
-  parser.expect("}");
-  return name;
 }
 
 function parseEntry(parser: Parser): Entry {

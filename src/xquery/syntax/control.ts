@@ -1,10 +1,12 @@
 import { QName } from "../../model/atomic/qname.ts";
 import { ERR_NAMESPACE } from "../../model/namespaces.ts";
+import { localVariable } from "./build.ts";
 import { parseEnclosed, parseOperand, parseSingle } from "./expressions.ts";
 import { defaultElementNamespace, parseNameTest } from "./names.ts";
 import type { Parser } from "./parser.ts";
 import type { CatchClause, ErrorPart, Expr, SwitchCase, TypeCase } from "./tree.ts";
-import { localVariable, parseSequenceType, parseTypedVariable, parseVariable } from "./types.ts";
+import { parseSequenceType } from "./types.ts";
+import { parseTypedVariable, parseVariable, takeVariable } from "./variables.ts";
 
 const ERROR_VARIABLES: readonly ErrorPart[] = [
   "code",
@@ -60,7 +62,7 @@ export function parseTypeswitch(parser: Parser): Expr {
   const operand = parseOperand(parser);
   const cases = parseEach(parser, "case", parseTypeCase);
   parser.expectKeyword("default");
-  const variable = parser.at("$") ? parseVariable(parser) : undefined;
+  const variable = takeVariable(parser);
   return {
     kind: "typeswitch",
     operand,
@@ -98,7 +100,7 @@ function parseSwitchCase(parser: Parser): SwitchCase {
 }
 
 function parseTypeCase(parser: Parser): TypeCase {
-  const variable = parser.at("$") ? parseVariable(parser) : undefined;
+  const variable = takeVariable(parser);
   if (variable) parser.expectKeyword("as");
   const types = [parseSequenceType(parser)];
   while (parser.take("|")) types.push(parseSequenceType(parser));

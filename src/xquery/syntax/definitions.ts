@@ -1,28 +1,27 @@
 // The second part of a prolog: variables, functions, the context item and options.
+import { PARAMETER_NAMES } from "../../formats/serialize/parameters.ts";
 import { QName } from "../../model/atomic/qname.ts";
 import type { Location } from "../../model/errors.ts";
 import { FN_NAMESPACE, OUTPUT_NAMESPACE, XDMP_NAMESPACE, XQUERY_NAMESPACE } from "../../model/namespaces.ts";
 import { isVisibility, parseAnnotations, RESERVED_NAMESPACES } from "./annotations.ts";
 import type { Annotation } from "./declarations.ts";
 import { parseEnclosed, parseSingle } from "./expressions.ts";
-import { emptySequence, parseString } from "./literals.ts";
+import { parseString } from "./literals.ts";
 import { expandName, parseName } from "./names.ts";
 import { needsSchemas } from "./out-of-scope.ts";
 import type { Parser } from "./parser.ts";
 import { parseParameters, scanFunctionName } from "./primaries.ts";
 import type { Prolog } from "./prolog.ts";
 import { suggestion } from "../../model/suggestion.ts";
+import { emptySequence } from "./build.ts";
 import type { Expr } from "./tree.ts";
-import { parseItemType, parseTypeDeclaration, parseTypedVariable } from "./types.ts";
-import { UPDATING } from "./updates.ts";
+import { parseItemType, parseTypeDeclaration } from "./types.ts";
+import { UPDATING } from "./update-names.ts";
+import { parseTypedVariable } from "./variables.ts";
 
 const PRIVATE: Annotation = { name: new QName(XQUERY_NAMESPACE, "private"), values: [] };
 
-const OUTPUT_OPTIONS: readonly string[] =
-  `allow-duplicate-names byte-order-mark cdata-section-elements doctype-public
-  doctype-system encoding escape-uri-attributes html-version include-content-type indent item-separator
-  json-node-output-method media-type method normalization-form omit-xml-declaration parameter-document
-  standalone suppress-indentation undeclare-prefixes version`.split(/\s+/);
+const OUTPUT_OPTIONS: readonly string[] = [...PARAMETER_NAMES, "parameter-document"];
 
 const XDMP_OPTIONS = ["mapping", "update", "commit", "transaction-mode", "output"];
 

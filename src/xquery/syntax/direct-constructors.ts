@@ -1,8 +1,9 @@
 import { collapseWhitespace, trimWhitespace } from "../../model/atomic/lexical.ts";
 import type { Location } from "../../model/errors.ts";
 import { XML_NAMESPACE, XMLNS_NAMESPACE } from "../../model/namespaces.ts";
+import { literal } from "./build.ts";
 import { parseEnclosed, parseEnclosedContent } from "./expressions.ts";
-import { literal, parseReference } from "./literals.ts";
+import { parseReference } from "./literals.ts";
 import {
   defaultElementNamespace,
   expandName,

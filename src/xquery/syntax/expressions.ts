@@ -1,6 +1,6 @@
+import { emptySequence } from "./build.ts";
 import { parseIf, parseQuantified, parseSwitch, parseTry, parseTypeswitch } from "./control.ts";
 import { atFlwor, parseFlwor } from "./flwor.ts";
-import { emptySequence } from "./literals.ts";
 import { parseOperators } from "./operators.ts";
 import type { Parser } from "./parser.ts";
 import type { Expr } from "./tree.ts";
@@ -20,12 +20,12 @@ export function parseSingle(parser: Parser): Expr {
   return expr;
 }
 
-/** An expression in braces, which may be empty. */
-export function parseEnclosed(parser: Parser): Expr {
+/** An expression in braces or the like, which may be empty. */
+export function parseEnclosed(parser: Parser, open: string = "{", close: string = "}"): Expr {
   const location = parser.location();
-  parser.expect("{");
-  const expr = parser.at("}") ? emptySequence(location) : parseExpr(parser);
-  parser.expect("}");
+  parser.expect(open);
+  const expr = parser.at(close) ? emptySequence(location) : parseExpr(parser);
+  parser.expect(close);
   return expr;
 }
 
@@ -35,11 +35,11 @@ export function parseEnclosedContent(parser: Parser): Expr {
   return expr.kind === "element" ? { kind: "sequence", items: [expr], location: expr.location } : expr;
 }
 
-/** An expression in parentheses, which may not be empty. */
-export function parseOperand(parser: Parser): Expr {
-  parser.expect("(");
+/** An expression in parentheses or the like, which may not be empty. */
+export function parseOperand(parser: Parser, open: string = "(", close: string = ")"): Expr {
+  parser.expect(open);
   const expr = parseExpr(parser);
-  parser.expect(")");
+  parser.expect(close);
   return expr;
 }
 

@@ -1,12 +1,13 @@
 import { QName } from "../../model/atomic/qname.ts";
 import { FN_NAMESPACE } from "../../model/namespaces.ts";
+import { localVariable } from "./build.ts";
 import { parseSingle } from "./expressions.ts";
 import { parseUri } from "./literals.ts";
 import type { Parser } from "./parser.ts";
 import { namedCall, variableReference } from "./primaries.ts";
 import { knownCollation } from "./static-context.ts";
 import type { Clause, Expr, GroupKey, OrderKey, Variable, WindowCondition } from "./tree.ts";
-import { localVariable, parseTypedVariable, parseVariable } from "./types.ts";
+import { parseTypedVariable, parseVariable, requireDistinct, takeVariable } from "./variables.ts";
 
 const FN_DATA = new QName(FN_NAMESPACE, "data", "fn");
 
@@ -72,7 +73,7 @@ export function windowVariables(condition: WindowCondition | undefined): (Variab
 
 function parseWindowCondition(parser: Parser, keyword: string): WindowCondition {
   parser.expectKeyword(keyword);
-  const current = parser.at("$") ? parseVariable(parser) : undefined;
+  const current = takeVariable(parser);
   const position = takeVariableAfter(parser, "at");
   const previous = takeVariableAfter(parser, "previous");
   const next = takeVariableAfter(parser, "next");
@@ -82,20 +83,6 @@ function parseWindowCondition(parser: Parser, keyword: string): WindowCondition 
 
 function takeVariableAfter(parser: Parser, keyword: string): Variable | undefined {
   return parser.takeKeyword(keyword) ? parseVariable(parser) : undefined;
-}
-
-export function requireDistinct(
-  parser: Parser,
-  variables: readonly (Variable | undefined)[],
-  code: string,
-): void {
-  const seen = new Set<string>();
-  for (const variable of variables) {
-    if (!variable) continue;
-    const { name, location } = variable;
-    if (seen.has(name.expanded)) parser.report(code, `The name $${name} is used twice here.`, location);
-    seen.add(name.expanded);
-  }
 }
 
 function parseGroupBy(parser: Parser): Clause[] {

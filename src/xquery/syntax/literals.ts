@@ -1,26 +1,16 @@
 import { characterEntitiesHtml4 } from "character-entities-html4";
 import { isXmlCharacter } from "../../formats/xml/characters.ts";
+import { PREDEFINED_ENTITIES } from "../../formats/xml/values.ts";
 import { Decimal } from "../../model/atomic/decimal.ts";
 import { collapseWhitespace } from "../../model/atomic/lexical.ts";
 import { Double, integerOf } from "../../model/atomic/numbers.ts";
-import type { Location } from "../../model/errors.ts";
 import type { Atomic } from "../../model/item.ts";
 import type { Parser } from "./parser.ts";
-import type { Expr } from "./tree.ts";
 
 const NUMBER = /(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?/y;
 const DIGITS = /\d+/y;
 const REFERENCE = /&(?:#\d+|#x[\da-fA-F]+|[A-Za-z][A-Za-z\d]*);/y;
 const PLAIN_STRING_TEXT = /[^"'&]+/y;
-const XML_ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
-
-export function literal(value: Atomic, location: Location): Expr {
-  return { kind: "literal", value, location };
-}
-
-export function emptySequence(location: Location): Expr {
-  return { kind: "sequence", items: [], location };
-}
 
 export function atString(parser: Parser): boolean {
   return parser.at('"') || parser.at("'");
@@ -73,7 +63,8 @@ export function parseReference(parser: Parser): string {
     throw parser.syntaxError("An & starts a reference. Write &amp; for the character itself.");
   const name = reference.slice(1, -1);
   if (!name.startsWith("#")) {
-    if (Object.hasOwn(XML_ENTITIES, name)) return XML_ENTITIES[name];
+    const predefined = PREDEFINED_ENTITIES.get(name);
+    if (predefined) return predefined;
     if (parser.isMarkLogic && Object.hasOwn(characterEntitiesHtml4, name))
       return characterEntitiesHtml4[name];
     throw parser.syntaxError(`There is no entity ${reference}`, location);

@@ -3,10 +3,11 @@ import { suggestion } from "../../model/suggestion.ts";
 import type { Module } from "./declarations.ts";
 import { parseDefinition, startsDefinition } from "./definitions.ts";
 import { parseExpr } from "./expressions.ts";
+import { parseImport, parsePrefix } from "./imports.ts";
 import { parseString, parseUri } from "./literals.ts";
 import { Parser } from "./parser.ts";
 import { Prolog } from "./prolog.ts";
-import { parseImport, parsePrefix, resolveDefaultCollation, SETTERS } from "./setters.ts";
+import { resolveDefaultCollation, SETTERS } from "./setters.ts";
 import { type ContextDefaults, type Dialect, initialContext, isDialect } from "./static-context.ts";
 
 const ENCODING_NAME = /^[A-Za-z][\w.-]*$/;

@@ -1,9 +1,5 @@
-import { QName } from "../../model/atomic/qname.ts";
 import type { Location } from "../../model/errors.ts";
-import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
-import { parseEnclosed } from "./expressions.ts";
-import { parseName } from "./names.ts";
-import { needsSchemas } from "./out-of-scope.ts";
+import { parseExtension, parseValidate } from "./extensions.ts";
 import type { Parser } from "./parser.ts";
 import { parsePath } from "./paths.ts";
 import { parseArrowCall } from "./primaries.ts";
@@ -51,7 +47,6 @@ const OPERATORS: ReadonlyMap<string, Operator> = new Map([
   ["except", nodeSet("except", INTERSECT)],
 ]);
 
-const VALIDATED = new QName(XDMP_NAMESPACE, "validated", "xdmp");
 const VALIDATION_STARTS: readonly string[] = ["{", "lax", "strict", "type", "full", "as"];
 
 /** An expression of binary operators that bind at least as tightly as `weakest`. */
@@ -179,41 +174,4 @@ function parseUnary(parser: Parser): Expr {
     left = { kind: "simple-map", left, right: parsePath(parser), location };
   }
   return left;
-}
-
-/** No pragma is recognized, so an extension expression is its fallback. */
-function parseExtension(parser: Parser): Expr {
-  const location = parser.location();
-  while (parser.take("(#")) {
-    parser.skipSpaceHere();
-    if (parser.wordAt(parser.position) === "") throw parser.expected("the name of a pragma");
-    parseName(parser, "");
-    if (parser.skipSpaceHere()) parser.takeUntil("#)", "pragma");
-    else parser.expectHere("#)");
-  }
-  if (parser.lookAhead(() => parser.take("{") && parser.at("}"))) {
-    parser.report(
-      "XQST0079",
-      "The pragma is not recognized, and has no expression to fall back on.",
-      location,
-    );
-  }
-  return parseEnclosed(parser);
-}
-
-function parseValidate(parser: Parser): Expr {
-  const location = parser.location();
-  if (!parser.isMarkLogic) parser.report("XQST0075", needsSchemas("validate"), location);
-  parser.expectKeyword("validate");
-  const mode = parser.peekWord();
-  if (parser.takeKeyword("type") || parser.takeKeyword("as")) parseName(parser, "");
-  else if (!parser.at("{")) parser.expectOneOf("lax", "strict", "full");
-  const args = [{ kind: "literal", value: mode, location } as const, parseEnclosed(parser)];
-  return {
-    kind: "unresolved",
-    name: VALIDATED,
-    use: { as: "call", args },
-    context: parser.context,
-    location,
-  };
 }

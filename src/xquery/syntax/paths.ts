@@ -1,6 +1,6 @@
 import type { Location } from "../../model/errors.ts";
 import { ATTRIBUTE, NAMESPACE } from "../../model/nodes/kinds.ts";
-import { parseExpr } from "./expressions.ts";
+import { parseOperand } from "./expressions.ts";
 import { atKindTest, parseKindTest } from "./kind-tests.ts";
 import { defaultElementNamespace, parseNameTest } from "./names.ts";
 import type { Parser } from "./parser.ts";
@@ -116,9 +116,7 @@ function parsePostfixes(parser: Parser, base: Expr): Expr {
 }
 
 function parsePredicate(parser: Parser): Expr {
-  parser.expect("[");
-  const predicate = parseExpr(parser);
-  parser.expect("]");
+  const predicate = parseOperand(parser, "[", "]");
   return parser.isMarkLogic && predicate.kind === "range"
     ? { ...predicate, kind: "position-range" }
     : predicate;

@@ -2,12 +2,12 @@ import { integerOf } from "../../model/atomic/numbers.ts";
 import type { QName } from "../../model/atomic/qname.ts";
 import type { Location } from "../../model/errors.ts";
 import { forbidVisibility, parseAnnotations } from "./annotations.ts";
+import { literal } from "./build.ts";
 import { parseSquareArray, parseStringTemplate, takeComputedConstructor } from "./computed-constructors.ts";
 import { parseDirectConstructor } from "./direct-constructors.ts";
-import { parseEnclosed, parseExpr, parseSingle } from "./expressions.ts";
-import { requireDistinct } from "./flwor.ts";
+import { parseEnclosed, parseSingle } from "./expressions.ts";
 import { atKindTest, isKindName } from "./kind-tests.ts";
-import { emptySequence, literal, takeDigits, takeLiteral } from "./literals.ts";
+import { takeDigits, takeLiteral } from "./literals.ts";
 import {
   expandName,
   type LexicalName,
@@ -18,7 +18,8 @@ import {
 } from "./names.ts";
 import type { Parser } from "./parser.ts";
 import type { Expr, Variable } from "./tree.ts";
-import { parseTypeDeclaration, parseTypedVariable } from "./types.ts";
+import { parseTypeDeclaration } from "./types.ts";
+import { parseTypedVariable, requireDistinct } from "./variables.ts";
 import { isWithNamespaces, parseWithNamespaces } from "./with-namespaces.ts";
 
 /** An absent argument is a `?`. */
@@ -140,11 +141,7 @@ function takeNamedPrimary(parser: Parser): Expr | undefined {
 }
 
 function parseParenthesized(parser: Parser): Expr {
-  const location = parser.location();
-  parser.expect("(");
-  const expr = parser.at(")") ? emptySequence(location) : parseExpr(parser);
-  parser.expect(")");
-  return expr;
+  return parseEnclosed(parser, "(", ")");
 }
 
 function parseArgument(parser: Parser): Expr | undefined {

@@ -4,7 +4,8 @@ import { ANY_SEQUENCE, type SequenceType } from "../../model/sequence-type.ts";
 import { parseName } from "./names.ts";
 import { Parser } from "./parser.ts";
 import { initialContext } from "./static-context.ts";
-import { parseTypeDeclaration, parseTypedVariable } from "./types.ts";
+import { parseTypeDeclaration } from "./types.ts";
+import { parseTypedVariable } from "./variables.ts";
 
 interface ParsedSignature {
   readonly name: QName;

@@ -35,7 +35,6 @@ export interface StaticContext {
   readonly baseUri: string | undefined;
   /** The default collation's URI. */
   readonly collation: string;
-  readonly construction: "preserve" | "strip";
   readonly preserveNamespaces: boolean;
   readonly inheritNamespaces: boolean;
   readonly preserveBoundarySpace: boolean;
@@ -84,7 +83,6 @@ export function initialContext(defaults: ContextDefaults): StaticContext {
     defaultFunctionNamespace: FN_NAMESPACE,
     baseUri: defaults.baseUri ?? uri,
     collation: defaults.collation ?? (isMarkLogic ? ROOT_COLLATION : CODEPOINT_COLLATION).uri,
-    construction: "strip",
     preserveNamespaces: true,
     inheritNamespaces: true,
     preserveBoundarySpace: false,

@@ -17,30 +17,13 @@ import {
 } from "../../model/sequence-type.ts";
 import { forbidVisibility, parseAnnotations } from "./annotations.ts";
 import { atKindTest, KIND_TEST_NAMES, parseKindTest, schemaTypeName } from "./kind-tests.ts";
-import { defaultElementNamespace, parseName, parseVariableName } from "./names.ts";
+import { defaultElementNamespace, parseName } from "./names.ts";
 import type { Parser } from "./parser.ts";
 import { suggestion } from "../../model/suggestion.ts";
-import type { Variable } from "./tree.ts";
 import { areaOfName, unsupportedError } from "../unsupported-areas.ts";
 
 const OCCURRENCES: readonly Occurrence[] = ["?", "*", "+"];
 const ABSTRACT_TYPES: readonly string[] = ["xs:NOTATION", "xs:anyAtomicType", "xs:anySimpleType"];
-
-/** `$name`, as the binding of a local variable. */
-export function parseVariable(parser: Parser): Variable {
-  const location = parser.location();
-  return localVariable(parseVariableName(parser), location);
-}
-
-/** `$name`, with an optional `as` and type. */
-export function parseTypedVariable(parser: Parser): Variable {
-  const location = parser.location();
-  return localVariable(parseVariableName(parser), location, parseTypeDeclaration(parser));
-}
-
-export function localVariable(name: QName, location: Location, type?: SequenceType): Variable {
-  return { name, type, location, global: false, assigned: false };
-}
 
 export function parseTypeDeclaration(parser: Parser): SequenceType | undefined {
   return parser.takeKeyword("as") ? parseSequenceType(parser) : undefined;

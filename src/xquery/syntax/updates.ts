@@ -1,29 +1,14 @@
 // The expressions of the Update Facility. Each arrives as a call of a function that no query can name.
 import { QName } from "../../model/atomic/qname.ts";
 import type { Location } from "../../model/errors.ts";
-import { XQUERY_NAMESPACE } from "../../model/namespaces.ts";
 import { ANY_SEQUENCE } from "../../model/sequence-type.ts";
-import type { Annotation, FunctionDeclaration } from "./declarations.ts";
+import { literal, localVariable } from "./build.ts";
 import { parseSingle } from "./expressions.ts";
-import { literal } from "./literals.ts";
 import type { Parser } from "./parser.ts";
 import { namedCall, variableReference } from "./primaries.ts";
 import type { Clause, Expr, Variable } from "./tree.ts";
-import { localVariable, parseVariable } from "./types.ts";
-
-/** A namespace that is written in a query loses its leading space. */
-export const UPDATE_NAMESPACE = " update";
-
-export type InsertPlace = "into" | "first" | "last" | "before" | "after";
-export type UpdateOperation =
-  InsertPlace | "delete" | "replace" | "value" | "rename" | "put" | "copy" | "modify" | "apply";
-
-/** What `declare updating function` gives a function. */
-export const UPDATING: Annotation = { name: new QName(XQUERY_NAMESPACE, "updating"), values: [] };
-
-export function isUpdatingFunction({ annotations }: FunctionDeclaration): boolean {
-  return annotations.some(({ name }) => name.equals(UPDATING.name));
-}
+import { UPDATE_NAMESPACE, type InsertPlace, type UpdateOperation } from "./update-names.ts";
+import { parseVariable } from "./variables.ts";
 
 /** Whether the next word, which is the first of such an expression, is followed as a keyword would be. */
 export function atUpdate(parser: Parser): boolean {

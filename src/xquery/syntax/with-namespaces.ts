@@ -1,8 +1,8 @@
 import { QName } from "../../model/atomic/qname.ts";
 import type { Location } from "../../model/errors.ts";
 import { XDMP_NAMESPACE } from "../../model/namespaces.ts";
+import { literal } from "./build.ts";
 import { parseSingle } from "./expressions.ts";
-import { literal } from "./literals.ts";
 import type { Parser } from "./parser.ts";
 import { namedCall } from "./primaries.ts";
 import type { Expr } from "./tree.ts";

@@ -3,7 +3,7 @@ import type { Location } from "../../model/errors.ts";
 import { type Builtin, builtin } from "../builtin.ts";
 import type { CallContext } from "../context.ts";
 import { BuiltinEntry } from "../function-table.ts";
-import type { UpdateOperation } from "../syntax/updates.ts";
+import type { UpdateOperation } from "../syntax/update-names.ts";
 import { applyToDatabase, modified } from "./apply.ts";
 import { copyOf } from "./content.ts";
 import {

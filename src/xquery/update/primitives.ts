@@ -21,7 +21,7 @@ import {
   instructionText,
   nodeName,
 } from "../runtime/node-names.ts";
-import type { InsertPlace } from "../syntax/updates.ts";
+import type { InsertPlace } from "../syntax/update-names.ts";
 import { arenaOf, contentOf } from "./content.ts";
 
 export interface Change {

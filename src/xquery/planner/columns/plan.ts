@@ -2,7 +2,7 @@
 import type { IndexDefinition } from "../../../index/columns/definition.ts";
 import type { Statement } from "../../analysis/program.ts";
 import { Types } from "../../inference/types.ts";
-import { integerLiteral } from "../../inference/tree-edits.ts";
+import { literal } from "../../syntax/build.ts";
 import { containsExpr, mapChildren, mapClause, rewriteModule } from "../../syntax/traverse.ts";
 import type { Clause, Expr, ExprOf } from "../../syntax/tree.ts";
 import { chainOf, joinChain } from "../chains.ts";
@@ -94,7 +94,7 @@ class ColumnPlanner {
     }
     const values = builtin.label === "fn:distinct-values" && !mapped ? path.values() : undefined;
     if (builtin.label !== "fn:distinct-values" && others.length === 0) {
-      path.keepExtreme(builtin.label === "fn:max", integerLiteral(1, location), mapped?.right);
+      path.keepExtreme(builtin.label === "fn:max", literal(1, location), mapped?.right);
     }
     const nodes = values ? this.plan(values) : this.finish(path, source);
     return {
