@@ -26,7 +26,7 @@ export function jsonRecord(key: RecordKey, value: unknown): RecordChange {
 }
 
 export function parseRecord<Value>(bytes: Buffer): Value {
-  return JSON.parse(unseal(bytes, "the task queue").toString()) as Value;
+  return JSON.parse(unseal(bytes, "a record").toString()) as Value;
 }
 
 export function readJsonRecord<Value>(store: StoreReader, key: RecordKey): Value | undefined {

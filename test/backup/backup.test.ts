@@ -128,9 +128,17 @@ test("neither a backup nor a restore overwrites anything unasked", async () => {
   await db.backup(at("backup"));
   await expect(copy.backup(at("backup"))).rejects.toThrow("a later state of this data");
   await copy.xquery('xdmp:document-insert("/x", <n>2</n>)');
-  await copy.backup(at("backup"));
+  await copy.xquery('xdmp:document-insert("/y", <n>3</n>)');
+  await expect(copy.backup(at("backup"))).rejects.toThrow("a later state of this data");
+  await copy.backup(at("backup"), { replace: true });
   await library.restore(at("backup"), at("restored"));
-  expect(await (await openAt(at("restored"))).xquery('string(doc("/x"))')).toEqual(["2"]);
+  const restored = await openAt(at("restored"));
+  expect(await restored.xquery('string(doc("/x"))')).toEqual(["2"]);
+
+  // A copy may continue the backup that it came from, which is then its own.
+  await restored.backup(at("backup"));
+  for (const uri of "abcdef") await copy.insert(uri, "<a/>");
+  await expect(copy.backup(at("backup"))).rejects.toThrow("of a restored copy");
 
   const fresh = await openAt(at("fresh"));
   await expect(library.restore(at("backup"), at("fresh"))).rejects.toThrow("Another process has");

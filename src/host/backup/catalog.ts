@@ -36,7 +36,7 @@ export interface BackupSummary {
 
 export interface Catalog {
   readonly summary: BackupSummary;
-  /** Tells the data folder and its copies from any other. */
+  /** See identity.ts. */
   readonly identity: string;
   readonly packs: readonly Pack[];
   /** From a checkpoint on. */

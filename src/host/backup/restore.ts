@@ -12,6 +12,7 @@ import { claimOrDial } from "../hand-over/claim.ts";
 import { Reception } from "../hand-over/reception.ts";
 import { EXPORT_LIST } from "../load/batch.ts";
 import { backupError, type BackupSummary, blobsIn, type Catalog, type Pack, readCatalog } from "./catalog.ts";
+import { recordsOfCopy } from "./identity.ts";
 
 const WRITE_BYTES = 16 * 2 ** 20;
 
@@ -73,12 +74,8 @@ function requireEmpty(store: Store, place: string): void {
   if (store.hosts.others.size > 0) throw inUse(place);
 }
 
-async function fill(
-  store: Store,
-  place: string,
-  source: string,
-  { packs, entries, records }: Catalog,
-): Promise<void> {
+async function fill(store: Store, place: string, source: string, catalog: Catalog): Promise<void> {
+  const { packs, entries, records } = catalog;
   const garbage = new GarbageList(store);
   const write = (change: () => StoreWrite): Promise<void> =>
     inTurn(store.hosts, () => {
@@ -105,7 +102,7 @@ async function fill(
     const kept = packs.flatMap(({ segment }) => garbage.keep(segment));
     // A host that came and went meanwhile has collected some of them.
     if (kept.length !== staged) throw inUse(place);
-    return { records: [...kept, ...records, pausingRecord(records)] };
+    return { records: [...kept, ...recordsOfCopy(catalog), pausingRecord(records)] };
   });
 }
 

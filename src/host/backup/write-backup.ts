@@ -22,6 +22,7 @@ import {
   writeCatalog,
 } from "./catalog.ts";
 import { keepOnly, whileLocked } from "./destination.ts";
+import { sharedPast } from "./identity.ts";
 
 export interface BackupInput {
   /** Absolute. */
@@ -50,7 +51,9 @@ export function writeBackup(
       position: checkpoint + at,
       bytes: store.readEntry(checkpoint + at) as Buffer,
     }));
-    const last = lastBackup(folder, replace, identity, position);
+    const last = lastBackup(folder, replace, (other) =>
+      other === identity ? position : sharedPast(store, other),
+    );
     keepOnly(folder, last?.packs ?? []);
 
     const keys = stands.flatMap((stand) => allBlobs(store, stand));
@@ -83,8 +86,7 @@ export function writeBackup(
 function lastBackup(
   folder: string,
   replace: boolean,
-  identity: string,
-  position: number,
+  pastSharedWith: (identity: string) => number | undefined,
 ): Catalog | undefined {
   let last: Catalog | undefined;
   try {
@@ -92,8 +94,10 @@ function lastBackup(
   } catch (error) {
     if (!replace || !(error instanceof CoppiceError)) throw error;
   }
-  if (!last || replace || (last.identity === identity && last.summary.position <= position)) return last;
-  const what = last.identity === identity ? "a later state of this data" : "other data";
+  if (!last || replace) return last;
+  const shared = pastSharedWith(last.identity);
+  if (shared !== undefined && last.summary.position <= shared) return last;
+  const what = shared === undefined ? "other data, or of a restored copy" : "a later state of this data";
   throw backupError(
     `${folder} holds a backup of ${what}, taken ${last.summary.taken}. Add --replace to overwrite it`,
   );
