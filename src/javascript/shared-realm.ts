@@ -1,5 +1,6 @@
 // A new realm costs many times what a short script does. So the runs of one module in a series share one, on the
 // assumption that they leave the built-in objects alone. Everything else is made afresh for each run.
+import { GUARD } from "../sandbox/guarded-writes.ts";
 import { createLedger, type LedgerAction } from "../sandbox/ledger.ts";
 import type { Crossing } from "../sandbox/sandbox.ts";
 import { scriptOf } from "../sandbox/script.ts";
@@ -25,6 +26,8 @@ export class SharedRealm extends Realm {
     const trap = this.sandbox.expose(giveUp);
     for (const name of [...module.hidden, "globalThis"])
       this.use("defineAccessor", this.use("global"), name, trap);
+    this.use("put", this.use("global"), GUARD, this.tell("guard", trap), false);
+    this.sandbox.substitute = (script) => script.guarded ?? giveUp();
     this.tell("open");
     // Our iterators share a prototype that no global leads to.
     this.noted(this.iterator(() => undefined));

@@ -7,7 +7,7 @@ import { isCatchable, locatedError } from "../xquery/runtime/errors.ts";
 import { hardenHost, isHostOverflow, mayScriptsRun, withoutStackHook } from "./host-realm.ts";
 import { createKernel, type Kernel } from "./kernel.ts";
 import { takeRejections, trackRejections } from "./rejections.ts";
-import { JAVASCRIPT_ERROR, locate, SandboxScript, scriptOf, type ScriptSource } from "./script.ts";
+import { JAVASCRIPT_ERROR, locate, SandboxScript, scriptOf } from "./script.ts";
 
 declare const opaque: unique symbol;
 
@@ -30,9 +30,11 @@ const CONTEXT_OPTIONS = {
 export class Sandbox {
   /** Called when a script uses `eval` or `Function`. */
   beforeEvaluatingText: (() => void) | undefined;
+  /** Gives what is run in place of a user's script. */
+  substitute = (script: SandboxScript): SandboxScript => script;
   private readonly context: Context;
   private readonly kernel: Kernel;
-  private readonly sources = new Map<string, ScriptSource>();
+  private readonly scripts = new Map<string, SandboxScript>();
   /** An error keeps its identity however often it crosses. */
   private readonly insideErrors = new WeakMap<CoppiceError, unknown>();
   private readonly outsideErrors = new WeakMap<object, CoppiceError>();
@@ -54,8 +56,9 @@ export class Sandbox {
   /** Returns the value of the script's last expression. A `Script` is our own code, from `scriptOf`. */
   run(script: SandboxScript | Script): Crossing {
     if (script instanceof Script) return this.enter(() => script.runInContext(this.context, QUIETLY));
-    this.sources.set(script.source.uri, script.source);
-    return this.run(script.compiled);
+    const substitute = this.substitute(script);
+    this.scripts.set(script.source.uri, substitute);
+    return this.run(substitute.compiled);
   }
 
   call(target: Crossing, ...args: Crossing[]): Crossing {
@@ -157,10 +160,14 @@ export class Sandbox {
   private locateByStack(error: CoppiceError, stack: string): CoppiceError {
     // V8 leaves out the line in code that comes before the source's first.
     for (const [, frame, line = 1, column = 1] of stack.matchAll(/^ {4}at (.*?)(?::(\d+):(\d+))?\)?$/gm)) {
-      const source = this.sources.get(frame) ?? this.sources.get(frame.slice(frame.indexOf(" (") + 2));
-      if (!source) continue;
+      const script = this.scripts.get(frame) ?? this.scripts.get(frame.slice(frame.indexOf(" (") + 2));
+      if (!script) continue;
       error.message = messageWithPlace(error);
-      return locate(error, source, { line: Number(line), column: Number(column) });
+      return locate(
+        error,
+        script.source,
+        script.placeInSource({ line: Number(line), column: Number(column) }),
+      );
     }
     return error;
   }

@@ -1,9 +1,13 @@
 import { Script } from "node:vm";
 import { CoppiceError, type Location } from "../model/errors.ts";
 import { loadAcorn } from "./acorn.ts";
+import { withGuardedWrites } from "./guarded-writes.ts";
+import { columnBeforeEdits, type Edit, edited } from "./insertions.ts";
 
 /** The code of every error that JavaScript itself raises. */
 export const JAVASCRIPT_ERROR = "JS-JAVASCRIPT";
+
+const LINE_END = /\r\n?|[\n\u2028\u2029]/;
 
 export interface ScriptSource {
   /** Names the code in errors and stack traces. */
@@ -15,18 +19,37 @@ export interface ScriptSource {
 export class SandboxScript {
   readonly source: ScriptSource;
   readonly compiled: Script;
+  private readonly code: string;
+  private readonly linesBefore: number;
+  private guardedForm: { readonly script: SandboxScript | undefined } | undefined;
 
   /** `code` runs in place of the source. Its lines must be the source's, after `linesBefore` of its own. */
   constructor(source: ScriptSource, code = source.text, linesBefore = 0) {
     this.source = source;
+    this.code = withoutImportCalls(withTracedThrows(code));
+    this.linesBefore = linesBefore;
     try {
-      this.compiled = new Script(withoutImportCalls(withTracedThrows(code)), {
-        filename: source.uri,
-        lineOffset: -linesBefore,
-      });
+      this.compiled = new Script(this.code, { filename: source.uri, lineOffset: -linesBefore });
     } catch (error) {
-      throw error instanceof SyntaxError ? syntaxError(source, error.message, placeOf(error)) : error;
+      if (!(error instanceof SyntaxError)) throw error;
+      throw syntaxError(source, error.message, this.placeInSource(placeOf(error)));
     }
+  }
+
+  /** The same, but with its writes guarded, if they can be. */
+  get guarded(): SandboxScript | undefined {
+    if (!this.guardedForm) {
+      const code = withGuardedWrites(this.code);
+      this.guardedForm = {
+        script: code === undefined ? code : new SandboxScript(this.source, code, this.linesBefore),
+      };
+    }
+    return this.guardedForm.script;
+  }
+
+  placeInSource({ line, column }: Location): Location {
+    const text = this.code.split(LINE_END)[line + this.linesBefore - 1] ?? "";
+    return { line, column: columnBeforeEdits(text, column) };
   }
 }
 
@@ -68,9 +91,12 @@ function withTracedThrows(code: string): string {
     // The compiler reports what is wrong.
     return code;
   }
-  const isStatement = (start: number): boolean => keywords.has(start) && code[start - 1] !== ".";
-  return code.replace(literal, (word, start: number) =>
-    isStatement(start) ? "throw coppice$thrown =" : word,
+  const ends = Array.from(code.matchAll(literal), ({ index }) => index)
+    .filter((start) => keywords.has(start) && code[start - 1] !== ".")
+    .map((start) => start + "throw".length);
+  return edited(
+    code,
+    ends.map((end): Edit => [end, end, "coppice$thrown ="]),
   );
 }
 
@@ -90,7 +116,7 @@ export function syntaxError(source: ScriptSource, message: string, place: Locati
 }
 
 export function locate(error: CoppiceError, { uri, text }: ScriptSource, place: Location): CoppiceError {
-  const lines = text.split(/\r\n?|[\n\u2028\u2029]/);
+  const lines = text.split(LINE_END);
   const line = Math.min(place.line, lines.length);
   error.location = { uri, line, column: place.column };
   error.sourceLine = lines[line - 1];

@@ -48,11 +48,59 @@ const MODULES: Record<string, [code: string, expected: string]> = {
     `const was = cts.doc(uri).mark; if (${LATE}) Node.prototype.mark = 1; typeof was`,
     "undefined",
   ],
+  "patches-segments.sjs": [
+    'const p = Object.getPrototypeOf(new Intl.Segmenter().segment("a")), was = p.mark; p.mark = 1; typeof was',
+    "undefined",
+  ],
+  "function-text.sjs": ["function f(a) { a.b = 1 } String(f)", "function f(a) { a.b = 1 }"],
+  "own-writes.sjs": [
+    `const a = { n: 0, b: {} }, c = undefined; a.n++; [a.x, { y: a.y = 2 }, ...a.z] = [1, {}, 3]; (0, a).b.c ??= 4
+      for (a.k in { key: 1 }); delete(a).x; a.q = 8/a.n++; /a/.lastIndex = 1; with (a) n++
+      Object.assign(a, { w: Object.assign.length }); JSON.stringify(a)`,
+    '{"n":3,"b":{"c":4},"y":2,"z":[3],"k":"key","q":8,"w":2}',
+  ],
+  "optional-delete.sjs": ["let a; delete a?.b.c", "true"],
   "lists-globals.sjs": ['function stepA() {} Object.keys(globalThis).includes("stepA")', "true"],
   "lists-this.sjs": ['function stepA() {} Object.keys(this).includes("stepA")', "true"],
   "evaluates-function.sjs": ['function f() { return 1 } eval("function f() { return 2 }"); f()', "2"],
   "module.mjs": ['import { next } from "counter.sjs"; let a = next(); a++;\na', "2"],
 };
+
+// One run changes a built-in, and a later one of its batch changes it back.
+const UNDONE = [
+  ["Math.mark = 1", "delete Math.mark"],
+  ['const p = {}["__pro" + "to__"]; [p.mark] = [1]', 'delete {}["__pro" + "to__"].mark'],
+  ["Error.stackTraceLimit++", "Error.stackTraceLimit--"],
+  ["Object.assign(Math, { mark: 1 })", 'Reflect.deleteProperty(Math, "mark")'],
+  ["Reflect.set({}, 'mark', 1, Math)", "with (Math) delete mark"],
+  ["new Proxy(Math, {}).mark = 1", "delete new Proxy(Math, {}).mark"],
+  ["Math = { mark: Math }", "Math = Math.mark ?? Math"],
+  ['require("patch.sjs")(Math, 1)', 'require("patch.sjs")(Math)'],
+];
+
+test("no run sees a change to a built-in, even if a later one undoes it", async () => {
+  const modules = UNDONE.map(([change, undo], index) => [
+    `${index}.sjs`,
+    `console.log(typeof Math.mark + Error.stackTraceLimit); if (uri === "10") { ${change} } if (uri === "20") { ${undo} }`,
+  ]);
+  const { run, db, logged } = await openQueue({
+    ...Object.fromEntries(modules),
+    "patch.sjs": "module.exports = (target, mark) => mark ? target.mark = mark : delete target.mark",
+  });
+  for (const [name, code] of modules) {
+    await run(`xdmp:spawn-for-each("${name}", (1 to 30) ! string())`);
+    await db.waitForTasks();
+    expect([logged.length, ...new Set(logged.splice(0))], code).toEqual([30, "undefined20"]);
+  }
+});
+
+test("spawnForEach takes an array of URIs or of documents", async () => {
+  const { run, db, logged, space } = await openQueue({ "show.sjs": "console.log(uri)" });
+  await run('xdmp:document-insert("/c", <c/>)');
+  await db.javascript('xdmp.spawnForEach("show.sjs", ["/a", "/b", cts.doc("/c")])', {}, { root: space.path });
+  await db.waitForTasks();
+  expect(logged).toEqual(["/a", "/b", "/c"]);
+});
 
 const COUNTER = `let count = 0; exports.next = () => ++count;
   exports.debug = () => (typeof DEBUG === "undefined" ? "off" : DEBUG);
@@ -85,11 +133,13 @@ test("runs that share a batch find what they would find alone", { timeout: 120_0
 test("an error in a shared run fails only its document, and has its place", async () => {
   const { run, db, counts } = await openQueue({
     "fails.sjs":
-      "declareUpdate();\nconst n = Number(uri);\nif (n === 7) null.x;\nxdmp.documentInsert(uri, { n });",
+      "declareUpdate();\nconst n = Number(uri);\nexports.n = n; if (n === 7) null.x;\nxdmp.documentInsert(uri, { n });",
   });
   await run('xdmp:spawn-for-each("fails.sjs", (1 to 20) ! string())');
   await expect(db.waitForTasks()).rejects.toThrow("Cannot read properties of null");
-  expect(await db.listTasks({ state: "failed" })).toMatchObject([{ error: { location: { line: 3 } } }]);
+  expect(await db.listTasks({ state: "failed" })).toMatchObject([
+    { error: { location: { line: 3, column: 34 } } },
+  ]);
   expect([await run("count(/n)"), await counts()]).toMatchObject([[19], { failed: 1 }]);
 });
 

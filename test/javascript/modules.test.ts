@@ -107,6 +107,19 @@ test.each([
   await expect(script(code)).rejects.toMatchObject({ code: errorCode, location: { uri, line } });
 });
 
+test.each([
+  ["last.mjs", "null.x", 6, "null"],
+  ["default.mjs", "export default null.x", 21, "null"],
+  ["thrown.sjs", "if (!1) throw 'a'; null.x", 25, "null"],
+  ["await.mjs", "async function f() { await 1 } const x = await f()", 42, "no top-level await"],
+  ["loop.mjs", "for await (const x of []);", 1, "no top-level await"],
+])("an error in %s has the column that the user sees", async (file, text, column, words) => {
+  writeFileSync(join(root, file), text);
+  const error = await script(`require("${file}")`).catch((thrown: unknown) => thrown);
+  expect(error).toMatchObject({ location: { line: 1, column } });
+  expect(String(error)).toContain(words);
+});
+
 test("a changed module is noticed", async () => {
   for (const version of [1, 2]) {
     writeFileSync(join(root, "changing.sjs"), `exports.version = ${version}`);

@@ -1,6 +1,6 @@
 import type { BuiltinEntry } from "../../xquery/function-table.ts";
 
-const LISTS = new Set(["options", "vars", "permissions"]);
+const LISTS = new Set(["options", "vars", "permissions", "documents"]);
 
 /** Where a function takes any data, as xdmp.toJSON does, an array is one item. Elsewhere it is a list. */
 export function spreadsArrays(entry: BuiltinEntry, index: number): boolean {

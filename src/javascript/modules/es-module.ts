@@ -1,7 +1,8 @@
 // Node links ES modules only asynchronously, and gives them no value. So a module becomes a function.
 import type * as Acorn from "acorn";
 import type { ModuleSource } from "../../xquery/program.ts";
-import { loadAcorn } from "../../sandbox/acorn.ts";
+import { loadAcorn, loadAcornWalk } from "../../sandbox/acorn.ts";
+import { type Edit, edited } from "../../sandbox/insertions.ts";
 import { SandboxScript, syntaxError } from "../../sandbox/script.ts";
 import { boundNames } from "./bound-names.ts";
 
@@ -26,7 +27,9 @@ export function compileEsModule(source: ModuleSource): SandboxScript {
 
 function parse(source: ModuleSource): Acorn.Program {
   try {
-    return loadAcorn().parse(source.text, { ecmaVersion: "latest", sourceType: "module" });
+    const program = loadAcorn().parse(source.text, { ecmaVersion: "latest", sourceType: "module" });
+    if (source.text.includes("await")) refuseTopLevelAwait(program, source.text);
+    return program;
   } catch (error) {
     const { message, loc } = error as SyntaxError & { loc?: Acorn.Position };
     if (!loc) throw error;
@@ -37,30 +40,33 @@ function parse(source: ModuleSource): Acorn.Program {
   }
 }
 
+function refuseTopLevelAwait(program: Acorn.Program, text: string): void {
+  const refuse = ({ start }: Acorn.Node): never => {
+    const error = new SyntaxError("A module has no top-level await. Put it in an async function");
+    throw Object.assign(error, { loc: loadAcorn().getLineInfo(text, start) });
+  };
+  const walk = loadAcornWalk();
+  walk.simple(
+    program,
+    { AwaitExpression: refuse, ForOfStatement: (loop) => loop.await && refuse(loop) },
+    walk.make({ Function() {} }),
+  );
+}
+
 /** Takes the import and export syntax out of a module, and leaves every line where it is. */
 class Rewriter {
   readonly exports: string[] = [];
   readonly imports: string[] = [];
   hasBindings = false;
   private readonly text: string;
-  private readonly edits: [start: number, end: number, replacement: string][] = [];
+  private readonly edits: Edit[] = [];
 
   constructor(text: string) {
     this.text = text.replace(/^#!/, "//");
   }
 
   code(): string {
-    let code = "";
-    let position = 0;
-    for (const [start, end, replacement] of this.edits.sort((a, b) => a[0] - b[0] || a[1] - b[1])) {
-      const blanked = this.text.slice(start, end).replace(/./g, " ");
-      code +=
-        this.text.slice(position, start) +
-        replacement +
-        blanked.replace(new RegExp(`^ {0,${replacement.length}}`), "");
-      position = end;
-    }
-    return code + this.text.slice(position);
+    return edited(this.text, this.edits);
   }
 
   rewrite(node: TopLevel): void {
