@@ -1,15 +1,7 @@
 import path from "node:path";
 import { median } from "../measure.ts";
 import { printRow } from "../table.ts";
-import {
-  coppiceSide,
-  describePeers,
-  LIMIT_SECONDS,
-  peerSide,
-  type Query,
-  type Run,
-  type Side,
-} from "./sides.ts";
+import { coppiceSide, describePeers, peerSide, type Query, type Run, type Side } from "./sides.ts";
 
 const WARM_UP = { runs: 2, milliseconds: 800 };
 const WARM_UP_AFTER_START = { runs: 2, milliseconds: Infinity };
@@ -55,7 +47,7 @@ export async function timeAll(side: Side, queries: readonly Query[], rounds: num
 }
 
 export function formatTime(timing: Timing): string {
-  return timing?.milliseconds.toFixed(timing.milliseconds < 100 ? 2 : 0) ?? `over ${LIMIT_SECONDS} s`;
+  return timing?.milliseconds.toFixed(timing.milliseconds < 100 ? 2 : 0) ?? "no answer";
 }
 
 export function verdict(timings: readonly Timing[]): string {

@@ -11,7 +11,7 @@ import { measure } from "../measure.ts";
 
 const SAXON_VERSION = "13.1";
 const RESOLVER_VERSION = "6.1.0";
-export const LIMIT_SECONDS = 5;
+const LIMIT_SECONDS = 5;
 
 export interface Query {
   readonly name: string;
@@ -27,7 +27,7 @@ export interface Run {
 }
 
 export interface Side {
-  /** Undefined if it takes longer than the limit. */
+  /** Undefined if a peer fails, or takes longer than the limit. */
   run(query: Query): Promise<Run | undefined>;
   close(): void | Promise<void>;
 }
@@ -52,7 +52,7 @@ export async function coppiceSide(folder: string, document?: string): Promise<Si
   };
 }
 
-/** One that goes over the limit is killed, and started again for the next query. */
+/** One that fails or goes over the limit is killed, and started again for the next query. */
 export function peerSide(name: "BaseX" | "Saxon", folder: string, document?: string): Side {
   let peer: Awaited<ReturnType<typeof startPeer>> | undefined;
   const close = () => {
@@ -60,14 +60,17 @@ export function peerSide(name: "BaseX" | "Saxon", folder: string, document?: str
     peer = undefined;
   };
   return {
-    async run({ text, n = "" }) {
+    async run({ name: query, text, n = "" }) {
       const { child, nextLine } = (peer ??= await startPeer(name, folder, document));
       child.stdin.write(`${Buffer.from(text).toString("base64")} ${n}\n`);
       const timer = setTimeout(close, LIMIT_SECONDS * 1000);
       const line = await nextLine();
       clearTimeout(timer);
-      if (child.killed) return undefined;
-      if (line === undefined) throw new Error(`${name} failed on:\n${text}`);
+      if (child.killed || line === undefined) {
+        console.log(`${name} ${child.killed ? `took over ${LIMIT_SECONDS} s` : "failed"} on ${query}`);
+        close();
+        return undefined;
+      }
       const [nanoseconds, answer] = line.split(" ");
       return { milliseconds: Number(nanoseconds) / 1e6, answer };
     },
